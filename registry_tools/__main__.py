@@ -1,0 +1,3 @@
+from registry_tools.cli import main
+
+main()

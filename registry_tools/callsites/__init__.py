@@ -1,0 +1,1 @@
+"""The places in torch's source that raise a graph break, read by AST and never executed."""

@@ -1,0 +1,95 @@
+"""What extraction finds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from registry_tools.templates import has_prose
+
+
+class HintText(NamedTuple):
+    text: str
+    conditional: bool = False
+
+
+class Wording(NamedTuple):
+    """One of the messages that a call can give. What is not known statically is a placeholder."""
+
+    context: str
+    explanation: str
+    hints: tuple[HintText, ...]
+
+
+class CallSite(NamedTuple):
+    path: str
+    """Relative to the `torch` folder, with forward slashes."""
+    line: int
+    function: str
+    gb_type: str
+    wordings: tuple[Wording, ...]
+    context_code: str | None = None
+    """The argument's source, where it is not a string literal."""
+    explanation_code: str | None = None
+    hints_complete: bool = True
+    """False where some hints come from a list that cannot be read statically."""
+
+    @property
+    def contexts(self) -> list[str]:
+        return list(dict.fromkeys(wording.context for wording in self.wordings))
+
+    @property
+    def explanations(self) -> list[str]:
+        """Those with prose come first."""
+        distinct = dict.fromkeys(wording.explanation for wording in self.wordings)
+        return sorted(distinct, key=lambda text: not has_prose(text))
+
+    @property
+    def hints(self) -> tuple[HintText, ...]:
+        return merge_hints(wording.hints for wording in self.wordings)
+
+
+class Mark(NamedTuple):
+    """A line that a source rule reports."""
+
+    path: str
+    line: int
+    detail: str
+
+
+class FileFacts(NamedTuple):
+    sites: list[CallSite]
+    dynamic_types: list[Mark]
+    raw_raises: list[Mark]
+    unchained: list[Mark]
+    unparsable: list[Mark]
+
+
+@dataclass
+class SourceFacts:
+    files: list[FileFacts] = field(default_factory=list)
+    hint_classes: dict[str, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def sites_by_type(self) -> dict[str, list[CallSite]]:
+        found: dict[str, list[CallSite]] = {}
+        for file in self.files:
+            for site in file.sites:
+                found.setdefault(site.gb_type, []).append(site)
+        return found
+
+    @property
+    def unparsable(self) -> list[Mark]:
+        return [mark for file in self.files for mark in file.unparsable]
+
+
+def merge_hints(branches: Iterable[tuple[HintText, ...]]) -> tuple[HintText, ...]:
+    """The hints of several branches as one list. A hint that some branch lacks is conditional."""
+    lists = list(branches)
+    if len(lists) == 1:
+        return lists[0]
+    certain = set.intersection(
+        *({hint.text for hint in hints if not hint.conditional} for hints in lists)
+    )
+    texts = dict.fromkeys(hint.text for hints in lists for hint in hints)
+    return tuple(HintText(text, text not in certain) for text in texts)

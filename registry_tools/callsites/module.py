@@ -1,0 +1,138 @@
+"""One parsed file: finding calls in it, and what is known where they stand."""
+
+import ast
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from registry_tools.callsites.expressions import Evaluator, Function, last_name
+from registry_tools.callsites.flow import Flow, Scope, blocks, names_in, statements, written_names
+from registry_tools.callsites.values import Environment, Hints
+
+
+class Place(NamedTuple):
+    """A statement, with the statements around it from the outermost in."""
+
+    statement: ast.stmt
+    around: tuple[ast.stmt, ...]
+
+    @property
+    def functions(self) -> list[Function]:
+        return [node for node in self.around if isinstance(node, Function)]
+
+    def calls(self) -> Iterator[ast.Call]:
+        for part in ast.iter_child_nodes(self.statement):
+            if isinstance(part, ast.expr):
+                yield from (node for node in ast.walk(part) if isinstance(node, ast.Call))
+
+
+class _ScopeIndex(NamedTuple):
+    sources: dict[str, list[ast.expr | None]]
+    helpers: dict[str, Function]
+
+
+class Module:
+    def __init__(self, text: str, hint_classes: Mapping[str, Hints]) -> None:
+        self.text = text
+        self.tree = ast.parse(text)
+        self._hint_classes = hint_classes
+        self._indexes: dict[Scope, _ScopeIndex] = {}
+        self._globals: dict[frozenset[str], list[Environment]] = {}
+        self._callers: dict[str, list[tuple[Place, ast.Call]]] = {}
+
+    def places(self, words: Iterable[str]) -> Iterator[Place]:
+        """The statements that mention a word. The rest of the tree, nearly all, is not visited."""
+        offsets = sorted(
+            found.start() for word in words for found in re.finditer(re.escape(word), self.text)
+        )
+        lines, line, counted = [], 1, 0
+        for offset in offsets:
+            line += self.text.count("\n", counted, offset)
+            counted = offset
+            lines.append(line)
+        return _places(self.tree.body, (), lines)
+
+    def callers(self, function: Function) -> list[tuple[Place, ast.Call]]:
+        if function.name not in self._callers:
+            self._callers[function.name] = [
+                (place, call)
+                for place in self.places([function.name])
+                for call in place.calls()
+                if last_name(call.func) == function.name
+            ]
+        return self._callers[function.name]
+
+    def evaluator(self, place: Place, *, inline_all: bool = False) -> Evaluator:
+        helpers: dict[str, Function] = {}
+        for scope in self._scopes(place):
+            helpers |= self._index(scope).helpers
+        return Evaluator(self._hint_classes, helpers, inline_all)
+
+    def inputs(self, place: Place, nodes: Iterable[ast.expr]) -> set[str]:
+        """The variables on which the text of these expressions can depend."""
+        pending = {name for node in nodes for name in names_in(node)}
+        indexes = [self._index(scope) for scope in self._scopes(place)]
+        found: set[str] = set()
+        while pending:
+            name = pending.pop()
+            found.add(name)
+            for index in indexes:
+                for value in index.sources.get(name, ()):
+                    pending |= names_in(value) - found if value else set()
+        return found
+
+    def paths(
+        self,
+        place: Place,
+        evaluator: Evaluator,
+        tracked: set[str],
+        arguments: Environment | None = None,
+    ) -> list[Environment]:
+        """What is known at the place, given the arguments of the function that it is in."""
+        functions = place.functions
+        if not functions:
+            return Flow(evaluator, tracked, place.statement).run(self.tree, [{}])
+        constants = frozenset(tracked & self._index(self.tree).sources.keys())
+        if constants not in self._globals:
+            run = Flow(evaluator, set(constants), None).run
+            self._globals[constants] = run(self.tree, [{}]) if constants else [{}]
+        paths = self._globals[constants]
+        for function, target in zip(functions, [*functions[1:], place.statement], strict=True):
+            bound: Environment = dict.fromkeys(parameters(function) & tracked)
+            if arguments and function is functions[-1]:
+                bound |= arguments
+            paths = [path | bound for path in paths]
+            if tracked & self._index(function).sources.keys():
+                paths = Flow(evaluator, tracked, target).run(function, paths)
+        return paths
+
+    def _scopes(self, place: Place) -> list[Scope]:
+        return [self.tree, *place.functions]
+
+    def _index(self, scope: Scope) -> _ScopeIndex:
+        if scope not in self._indexes:
+            index = self._indexes[scope] = _ScopeIndex({}, {})
+            for statement in statements(scope.body):
+                if isinstance(statement, Function):
+                    index.helpers[statement.name] = statement
+                names, value = written_names(statement)
+                for name in names:
+                    index.sources.setdefault(name, []).append(value)
+        return self._indexes[scope]
+
+
+def parameters(function: Function) -> set[str]:
+    signature = function.args
+    return {each.arg for each in signature.posonlyargs + signature.args + signature.kwonlyargs}
+
+
+def _places(
+    block: list[ast.stmt], around: tuple[ast.stmt, ...], lines: list[int]
+) -> Iterator[Place]:
+    for statement in block:
+        index = bisect_left(lines, statement.lineno)
+        if index < len(lines) and lines[index] <= (statement.end_lineno or statement.lineno):
+            yield Place(statement, around)
+            for inner in blocks(statement):
+                yield from _places(inner, (*around, statement), lines)

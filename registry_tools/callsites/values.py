@@ -1,0 +1,75 @@
+"""The values of the abstract evaluation, and how the paths through a function are joined."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from registry_tools.callsites.model import HintText, merge_hints
+
+MAX_PATHS = 24
+MAX_TEXT = 20_000
+
+
+class Text(NamedTuple):
+    template: str
+    exact: bool = True
+    """Whether it has no placeholder."""
+    inline: bool = False
+    """Whether an f-string takes its value in place of a placeholder."""
+
+
+class Hints(NamedTuple):
+    items: tuple[HintText, ...]
+    complete: bool = True
+
+
+# None is a value that is not known. So is a name that an environment lacks.
+Value = Text | Hints | None
+Environment = dict[str, Value]
+
+
+def placeholder(code: str) -> Text:
+    return Text("{" + code + "}", exact=False)
+
+
+def concatenate(left: Text, right: Text) -> Text:
+    template = left.template + right.template
+    if len(template) > MAX_TEXT:
+        return placeholder("text")
+    return Text(template, left.exact and right.exact)
+
+
+def extend(left: Hints, right: Value) -> Hints:
+    if isinstance(right, Hints):
+        return Hints(
+            tuple(dict.fromkeys(left.items + right.items)), left.complete and right.complete
+        )
+    return Hints(left.items, complete=False)
+
+
+def join_hints(values: Iterable[Value]) -> Hints:
+    lists = [value if isinstance(value, Hints) else Hints((), complete=False) for value in values]
+    return Hints(merge_hints(each.items for each in lists), all(each.complete for each in lists))
+
+
+def join_paths(paths: list[Environment]) -> list[Environment]:
+    """Paths whose texts agree become one, and the hints that only some have become conditional."""
+    if len(paths) < 2:
+        return paths
+    groups: dict[frozenset[tuple[str, Text]], list[Environment]] = {}
+    for path in paths:
+        texts = frozenset((name, text) for name, text in path.items() if isinstance(text, Text))
+        groups.setdefault(texts, []).append(path)
+    if len(groups) > MAX_PATHS:
+        return [_join(paths)]
+    return [_join(group) for group in groups.values()]
+
+
+def _join(paths: list[Environment]) -> Environment:
+    joined: Environment = {}
+    for name in dict.fromkeys(name for path in paths for name in path):
+        values = [path.get(name) for path in paths]
+        if any(isinstance(value, Hints) for value in values):
+            joined[name] = join_hints(values)
+        else:
+            joined[name] = values[0] if len(set(values)) == 1 else None
+    return joined

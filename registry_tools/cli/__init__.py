@@ -1,0 +1,73 @@
+"""The command line. Each command is imported only when it is asked for."""
+
+import importlib
+import io
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from registry_tools import __version__
+from registry_tools.errors import RegtoolError
+from registry_tools.terminal import printable
+
+_COMMANDS = (
+    "explain",
+    "triage",
+    "run",
+    "lint",
+    "validate",
+    "rules",
+    "diff",
+    "corpus",
+    "docs",
+    "schema",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RegtoolError as error:
+            message = str(error)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            message = f"{error}. Check that path and its permissions."
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
+        click.echo(f"regtool: {printable(message)}", err=True)
+        ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="regtool")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Understand torch.compile's graph breaks, and keep their registry true.
+
+    Hit a graph break? Use explain, triage or run. Working on Dynamo? Use lint.
+    """
+    from registry_tools.settings import load_settings
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Ending by an exception lets the workers be stopped and temporary files be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    settings = load_settings(Path.cwd())
+    if ctx.invoked_subcommand in ("run", "triage"):
+        settings.pop("baseline", None)  # that one is lint's, and no budget
+    nested = dict.fromkeys(("coverage", "run", "new", "record", "build", "serve"), settings)
+    ctx.default_map = dict.fromkeys(_COMMANDS, settings | nested)

@@ -1,0 +1,106 @@
+"""`regtool corpus`."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from registry_tools.cli.options import format_option, require_id, say, with_inputs
+from registry_tools.errors import RegtoolError
+from registry_tools.files import short_path, to_json
+from registry_tools.lint.inputs import Inputs
+
+if TYPE_CHECKING:
+    from registry_tools.runner.cases import CaseResult
+
+_LINES_BEFORE_CALL = 14
+
+
+@click.group("corpus")
+def command() -> None:
+    """Work on the reproducers."""
+
+
+def _prepare(inputs: Inputs) -> None:
+    inputs.registry.require_valid()
+    if inputs.mismatch:
+        say(inputs.mismatch, err=True)
+
+
+@command.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--verbose", "-v", is_flag=True, help="Show torch's output for every script.")
+@format_option()
+@with_inputs(runs_scripts=True)
+def run(inputs: Inputs, ids: tuple[str, ...], verbose: bool, output_format: str) -> None:
+    """Run the reproducers of some ids (or `scenarios`, or all), and show why any misses."""
+    from registry_tools.corpus.reader import SCENARIOS, read_corpus
+    from registry_tools.runner.cases import run_cases
+    from registry_tools.runner.summary import summarise, summary_text
+
+    folders = {each if each == SCENARIOS else require_id(each).lower() for each in ids}
+    corpus = read_corpus(inputs.options.corpus, folders or None)
+    if empty := sorted(folders - {case.script.path.parent.name.lower() for case in corpus.cases}):
+        raise RegtoolError(
+            f"{corpus.root} has no reproducer for {', '.join(empty)}. "
+            f"Start one with `regtool corpus new {empty[0].upper()}`."
+        )
+    _prepare(inputs)
+    results: list[CaseResult] = run_cases(corpus.cases, inputs.pool, inputs.identifier)
+    if output_format == "json":
+        click.echo(to_json(summarise(results).model_dump()), nl=False)
+    else:
+        say(summary_text(results, verbose=verbose, explain_misses=bool(ids)))
+    for _, path, why in corpus.strays:
+        say(f"{short_path(path)}: {why}", err=True)
+    sys.exit(1 if corpus.strays or any(each.miss or each.fix_fault for each in results) else 0)
+
+
+@command.command()
+@format_option()
+@with_inputs(runs_scripts=True)
+def coverage(inputs: Inputs, output_format: str) -> None:
+    """Run the corpus, and count the live entries that are reproduced, fixed or exempt."""
+    from registry_tools.runner.coverage import coverage_text, measure_coverage
+
+    _prepare(inputs)
+    exemptions = inputs.corpus.exemptions_for(inputs.source.version)
+    measured = measure_coverage(set(inputs.live), inputs.results, exemptions)
+    if output_format == "json":
+        click.echo(to_json(measured.model_dump()), nl=False)
+    else:
+        say(coverage_text(measured, inputs.source.label))
+
+
+@command.command()
+@click.argument("gb_id", metavar="ID")
+@click.option("--name", default="example", show_default=True, help="The cause, as a file name.")
+@with_inputs(runs_scripts=False)
+def new(inputs: Inputs, gb_id: str, name: str) -> None:
+    """Start a reproducer, and show the call site to aim at."""
+    from registry_tools.corpus.reader import BUNDLED
+    from registry_tools.corpus.starter import start_reproducer
+
+    gb_id = require_id(gb_id)
+    if gb_id not in inputs.registry.require_valid().entries:
+        raise RegtoolError(
+            f"{gb_id} is not in the registry of {inputs.source.label}. Check the id."
+        )
+    if gb_id not in inputs.live:
+        raise RegtoolError(
+            f"{gb_id} has no call site in {inputs.source.label}, so nothing can reproduce it. "
+            "Name a release that has one with --torch."
+        )
+    if inputs.options.corpus is None and not (BUNDLED.parent.parent / "pyproject.toml").exists():
+        raise RegtoolError("The bundled corpus is part of an installed package. Add --corpus DIR.")
+    path = start_reproducer(inputs.options.corpus or BUNDLED, gb_id, name)
+    for site in inputs.live[gb_id]:
+        say(
+            f"{gb_id} is raised at {inputs.source_path(site.path)}:{site.line}, in {site.function}:\n"
+        )
+        lines = (inputs.source.root / site.path).read_text("utf-8", "replace").split("\n")
+        first = max(site.line - _LINES_BEFORE_CALL, 1)
+        for number, line in enumerate(lines[first - 1 : site.line + 6], first):
+            say(f"{'>' if number == site.line else ' '}{number:5} {line}")
+        say()
+    say(f"Started {short_path(path)}. Edit it, then try it with `regtool corpus run {gb_id}`.")

@@ -1,0 +1,1 @@
+"""Reproducers, exemptions and recorded results, read without running anything."""

@@ -1,0 +1,161 @@
+"""One script of the corpus: its text, its docstring, and where it applies."""
+
+import ast
+import hashlib
+import importlib.util
+import re
+import tomllib
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion, Version
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from registry_tools.errors import RegtoolError
+from registry_tools.files import first_fault, read_bytes
+
+Outcome = Literal[
+    "compiled",
+    "not-compiled",
+    "break-resumed",
+    "break-skipped",
+    "break-raised",
+    "user-error",
+    "internal-error",
+    "backend-failure",
+    "recompile-limit",
+    "crash",
+    "timeout",
+]
+
+_BLOCK = re.compile(r"^# /// script[ \t]*\n((?:#(?: .*)?\n)*?)# ///[ \t]*$", re.MULTILINE)
+_IMITATIONS = re.compile(r"_?unimplemented(_v2)?(_with_warning)?|format_graph_break_message")
+
+
+class Declarations(BaseModel):
+    """`[tool.regtool]` in a script's PEP 723 block."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+    device: str | None = None
+    outcome: Outcome | None = None
+    compiles: int | None = Field(default=None, ge=0)
+    slow: bool = False
+    """Gets five times the timeout."""
+
+
+class _Tools(BaseModel):
+    regtool: Declarations = Declarations()
+
+
+class _Block(BaseModel):
+    dependencies: list[str] = []
+    requires_python: str = Field(default="", alias="requires-python")
+    tool: _Tools = _Tools()
+
+
+@dataclass(eq=False)
+class Script:
+    path: Path
+    name: str
+    """Its folder and file name, such as `gb0170/tensor_if.py`."""
+    text: str = ""
+    title: str = ""
+    account: str = ""
+    code: str = ""
+    """The text without the docstring and the PEP 723 block."""
+    requirements: list[Requirement] = field(default_factory=list)
+    python_range: SpecifierSet = field(default_factory=SpecifierSet)
+    declared: Declarations = field(default_factory=Declarations)
+    fault: str | None = None
+    """Why it cannot be run."""
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+
+    @property
+    def torch_range(self) -> SpecifierSet:
+        ranges = (str(each.specifier) for each in self.requirements if each.name == "torch")
+        return SpecifierSet(",".join(ranges))
+
+    def applies_to(self, release: str | None) -> bool:
+        return release is None or satisfies(release, self.torch_range)
+
+    def unmet_need(
+        self, python_version: str, packages: Mapping[str, str], *, any_torch: bool = False
+    ) -> str | None:
+        """What an interpreter lacks to run this script."""
+        if not satisfies(python_version, self.python_range):
+            return f"needs Python{self.python_range}"
+        installed = {canonicalize_name(name): version for name, version in packages.items()}
+        for requirement in self.requirements:
+            if requirement.marker and not requirement.marker.evaluate():
+                continue
+            version = installed.get(canonicalize_name(requirement.name))
+            if requirement.name == "torch" and (any_torch or version is None):
+                continue
+            if version is None or not satisfies(version, requirement.specifier):
+                return f"needs {requirement}"
+        return None
+
+
+def satisfies(version: str, wanted: SpecifierSet) -> bool:
+    """A nightly or source build counts as the release that it leads to."""
+    try:
+        return wanted.contains(Version(version).base_version)
+    except InvalidVersion:
+        return not wanted
+
+
+def read_script(path: Path) -> Script:
+    script = Script(path, f"{path.parent.name}/{path.name}")
+    try:
+        script.text = importlib.util.decode_source(read_bytes(path))
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(script.text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError, RegtoolError) as error:
+        script.fault = f"Python cannot read it (save it as valid UTF-8 source): {error}"
+        return script
+    docstring = ast.get_docstring(tree)
+    title, _, account = (docstring or path.stem.replace("_", " ")).partition("\n\n")
+    script.title, script.account = " ".join(title.split()), account.strip()
+    lines = script.text.split("\n")[tree.body[0].end_lineno if docstring else 0 :]
+    script.code = _BLOCK.sub("", "\n".join(lines)).strip("\n") + "\n"
+    try:
+        _read_block(script)
+    except ValidationError as error:
+        script.fault = f"Its `# /// script` block is wrong: {first_fault(error)}"
+    except (ValueError, RecursionError) as error:
+        script.fault = f"Its `# /// script` block is wrong: {error}"
+    script.fault = script.fault or _imitation(script.code, tree)
+    return script
+
+
+def _read_block(script: Script) -> None:
+    if found := _BLOCK.search(script.text):
+        content = "\n".join(line[2:] for line in found[1].split("\n"))
+        block = _Block.model_validate(tomllib.loads(content))
+        script.requirements = list(map(Requirement, block.dependencies))
+        script.python_range = SpecifierSet(block.requires_python)
+        script.declared = block.tool.regtool
+    elif re.search(r"^# /// script", script.text, re.MULTILINE):
+        raise ValueError("it does not end with a line `# ///`")
+
+
+def _imitation(code: str, tree: ast.Module) -> str | None:
+    if not _IMITATIONS.search(code) and "Unsupported" not in code:
+        return None
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name)) | ast.alias(name):
+                raises = name == "Unsupported" and isinstance(node, ast.Call)
+                if raises or _IMITATIONS.fullmatch(name):
+                    return f"It uses `{name}`, which imitates a break instead of causing one."
+    return None

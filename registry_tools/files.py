@@ -1,0 +1,97 @@
+"""Reading and writing the files that users name."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from registry_tools.errors import RegtoolError
+
+MAX_FILE_BYTES = 64 * 2**20
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The whole file, refused when it is too large to be what it is meant to be."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise RegtoolError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise RegtoolError(
+            f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MiB. Check the path."
+        )
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise RegtoolError(f"{path} is not valid {error.encoding}. Save it as UTF-8.") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise RegtoolError(f"{path} is not valid TOML: {error}. Correct it.") from error
+
+
+def read_model(path: Path, model: type[Model], remedy: str) -> Model:
+    """A JSON file that regtool wrote earlier."""
+    try:
+        return model.model_validate_json(read_text(path))
+    except ValidationError as error:
+        if any(
+            fault["loc"] == ("version",) and fault["type"] != "missing" for fault in error.errors()
+        ):
+            raise RegtoolError(f"{path} is in a newer format. Upgrade regtool.") from error
+        raise RegtoolError(f"Cannot use {path}: {first_fault(error)}. {remedy}") from error
+
+
+def first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    place = ".".join(map(str, fault["loc"]))
+    return f"{place}: {fault['msg']}" if place else fault["msg"]
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that no reader and no crash ever sees half of it."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
+    try:
+        if target.exists() and not target.is_file():
+            target.write_bytes(data)  # a pipe or a device must not be replaced
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise RegtoolError(
+            f"Cannot write {path}: {error.strerror}. Choose a place that you can write to."
+        ) from error
+
+
+def to_json(document: object) -> str:
+    return json.dumps(document, indent=2) + "\n"
+
+
+def short_path(path: Path) -> str:
+    """Relative to the working directory where the path lies below it."""
+    absolute = Path(os.path.abspath(path))
+    here = Path.cwd()
+    return (absolute.relative_to(here) if absolute.is_relative_to(here) else absolute).as_posix()

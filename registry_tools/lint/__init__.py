@@ -1,0 +1,1 @@
+"""Rules that turn a registry, its source and its reproducers into findings."""

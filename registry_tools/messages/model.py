@@ -1,0 +1,60 @@
+"""What torch's output says."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+RecordKind = Literal[
+    "logged-break",
+    "raised-break",
+    "break-warning",
+    "recompile",
+    "recompile-limit",
+    "internal-error",
+    "backend-failure",
+    "exception",
+]
+
+
+class Frame(NamedTuple):
+    path: str
+    line: int
+    function: str | None = None
+    code: str = ""
+
+
+@dataclass
+class Message:
+    """One break's text. Any part may be missing from a paste."""
+
+    lead: str = ""
+    """What comes before the explanation. The type is its end; where it starts is not marked."""
+    explanation: str | None = None
+    hints: list[str] = field(default_factory=list)
+    context: str | None = None
+    linked_id: str | None = None
+    keywords: tuple[str, ...] = ()
+    """Words of the type, for the warnings that describe a break without naming it."""
+
+
+@dataclass
+class Record:
+    """One log record, warning or chain of exceptions."""
+
+    kind: RecordKind
+    messages: list[Message] = field(default_factory=list)
+    """Where there are several, the first is the cause."""
+    named_place: Frame | None = None
+    frames: list[Frame] = field(default_factory=list)
+    """The user's stack, innermost last."""
+    skipped_function: bool = False
+    detail: str = ""
+
+    @property
+    def place(self) -> Frame | None:
+        """The line that torch names, with its function and code where the stack shows them."""
+        if self.named_place is None:
+            return self.frames[-1] if self.frames else None
+        for frame in reversed(self.frames):
+            if frame[:2] == self.named_place[:2]:
+                return frame
+        return self.named_place

@@ -1,0 +1,245 @@
+"""Reading a registry: every valid entry, and every fault with its line, in one pass."""
+
+import json
+import re
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from registry_tools.errors import RegtoolError
+from registry_tools.files import read_bytes
+from registry_tools.registry.models import ID_PATTERN, History, Revision
+from registry_tools.registry.spans import Finder, Member, members
+
+MAX_NESTING = 20
+
+_HISTORY = TypeAdapter[list[Revision]](History)
+_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})", re.MULTILINE)
+
+FaultKind = Literal["invalid-json", "duplicate-id", "invalid-entry"]
+
+
+class Fault(NamedTuple):
+    kind: FaultKind
+    gb_id: str | None
+    message: str
+    line: int
+
+
+class Entry(NamedTuple):
+    gb_id: str
+    revisions: list[Revision]
+    span: Member
+
+    @property
+    def current(self) -> Revision:
+        return self.revisions[0]
+
+    @property
+    def types(self) -> list[str]:
+        """Every type that links to this id, the current one first."""
+        return list(dict.fromkeys(revision.gb_type for revision in self.revisions))
+
+
+@dataclass
+class Registry:
+    path: Path
+    text: str = ""
+    parsed: bool = False
+    """False where the file is no JSON object at all, so that nothing is known of its entries."""
+    entries: dict[str, Entry] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+    faulty: list[Member] = field(default_factory=list)
+
+    @cached_property
+    def id_of_type(self) -> dict[str, str]:
+        """The link that torch prints for a type: every revision counts, and the last id wins."""
+        return {name: entry.gb_id for entry in self.entries.values() for name in entry.types}
+
+    @cached_property
+    def faulty_types(self) -> set[str]:
+        """Types in entries that have a fault of their own, and need no second finding."""
+        revisions = [
+            revision
+            for member in self.faulty
+            for revision in (member.value if isinstance(member.value, list) else [member.value])
+        ]
+        names = (revision.get("Gb_type") for revision in revisions if isinstance(revision, dict))
+        return {name for name in names if isinstance(name, str)}
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder(self.text)
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [end.start() for end in re.finditer(r"\n|\r(?!\n)", self.text)]
+
+    def line_at(self, offset: int) -> int:
+        return bisect_left(self._line_ends, offset) + 1
+
+    def line_of(self, entry: Entry, *path: str | int) -> int:
+        """The line of an id, or of something in it, such as `0, "Hints"`."""
+        return self.line_at(self.finder.descend(entry.span, path).start)
+
+    def require_valid(self) -> "Registry":
+        """For commands that have no findings in which to report a broken registry."""
+        if self.faults:
+            fault = self.faults[0]
+            raise RegtoolError(
+                f"{self.path}:{fault.line}: {fault.message} "
+                "Run `regtool validate` on the file, and mend what it reports."
+            )
+        return self
+
+
+def read_registry(path: Path) -> Registry:
+    return parse_registry(read_bytes(path), path)
+
+
+def parse_registry(data: bytes, path: Path) -> Registry:
+    registry = Registry(path)
+    if _decode(registry, data) and _check_syntax(registry):
+        registry.parsed = True
+        first_lines: dict[str, int] = {}
+        for member in members(registry.text):
+            _read_entry(registry, member, first_lines)
+    return registry
+
+
+def _decode(registry: Registry, data: bytes) -> bool:
+    encoding = json.detect_encoding(data)
+    if encoding != "utf-8":
+        cause = "starts with a byte-order mark" if encoding == "utf-8-sig" else f"is {encoding}"
+        message = f"The file {cause}, so torch cannot load it. Save it as plain UTF-8."
+        registry.faults.append(Fault("invalid-json", None, message, 1))
+    try:
+        registry.text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        message = f"Byte {data[error.start]:#x} is not valid {error.encoding}. Save it as UTF-8."
+        line = data.count(b"\n", 0, error.start) + 1
+        registry.faults.append(Fault("invalid-json", None, message, line))
+        return False
+    return True
+
+
+def _check_syntax(registry: Registry) -> bool:
+    text = registry.text
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        markers = list(_CONFLICT_MARKER.finditer(text))
+        starts = [marker for marker in markers if marker[0][0] == "<"] or markers[:1]
+        problems = [(marker.start(), "A merge conflict marker. Resolve it.") for marker in starts]
+        problems = problems or [(error.pos, _describe_syntax_error(error))]
+    except RecursionError:
+        problems = [(0, "The JSON is nested too deeply; a registry has four levels.")]
+    except ValueError:
+        problems = [(0, "The JSON holds a number too long to read; a registry has no numbers.")]
+    else:
+        if _nested_too_deeply(document):
+            problems = [
+                (0, f"The JSON is nested over {MAX_NESTING} deep; a registry has 4 levels.")
+            ]
+        elif isinstance(document, dict):
+            return True
+        else:
+            message = "The top level must be an object that maps ids to revisions."
+            registry.faults.append(Fault("invalid-entry", None, message, 1))
+            return False
+    registry.faults += [
+        Fault("invalid-json", None, message, registry.line_at(offset))
+        for offset, message in problems
+    ]
+    return False
+
+
+def _nested_too_deeply(document: object) -> bool:
+    level: list[Any] = [document]
+    for _ in range(MAX_NESTING):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+        ]
+    return bool(level)
+
+
+def _describe_syntax_error(error: json.JSONDecodeError) -> str:
+    if not error.doc.strip():
+        return "The file is empty."
+    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
+        return "The file is cut short: it ends in the middle of the JSON."
+    rest = error.doc[error.pos : error.pos + 20]
+    if rest[0] in "]}" and error.doc[: error.pos].rstrip().endswith(","):
+        return "A trailing comma, which JSON does not allow."
+    return f"Invalid JSON at column {error.colno}, before {rest!r}: {error.msg}."
+
+
+def _read_entry(registry: Registry, member: Member, first_lines: dict[str, int]) -> None:
+    key = str(member.key)
+    problems: list[tuple[FaultKind, str, Member]] = []
+    if not ID_PATTERN.fullmatch(key):
+        problems.append(("invalid-entry", f"The id {key!r} is not GB and four digits.", member))
+    if key in first_lines:
+        message = f"{key} is also on line {first_lines[key]}, and torch keeps only the last."
+        problems.append(("duplicate-id", message, member))
+    first_lines.setdefault(key, registry.line_at(member.start))
+    try:
+        revisions = _HISTORY.validate_python(member.value, strict=True)
+    except ValidationError as error:
+        revisions = []
+        problems += [
+            ("invalid-entry", _describe(fault), registry.finder.descend(member, fault["loc"]))
+            for fault in error.errors(include_url=False)
+        ]
+    else:
+        problems += [
+            ("invalid-entry", f"The field {name} is there twice, and the last one wins.", revision)
+            for revision, name in _repeated_fields(registry.text, member)
+        ]
+    registry.faults += [
+        Fault(kind, key, message, registry.line_at(place.start))
+        for kind, message, place in problems
+    ]
+    if problems:
+        registry.faulty.append(member)
+    else:
+        registry.entries[key] = Entry(key, revisions, member)
+
+
+def _repeated_fields(text: str, entry: Member) -> list[tuple[Member, str | int]]:
+    # Counting colons first spares nearly every entry a second parse.
+    expected = sum(map(len, entry.value))
+    if len(re.findall(r'"\s*:', text[entry.value_start : entry.end])) == expected:
+        return []
+    return [
+        (revision, name)
+        for revision in members(text, entry.value_start)
+        for name, count in Counter(m.key for m in members(text, revision.value_start)).items()
+        if count > 1
+    ]
+
+
+def _describe(fault: ErrorDetails) -> str:
+    if not fault["loc"]:
+        empty = fault["type"] == "too_short"
+        return "The entry has no revisions." if empty else "An entry must be a list of revisions."
+    index, *inner = fault["loc"]
+    revision = f"Revision {int(index) + 1}"
+    if not inner:
+        return f"{revision} must be an object."
+    name = str(inner[0]) + "".join(f"[{step}]" for step in inner[1:])
+    if fault["type"] == "missing":
+        return f"{revision} lacks the field {name}."
+    if fault["type"] == "extra_forbidden":
+        known = ", ".join(str(each.alias) for each in Revision.model_fields.values())
+        return f"{revision} has the unknown field {name}. The fields are {known}."
+    return f"{revision}, field {name}: {fault['msg']}."

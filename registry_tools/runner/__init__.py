@@ -1,0 +1,1 @@
+"""Running scripts under real torch.compile, and judging what they did."""

@@ -1,0 +1,184 @@
+"""Running reproducers, and judging them and their fixes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from registry_tools.corpus.reader import Case
+from registry_tools.corpus.scripts import Script
+from registry_tools.messages.identify import Identifier
+from registry_tools.runner.compare import difference
+from registry_tools.runner.jobs import Job
+from registry_tools.runner.outcomes import OUTCOME_WORDS, Run, Sighting
+from registry_tools.runner.pool import Pool
+
+
+class Miss(NamedTuple):
+    rule: Literal["no-break", "wrong-break", "case-error"]
+    why: str
+
+
+@dataclass
+class CaseResult:
+    case: Case
+    skipped: str | None = None
+    compiled: Run | None = None
+    eager: Run | None = None
+    fix: Run | None = None
+    fix_eager: Run | None = None
+
+    @property
+    def sighting(self) -> Sighting | None:
+        """The break that the reproducer is filed under, as its user saw it."""
+        gb_id = self.case.gb_id
+        return self.compiled.sighting(gb_id) if self.compiled and gb_id else None
+
+    @property
+    def reproduced(self) -> bool:
+        return self.sighting is not None and self.miss is None
+
+    @property
+    def fixed(self) -> bool:
+        return self.reproduced and self.fix is not None and self.fix_fault is None
+
+    @cached_property
+    def miss(self) -> Miss | None:
+        """Why the script does not do what it is filed as doing."""
+        script, run = self.case.script, self.compiled
+        if script.fault:
+            return Miss("case-error", script.fault)
+        if run is None:
+            return None
+        if fault := _departure(script, run, is_scenario=self.case.gb_id is None):
+            return Miss("case-error", fault)
+        if self.case.gb_id is None:
+            return None
+        if run.outcome in ("crash", "timeout") or self._fails_by_itself(run):
+            return Miss("case-error", f"It {run.describe()}.")
+        if self.sighting:
+            return None
+        if run.sightings or run.report.logged:
+            return Miss("wrong-break", f"It does not show {self.case.gb_id}: it {run.describe()}.")
+        rule: Literal["case-error", "no-break"] = "case-error" if run.error else "no-break"
+        return Miss(rule, f"It shows no graph break: it {run.describe()}.")
+
+    def _fails_by_itself(self, run: Run) -> bool:
+        """Whether it ends in an error that has nothing to do with its break."""
+        error = run.error
+        if error is None or run.outcome == "break-raised":
+            return False
+        if self.sighting is None:
+            return True
+        if not error.through_dynamo and not error.from_torch:
+            return True
+        fails_in_eager = self.eager is not None and self.eager.error is not None
+        return fails_in_eager and not self.eager_fails_at_break
+
+    @property
+    def eager_fails_at_break(self) -> bool:
+        """Whether the eager run fails on a line that the break's record names."""
+        if not (self.sighting and self.eager and self.eager.error):
+            return False
+        record = self.sighting.record
+        frames = [*record.frames, *filter(None, [record.named_place])]
+        lines = {frame.line for frame in frames if frame.path == self.case.script.path.name}
+        failed = {line for error in self.eager.report.exceptions for line in error.lines}
+        if not self.eager.error.through_dynamo and not failed and not self.eager.error.from_torch:
+            return False
+        return not lines or not failed or bool(lines & failed)
+
+    @cached_property
+    def fix_fault(self) -> str | None:
+        """Why the fix is not verified. None also where there is no fix, or it did not run."""
+        if self.case.fix and self.case.fix.fault:
+            return self.case.fix.fault
+        run = self.fix
+        if run is None:
+            return None
+        if run.outcome != "compiled":
+            masked = self.case.fix is not None and "fullgraph" in self.case.fix.code
+            return f"{'Without fullgraph=True it' if masked else 'It'} {run.describe()}."
+        reference, whose = self.eager, "the reproducer"
+        if reference is None or reference.error or reference.report.status != "finished":
+            reference, whose = self.fix_eager, "the fix itself"
+        if reference is None or reference.error or reference.report.status != "finished":
+            return f"In eager it {reference.describe() if reference else 'did not run'}."
+        expected, actual = reference.report.result, run.report.result
+        if actual is None or expected is None:
+            return f"{'It' if actual is None else 'The reproducer'} leaves no `result` to compare."
+        if found := difference(expected, actual):
+            return f"Its result differs from that of {whose} in eager: {found}."
+        return None
+
+
+def _departure(script: Script, run: Run, *, is_scenario: bool) -> str | None:
+    """How the run departs from what the script declares."""
+    outcome = script.declared.outcome or ("compiled" if is_scenario else None)
+    if outcome and run.outcome != outcome:
+        return f"It declares that it {OUTCOME_WORDS[outcome]}, but it {run.describe()}."
+    if script.declared.compiles not in (None, run.report.compiles):
+        reasons = "".join(f" Recompiled for: {each}" for each in run.report.recompile_reasons)
+        return f"It declares {script.declared.compiles} compiles, but had {run.report.compiles}.{reasons}"
+    return None
+
+
+def job_for(script: Script, mode: Literal["compiled", "eager", "fix"]) -> Job:
+    declared = script.declared
+    return Job(
+        mode=mode,
+        text=script.text,
+        file_name=script.path.name,
+        device=declared.device,
+        slow=declared.slow,
+    )
+
+
+def run_cases(
+    cases: Iterable[Case], pool: Pool, identifier: Identifier, *, any_torch: bool = False
+) -> list[CaseResult]:
+    """Run each case as far as its judgement needs. `any_torch` ignores declared torch ranges."""
+    interpreter = pool.interpreter
+    packages = interpreter.packages | ({"torch": pool.torch.version} if pool.torch.version else {})
+
+    def unmet(script: Script) -> str | None:
+        return script.unmet_need(interpreter.python_version, packages, any_torch=any_torch)
+
+    def run_all(jobs: dict[tuple[int, str], Job], label: str) -> None:
+        reports = pool.run(jobs.values(), label)
+        for (index, role), job in jobs.items():
+            if reports[job].status != "no-device":
+                setattr(results[index], role, Run(reports[job], identifier))
+            elif role == "compiled":
+                results[index].skipped = f"needs the device {job.device}"
+
+    results = [CaseResult(case, skipped=unmet(case.script)) for case in cases]
+    run_all(
+        {
+            (index, "compiled"): job_for(result.case.script, "compiled")
+            for index, result in enumerate(results)
+            if not result.skipped and not result.case.script.fault
+        },
+        "Running reproducers",
+    )
+    checks: dict[tuple[int, str], Job] = {}
+    for index, result in enumerate(results):
+        run, fix = result.compiled, result.case.fix
+        if run is None or run.outcome in ("crash", "timeout"):
+            continue
+        has_fix = fix is not None and not fix.fault and not unmet(fix)
+        if result.sighting or has_fix:
+            checks[index, "eager"] = job_for(result.case.script, "eager")
+        if fix and has_fix:
+            checks[index, "fix"] = job_for(fix, "fix")
+    run_all(checks, "Checking eager runs and fixes")
+    run_all(
+        {
+            (index, "fix_eager"): job_for(result.case.fix, "eager")
+            for index, result in enumerate(results)
+            if result.case.fix and result.fix and result.eager
+            if result.eager.error or result.eager.report.status != "finished"
+        },
+        "Checking fixes in eager",
+    )
+    return results

@@ -1,0 +1,60 @@
+"""What a worker is asked to do, and what it answers."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Constant = bool | int | float | str | None
+
+
+class Job(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    mode: Literal["compiled", "eager", "fix", "names"]
+    """`fix` compiles without `fullgraph=True`; `names` looks up the names in `text`."""
+    text: str
+    file_name: str = ""
+    device: str | None = None
+    slow: bool = False
+    assignments: tuple[tuple[str, Constant], ...] = ()
+    environment: tuple[tuple[str, str], ...] = ()
+
+
+class Snapshot(BaseModel):
+    """A value: a container has `items`, numbers have `values`, the rest has `value`."""
+
+    kind: str
+    items: dict[str, "Snapshot"] | None = None
+    dtype: str | None = None
+    shape: list[int] | None = None
+    values: list[int | float] | None = None
+    value: str | None = None
+
+
+class Raised(BaseModel):
+    module: str
+    name: str
+    text: str
+    lines: list[int]
+    """The lines of the script's functions in its traceback."""
+    from_torch: bool
+    through_dynamo: bool
+
+    @property
+    def summary(self) -> str:
+        first_line = self.text.strip().partition("\n")[0]
+        return f"{self.name}: {first_line}" if first_line else self.name
+
+
+class Report(BaseModel):
+    status: Literal["finished", "no-device", "crash", "timeout"]
+    detail: str = ""
+    logged: list[str] = []
+    warned: list[str] = []
+    exceptions: list[Raised] = []
+    """The chain that ended the script, the cause first."""
+    graphs: int = 0
+    compiles: int = 0
+    recompile_reasons: list[str] = []
+    result: Snapshot | None = None
+    names: dict[str, str | None] = {}

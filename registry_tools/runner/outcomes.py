@@ -1,0 +1,114 @@
+"""What one run of a script showed its user."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from registry_tools.corpus.scripts import Outcome
+from registry_tools.messages.identify import Identifier, printed_type
+from registry_tools.messages.model import Message, Record
+from registry_tools.messages.parser import read_record
+from registry_tools.runner.jobs import Raised, Report
+
+_OUTCOME_OF_ERROR: dict[str, Outcome] = {
+    "FailOnRecompileLimitHit": "recompile-limit",
+    "BackendCompilerFailed": "backend-failure",
+    "InductorError": "backend-failure",
+    "InternalTorchDynamoError": "internal-error",
+    "TorchRuntimeError": "user-error",
+    "Unsupported": "break-raised",
+    "UncapturedHigherOrderOpError": "break-raised",
+    "UserError": "break-raised",
+}
+
+OUTCOME_WORDS: dict[Outcome, str] = {
+    "compiled": "compiles cleanly",
+    "not-compiled": "compiles nothing",
+    "break-resumed": "breaks the graph and resumes",
+    "break-skipped": "runs the whole function uncompiled",
+    "break-raised": "raises the graph break as an error",
+    "user-error": "fails with an error of its own",
+    "internal-error": "fails with an internal Dynamo error",
+    "backend-failure": "fails in the backend",
+    "recompile-limit": "hits the recompile limit",
+    "crash": "crashes",
+    "timeout": "times out",
+}
+
+
+class Sighting(NamedTuple):
+    """A break that the user saw."""
+
+    gb_id: str | None
+    gb_type: str
+    message: Message
+    record: Record
+
+
+@dataclass
+class Run:
+    report: Report
+    identifier: Identifier
+
+    @property
+    def error(self) -> Raised | None:
+        return self.report.exceptions[-1] if self.report.exceptions else None
+
+    @cached_property
+    def _logged(self) -> list[Record]:
+        return list(filter(None, map(read_record, self.report.logged)))
+
+    @cached_property
+    def _raised(self) -> list[Record]:
+        # Text that the script raised by itself is no break, whatever it looks like.
+        texts = (error.text for error in self.report.exceptions if error.from_torch)
+        return list(filter(None, map(read_record, texts)))
+
+    @cached_property
+    def sightings(self) -> list[Sighting]:
+        found = []
+        for record in self._logged + self._raised:
+            for message in record.messages:
+                if message.explanation is not None and message.context is not None:
+                    gb_id, gb_type = self.identifier.by_type(message)
+                    found.append(Sighting(gb_id, gb_type or printed_type(message), message, record))
+        return found
+
+    @property
+    def ids(self) -> list[str]:
+        return list(dict.fromkeys(each.gb_id for each in self.sightings if each.gb_id))
+
+    def sighting(self, gb_id: str | None) -> Sighting | None:
+        return next((each for each in self.sightings if each.gb_id == gb_id), None)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        status = self.report.status
+        if status == "crash" or status == "timeout":
+            return status
+        if error := self.error:
+            if error.module.startswith("torch.") and error.name in _OUTCOME_OF_ERROR:
+                return _OUTCOME_OF_ERROR[error.name]
+            if error.module == "torch._dynamo.exc":
+                return "break-raised" if self._raised else "internal-error"
+            return "user-error"
+        warnings = filter(None, map(read_record, self.report.warned))
+        if any(warning.kind == "recompile-limit" for warning in warnings):
+            return "recompile-limit"
+        if any(record.skipped_function for record in self._logged):
+            return "break-skipped"
+        if self.report.logged:
+            return "break-resumed"
+        return "compiled" if self.report.graphs else "not-compiled"
+
+    def describe(self) -> str:
+        """The rest of a sentence that starts with "It"."""
+        if self.report.detail:
+            return self.report.detail
+        words = OUTCOME_WORDS[self.outcome]
+        names = dict.fromkeys(
+            f"{each.gb_id or 'no id'} ({each.gb_type})" for each in self.sightings
+        )
+        shown = f", showing {', '.join(names)}" if names else ""
+        error = f": {self.error.summary}" if self.error and self.outcome != "break-raised" else ""
+        return words + shown + error

@@ -1,0 +1,104 @@
+"""Doing many jobs at once, and only those that the cache cannot answer."""
+
+import os
+import queue
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from registry_tools.cache import Cache, digest
+from registry_tools.runner.jobs import Job, Report
+from registry_tools.runner.processes import CAN_FORK, Worker
+from registry_tools.torches.interpreter import Interpreter
+from registry_tools.torches.source import TorchSource
+
+DEFAULT_TIMEOUT = 60.0
+
+# Each worker holds a torch of its own, and the corpus is too small to repay more of them.
+_MAX_DEFAULT_JOBS = 16
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MAX_DEFAULT_JOBS)
+
+
+class Pool:
+    """Starts workers when they are first needed, and leaves none behind when it is closed."""
+
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        *,
+        jobs: int | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+        use_cache: bool = True,
+        fork: bool = CAN_FORK,
+    ) -> None:
+        self.interpreter = interpreter
+        self.torch = TorchSource.at(interpreter.torch_root)
+        self._cache = Cache(Path(__file__).parent / "worker", Report, enabled=use_cache)
+        count = jobs or default_jobs()
+        self._workers = [Worker(interpreter.executable, timeout, fork=fork) for _ in range(count)]
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(count)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
+        self._threads.shutdown()
+
+    @cached_property
+    def _setup(self) -> str:
+        """Changes with the interpreter, its packages, or any file of torch that can run."""
+        names = self.torch.files(".py", ".json", ".so", ".pyd", ".dll", ".dylib")
+        stats = ((name, os.stat(name)) for name in names if os.path.exists(name))
+        files = (f"{name}:{stat.st_size}:{stat.st_mtime_ns}" for name, stat in stats)
+        return digest(repr(self.interpreter), *files)
+
+    def run(self, jobs: Iterable[Job], label: str = "Running scripts") -> dict[Job, Report]:
+        keys = {job: digest(self._setup, repr(job)) for job in jobs}
+        reports = {job: report for job, key in keys.items() if (report := self._cache.get(key))}
+        # The slow ones go first, so that they do not run alone at the end.
+        missing = sorted((job for job in keys if job not in reports), key=lambda job: not job.slow)
+        with _progress(label, len(missing)) as advance:
+            running = {self._threads.submit(self._run_one, job): job for job in missing}
+            for future in as_completed(running):
+                job = running[future]
+                reports[job] = future.result()
+                # A timeout, a kill or a missing device says more of the machine than of the script.
+                if reports[job].status == "finished":
+                    self._cache.put(keys[job], reports[job])
+                advance()
+        return reports
+
+    def _run_one(self, job: Job) -> Report:
+        worker = self._idle.get()
+        try:
+            return worker.run(job)
+        finally:
+            self._idle.put(worker)
+
+
+@contextmanager
+def _progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    if not total or not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(label, total=total)
+        yield lambda: progress.advance(task)

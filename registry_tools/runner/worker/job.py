@@ -1,0 +1,178 @@
+"""Doing one job in this process, and writing down what happened."""
+
+from __future__ import annotations
+
+import functools
+import json
+import logging
+import os
+import random
+import sys
+import traceback
+import types
+from typing import Any, NoReturn
+
+import torch
+import torch._dynamo
+
+from .names import nearest_name
+from .snapshot import snapshot
+
+_MAX_RECORDS = 200
+_MAX_TEXT = 100_000
+_TORCH_FOLDER = os.path.dirname(torch.__file__) + os.sep
+
+
+class _Recorder(logging.Handler):
+    """Keeps the graph_breaks log and Dynamo's warnings, which is what a user would see."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.logged: dict[str, None] = {}
+        self.warned: dict[str, None] = {}
+
+    def emit(self, record: logging.LogRecord) -> None:
+        is_break = record.name.endswith("__graph_breaks")
+        kept = self.logged if is_break else self.warned
+        wanted = is_break or record.levelno >= logging.WARNING
+        if wanted and record.pathname.startswith(_TORCH_FOLDER) and len(kept) < _MAX_RECORDS:
+            kept[self.format(record)[:_MAX_TEXT]] = None
+
+
+def forget_compiles() -> None:
+    torch._dynamo.reset()
+    torch._dynamo.utils.counters.clear()
+    torch._dynamo.utils.clear_compilation_metrics()
+
+
+def _allow_graph_breaks() -> None:
+    """Drop the script's `fullgraph=True`, which turns on capture flags that can hide a break."""
+    compile_as_asked = torch.compile
+
+    @functools.wraps(compile_as_asked)
+    def compile_by_default(*args: Any, **options: Any) -> Any:
+        caller = sys._getframe(1).f_code
+        if not caller.co_filename.startswith(_TORCH_FOLDER) or caller.co_name == "compile":
+            options.pop("fullgraph", None)
+        return compile_as_asked(*args, **options)
+
+    torch.compile = compile_by_default
+
+
+def _has_device(name: str) -> bool:
+    try:
+        torch.zeros(1, device=name)
+    except Exception:
+        return False
+    return True
+
+
+def _chain(error: BaseException | None, script: str) -> list[dict[str, Any]]:
+    """The exceptions that Python would print, the cause first."""
+    chain: list[dict[str, Any]] = []
+    while error is not None and len(chain) < 20:
+        frames = traceback.extract_tb(error.__traceback__)
+        try:
+            text = str(error)[:_MAX_TEXT]
+        except Exception:
+            text = "<str() failed>"
+        link = {
+            "module": type(error).__module__,
+            "name": type(error).__name__,
+            "text": text,
+            "lines": [f.lineno for f in frames if f.filename == script and f.name != "<module>"],
+            "from_torch": bool(frames) and frames[-1].filename.startswith(_TORCH_FOLDER),
+            "through_dynamo": any(f.filename.startswith(_TORCH_FOLDER + "_dynamo") for f in frames),
+        }
+        chain.insert(0, link)
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return chain
+
+
+def _execute(path: str, text: str, module: types.ModuleType) -> BaseException | None:
+    """As `python FILE` would: Dynamo treats code that has no real module differently."""
+    module.__file__ = path
+    sys.argv = [path]
+    sys.path.insert(0, os.path.dirname(path))
+    sys.modules["_regtool_main"] = sys.modules["__main__"]
+    sys.modules["__main__"] = module
+    try:
+        exec(compile(text, path, "exec", dont_inherit=True), module.__dict__)
+    except SystemExit as error:
+        return error if error.code else None
+    except BaseException as error:
+        return error
+    return None
+
+
+def _run_script(job: dict[str, Any]) -> dict[str, Any]:
+    if job["device"] and not _has_device(job["device"]):
+        return {"status": "no-device"}
+    path = os.path.abspath(job["file_name"])
+    with open(path, "w", encoding="utf-8") as file:
+        file.write(job["text"])
+    torch.set_num_threads(1)
+    random.seed(0)
+    torch.manual_seed(0)
+    if "numpy" in job["text"] and "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(0)
+    if job["mode"] == "eager":
+        torch.compiler.set_stance("force_eager")
+    elif job["mode"] == "fix" and "fullgraph" in job["text"]:
+        _allow_graph_breaks()
+    for name, value in job["assignments"]:
+        *owners, attribute = name.split(".")[1:]
+        try:
+            setattr(functools.reduce(getattr, owners, torch), attribute, value)
+        except Exception as refusal:
+            return {"status": "finished", "exceptions": _chain(refusal, path)}
+    recorder = _Recorder()
+    logging.getLogger("torch._dynamo").handlers[:] = [recorder]
+
+    module = types.ModuleType("__main__")
+    error = _execute(path, job["text"], module)
+
+    metrics = torch._dynamo.utils.get_compilation_metrics()
+    compiles = [each for each in metrics if each.co_name and not each.is_runtime]
+    report = {
+        "status": "finished",
+        "logged": list(recorder.logged),
+        "warned": list(recorder.warned),
+        "exceptions": _chain(error, path),
+        "graphs": torch._dynamo.utils.counters["stats"]["unique_graphs"],
+        "compiles": len(compiles),
+        "recompile_reasons": [
+            each.recompile_reason.split("\n")[0].split("  #")[0].strip()
+            for each in compiles
+            if each.recompile_reason
+        ],
+    }
+    if job["mode"] != "compiled" and error is None and hasattr(module, "result"):
+        report["result"] = snapshot(module.result)
+    return report
+
+
+def do_job_and_exit(folder: str) -> NoReturn:
+    own_pid = os.getpid()
+    try:
+        with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
+            job = json.load(file)
+        # A script's own output is of no use, and there may be no end to it.
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):
+            os.dup2(nowhere, stream)
+        workplace = os.path.join(folder, "work")
+        os.mkdir(workplace)
+        os.chdir(workplace)
+        prefix = os.getcwd() + os.sep
+        if job["mode"] == "names":
+            names = {name: nearest_name(name) for name in job["text"].split()}
+            report = {"status": "finished", "names": names}
+        else:
+            report = _run_script(job)
+        if os.getpid() == own_pid:  # not a copy that the script forked
+            with open(os.path.join(folder, "report.json"), "w", encoding="utf-8") as file:
+                file.write(json.dumps(report).replace(json.dumps(prefix)[1:-1], ""))
+        os._exit(0)
+    finally:
+        os._exit(1)

@@ -1,0 +1,20 @@
+"""Loads this folder as a package of its own, so that nothing else of regtool is imported.
+
+`start.py FOLDER` does the job in that folder; with no argument it serves jobs by forking.
+"""
+
+import importlib
+import importlib.util
+import os
+import sys
+
+if __name__ == "__main__":
+    here = os.path.dirname(os.path.abspath(__file__))
+    sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != os.path.realpath(here)]
+    spec = importlib.util.spec_from_file_location("_regtool_worker", here + "/__init__.py")
+    assert spec is not None
+    sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    if len(sys.argv) > 1:
+        importlib.import_module(spec.name + ".job").do_job_and_exit(sys.argv[1])
+    else:
+        importlib.import_module(spec.name + ".server").serve()

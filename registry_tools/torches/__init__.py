@@ -1,0 +1,1 @@
+"""Finding a torch: its files (`source`) and an interpreter that runs it (`interpreter`)."""

@@ -1,0 +1,84 @@
+"""A Python interpreter that has torch, described without importing torch."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from registry_tools.errors import NoTorchError, RegtoolError
+
+_PROBE = """
+import sys
+sys.path[:] = [entry for entry in sys.path if entry]
+import importlib.metadata, importlib.util, json, platform
+spec = importlib.util.find_spec("torch")
+found = list(importlib.metadata.distributions())[::-1]
+print("\\n" + json.dumps({
+    "python": platform.python_version(),
+    "torch": spec.origin if spec else None,
+    "packages": {each.metadata["Name"] or "": each.version for each in found},
+}))
+"""
+_PROBE_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    executable: str
+    python_version: str
+    torch_root: Path
+    packages: dict[str, str]
+
+
+def find_interpreter(python: str | None) -> Interpreter:
+    """The interpreter that was named, else the active environment's, else regtool's own."""
+    if python is not None:
+        executable = shutil.which(python)
+        if executable is None:
+            raise RegtoolError(
+                f"--python {python}: no such program. Name a Python executable that has torch."
+            )
+        if interpreter := _probe(os.path.abspath(executable)):
+            return interpreter
+        raise RegtoolError(
+            f"{python} has no torch. Install it with `{python} -m pip install torch`, "
+            "or name another interpreter with --python."
+        )
+    for candidate in dict.fromkeys([*_active_environments(), sys.executable]):
+        if interpreter := _probe(candidate):
+            return interpreter
+    raise NoTorchError(
+        "No torch was found in the active environment. Install it (`pip install torch`), name an "
+        "interpreter that has it (--python EXE), or, for commands that run no code, name a "
+        "checkout, wheel or release (--torch SOURCE)."
+    )
+
+
+def _active_environments() -> list[str]:
+    prefixes = filter(None, map(os.environ.get, ("VIRTUAL_ENV", "CONDA_PREFIX")))
+    folders = (os.path.join(prefix, name) for prefix in prefixes for name in ("bin", "Scripts", ""))
+    return list(filter(None, (shutil.which("python", path=folder) for folder in folders)))
+
+
+def _probe(executable: str) -> Interpreter | None:
+    try:
+        answer = subprocess.run(
+            [executable, "-c", _PROBE],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_PROBE_SECONDS,
+            check=True,
+        )
+        facts = json.loads(answer.stdout.splitlines()[-1])
+        if not facts["torch"]:
+            return None
+        return Interpreter(
+            executable, facts["python"], Path(facts["torch"]).parent, facts["packages"]
+        )
+    except (OSError, subprocess.SubprocessError, ValueError, LookupError, TypeError) as error:
+        raise RegtoolError(
+            f"{executable} does not answer as a Python interpreter. Name one with --python."
+        ) from error
