@@ -1,0 +1,20 @@
+"""Recording `loss.item()` in a training step.
+
+`.item()` turns a tensor into a Python number, and by default Dynamo ends the graph there to get
+the real value. `fullgraph=True` hides this break, because it turns on scalar capture.
+"""
+
+import torch
+
+history = []
+
+
+@torch.compile(backend="eager")
+def compute_loss(prediction, target):
+    loss = (prediction - target).square().mean()
+    history.append(loss.item())
+    return loss / 4
+
+
+loss = compute_loss(torch.ones(3), torch.zeros(3))
+result = loss, history
