@@ -1,0 +1,14 @@
+"""Return a list, like the input.
+
+The type of the container counts too: a tuple does not match a list.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def running_total(x):
+    return torch.ops.higher_order.associative_scan(lambda a, b: [a + b], [x], ())
+
+
+result = running_total(torch.arange(4.0))

@@ -1,0 +1,21 @@
+"""Giving the raw `scan` operator a bare tensor as the initial carry.
+
+This internal operator takes a traced step and flat lists of tensors, as in an exported program. It
+counts the items of the list to tell carries from outputs, so a tensor would be read as one carry
+for each element.
+"""
+
+import torch
+
+
+@torch.fx.symbolic_trace
+def step(total, row):
+    return total + row, total * row
+
+
+@torch.compile(backend="eager")
+def accumulate(rows):
+    return torch.ops.higher_order.scan(step, torch.zeros(3), [rows], ())
+
+
+result = accumulate(torch.ones(2, 3))

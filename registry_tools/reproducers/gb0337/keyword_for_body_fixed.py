@@ -1,0 +1,18 @@
+"""Bind the keyword in a lambda.
+
+The value becomes a constant in the traced region.
+"""
+
+import torch
+
+
+def rescale(x, factor):
+    return x * factor
+
+
+@torch.compile(backend="eager")
+def double(x):
+    return torch.ops.higher_order.strict_mode(lambda x: rescale(x, factor=2), (x,))
+
+
+result = double(torch.ones(3))
