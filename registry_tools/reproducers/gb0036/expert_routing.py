@@ -1,0 +1,24 @@
+"""Sending each token to its expert with `torch.where(condition)`.
+
+With one argument `torch.where` is `nonzero`, whose length depends on the routing; in the loop over
+experts that leaves the whole function uncompiled. Mixtral's eager experts in `transformers` are
+written so: in a library, look for a batched or grouped implementation of the experts, or compile
+the other blocks only.
+"""
+
+import torch
+from torch import nn
+
+experts = nn.ModuleList(nn.Linear(3, 3) for _ in range(2))
+
+
+@torch.compile(backend="eager")
+def route(tokens, choice):
+    output = torch.zeros_like(tokens)
+    for index, expert in enumerate(experts):
+        (rows,) = torch.where(choice == index)
+        output[rows] = expert(tokens[rows])
+    return output
+
+
+result = route(torch.randn(4, 3), torch.tensor([0, 1, 1, 0]))

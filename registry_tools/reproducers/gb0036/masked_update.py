@@ -1,0 +1,17 @@
+"""Updating the elements that a mask selects.
+
+The result has a fixed shape, but the `logits[seen]` on the way to it does not: its length is the
+number of `True` values.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def penalize_repeats(logits, seen):
+    logits = logits.clone()
+    logits[seen] = logits[seen] / 1.2
+    return logits.softmax(-1)
+
+
+result = penalize_repeats(torch.arange(3.0), torch.tensor([False, True, True]))

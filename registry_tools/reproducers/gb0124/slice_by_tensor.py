@@ -1,0 +1,15 @@
+"""Slicing with a bound that is a tensor.
+
+A slice needs Python integers, so Dynamo calls `.item()` for you, and the message names a call that
+is not in your code. It is common with cache positions and sequence lengths.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def mean_so_far(cache, length):
+    return cache[:length].mean()
+
+
+result = mean_so_far(torch.arange(8.0), torch.tensor(3))

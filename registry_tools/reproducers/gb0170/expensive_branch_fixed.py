@@ -1,0 +1,20 @@
+"""Put both paths in the graph with `torch.cond`.
+
+Only the chosen one runs. Both must return tensors of the same dtype and rank, and neither may
+return or change its input (hence the `clone`); the condition is still read back from the GPU.
+"""
+
+import torch
+from torch import nn
+
+small, large = nn.Linear(3, 2), nn.Linear(3, 2)
+
+
+@torch.compile(backend="eager")
+def classify(x):
+    logits = small(x)
+    confident = logits.softmax(-1).max() > 0.9
+    return torch.cond(confident, lambda: logits.clone(), lambda: large(x))
+
+
+result = classify(torch.ones(3))
