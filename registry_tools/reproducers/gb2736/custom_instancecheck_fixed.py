@@ -1,0 +1,18 @@
+# /// script
+# dependencies = ["torch>=2.16"]
+# ///
+"""Write out the test that the hook performs.
+
+Dynamo traces the condition and guards on it, but it is no longer kept in one place behind the
+class.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def total(x):
+    return x.sum(dim=1) if x.ndim == 2 else x.sum()
+
+
+result = total(torch.ones(2, 3))

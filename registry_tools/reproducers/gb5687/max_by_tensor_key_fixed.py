@@ -1,0 +1,18 @@
+# /// script
+# dependencies = ["torch>=2.16"]
+# ///
+"""Stack the candidates and select with `argmax`.
+
+The candidates must share a shape, and the result is a copy of the winner.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def strongest(signals):
+    stacked = torch.stack(signals)
+    return stacked.index_select(0, stacked.sum(dim=1).argmax()).squeeze(0)
+
+
+result = strongest([torch.ones(3), torch.full((3,), 2.0)])

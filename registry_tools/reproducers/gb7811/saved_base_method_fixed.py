@@ -1,0 +1,33 @@
+# /// script
+# dependencies = ["torch>=2.16"]
+# ///
+"""Call the method outside the compiled function.
+
+The text is written after the computation, not in the middle of it.
+"""
+
+import io
+
+import torch
+
+
+class Log(io.StringIO):
+    def __init__(self):
+        super().__init__()
+        self.write_raw = super().write
+
+    def write(self, text):
+        return self.write_raw(text + "\n")
+
+
+log = Log()
+
+
+@torch.compile(backend="eager")
+def double(x):
+    return x * 2
+
+
+y = double(torch.ones(3))
+log.write("doubled")
+result = y, log.getvalue()
