@@ -1,0 +1,17 @@
+"""Compare the addresses without converting them.
+
+Dynamo can answer this for one tensor passed twice; it may still break the graph for others.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def combine(x, y):
+    if x.data_ptr() == y.data_ptr():
+        return x * 2
+    return x + y
+
+
+x = torch.ones(3)
+result = combine(x, x)

@@ -1,0 +1,16 @@
+"""Test the tensor, not its text.
+
+The answer is a boolean tensor; convert it outside the function.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def step(x):
+    total = x.sum()
+    return total, total.isnan()
+
+
+total, diverged = step(torch.ones(3))
+result = total, bool(diverged)
