@@ -11,7 +11,8 @@ import torch
 
 @torch.compile(backend="eager")
 def pool(x, dims):
-    return x.sum(dims), repr(dims)
+    label = repr(dims)
+    return x.sum(dims), label
 
 
 result = pool(torch.ones(2, 3), [0, 1])
