@@ -1,0 +1,17 @@
+"""Pass the iterable by position.
+
+The grouping happens while tracing, so other labels compile the function again.
+"""
+
+import itertools
+
+import torch
+
+
+@torch.compile(backend="eager")
+def scale_by_run(x, labels):
+    runs = itertools.groupby(labels)
+    return [x * len(list(run)) for _, run in runs]
+
+
+result = scale_by_run(torch.ones(3), ["conv", "conv", "pool"])

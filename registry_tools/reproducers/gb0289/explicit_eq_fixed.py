@@ -1,0 +1,19 @@
+# /// script
+# dependencies = ["torch<2.14"]
+# ///
+"""Use the operator.
+
+`==` also tries the other operand where `__eq__` would return `NotImplemented`.
+"""
+
+import typing
+
+import torch
+
+
+@torch.compile(backend="eager")
+def scale(x, hint):
+    return x * 2 if hint == typing.List[int] else x + 2
+
+
+result = scale(torch.ones(3), typing.List[int])

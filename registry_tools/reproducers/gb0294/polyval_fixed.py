@@ -1,0 +1,14 @@
+"""Write the computation with tensor operations.
+
+You now maintain the formula yourself. In return it works on any device, and with autograd.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def calibrate(x):
+    return 2.0 * x**2 + 1.0
+
+
+result = calibrate(torch.arange(3.0, dtype=torch.float64))

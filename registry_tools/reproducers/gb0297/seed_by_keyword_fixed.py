@@ -1,0 +1,18 @@
+"""Pass the seed by position.
+
+A generator made inside the function starts again at each call, so it always gives the same
+numbers.
+"""
+
+import random
+
+import torch
+
+
+@torch.compile(backend="eager")
+def jitter(x):
+    generator = random.Random(0)
+    return x + generator.random()
+
+
+result = jitter(torch.ones(3))

@@ -1,0 +1,31 @@
+"""Building an autograd function's `backward` with `functools.partial`.
+
+Autograd accepts any callable, but Dynamo traces `forward` and `backward` only when they are Python
+functions or methods. Both are checked in one place, so this break names `forward` even when
+`backward` is the cause.
+"""
+
+import functools
+
+import torch
+
+
+def scale_gradient(ctx, grad, factor):
+    return grad * factor
+
+
+class ReverseGradient(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        return x.clone()
+
+    backward = staticmethod(functools.partial(scale_gradient, factor=-1.0))
+
+
+@torch.compile(backend="eager")
+def reverse(x):
+    return ReverseGradient.apply(x)
+
+
+x = torch.ones(3, requires_grad=True)
+result = torch.autograd.grad(reverse(x).sum(), x)

@@ -1,0 +1,19 @@
+# /// script
+# dependencies = ["torch>=2.16"]
+# ///
+"""Spell the keyword `fillvalue`.
+
+The pairing is done while tracing, so lists of other lengths compile the function again.
+"""
+
+import itertools
+
+import torch
+
+
+@torch.compile(backend="eager")
+def add_biases(features, biases):
+    return [x + bias for x, bias in itertools.zip_longest(features, biases, fillvalue=0)]
+
+
+result = add_biases([torch.ones(2), torch.ones(3)], [torch.ones(2)])
