@@ -1,7 +1,7 @@
 """Picking an augmentation with `random.choice`.
 
-Dynamo handles a few functions of `random`, such as `random.random`, and skips the rest of the
-module, `choice` and `gauss` included.
+Python's `random` module is on the list of code that Dynamo does not trace, and only a few of its
+functions have special handling. `random.gauss` breaks in the same way.
 """
 
 import random

@@ -1,8 +1,8 @@
 """Passing an instance of your own tuple class as a shape.
 
-Eager accepts any subclass of `tuple`, but Dynamo can write only plain containers and named tuples
-into the graph. The message's debug context lists the arguments: look for the one that is neither a
-tensor nor a constant.
+Eager accepts any subclass of `tuple`, but Dynamo can write only plain and named tuples into the
+graph. The message's debug context lists the arguments: look for the one that is neither a tensor
+nor a constant.
 """
 
 import torch

@@ -1,8 +1,8 @@
 """Turn on `skip_fwd_side_effects_in_bwd_under_checkpoint`.
 
 The assignment then happens in the forward pass only, not again at recomputation. The flag is
-global, and gives wrong gradients if a block reads what it stored; in your own code, return the
-value instead.
+global, and results can differ from eager if the block depends on the change being repeated; in
+your own code, return the value instead.
 """
 
 import torch

@@ -1,7 +1,8 @@
 """Turn on `torch._dynamo.config.trace_autograd_ops`.
 
-The flag is global and off by default. The forward pass has to be in the same graph, and a tensor
-that was differentiated can be returned only detached, as the loss is here.
+The flag is global, and the loss must be returned detached, or the graph breaks again (GB4927).
+Compute the loss in the same graph: on torch 2.13 and 2.16, `backward()` on a loss from outside
+compiles without complaint and leaves the parameters with no gradient.
 """
 
 import torch

@@ -13,7 +13,7 @@ history = []
 def compute_loss(prediction, target):
     loss = (prediction - target).square().mean()
     history.append(loss.detach())
-    return loss / 4
+    return loss / 4  # four micro-batches to a step
 
 
 loss = compute_loss(torch.ones(3), torch.zeros(3))

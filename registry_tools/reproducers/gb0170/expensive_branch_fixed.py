@@ -1,7 +1,7 @@
 """Put both paths in the graph with `torch.cond`.
 
-Only the chosen one runs. Both must return tensors of the same dtype and rank, and neither may
-return or change its input (hence the `clone`); the condition is still read back from the GPU.
+Only the chosen one runs. Both must return matching tensors, and neither may return a tensor from
+outside as it is (hence the `clone`); the condition is still read back from the GPU.
 """
 
 import torch

@@ -13,7 +13,7 @@ def compute_loss(prediction, target):
     loss = (prediction - target).square().mean()
     if torch.isnan(loss):
         raise FloatingPointError("the loss is NaN")
-    return loss / 4
+    return loss / 4  # four micro-batches to a step
 
 
 result = compute_loss(torch.ones(3), torch.zeros(3))

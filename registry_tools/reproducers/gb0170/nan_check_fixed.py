@@ -10,7 +10,7 @@ import torch
 @torch.compile(backend="eager")
 def compute_loss(prediction, target):
     loss = (prediction - target).square().mean()
-    return loss / 4
+    return loss / 4  # four micro-batches to a step
 
 
 result = compute_loss(torch.ones(3), torch.zeros(3))

@@ -1,8 +1,8 @@
-"""Setting `requires_grad` on a view of the input.
+"""Setting `requires_grad` on an input.
 
-Dynamo refuses the assignment because it would make a new autograd leaf in the middle of a graph.
-Wav2Vec2 in `transformers` does this in training, for the sake of gradient checkpointing, unless
-its feature encoder is frozen.
+Dynamo refuses the assignment because it changes the caller's tensor, which the graph was compiled
+to treat as needing no gradient. Wav2Vec2 in `transformers` does this in training, for the sake of
+gradient checkpointing, unless its feature encoder is frozen.
 """
 
 import torch

@@ -1,11 +1,12 @@
 # /// script
+# requires-python = "<3.12"
 # dependencies = ["torch<2.14"]
 # ///
 """Running a comprehension in a function that another break left uncompiled.
 
 Up to Python 3.11 a comprehension is a function of its own, which Dynamo then tries to compile with
-a half-used iterator as its argument. The id is a side effect, and the only form in which it turned
-up in `transformers` models: look for the earlier break in the log.
+a half-used iterator as its argument. The id is then only a side effect, common with `transformers`
+models: look for the earlier break in the log.
 """
 
 import torch

@@ -1,4 +1,5 @@
 # /// script
+# requires-python = "<3.12"
 # dependencies = ["torch<2.14"]
 # ///
 """Remove the first break.
