@@ -1,8 +1,8 @@
 """Exporting a module whose output holds a closure over a tensor.
 
 Strict `torch.export` stores all of an output but its tensors as a constant. The function is in
-that constant part, and cannot be frozen because it refers to a tensor of the graph. The module
-runs when called directly.
+that constant part, and cannot be frozen because it refers to a tensor of the graph.
+The pytree registration used here is private API.
 """
 
 import torch
