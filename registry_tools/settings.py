@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from registry_tools.errors import RegtoolError
 from registry_tools.files import first_fault, read_bytes, read_toml
 
-_ALWAYS_PATHS = ("registry", "corpus", "baseline", "notes")
+_ALWAYS_PATHS = ("registry", "corpus", "baseline")
 # These also take a release number, a command name or a git revision.
 _SOMETIMES_PATHS = ("torch", "python", "against")
 
@@ -25,7 +25,6 @@ class Settings(BaseModel):
     corpus: str | None = None
     against: str | None = None
     baseline: str | None = None
-    notes: str | None = None
     index_url: str | None = None
     select: list[str] | str | None = None
     ignore: list[str] | str | None = None
@@ -62,6 +61,6 @@ def _validated(table: object, path: Path) -> dict[str, object]:
     for name, value in values.items():
         if name in _ALWAYS_PATHS or (name in _SOMETIMES_PATHS and (path.parent / value).exists()):
             values[name] = str(path.parent / value)
-        elif isinstance(value, list):
-            values[name] = ",".join(value)
+        elif name in ("select", "ignore") and isinstance(value, str):
+            values[name] = [value]
     return values

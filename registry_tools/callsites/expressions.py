@@ -113,9 +113,7 @@ class Evaluator:
             texts = [v for v in values if isinstance(v, Text) and (v.inline or self.inline_all)]
             if len(texts) == len(values):
                 return texts
-        conversion = "" if part.conversion == -1 else "!" + chr(part.conversion)
-        spec = ":" + self.texts(part.format_spec, {})[0].template if part.format_spec else ""
-        return [placeholder(ast.unparse(part.value) + conversion + spec)]
+        return [placeholder(ast.unparse(part.value))]
 
     def _list(self, items: list[ast.expr], known: Environment) -> Hints:
         hints = Hints(())

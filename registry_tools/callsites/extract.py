@@ -85,16 +85,20 @@ class _Extraction:
 
     def _mark(self, marks: list[Mark], node: ast.stmt | ast.expr, detail: str) -> None:
         """Note a fault, unless a comment on the statement or alone above it waives that."""
-        above = [line for line in self._lines[max(node.lineno - 2, 0) : node.lineno - 1]]
+        above = self._lines[max(node.lineno - 2, 0) : node.lineno - 1]
         lines = [line for line in above if line.lstrip().startswith("#")]
         if not any(map(_NOQA.search, lines + self._lines[node.lineno - 1 : node.end_lineno])):
             marks.append(Mark(self._path, node.lineno, detail))
 
     def _read_raise(self, statement: ast.Raise) -> None:
-        if isinstance(statement.exc, ast.Call) and last_name(statement.exc.func) == "Unsupported":
-            # The functions that build a registered message have to raise it in the end.
-            if not self._inside_entry_point(statement):
-                self._mark(self._facts.raw_raises, statement, ast.unparse(statement))
+        raised = statement.exc.func if isinstance(statement.exc, ast.Call) else statement.exc
+        # The functions that build a registered message have to raise it in the end.
+        if (
+            raised
+            and last_name(raised) == "Unsupported"
+            and not self._inside_entry_point(statement)
+        ):
+            self._mark(self._facts.raw_raises, statement, ast.unparse(statement))
 
     def _inside_entry_point(self, node: ast.stmt | ast.expr) -> bool:
         return any(
@@ -141,7 +145,7 @@ class _Extraction:
         named = (node for node in place.around if isinstance(node, ast.FunctionDef | ast.ClassDef))
         function = ".".join(node.name for node in named)
         for (line, name), wordings in found.items():
-            codes = _code(fields["context"]), _code(fields["explanation"])
+            codes = _code(fields["context"]), _code(fields["explanation"]), _code(fields["hints"])
             complete = all(wordings.values())
             yield CallSite(self._path, line, function, name, tuple(wordings), *codes, complete)
 
@@ -205,7 +209,7 @@ def _empty(field: str) -> ast.expr:
 
 
 def _code(node: ast.expr) -> str | None:
-    return None if isinstance(node, ast.Constant | ast.JoinedStr) else ast.unparse(node)
+    return None if isinstance(node, ast.Constant | ast.JoinedStr | ast.List) else ast.unparse(node)
 
 
 def _variable_parts(node: ast.expr) -> list[ast.expr]:

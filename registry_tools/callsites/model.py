@@ -29,8 +29,9 @@ class CallSite(NamedTuple):
     gb_type: str
     wordings: tuple[Wording, ...]
     context_code: str | None = None
-    """The argument's source, where it is not a string literal."""
+    """The argument's source, where it is not a literal."""
     explanation_code: str | None = None
+    hints_code: str | None = None
     hints_complete: bool = True
     """False where some hints come from a list that cannot be read statically."""
 

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from registry_tools.cache import Cache, digest
-from registry_tools.callsites.model import FileFacts, SourceFacts
 from registry_tools.callsites.extract import UNPARSABLE, extract, read_hint_classes, unparsable
+from registry_tools.callsites.model import FileFacts, SourceFacts
 from registry_tools.callsites.values import Hints
 from registry_tools.torches.source import TorchSource
 

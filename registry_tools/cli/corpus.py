@@ -1,6 +1,7 @@
 """`regtool corpus`."""
 
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -78,7 +79,7 @@ def coverage(inputs: Inputs, output_format: str) -> None:
 @with_inputs(runs_scripts=False)
 def new(inputs: Inputs, gb_id: str, name: str) -> None:
     """Start a reproducer, and show the call site to aim at."""
-    from registry_tools.corpus.reader import BUNDLED
+    from registry_tools.corpus.reader import writable_root
     from registry_tools.corpus.starter import start_reproducer
 
     gb_id = require_id(gb_id)
@@ -91,16 +92,31 @@ def new(inputs: Inputs, gb_id: str, name: str) -> None:
             f"{gb_id} has no call site in {inputs.source.label}, so nothing can reproduce it. "
             "Name a release that has one with --torch."
         )
-    if inputs.options.corpus is None and not (BUNDLED.parent.parent / "pyproject.toml").exists():
-        raise RegtoolError("The bundled corpus is part of an installed package. Add --corpus DIR.")
-    path = start_reproducer(inputs.options.corpus or BUNDLED, gb_id, name)
+    path = start_reproducer(writable_root(inputs.options.corpus), gb_id, name)
     for site in inputs.live[gb_id]:
-        say(
-            f"{gb_id} is raised at {inputs.source_path(site.path)}:{site.line}, in {site.function}:\n"
-        )
+        place = f"{inputs.source_path(site.path)}:{site.line}"
+        say(f"{gb_id} is raised at {place}, in {site.function}:\n")
         lines = (inputs.source.root / site.path).read_text("utf-8", "replace").split("\n")
         first = max(site.line - _LINES_BEFORE_CALL, 1)
         for number, line in enumerate(lines[first - 1 : site.line + 6], first):
             say(f"{'>' if number == site.line else ' '}{number:5} {line}")
         say()
     say(f"Started {short_path(path)}. Edit it, then try it with `regtool corpus run {gb_id}`.")
+
+
+@command.command()
+@with_inputs(runs_scripts=True)
+def record(inputs: Inputs) -> None:
+    """Run every script on the torch of --python, and store what each did in the corpus."""
+    from registry_tools.corpus.reader import writable_root
+    from registry_tools.corpus.records import write_record
+    from registry_tools.runner.recording import record_of
+
+    root = writable_root(inputs.options.corpus)
+    # A record describes the torch that ran, whatever checkout the command was given in.
+    own_source = str(inputs.pool.torch.root)
+    with Inputs(replace(inputs.options, torch=own_source, registry=None, any_torch=True)) as own:
+        _prepare(own)
+        recorded = record_of(own.hint_checks)
+    path = write_record(root, recorded)
+    say(f"Recorded {len(recorded.scripts)} scripts on torch {recorded.release}: {short_path(path)}")

@@ -46,6 +46,6 @@ def read_exemptions(path: Path) -> dict[str, Exemption]:
             exemptions[key.upper()] = Exemption.model_validate(fields)
         except ValidationError as error:
             raise RegtoolError(
-                f"{path}: {key}: {first_fault(error)}. Give a reason, or a table of kind and reason."
+                f"{path}: {key}: {first_fault(error)}. Give a reason, or a kind and a reason."
             ) from error
     return exemptions

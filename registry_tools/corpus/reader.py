@@ -7,6 +7,7 @@ from pathlib import Path
 from registry_tools.corpus.exemptions import Exemption, read_exemptions
 from registry_tools.corpus.scripts import Script, read_script
 from registry_tools.errors import RegtoolError
+from registry_tools.files import read_text
 from registry_tools.registry.models import ID_PATTERN
 
 BUNDLED = Path(__file__).parent.parent / "reproducers"
@@ -33,6 +34,15 @@ class Corpus:
     """Scripts that are filed where they will never run: their id, their path, and why."""
     exemptions: dict[str, Exemption] = field(default_factory=dict)
 
+    @property
+    def exemptions_path(self) -> Path:
+        return self.root / EXEMPTIONS
+
+    def exemption_line(self, gb_id: str) -> int:
+        lines = read_text(self.exemptions_path).upper().split("\n")
+        starts = (line.lstrip("[ \t\"'").startswith(gb_id) for line in lines)
+        return next((number for number, found in enumerate(starts, 1) if found), 1)
+
     def exemptions_for(self, release: str | None) -> dict[str, Exemption]:
         return {gb_id: each for gb_id, each in self.exemptions.items() if each.applies_to(release)}
 
@@ -40,6 +50,18 @@ class Corpus:
 def corpus_root(folder: Path | None) -> Path:
     if folder and not folder.is_dir():
         raise RegtoolError(f"--corpus {folder}: no such folder. Name a folder of gbNNNN folders.")
+    return folder or BUNDLED
+
+
+def read_note(root: Path, gb_id: str) -> str | None:
+    """A maintainer's Markdown for the id's page."""
+    path = root / gb_id.lower() / "note.md"
+    return "\n".join(read_text(path).splitlines()) if path.is_file() else None
+
+
+def writable_root(folder: Path | None) -> Path:
+    if folder is None and not (BUNDLED.parent.parent / "mkdocs.yml").exists():
+        raise RegtoolError("The bundled corpus is part of an installed package. Add --corpus DIR.")
     return folder or BUNDLED
 
 

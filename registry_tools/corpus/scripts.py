@@ -34,6 +34,20 @@ Outcome = Literal[
     "timeout",
 ]
 
+OUTCOME_WORDS: dict[Outcome, str] = {
+    "compiled": "compiles cleanly",
+    "not-compiled": "compiles nothing",
+    "break-resumed": "breaks the graph and resumes",
+    "break-skipped": "runs the whole function uncompiled",
+    "break-raised": "raises the graph break as an error",
+    "user-error": "fails with an error of its own",
+    "internal-error": "fails with an internal Dynamo error",
+    "backend-failure": "fails in the backend",
+    "recompile-limit": "hits the recompile limit",
+    "crash": "crashes",
+    "timeout": "times out",
+}
+
 _BLOCK = re.compile(r"^# /// script[ \t]*\n((?:#(?: .*)?\n)*?)# ///[ \t]*$", re.MULTILINE)
 _IMITATIONS = re.compile(r"_?unimplemented(_v2)?(_with_warning)?|format_graph_break_message")
 

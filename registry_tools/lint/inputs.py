@@ -10,6 +10,7 @@ from registry_tools.callsites.model import CallSite, SourceFacts
 from registry_tools.callsites.scan import scan_source
 from registry_tools.errors import NoTorchError, RegtoolError
 from registry_tools.files import short_path
+from registry_tools.lint.compare import Comparison, closest
 from registry_tools.registry.reader import Entry, Registry, read_registry
 from registry_tools.torches.source import TorchSource, find_source, source_around
 
@@ -33,6 +34,8 @@ class Options:
     against: str | None = None
     index_url: str | None = None
     static: bool = False
+    any_torch: bool = False
+    """Run scripts outside their declared torch range too, to learn what they do there."""
     no_cache: bool = False
     jobs: int | None = None
     timeout: float | None = None
@@ -99,6 +102,16 @@ class Inputs:
         return {gb_id: sites for gb_id, sites in found.items() if sites}
 
     @cached_property
+    def comparisons(self) -> list[tuple[Entry, Comparison]]:
+        entries = ((self.registry.entries[gb_id], sites) for gb_id, sites in self.live.items())
+        return [(entry, closest(entry.current, sites)) for entry, sites in entries]
+
+    def reread_registry(self) -> None:
+        """After a change to the file, and before any script has run."""
+        for name in ("registry", "live", "comparisons"):
+            vars(self).pop(name, None)
+
+    @cached_property
     def earlier(self) -> Registry:
         from registry_tools.registry.locate import registry_at
 
@@ -155,10 +168,16 @@ class Inputs:
         )
 
     @cached_property
+    def running_hint_classes(self) -> dict[str, list[str]]:
+        """The shared hints as the torch that runs words them."""
+        return scan_source(self.pool.torch, use_cache=not self.options.no_cache).hint_classes
+
+    @cached_property
     def results(self) -> "list[CaseResult]":
         from registry_tools.runner.cases import run_cases
 
-        return run_cases(self.corpus.cases, self.pool, self.identifier)
+        any_torch = self.options.any_torch
+        return run_cases(self.corpus.cases, self.pool, self.identifier, any_torch=any_torch)
 
     @cached_property
     def hint_checks(self) -> "HintChecks":

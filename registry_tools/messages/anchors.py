@@ -46,7 +46,10 @@ _PATTERNS = {
     "hint": loose("Hint:"),
     "context": loose("Developer debug context:"),
     "details": loose("For more details about this graph break"),
-    "link": rf"{_SITE}[\w.\s-]{{0,40}}+/{_GAP}{loose('gb/')}{_GAP}(?i:g{_GAP}b)(?P<id>(?:{_DIGIT}){{4}})(?![0-9])",
+    "link": (
+        rf"{_SITE}[\w.\s-]{{0,40}}+/{_GAP}{loose('gb/')}{_GAP}"
+        rf"(?i:g{_GAP}b)(?P<id>(?:{_DIGIT}){{4}})(?![0-9])"
+    ),
     "stack": loose(
         "User code traceback:",
         "from user code",
@@ -71,7 +74,8 @@ ANCHOR = re.compile(
 
 FRAME = re.compile(
     r'File\s++"(?P<path>[^"\x1e]{1,600})",\s*+line\s*+(?P<line>[0-9]{1,9})'
-    r"(?:,\s*+in\s*+(?P<function>[^\s,]{1,300})[ \t]*+(?:\n[ \t]*+(?!File\s)(?P<code>[^\n\x1e]{0,300}))?)?"
+    r"(?:,\s*+in\s*+(?P<function>[^\s,]{1,300})[ \t]*+"
+    r"(?:\n[ \t]*+(?!File\s)(?P<code>[^\n\x1e]{0,300}))?)?"
 )
 
 # Text that holds none of these holds no record, which lets triage pass over it at full speed.

@@ -11,6 +11,7 @@ from registry_tools.templates import literals, squash
 
 # Less prose than this could be anybody's sentence.
 MIN_DISTINCTIVE = 30
+_MIN_OPENING = 8
 
 # An old type starts with the same words run together, so at least one gap is required.
 _OPERATOR_LINE = re.compile(r"(?!HigherOrder\n?Operator)" + loose("Higher Order Operator:"))
@@ -92,12 +93,17 @@ class Identifier:
             if sum(map(len, parts)) >= MIN_DISTINCTIVE
         ]
 
-    def by_explanation(self, text: str) -> str | None:
-        """The one id with whose explanation the text starts. The text may be cut short."""
+    def by_explanation(self, text: str, *, strict: bool = False) -> str | None:
+        """The one id with whose explanation the text starts. The text may be cut short.
+
+        `strict` is for text that nothing marks as an explanation, and so may be anybody's prose.
+        """
         subject = squash(text)
         scores: dict[str, int] = {}
         for gb_id, parts in self._distinctive:
-            if (score := _prose_matched(subject, parts)) >= MIN_DISTINCTIVE:
+            if strict and len(parts[0]) < _MIN_OPENING:
+                continue
+            if (score := _prose_matched(subject, parts)) >= MIN_DISTINCTIVE + 10 * strict:
                 scores[gb_id] = max(score, scores.get(gb_id, 0))
         best = [gb_id for gb_id, score in scores.items() if score == max(scores.values())]
         return best[0] if len(best) == 1 else None

@@ -48,6 +48,12 @@ class Record:
     """The user's stack, innermost last."""
     skipped_function: bool = False
     detail: str = ""
+    error_name: str | None = None
+    """The class of the exception that carried its break, where the text shows one."""
+
+    @property
+    def raised(self) -> bool:
+        return self.kind == "raised-break" and self.error_name is not None
 
     @property
     def place(self) -> Frame | None:

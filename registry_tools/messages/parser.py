@@ -11,7 +11,14 @@ _RESUME_FUNCTION = re.compile(r"torch_dynamo_resume_in_(\w+?)_at_\d+")
 _LIMITED_FUNCTION = re.compile(r"function:\s*'([^']{1,300})'\s*\(([^\n]{1,600}?):([0-9]{1,9})\)")
 _WARNING_SOURCE = re.compile(r"_dynamo[/\\][\w/\\\s]{1,80}\.py:\d+:\s*$")
 _EXCEPTION_LINE = re.compile(r"^[ \t]*+([\w.]{0,200}(?:Error|Exception)\b(?::[^\n]*)?)$", re.M)
+_DYNAMO_ERROR = re.compile(r"_dynamo\.exc\.(\w+):")
 _DYNAMO_FRAME = re.compile(r"torch[/\\]_dynamo[/\\]")
+_DYNAMO_TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:  .*\n)*", re.M)
+_TRAILER = re.compile(r"^(?:User code traceback|from user code|Stack variable|Set TORCHDYN)", re.M)
+_INSTALL_FOLDER = re.compile(
+    r"""(?<![^\s'"`(<])(?:[A-Z]:)?[/\\][^\s'"`]{0,300}?"""
+    r"(?:(?:site|dist)-packages|lib/python3\.\d+(?!\d|/(?:site|dist)-))[/\\]"
+)
 _FAILURES: tuple[RecordKind, ...] = ("internal-error", "backend-failure")
 
 
@@ -23,6 +30,19 @@ def read_records(text: str) -> list[Record]:
 def read_record(text: str) -> Record | None:
     """The record in a text that is known to be one log record or one chain of exceptions."""
     return next(iter(_Parser(text, one_record=True).run()), None)
+
+
+def limit_record(function: Frame | None, reason: str) -> Record:
+    """The recompile limit, which torch reports without its type unless it raises."""
+    message = Message(keywords=("Dynamo", "limit exceeded"))
+    return Record("recompile-limit", [message], function, skipped_function=True, detail=reason)
+
+
+def without_traces(text: str) -> str:
+    """The text to show a reader: no stack traces, and no folder or address of this machine."""
+    text = _DYNAMO_TRACEBACK.sub("", text)
+    text = _TRAILER.split(text, maxsplit=1)[0]
+    return re.sub(r" at 0x[0-9a-f]+", " at 0x...", _INSTALL_FOLDER.sub("", text)).strip()
 
 
 def plain_function(name: str) -> str:
@@ -91,9 +111,9 @@ class _Parser:
     def _new_message(self) -> Message:
         """A message in the current record, or in a new one where it is not chained to that."""
         record = self._record
-        if record is None or record.kind not in ("logged-break", "raised-break", "exception"):
-            record = self._start("raised-break")
-        elif record.messages and not (self._chained or self._in_log_record):
+        takes_first = record and record.kind in ("logged-break", "raised-break", "exception")
+        takes_more = self._chained or self._in_log_record
+        if record is None or not takes_first or (record.messages and not takes_more):
             record = self._start("raised-break")
         if record.kind == "exception":
             record.kind, record.detail, record.frames = "raised-break", "", []
@@ -128,12 +148,11 @@ class _Parser:
         self._start("break-warning").messages.append(message)
 
     def _on_limit_warning(self, anchor: re.Match[str], body: str) -> None:
-        record = self._start("recompile-limit")
-        record.messages.append(Message(keywords=("Dynamo", "limit exceeded")))
-        record.skipped_function = True
-        if function := _LIMITED_FUNCTION.search(body):
-            record.named_place = Frame(function[2], int(function[3]), plain_function(function[1]))
-        record.detail = body.partition("last reason:")[2].split("\n")[0].split("  #")[0].strip()
+        found = _LIMITED_FUNCTION.search(body)
+        function = Frame(found[2], int(found[3]), plain_function(found[1])) if found else None
+        reason = body.partition("last reason:")[2].split("\n")[0].split("  #")[0].strip()
+        self._record, self._message = limit_record(function, reason), None
+        self._records.append(self._record)
 
     def _on_python_warning(self, anchor: re.Match[str], body: str) -> None:
         if _WARNING_SOURCE.search(self._text[max(anchor.start() - 200, 0) : anchor.start()]):
@@ -192,6 +211,8 @@ class _Parser:
         before = self._text[max(anchor.start() - _LEAD_LENGTH, 0) : anchor.start()]
         message.lead = before.rpartition("\x1e")[2]
         message.explanation = body.strip()
+        if self._record and (errors := _DYNAMO_ERROR.findall(message.lead)):
+            self._record.error_name = errors[-1]
 
     def _on_hint(self, anchor: re.Match[str], body: str) -> None:
         message = self._message

@@ -10,6 +10,8 @@ from registry_tools.templates import squash
 
 ID_PATTERN = re.compile(r"GB[0-9]{4}")
 
+USER_ERROR = "USER_ERROR"
+
 # The length is stated too because `$` accepts a trailing newline in some regex dialects.
 GbId = Annotated[str, StringConstraints(pattern=f"^{ID_PATTERN.pattern}$", max_length=6)]
 Context = Annotated[str, Field(description="Detail for developers, with {placeholders}.")]

@@ -88,6 +88,11 @@ class Registry:
         """The line of an id, or of something in it, such as `0, "Hints"`."""
         return self.line_at(self.finder.descend(entry.span, path).start)
 
+    def require_readable(self) -> "Registry":
+        """For a registry that is only compared with, where the encoding does not matter."""
+        harmless = self.parsed and all(fault.kind == "invalid-json" for fault in self.faults)
+        return self if harmless else self.require_valid()
+
     def require_valid(self) -> "Registry":
         """For commands that have no findings in which to report a broken registry."""
         if self.faults:

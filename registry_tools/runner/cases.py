@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from registry_tools.corpus.reader import Case
-from registry_tools.corpus.scripts import Script
+from registry_tools.corpus.scripts import OUTCOME_WORDS, Script
 from registry_tools.messages.identify import Identifier
 from registry_tools.runner.compare import difference
 from registry_tools.runner.jobs import Job
-from registry_tools.runner.outcomes import OUTCOME_WORDS, Run, Sighting
+from registry_tools.runner.outcomes import Run, Sighting
 from registry_tools.runner.pool import Pool
 
 
@@ -58,7 +58,7 @@ class CaseResult:
             return Miss("case-error", f"It {run.describe()}.")
         if self.sighting:
             return None
-        if run.sightings or run.report.logged:
+        if run.sightings or run.outcome.startswith("break"):
             return Miss("wrong-break", f"It does not show {self.case.gb_id}: it {run.describe()}.")
         rule: Literal["case-error", "no-break"] = "case-error" if run.error else "no-break"
         return Miss(rule, f"It shows no graph break: it {run.describe()}.")
@@ -74,6 +74,15 @@ class CaseResult:
             return True
         fails_in_eager = self.eager is not None and self.eager.error is not None
         return fails_in_eager and not self.eager_fails_at_break
+
+    @property
+    def runs_in_eager(self) -> bool:
+        return bool(self.eager and self.eager.report.status == "finished" and not self.eager.error)
+
+    @property
+    def is_users_error(self) -> bool:
+        """Operators such as torch.cond call Dynamo even in eager; failing there shows nothing."""
+        return bool(self.eager and self.eager.outcome == "user-error" and self.eager_fails_at_break)
 
     @property
     def eager_fails_at_break(self) -> bool:
@@ -99,9 +108,8 @@ class CaseResult:
         if run.outcome != "compiled":
             masked = self.case.fix is not None and "fullgraph" in self.case.fix.code
             return f"{'Without fullgraph=True it' if masked else 'It'} {run.describe()}."
-        reference, whose = self.eager, "the reproducer"
-        if reference is None or reference.error or reference.report.status != "finished":
-            reference, whose = self.fix_eager, "the fix itself"
+        reference = self.eager if self.runs_in_eager else self.fix_eager
+        whose = "the reproducer" if self.runs_in_eager else "the fix itself"
         if reference is None or reference.error or reference.report.status != "finished":
             return f"In eager it {reference.describe() if reference else 'did not run'}."
         expected, actual = reference.report.result, run.report.result
@@ -119,7 +127,8 @@ def _departure(script: Script, run: Run, *, is_scenario: bool) -> str | None:
         return f"It declares that it {OUTCOME_WORDS[outcome]}, but it {run.describe()}."
     if script.declared.compiles not in (None, run.report.compiles):
         reasons = "".join(f" Recompiled for: {each}" for each in run.report.recompile_reasons)
-        return f"It declares {script.declared.compiles} compiles, but had {run.report.compiles}.{reasons}"
+        declared, actual = script.declared.compiles, run.report.compiles
+        return f"It declares {declared} compiles, but had {actual}.{reasons}"
     return None
 
 
@@ -167,6 +176,8 @@ def run_cases(
         if run is None or run.outcome in ("crash", "timeout"):
             continue
         has_fix = fix is not None and not fix.fault and not unmet(fix)
+        # Outside its range a script that gives no break has nothing left to fix.
+        has_fix &= bool(result.sighting) or result.case.script.applies_to(pool.torch.version)
         if result.sighting or has_fix:
             checks[index, "eager"] = job_for(result.case.script, "eager")
         if fix and has_fix:
@@ -176,8 +187,7 @@ def run_cases(
         {
             (index, "fix_eager"): job_for(result.case.fix, "eager")
             for index, result in enumerate(results)
-            if result.case.fix and result.fix and result.eager
-            if result.eager.error or result.eager.report.status != "finished"
+            if result.case.fix and result.fix and not result.runs_in_eager
         },
         "Checking fixes in eager",
     )

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from registry_tools.corpus.scripts import Outcome
+from registry_tools.corpus.scripts import OUTCOME_WORDS, Outcome
 from registry_tools.messages.identify import Identifier, printed_type
 from registry_tools.messages.model import Message, Record
-from registry_tools.messages.parser import read_record
+from registry_tools.messages.parser import read_record, without_traces
 from registry_tools.runner.jobs import Raised, Report
 
 _OUTCOME_OF_ERROR: dict[str, Outcome] = {
@@ -19,20 +19,6 @@ _OUTCOME_OF_ERROR: dict[str, Outcome] = {
     "Unsupported": "break-raised",
     "UncapturedHigherOrderOpError": "break-raised",
     "UserError": "break-raised",
-}
-
-OUTCOME_WORDS: dict[Outcome, str] = {
-    "compiled": "compiles cleanly",
-    "not-compiled": "compiles nothing",
-    "break-resumed": "breaks the graph and resumes",
-    "break-skipped": "runs the whole function uncompiled",
-    "break-raised": "raises the graph break as an error",
-    "user-error": "fails with an error of its own",
-    "internal-error": "fails with an internal Dynamo error",
-    "backend-failure": "fails in the backend",
-    "recompile-limit": "hits the recompile limit",
-    "crash": "crashes",
-    "timeout": "times out",
 }
 
 
@@ -69,8 +55,9 @@ class Run:
         found = []
         for record in self._logged + self._raised:
             for message in record.messages:
-                if message.explanation is not None and message.context is not None:
-                    gb_id, gb_type = self.identifier.by_type(message)
+                gb_id, gb_type = self.identifier.by_type(message)
+                # A message that quotes another one loses its context to it.
+                if message.explanation is not None and (gb_id or message.context is not None):
                     found.append(Sighting(gb_id, gb_type or printed_type(message), message, record))
         return found
 
@@ -100,6 +87,20 @@ class Run:
         if self.report.logged:
             return "break-resumed"
         return "compiled" if self.report.graphs else "not-compiled"
+
+    def shown_text(self, gb_id: str | None) -> str:
+        """What torch printed about that break, or about a scenario, up to the stack trace."""
+        raised = (
+            f"{each.module}.{each.name}: {each.text}" for each in reversed(self.report.exceptions)
+        )
+        for text in (*self.report.logged, *raised, *self.report.warned):
+            record = read_record(text)
+            ids = (
+                [self.identifier.by_type(each).gb_id for each in record.messages] if record else []
+            )
+            if gb_id is None or gb_id in ids:
+                return without_traces(text)
+        return ""
 
     def describe(self) -> str:
         """The rest of a sentence that starts with "It"."""

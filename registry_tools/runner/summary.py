@@ -47,7 +47,11 @@ def _summarise(result: CaseResult) -> ScriptSummary:
     return ScriptSummary(
         script=result.case.script.name,
         gb_id=result.case.gb_id,
-        status="failed" if result.miss else "skipped" if result.skipped else "ok",
+        status="failed"
+        if result.miss or result.fix_fault
+        else "skipped"
+        if result.skipped
+        else "ok",
         reason=result.miss.why if result.miss else result.skipped,
         outcome=run.outcome if run else None,
         ids=run.ids if run else [],
@@ -66,8 +70,7 @@ def summary_text(results: list[CaseResult], *, verbose: bool, explain_misses: bo
     for result, row in zip(results, rows, strict=True):
         facts = [row.outcome, *row.ids, "fails in eager" if row.eager_error else None]
         facts.append(f"fix {row.fix}" if row.fix else None)
-        status = "failed" if row.fix_fault else row.status
-        lines.append(f"{status:<8}{row.script}  {', '.join(filter(None, facts))}".rstrip())
+        lines.append(f"{row.status:<8}{row.script}  {', '.join(filter(None, facts))}".rstrip())
         if row.reason:
             lines.append(f"        {one_line(row.reason, 500)}")
         if verbose or (explain_misses and result.miss):
@@ -79,7 +82,8 @@ def summary_text(results: list[CaseResult], *, verbose: bool, explain_misses: bo
     counts = Counter(row.status for row in rows) + Counter(row.fix or "" for row in rows)
     lines.append(
         f"{plural(len(rows), 'script')}: {counts['ok']} ok, {counts['failed']} failed, "
-        f"{counts['skipped']} skipped. Fixes: {counts['verified']} verified, {counts['broken']} broken."
+        f"{counts['skipped']} skipped. "
+        f"Fixes: {counts['verified']} verified, {counts['broken']} broken."
     )
     return "\n".join(lines)
 

@@ -1,0 +1,168 @@
+"""One page's content for each id."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from registry_tools.callsites.model import CallSite, HintText, merge_hints
+from registry_tools.catalogue.causes import Cause, cause_of
+from registry_tools.catalogue.evidence import Evidence, recorded_evidence
+from registry_tools.catalogue.hints import PageHint, page_hints
+from registry_tools.catalogue.verdict import Verdict, verdict_of
+from registry_tools.corpus.reader import Case, read_note
+from registry_tools.lint.compare import text_state
+from registry_tools.lint.inputs import Inputs
+from registry_tools.messages.identify import Identifier
+from registry_tools.registry.reader import Entry
+from registry_tools.templates import ALTERNATIVE, has_prose
+
+_MAX_RELATED = 6
+_EXEMPTION_OPENINGS = {
+    "unreachable": "No script can reach it.",
+    "swallowed": "Dynamo catches it itself, so users do not see it.",
+    "needs-device": "It needs another device than the CPU.",
+    "needs-python": "It needs another version of Python.",
+    "needs-package": "It needs another package.",
+    "not-found": "No script that gives it has been found yet.",
+}
+
+
+@dataclass
+class Page:
+    gb_id: str
+    gb_type: str
+    former_types: list[str]
+    sites: list[CallSite]
+    explanations: list[str]
+    contexts: list[str]
+    additional_info: list[str]
+    hints: list[PageHint]
+    verdict: Verdict
+    causes: list[Cause]
+    why_no_example: str | None
+    raised_by: list[str]
+    """The recorded releases that have a call site for it."""
+    note: str | None
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.sites)
+
+    @property
+    def has_fix(self) -> bool:
+        return any(cause.fix for cause in self.causes)
+
+    @property
+    def hint_classes(self) -> list[str]:
+        return list(dict.fromkeys(hint.hint_class for hint in self.hints if hint.hint_class))
+
+
+class Catalogue:
+    def __init__(self, inputs: Inputs, evidence: Evidence) -> None:
+        self.inputs = inputs
+        self.evidence = evidence
+        self.entries = inputs.registry.require_readable().entries
+        self._pages: dict[str, Page] = {}
+        self.cases: dict[str | None, list[Case]] = {}
+        for case in inputs.corpus.cases:
+            self.cases.setdefault(case.gb_id, []).append(case)
+
+    def explanations(self, gb_id: str) -> list[str]:
+        """From the source, since the registry may hold code; from the registry where retired."""
+        stored = self.entries[gb_id].current.explanation
+        sites = self.inputs.live.get(gb_id, [])
+        written = [text for site in sites for text in site.explanations]
+        if any(map(has_prose, written)):
+            return list(dict.fromkeys(filter(has_prose, written)))
+        is_code = text_state(stored, [], sites[0].explanation_code or "" if sites else "") == "code"
+        return [] if is_code else list(filter(has_prose, stored.split(ALTERNATIVE)))
+
+    @cached_property
+    def identifier(self) -> Identifier:
+        templates = {
+            gb_id: self.explanations(gb_id) + [each.explanation for each in entry.revisions]
+            for gb_id, entry in self.entries.items()
+        }
+        return Identifier(self.inputs.registry.id_of_type, templates)
+
+    def page(self, gb_id: str) -> Page:
+        if gb_id not in self._pages:
+            self._pages[gb_id] = self._build(self.entries[gb_id])
+        return self._pages[gb_id]
+
+    def _build(self, entry: Entry) -> Page:
+        gb_id, stored = entry.gb_id, entry.current
+        sites = self.inputs.live.get(gb_id, [])
+        release = self.evidence.current.release if self.evidence.current else None
+        causes = list(
+            filter(None, (cause_of(case, self.evidence) for case in self.cases.get(gb_id, ())))
+        )
+        causes.sort(
+            key=lambda cause: (cause.release != release, not cause.fix, len(cause.script.code))
+        )
+        current = [cause for cause in causes if cause.release and cause.release == release]
+        texts = merge_hints(site.hints for site in sites) if sites else ()
+        if not any(site.hints_complete for site in sites):
+            texts = tuple(map(HintText, stored.hints)) or texts
+        hints = page_hints(texts, self.inputs.facts.hint_classes, current)
+        classes = [hint.hint_class for hint in hints if hint.hint_class and not hint.conditional]
+        contexts = [text for site in sites for text in site.contexts] or [stored.context]
+        return Page(
+            gb_id=gb_id,
+            gb_type=stored.gb_type,
+            former_types=entry.types[1:],
+            sites=sites,
+            explanations=self.explanations(gb_id),
+            contexts=list(dict.fromkeys(filter(str.strip, contexts))),
+            additional_info=stored.additional_info,
+            hints=hints,
+            verdict=verdict_of(classes, current or causes),
+            causes=causes,
+            why_no_example=None if current else self._why_no_example(gb_id, causes),
+            raised_by=[each.release for each in self.evidence.records if gb_id in each.live],
+            note=read_note(self.inputs.corpus.root, gb_id),
+        )
+
+    def _why_no_example(self, gb_id: str, causes: list[Cause]) -> str | None:
+        if gb_id not in self.inputs.live:
+            return None if causes else "It is retired, so nothing gives it on this release."
+        exemption = self.inputs.corpus.exemptions.get(gb_id)
+        if exemption and exemption.applies_to(self.evidence.release):
+            return f"{_EXEMPTION_OPENINGS[exemption.kind]} {exemption.reason}"
+        if causes:
+            return None
+        if gb_id in self.cases:
+            return "The script on file did not give this break when it was run."
+        return "Nobody has written a reproducer for it yet."
+
+    @cached_property
+    def _neighbours(self) -> dict[str, list[str]]:
+        """Ids that one script gives together or on different releases, then those of one function."""
+        groups: list[list[str]] = []
+        for gb_id, cases in self.cases.items():
+            for case in cases if gb_id else ():
+                runs = (self.evidence.facts(case, record) for record in self.evidence.records)
+                groups += [
+                    [str(gb_id), other] for facts in runs if facts for other in facts.ids[:1]
+                ]
+        functions: dict[tuple[str, str], list[tuple[int, str]]] = {}
+        for gb_id, (site, *_) in self.inputs.live.items():
+            functions.setdefault((site.path, site.function), []).append((site.line, gb_id))
+        for members in functions.values():
+            ordered = [gb_id for _, gb_id in sorted(members)]
+            groups += [ordered[start : start + 3] for start in range(len(ordered))]
+        found: dict[str, list[str]] = {}
+        for group in groups:
+            for gb_id in group:
+                found.setdefault(gb_id, []).extend(group)
+        return found
+
+    def related(self, gb_id: str) -> list[Entry]:
+        others = dict.fromkeys(self._neighbours.get(gb_id, ()))
+        return [self.entries[each] for each in others if each != gb_id and each in self.entries][
+            :_MAX_RELATED
+        ]
+
+
+def recorded_catalogue(inputs: Inputs) -> Catalogue:
+    """From recorded results alone: nothing is run, and torch is not imported."""
+    return Catalogue(inputs, recorded_evidence(inputs))

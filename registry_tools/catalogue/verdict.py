@@ -1,0 +1,42 @@
+"""Whose fault a break is, by the eager runs of its examples and by its hints' classes."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from registry_tools.catalogue.causes import Cause
+from registry_tools.registry.models import USER_ERROR
+
+
+class Verdict(NamedTuple):
+    kind: Literal["user", "either", "limit", "bug", "unknown"]
+    title: str
+    reason: str
+
+
+def verdict_of(classes: Collection[str], causes: Sequence[Cause]) -> Verdict:
+    eager = {cause.facts.eager for cause in causes if cause.facts} - {None}
+    if eager == {"fails"}:
+        reason = "The example fails without `torch.compile` too. Run yours uncompiled to check."
+        return Verdict("user", "Most likely a bug in your code", reason)
+    if "fails" in eager:
+        reason = (
+            "One example fails without `torch.compile` too, and another runs. Try yours uncompiled."
+        )
+        return Verdict("either", "A bug in your code, or a limit of Dynamo", reason)
+    valid = "The example runs without `torch.compile`. " * bool(eager)
+    if "DYNAMO_BUG" in classes:
+        return Verdict("bug", "Probably a bug in Dynamo", valid + "torch asks you to report it.")
+    if USER_ERROR in classes and eager:
+        reason = "torch's hint suspects your code, but the example runs without `torch.compile`."
+        return Verdict("limit", "A limit of Dynamo", reason)
+    if USER_ERROR in classes:
+        reason = "torch suspects your code. Run it without `torch.compile` to check."
+        return Verdict("user", "Possibly a bug in your code", reason)
+    if "FUNDAMENTAL" in classes:
+        return Verdict("limit", "A limit of Dynamo", valid + "torch does not expect to lift it.")
+    if "SUPPORTABLE" in classes:
+        return Verdict("limit", "A limit of Dynamo", valid + "A later release may lift it.")
+    if eager:
+        return Verdict("limit", "A limit of Dynamo", valid.strip())
+    reason = "If your code fails without `torch.compile` too, the bug is in it; if not, in Dynamo."
+    return Verdict("unknown", "torch does not say whose fault it is", reason)

@@ -1,0 +1,94 @@
+"""What rules report."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Severity = Literal["error", "warning", "note"]
+
+
+class _Output(BaseModel):
+    model_config = ConfigDict(defer_build=True, json_schema_serialization_defaults_required=True)
+
+
+class Location(NamedTuple):
+    path: str
+    line: int | None
+    label: str = ""
+
+
+class Problem(NamedTuple):
+    """What a rule's function yields."""
+
+    gb_id: str | None
+    message: str
+    at: Location
+    related: tuple[Location, ...] = ()
+    subject: str | None = None
+    """What a baseline knows it by, where the message could change while the fault stays."""
+    repair: str | None = None
+    """For `--fix`: the registry field to rewrite, or the type to register."""
+    severity: Severity | None = None
+
+
+class Related(_Output):
+    path: str
+    line: int | None
+    label: str
+
+
+class Finding(_Output):
+    rule: str
+    severity: Severity
+    gb_id: str | None
+    message: str
+    path: str
+    line: int | None
+    related: list[Related]
+    fingerprint: str = Field(description="Stays the same when lines move.")
+    fixable: bool
+    repair: str | None = Field(exclude=True)
+
+    def with_places(self) -> str:
+        """The message, for formats that have no field for related places."""
+        places = (f"{each.label}: {each.path}:{each.line or 1}" for each in self.related)
+        return "\n".join([self.message, *places])
+
+
+class Skipped(_Output):
+    rule: str
+    reason: str
+
+
+class Known(_Output):
+    """A finding as a baseline holds it: no line, no path and no text."""
+
+    rule: str
+    gb_id: str | None
+    fingerprint: str
+
+
+class LintReport(_Output):
+    """The output of `regtool lint --format json` and `regtool validate --format json`."""
+
+    version: int = 1
+    findings: list[Finding] = []
+    skipped: list[Skipped] = []
+    checked: list[str] = Field(default=[], description="The rules that ran.")
+    notices: list[str] = []
+    baselined: int = 0
+    stale_baseline: list[Known] = []
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity == severity for finding in self.findings)
+
+    def remarks(self) -> list[str]:
+        """All that is no finding, for formats that have no fields for it."""
+        return [
+            *self.notices,
+            *(f"Skipped {each.rule}, as {each.reason}." for each in self.skipped),
+            *(f"No longer found: {each.rule} {each.gb_id or ''}" for each in self.stale_baseline),
+        ]
+
+    def fails(self, *, strict: bool) -> bool:
+        return bool(self.count("error") or (strict and self.count("warning")))

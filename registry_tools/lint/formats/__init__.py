@@ -1,0 +1,1 @@
+"""Writers: each turns a report into the text of one `--format`."""

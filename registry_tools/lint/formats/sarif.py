@@ -1,0 +1,57 @@
+"""SARIF 2.1.0, for code scanning."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+from registry_tools import __version__
+from registry_tools.files import to_json
+from registry_tools.lint.findings import Finding, LintReport, Related
+from registry_tools.lint.rule import RULES
+
+
+def _location(place: Finding | Related) -> dict[str, object]:
+    path = Path(place.path)
+    uri = path.as_uri() if path.is_absolute() else quote(place.path, errors="surrogateescape")
+    return {
+        "physicalLocation": {
+            "artifactLocation": {"uri": uri},
+            "region": {"startLine": place.line or 1},
+        }
+    }
+
+
+def _result(finding: Finding) -> dict[str, object]:
+    text = f"{finding.gb_id}: {finding.message}" if finding.gb_id else finding.message
+    return {
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        # Square brackets would be read as a link.
+        "message": {"text": text.replace("[", "\\[").replace("]", "\\]")},
+        "locations": [_location(finding)],
+        "relatedLocations": [
+            {"id": index, "message": {"text": place.label}, **_location(place)}
+            for index, place in enumerate(finding.related)
+        ],
+        "partialFingerprints": {"regtool/v1": finding.fingerprint},
+    }
+
+
+def render(report: LintReport, *, show_notes: bool) -> str:
+    rules = [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "help": {"text": rule.manual, "markdown": rule.manual},
+            "defaultConfiguration": {"level": rule.severity},
+        }
+        for rule in RULES.values()
+    ]
+    remarks = [{"level": "note", "message": {"text": remark}} for remark in report.remarks()]
+    run = {
+        "tool": {"driver": {"name": "regtool", "version": __version__, "rules": rules}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": remarks}],
+        "results": [
+            _result(each) for each in report.findings if show_notes or each.severity != "note"
+        ],
+    }
+    return to_json({"version": "2.1.0", "runs": [run]})

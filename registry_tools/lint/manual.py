@@ -1,0 +1,26 @@
+"""The manual's page of rules, made from their docstrings."""
+
+from itertools import groupby
+
+from registry_tools.lint.rule import Rule
+
+_GROUP_TITLES = {
+    "registry": "The registry file",
+    "source": "Against torch's source",
+    "history": "Against an earlier registry (`--against`)",
+    "runtime": "Against running reproducers",
+    "hints": "Whether hints are true",
+}
+
+
+def rules_manual(rules: list[Rule]) -> str:
+    parts = [
+        "<!-- Written by `regtool rules --format markdown`. Edit the rules' docstrings. -->",
+        "# Lint rules",
+        "An error fails the run, a warning fails it under `--strict`, and a note never does.",
+    ]
+    for group, members in groupby(rules, key=lambda rule: rule.group):
+        parts.append(f"## {_GROUP_TITLES[group]}")
+        for rule in members:
+            parts += [f"### {rule.name}", f"**{rule.severity.capitalize()}.** {rule.manual}"]
+    return "\n\n".join(parts) + "\n"

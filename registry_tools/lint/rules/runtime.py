@@ -1,0 +1,175 @@
+"""Rules that judge what the reproducers did under real torch.compile."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from registry_tools.files import short_path
+from registry_tools.lint.findings import Location, Problem
+from registry_tools.lint.inputs import Inputs
+from registry_tools.lint.rule import about_case, call_sites, in_registry, quoted, rule
+from registry_tools.templates import ALTERNATIVE, fits
+from registry_tools.terminal import one_line
+
+if TYPE_CHECKING:
+    from registry_tools.lint.compare import Comparison
+    from registry_tools.messages.model import Message
+    from registry_tools.registry.models import Revision
+
+_MAX_FRAGMENTS = 12
+
+
+def _misses(inputs: Inputs, name: str) -> Iterator[Problem]:
+    for result in inputs.results:
+        if result.miss and result.miss.rule == name:
+            yield about_case(inputs, result, one_line(result.miss.why, 600))
+
+
+@rule("error", "entries", "torch")
+def no_break(inputs: Inputs) -> Iterator[Problem]:
+    """A reproducer gives no graph break.
+
+    Dynamo may have learnt to trace it. A break that Dynamo raises and swallows does not count,
+    since no user sees it.
+
+    Fix: see `regtool corpus run ID`. If this torch traces it, give the script a torch range.
+    """
+    return _misses(inputs, "no-break")
+
+
+@rule("error", "entries", "torch")
+def wrong_break(inputs: Inputs) -> Iterator[Problem]:
+    """A reproducer breaks, but only with other ids than that of its folder.
+
+    Its page would show an example of some other break.
+
+    Fix: see `regtool corpus run ID`. Move the script, or give it a torch range.
+    """
+    return _misses(inputs, "wrong-break")
+
+
+@rule("error", "entries", "torch")
+def case_error(inputs: Inputs) -> Iterator[Problem]:
+    """A script crashes, hangs, fails for a reason of its own, or ends otherwise than it declares.
+
+    A reproducer may end in the error that causes its break, but in no other. Scripts that Python
+    cannot read, that imitate a break, or that are filed where they never run are reported too.
+
+    Fix: see `regtool corpus run ID`, and mend the script. Raise `--timeout` for a slow machine.
+    """
+    yield from _misses(inputs, "case-error")
+    for gb_id, path, why in inputs.corpus.strays:
+        yield Problem(gb_id, why, Location(short_path(path), 1), subject=path.name)
+
+
+@rule("error", "entries", "torch")
+def unregistered_break(inputs: Inputs) -> Iterator[Problem]:
+    """A break that was seen at run time has no entry.
+
+    This also catches the call sites that reading the source cannot find.
+
+    Fix: register the type with `regtool lint --static --fix`, or by hand if that finds no call.
+    """
+    for result in inputs.results:
+        sightings = result.compiled.sightings if result.compiled else []
+        for name in dict.fromkeys(each.gb_type for each in sightings if each.gb_id is None):
+            if name not in inputs.registry.faulty_types:
+                yield about_case(
+                    inputs, result, f"It shows {quoted(name)}, which has no entry.", name
+                )
+
+
+def _misfits(message: "Message", stored: "Revision", found: "Comparison | None") -> Iterator[str]:
+    texts = {
+        "context": (message.context, stored.context, found and found.context),
+        "explanation": (message.explanation, stored.explanation, found and found.explanation),
+    }
+    for field, (seen, template, state) in texts.items():
+        templates = [template, *template.split(ALTERNATIVE)]
+        if found and state == "same":  # the entry may hold one wording of several
+            templates += found.site.contexts if field == "context" else found.site.explanations
+        if state != "code" and not any(fits(seen or "", each) for each in templates):
+            yield f"{field} seen:   {quoted(one_line(seen or ''))}"
+            yield f"{field} stored: {quoted(one_line(template))}"
+    wholes = [
+        "".join(stored.hints[start:end])
+        for start in range(len(stored.hints))
+        for end in range(start + 1, min(start + _MAX_FRAGMENTS, len(stored.hints)) + 1)
+    ]
+    for hint in message.hints:
+        if not any(fits(hint, whole) for whole in wholes):
+            yield f"hint not stored: {quoted(one_line(hint))}"
+
+
+@rule("warning", "entries", "source", "torch")
+def runtime_drift(inputs: Inputs) -> Iterator[Problem]:
+    """The real message does not fit its entry, or has hints that the entry lacks.
+
+    Placeholders match anything. Fragments and stored code have rules of their own, and are not
+    reported again here.
+
+    Fix: run `regtool lint --static --fix`. If that changes nothing, edit the entry by hand.
+    """
+    comparisons = {entry.gb_id: found for entry, found in inputs.comparisons}
+    reported = set()
+    for result in inputs.results:
+        seen = result.sighting
+        if seen and seen.gb_id and seen.gb_id not in reported and seen.message.context is not None:
+            stored = inputs.registry.entries[seen.gb_id].current
+            if lines := list(_misfits(seen.message, stored, comparisons.get(seen.gb_id))):
+                reported.add(seen.gb_id)
+                text = "\n".join(["The message that it gives does not fit the entry.", *lines])
+                yield about_case(inputs, result, text, about_torch=True)
+
+
+@rule("error", "entries", "torch")
+def broken_fix(inputs: Inputs) -> Iterator[Problem]:
+    """A fix breaks, raises, compiles nothing, or changes the result.
+
+    A fix runs with any `fullgraph=True` taken off, because that option turns on capture flags which
+    hide breaks. Its `result` must equal the reproducer's in eager, or its own where that fails.
+
+    Fix: see `regtool corpus run ID`, and mend the `_fixed.py` script.
+    """
+    for result in inputs.results:
+        if result.case.fix and result.fix_fault:
+            at = Location(short_path(result.case.fix.path), 1)
+            message = one_line(result.fix_fault, 600)
+            yield Problem(result.case.gb_id, message, at, subject=result.case.fix.name)
+
+
+@rule("note", "entries", "source", "torch")
+def uncovered_entry(inputs: Inputs) -> Iterator[Problem]:
+    """A live entry has neither a reproducer nor an exemption.
+
+    Its page has no example, and nothing checks its hints.
+
+    Fix: run `regtool corpus new ID`, or say in `exemptions.toml` why no script can reach it.
+    """
+    covered = {result.case.gb_id for result in inputs.results if not result.skipped}
+    covered |= inputs.corpus.exemptions_for(inputs.source.version).keys()
+    for gb_id in inputs.live:
+        if gb_id not in covered:
+            entry = inputs.registry.entries[gb_id]
+            message = f"{quoted(entry.current.gb_type)} has no reproducer."
+            yield Problem(gb_id, message, in_registry(inputs, entry), call_sites(inputs, gb_id))
+
+
+@rule("warning", "entries", "torch")
+def stale_exemption(inputs: Inputs) -> Iterator[Problem]:
+    """An entry that is exempt has been reproduced.
+
+    The exemption's reason is then untrue.
+
+    Fix: delete it from `exemptions.toml`, or limit it to the releases where it holds with `torch`.
+    """
+    exempt = inputs.corpus.exemptions_for(inputs.pool.torch.version)
+    reproduced = {each.case.gb_id: each.case.script for each in inputs.results if each.reproduced}
+    for gb_id in exempt:
+        if script := reproduced.get(gb_id):
+            at = Location(
+                short_path(inputs.corpus.exemptions_path), inputs.corpus.exemption_line(gb_id)
+            )
+            related = (Location(short_path(script.path), 1, "reproducer"),)
+            yield Problem(
+                gb_id, f"It is exempt, but {script.name} reproduces it.", at, related, gb_id
+            )

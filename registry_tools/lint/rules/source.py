@@ -1,0 +1,205 @@
+"""Rules that set the registry beside torch's source."""
+
+from collections.abc import Iterator
+
+from registry_tools.lint.compare import Comparison, normal, stored_form
+from registry_tools.lint.findings import Problem
+from registry_tools.lint.inputs import Inputs
+from registry_tools.lint.rule import in_registry, in_source, quoted, rule
+from registry_tools.registry.reader import Entry
+
+
+def _about_field(inputs: Inputs, entry: Entry, found: Comparison, field: str, text: str) -> Problem:
+    at = in_registry(inputs, entry, field)
+    return Problem(entry.gb_id, text, at, (in_source(inputs, found.site),), repair=field)
+
+
+def _sides(stored: list[str], written: list[str]) -> str:
+    lines = [f"registry: {quoted(text)}" for text in stored]
+    return "\n".join(lines + [f"source:   {quoted(text)}" for text in written])
+
+
+@rule("error", "entries", "source")
+def unregistered_type(inputs: Inputs) -> Iterator[Problem]:
+    """A call site's type has no entry.
+
+    Users who hit this break get no link. All of `torch/` is read, and every form of the call:
+
+        exc.unimplemented(gb_type="Unhashable key", context="", explanation="...", hints=[])
+
+    Fix: run `regtool lint --static --fix`, which registers the type, or follows a rename.
+    """
+    registry = inputs.registry
+    for name, sites in inputs.facts.sites_by_type.items():
+        if name not in registry.id_of_type and name not in registry.faulty_types:
+            first, *others = (in_source(inputs, site) for site in sites)
+            yield Problem(None, f"{quoted(name)} has no entry.", first, tuple(others), repair=name)
+
+
+@rule("error", "entries", "source")
+def text_drift(inputs: Inputs) -> Iterator[Problem]:
+    """An entry's context, explanation or hints differ from its call site's.
+
+    The page then says something else than the error message. Spacing and the order of hints do
+    not count. Where the text depends on a branch, the entry may hold one wording or all of them.
+
+    Fix: run `regtool lint --static --fix`.
+    """
+    for entry, found in inputs.comparisons:
+        stored, site = entry.current, found.site
+        sides = {
+            "Gb_type": ([stored.gb_type], [site.gb_type]),
+            "Context": ([stored.context], site.contexts),
+            "Explanation": ([stored.explanation], site.explanations),
+            "Hints": (found.extra, found.missing),
+        }
+        for field in ["Gb_type"] * (stored.gb_type != site.gb_type) + found.drifted:
+            headline = f"{field} differs from the call site's."
+            if field == "Hints":
+                headline = "Hints differ from" if found.extra else "Hints lack some of"
+                headline += " the call site's."
+            yield _about_field(inputs, entry, found, field, f"{headline}\n{_sides(*sides[field])}")
+
+
+@rule("warning", "entries", "source")
+def split_hint(inputs: Inputs) -> Iterator[Problem]:
+    """One hint is stored as several fragments.
+
+    A hint that is wrapped over two source lines was cut at the line's end, so the page shows half
+    sentences as separate advice:
+
+        "Hints": ["Move the call out of ", "the compiled function."]
+
+    Fix: run `regtool lint --static --fix`, which joins them in place.
+    """
+    for entry, found in inputs.comparisons:
+        if found.split:
+            cuts = "\n".join(" + ".join(map(quoted, fragments)) for fragments in found.split)
+            yield _about_field(inputs, entry, found, "Hints", f"Stored in fragments:\n{cuts}")
+
+
+@rule("warning", "entries", "source")
+def code_as_text(inputs: Inputs) -> Iterator[Problem]:
+    """Python source, or a variable's name, is stored as the explanation.
+
+    The call site builds its text in a variable, and the page shows the code in place of the text:
+
+        "Explanation": "msg"
+
+    A context such as `str(value)` is not reported, since it is meant for developers.
+
+    Fix: run `regtool lint --static --fix`, which stores the text that the code gives.
+    """
+    for entry, found in inputs.comparisons:
+        if found.explanation == "code":
+            sides = _sides([entry.current.explanation], found.site.explanations)
+            yield _about_field(
+                inputs, entry, found, "Explanation", f"Explanation is code.\n{sides}"
+            )
+
+
+@rule("error", "source")
+def duplicate_type(inputs: Inputs) -> Iterator[Problem]:
+    """Two call sites have one type, and different text.
+
+    They share an id, and the page can describe only one of them.
+
+    Fix: give one of them a type of its own, or let both call one helper.
+    """
+    for name, (first, *others) in inputs.facts.sites_by_type.items():
+        for other in others:
+            fields = {
+                "context": [stored_form(site.contexts) for site in (first, other)],
+                "explanation": [stored_form(site.explanations) for site in (first, other)],
+                "hints": [
+                    " | ".join(sorted(h.text for h in site.hints)) for site in (first, other)
+                ],
+            }
+            differences = [
+                f"{field} here:  {quoted(here)}\n{field} there: {quoted(there)}"
+                for field, (there, here) in fields.items()
+                if normal(here) != normal(there)
+            ]
+            if differences:
+                yield Problem(
+                    inputs.registry.id_of_type.get(name),
+                    "\n".join(
+                        [f"{quoted(name)} is raised elsewhere with other text.", *differences]
+                    ),
+                    in_source(inputs, other),
+                    (in_source(inputs, first)._replace(label="other call site"),),
+                )
+
+
+@rule("error", "source")
+def dynamic_type(inputs: Inputs) -> Iterator[Problem]:
+    """A `gb_type` cannot be resolved to constants.
+
+    torch finds the id by the exact type, so one that is built at run time never has a link:
+
+        unimplemented(gb_type=f"Unsupported call of {name}", ...)
+
+    A helper is fine where every caller in its file passes a constant.
+
+    Fix: make the type a literal, and put what varies into `context`.
+    """
+    for file in inputs.facts.files:
+        for mark in file.dynamic_types:
+            message = f"The type is not a constant: {mark.detail}"
+            yield Problem(None, message, in_source(inputs, mark), subject=mark.path + mark.detail)
+
+
+@rule("error", "source")
+def raw_unsupported(inputs: Inputs) -> Iterator[Problem]:
+    """Dynamo raises `Unsupported` directly.
+
+    Such a break has no type, so no id, no page and no hints.
+
+    Fix: call `unimplemented(...)`, or put `# noqa: GB_REGISTRY` on the statement or above it.
+    """
+    for file in inputs.facts.files:
+        for mark in file.raw_raises:
+            yield Problem(
+                None, mark.detail, in_source(inputs, mark), subject=mark.path + mark.detail
+            )
+
+
+@rule("note", "source")
+def unchained_exception(inputs: Inputs) -> Iterator[Problem]:
+    """A break is raised inside `except` with no `from_exc`.
+
+    The break does not take over the caught exception's user stack, nor name it as its cause.
+
+    Fix: pass `from_exc=error`, or `from_exc=None` where the caught exception says nothing.
+    """
+    for file in inputs.facts.files:
+        for mark in file.unchained:
+            gb_id = inputs.registry.id_of_type.get(mark.detail)
+            yield Problem(gb_id, f"{quoted(mark.detail)} has no from_exc.", in_source(inputs, mark))
+
+
+@rule("error", "source")
+def unparsable_source(inputs: Inputs) -> Iterator[Problem]:
+    """A file that could hold call sites does not parse.
+
+    Its call sites are unknown, so `retired-entry` is skipped and `--fix` changes nothing.
+
+    Fix: mend the syntax, or run regtool with a Python that is new enough for it.
+    """
+    for mark in inputs.facts.unparsable:
+        message = f"Cannot be parsed: {mark.detail}"
+        yield Problem(None, message, in_source(inputs, mark), subject=mark.path)
+
+
+@rule("note", "entries", "source", "all-source")
+def retired_entry(inputs: Inputs) -> Iterator[Problem]:
+    """An entry has no call site left.
+
+    That is how a break ends when Dynamo learns to trace the code. Older releases still link to it.
+
+    Fix: nothing; keep the entry, so that its page stays.
+    """
+    for gb_id, entry in inputs.registry.entries.items():
+        if gb_id not in inputs.live:
+            message = f"{quoted(entry.current.gb_type)} has no call site."
+            yield Problem(gb_id, message, in_registry(inputs, entry))

@@ -1,0 +1,85 @@
+"""Changing a registry's text in a few places, and leaving every other byte as it was."""
+
+import hashlib
+import json
+import re
+
+from registry_tools.errors import RegtoolError
+from registry_tools.registry.reader import Entry, Registry
+
+# The ids below were given out in order, and some of them were removed since.
+_NEW_IDS = range(1000, 10000)
+
+Fields = dict[str, object]
+
+
+class Editor:
+    def __init__(self, registry: Registry, reserved_ids: set[str]) -> None:
+        self._registry = registry
+        self._text = registry.text
+        self._entries = list(registry.entries.values())
+        self._taken = reserved_ids | registry.entries.keys()
+        self._newline = "\r\n" if "\r\n" in self._text else "\n"
+        self._indent = self._margin(self._entries[0].span.start) if self._entries else "  "
+        self._splices: list[tuple[int, int, str]] = []
+        self._first_entries: list[str] = []
+
+    def _margin(self, offset: int) -> str | None:
+        """The indentation before the offset, or None where it does not start a line."""
+        found = re.search(r"\n([ \t]*)\Z", self._text[max(offset - 100, 0) : offset])
+        return found[1] if found else None
+
+    def _dump(self, value: object, margin: str | None) -> str:
+        if margin is None:
+            return json.dumps(value, ensure_ascii=False)
+        text = json.dumps(value, indent=self._indent, ensure_ascii=False)
+        return text.replace("\n", self._newline + margin)
+
+    def _separator(self, margin: str | None) -> str:
+        return ", " if margin is None else "," + self._newline + margin
+
+    def revise(self, entry: Entry, changes: Fields, *, in_place: bool) -> None:
+        """Change the current revision, or put a changed copy of it in front."""
+        current = self._registry.finder.descend(entry.span, [0])
+        margin = self._margin(current.start)
+        revised = self._dump(current.value | changes, margin)
+        if in_place:
+            self._splices.append((current.start, current.end, revised))
+        else:
+            self._splices.append((current.start, current.start, revised + self._separator(margin)))
+
+    def add(self, revision: Fields) -> str:
+        """Add an entry, and give its id.
+
+        Id and position are spread out, so that two branches rarely conflict, but come from the
+        type, so that two runs agree.
+        """
+        name = str(revision["Gb_type"]).encode(errors="surrogatepass")
+        seed, place = divmod(int.from_bytes(hashlib.sha256(name).digest()), 2**128)
+        numbers = (_NEW_IDS[(seed + step) % len(_NEW_IDS)] for step in range(len(_NEW_IDS)))
+        gb_id = next(
+            (f"GB{number}" for number in numbers if f"GB{number}" not in self._taken), None
+        )
+        if gb_id is None:
+            raise RegtoolError(
+                "Every id from GB1000 to GB9999 is taken. Give the entry one by hand."
+            )
+        self._taken.add(gb_id)
+        member = f'"{gb_id}": {self._dump([revision], self._indent)}'
+        if self._entries:
+            start = self._entries[place % len(self._entries)].span.start
+            self._splices.append((start, start, member + self._separator(self._indent)))
+        else:
+            self._first_entries.append(member)
+        return gb_id
+
+    def result(self) -> str:
+        if self._first_entries:
+            members = self._separator(self._indent).join(self._first_entries)
+            return self._newline.join(["{", f"{self._indent}{members}", "}", ""])
+        parts, done = [], 0
+        for start, end, text in sorted(self._splices):
+            parts += [self._text[done:start], text]
+            done = end
+        # A lone surrogate cannot be written as UTF-8, but its escape is valid JSON.
+        return "".join([*parts, self._text[done:]]).encode(errors="backslashreplace").decode()

@@ -1,0 +1,42 @@
+"""A registry named as a file, as a torch, or as a git revision."""
+
+import subprocess
+from pathlib import Path
+
+from registry_tools.errors import RegtoolError
+from registry_tools.registry.reader import Registry, parse_registry, read_registry
+from registry_tools.torches.source import RELEASE, find_source
+
+
+def registry_at(name: str, tracked: Path | None = None, index_url: str | None = None) -> Registry:
+    """`tracked` is the file whose past a git revision refers to."""
+    path = Path(name).expanduser()
+    if path.exists() and not path.is_dir() and path.suffix != ".whl":
+        registry = read_registry(path)
+    elif path.exists() or RELEASE.fullmatch(name):
+        registry = read_registry(find_source(name, None, index_url).require_registry())
+    elif tracked:
+        registry = _from_git(name, tracked)
+    else:
+        raise RegtoolError(
+            f"{name}: no such file or folder. Name a registry file, a checkout, a wheel, "
+            "or a release number such as 2.13.0."
+        )
+    return registry.require_readable()
+
+
+def _from_git(revision: str, tracked: Path) -> Registry:
+    blob = f"{revision}:./{tracked.name}"
+    try:
+        shown = subprocess.run(
+            ["git", "cat-file", "blob", "--end-of-options", blob],
+            cwd=tracked.parent,
+            capture_output=True,
+            check=True,
+        )
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise RegtoolError(
+            f"--against {revision}: neither a file, a folder, a release number, nor a git revision "
+            f"that has {tracked.name}. Name one of those; a shallow clone may need `git fetch`."
+        ) from error
+    return parse_registry(shown.stdout, Path(blob))

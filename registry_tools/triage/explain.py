@@ -1,0 +1,134 @@
+"""A break's page, in the terminal."""
+
+import re
+from collections.abc import Iterator
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.syntax import Syntax
+from rich.text import Text
+
+from registry_tools.catalogue.causes import Cause
+from registry_tools.catalogue.pages import Catalogue, Page
+from registry_tools.corpus.scripts import Script
+from registry_tools.templates import pieces
+from registry_tools.terminal import printable
+
+_WIDTH = 104
+
+
+def _prose(text: str, style: str = "", *, template: bool = False) -> Text:
+    """As `Text`, which rich never reads as markup."""
+    shown = Text(style=style)
+    for part, is_placeholder in pieces(text) if template else [(text, False)]:
+        shown.append(
+            printable(f"{{{part}}}" if is_placeholder else part), "italic magenta" * is_placeholder
+        )
+    shown.highlight_regex(r"`[^`\n]+`", "cyan")
+    return shown
+
+
+def _indented(part: RenderableType, by: int = 2) -> Padding:
+    return Padding(part, (0, 0, 0, by), expand=False)
+
+
+def _heading(text: str) -> Text:
+    return _prose("\n" + text, "bold")
+
+
+def _script(script: Script, marked: list[int], mark: str, colour: str) -> Iterator[RenderableType]:
+    if script.account:
+        yield _indented(_prose(re.sub(r"(?<!\n)\n(?!\n)", " ", script.account)))
+    code = printable(script.code.rstrip())
+    lines = Syntax(code, "python", theme="ansi_dark").highlight(code).split("\n", allow_blank=True)
+    yield Text()
+    for number, line in enumerate(lines[: code.count("\n") + 1], 1):
+        yield Text.assemble((f"  {mark if number in marked else ' '} ", f"bold {colour}"), line)
+
+
+def _cause(cause: Cause) -> Iterator[RenderableType]:
+    removed, added = cause.changed_lines
+    yield _heading(f"Cause: {cause.script.title}")
+    yield from _script(cause.script, removed, "-", "red")
+    if cause.fix:
+        yield _heading(f"Fix, verified on torch {cause.release}: {cause.fix.title}")
+        yield from _script(cause.fix, added, "+", "green")
+    yield Text()
+    if cause.release is None:
+        yield _indented(Text("This script has not been run as it stands.", "yellow"))
+    if cause.compiles_from:
+        yield _indented(
+            Text(f"Upgrading fixes this: it compiles from torch {cause.compiles_from}.", "green")
+        )
+    spans = (
+        " ".join([f"{span.label}:", span.result.words, *span.result.ids]) for span in cause.spans
+    )
+    if results := "; ".join(spans):
+        yield _indented(_prose(f"The reproducer on torch {results}.", "dim"))
+
+
+def _parts(page: Page, catalogue: Catalogue) -> Iterator[RenderableType]:
+    label = catalogue.inputs.source.label
+    yield _prose(f"{page.gb_id}: {page.gb_type}", "bold")
+    yield _prose(
+        f"As of {label}." if page.is_live else f"Retired: {label} no longer raises it.", "dim"
+    )
+    for explanation in page.explanations:
+        yield Text()
+        yield _prose(explanation, template=True)
+    yield _heading(page.verdict.title)
+    yield _indented(_prose(page.verdict.reason))
+    for cause in page.causes:
+        yield from _cause(cause)
+    if page.why_no_example:
+        yield from (_heading("No example on this release"), _indented(_prose(page.why_no_example)))
+    if page.hints:
+        yield _heading("torch's hints")
+    for hint in page.hints:
+        opening = "- (in some cases) " if hint.conditional else "- "
+        yield _indented(_prose(opening + hint.text.strip(), template=True))
+        for check in hint.checks:
+            yield _indented(_prose(check.text, "green" if check.holds else "red"), 4)
+    if page.note or page.additional_info:
+        yield _heading("Notes")
+        yield _indented(_prose("\n".join([*page.additional_info, page.note or ""]).strip()))
+    facts = {
+        "Context": page.contexts,
+        "Former names": page.former_types,
+        "Call site": [f"torch/{site.path}:{site.line}" for site in page.sites],
+        "Related": [entry.gb_id for entry in catalogue.related(page.gb_id)],
+    }
+    yield Text()
+    yield from (
+        _prose(f"{name}: {'; '.join(values)}", "dim") for name, values in facts.items() if values
+    )
+
+
+def print_page(page: Page, catalogue: Catalogue) -> None:
+    console = Console(highlight=False)
+    console.width = min(console.width, _WIDTH) if console.is_terminal else _WIDTH
+    for part in _parts(page, catalogue):
+        # Unindented text is left to the terminal to wrap, so that code can be copied.
+        console.print(part, soft_wrap=isinstance(part, Text))
+
+
+def page_facts(page: Page) -> dict[str, object]:
+    """The output of `regtool explain --format json`, for one id."""
+    return {
+        "gb_id": page.gb_id,
+        "gb_type": page.gb_type,
+        "live": page.is_live,
+        "explanations": page.explanations,
+        "verdict": page.verdict.kind,
+        "hints": [hint.text for hint in page.hints],
+        "causes": [
+            {
+                "title": cause.script.title,
+                "reproducer": cause.script.text,
+                "fix": cause.fix.text if cause.fix else None,
+                "verified_on": cause.release,
+                "compiles_from": cause.compiles_from,
+            }
+            for cause in page.causes
+        ],
+    }
