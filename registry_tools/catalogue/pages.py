@@ -136,7 +136,7 @@ class Catalogue:
 
     @cached_property
     def _neighbours(self) -> dict[str, list[str]]:
-        """Ids that one script gives together or on different releases, then those of one function."""
+        """Ids that one script gives on any release, then neighbours in one function."""
         groups: list[list[str]] = []
         for gb_id, cases in self.cases.items():
             for case in cases if gb_id else ():

@@ -69,5 +69,7 @@ def main(ctx: click.Context) -> None:
     settings = load_settings(Path.cwd())
     if ctx.invoked_subcommand in ("run", "triage"):
         settings.pop("baseline", None)  # that one is lint's, and no budget
-    nested = dict.fromkeys(("coverage", "run", "new", "record", "build", "serve"), settings)
+    nested = dict.fromkeys(
+        ("coverage", "run", "new", "record", "build", "generate", "serve"), settings
+    )
     ctx.default_map = dict.fromkeys(_COMMANDS, settings | nested)

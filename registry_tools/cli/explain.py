@@ -17,14 +17,14 @@ _MAX_MATCHES = 15
 def command(inputs: Inputs, words: tuple[str, ...], output_format: str) -> None:
     """Show a graph break's causes and verified fixes. Give its id, link or name, or some words."""
     from registry_tools.catalogue.pages import recorded_catalogue
-    from registry_tools.triage.explain import page_facts, print_page
+    from registry_tools.triage.explain import Explained, page_facts, print_page
     from registry_tools.triage.lookup import look_up
 
     catalogue = recorded_catalogue(inputs)
     ids = look_up(" ".join(words), catalogue)
     if output_format == "json":
         matches = [page_facts(catalogue.page(gb_id)) for gb_id in ids]
-        click.echo(to_json({"version": 1, "matches": matches}), nl=False)
+        click.echo(to_json(Explained(matches=matches).model_dump()), nl=False)
     elif len(ids) == 1:
         print_page(catalogue.page(ids[0]), catalogue)
     else:

@@ -5,7 +5,7 @@ import click
 from registry_tools.cli.options import format_option
 from registry_tools.files import to_json
 from registry_tools.lint.engine import all_rules, find_rule
-from registry_tools.lint.manual import rules_manual
+from registry_tools.lint.manual import RuleList, rules_manual
 
 
 @click.command("rules")
@@ -15,9 +15,7 @@ def command(name: str | None, output_format: str) -> None:
     """List the lint rules, or show one."""
     rules = [find_rule(name)] if name else all_rules()
     if output_format == "json":
-        facts = ("name", "severity", "group", "summary", "manual")
-        listed = [{fact: getattr(rule, fact) for fact in facts} for rule in rules]
-        click.echo(to_json({"version": 1, "rules": listed}), nl=False)
+        click.echo(to_json(RuleList.model_validate({"rules": rules}).model_dump()), nl=False)
     elif output_format == "markdown":
         click.echo(rules_manual(rules), nl=False)
     elif name:

@@ -1,7 +1,10 @@
-"""The manual's page of rules, made from their docstrings."""
+"""The rules, described from their docstrings."""
 
 from itertools import groupby
 
+from pydantic import BaseModel
+
+from registry_tools.lint.findings import Severity
 from registry_tools.lint.rule import Rule
 
 _GROUP_TITLES = {
@@ -11,6 +14,21 @@ _GROUP_TITLES = {
     "runtime": "Against running reproducers",
     "hints": "Whether hints are true",
 }
+
+
+class RuleFacts(BaseModel, from_attributes=True):
+    name: str
+    severity: Severity
+    group: str
+    summary: str
+    manual: str
+
+
+class RuleList(BaseModel):
+    """The output of `regtool rules --format json`."""
+
+    version: int = 1
+    rules: list[RuleFacts]
 
 
 def rules_manual(rules: list[Rule]) -> str:

@@ -9,7 +9,7 @@ from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import OUTCOME_WORDS, Script
 from registry_tools.messages.identify import Identifier
 from registry_tools.runner.compare import difference
-from registry_tools.runner.jobs import Job
+from registry_tools.runner.jobs import Job, ScriptMode
 from registry_tools.runner.outcomes import Run, Sighting
 from registry_tools.runner.pool import Pool
 
@@ -25,6 +25,7 @@ class CaseResult:
     skipped: str | None = None
     compiled: Run | None = None
     eager: Run | None = None
+    uncompiled: Run | None = None
     fix: Run | None = None
     fix_eager: Run | None = None
 
@@ -81,8 +82,14 @@ class CaseResult:
 
     @property
     def is_users_error(self) -> bool:
-        """Operators such as torch.cond call Dynamo even in eager; failing there shows nothing."""
-        return bool(self.eager and self.eager.outcome == "user-error" and self.eager_fails_at_break)
+        """Export runs Dynamo even in eager, and failing there shows nothing of the user's code."""
+        return bool(self.eager and not self.eager.report.compiles and self.eager_fails_at_break)
+
+    @property
+    def is_valid_code(self) -> bool:
+        """force_eager also turns off the checks of operators such as torch.cond, which compile
+        their own arguments, so these must run with just the script's compile removed as well."""
+        return self.runs_in_eager and not (self.uncompiled and self.uncompiled.error)
 
     @property
     def eager_fails_at_break(self) -> bool:
@@ -132,7 +139,7 @@ def _departure(script: Script, run: Run, *, is_scenario: bool) -> str | None:
     return None
 
 
-def job_for(script: Script, mode: Literal["compiled", "eager", "fix"]) -> Job:
+def job_for(script: Script, mode: ScriptMode) -> Job:
     declared = script.declared
     return Job(
         mode=mode,
@@ -180,6 +187,8 @@ def run_cases(
         has_fix &= bool(result.sighting) or result.case.script.applies_to(pool.torch.version)
         if result.sighting or has_fix:
             checks[index, "eager"] = job_for(result.case.script, "eager")
+        if result.sighting and run.involves_operator:
+            checks[index, "uncompiled"] = job_for(result.case.script, "uncompiled")
         if fix and has_fix:
             checks[index, "fix"] = job_for(fix, "fix")
     run_all(checks, "Checking eager runs and fixes")

@@ -4,14 +4,17 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+# `eager` runs under force_eager, `uncompiled` with only the script's own `torch.compile` turned
+# off, and `fix` without `fullgraph=True`.
+ScriptMode = Literal["compiled", "eager", "uncompiled", "fix"]
 Constant = bool | int | float | str | None
 
 
 class Job(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    mode: Literal["compiled", "eager", "fix", "names"]
-    """`fix` compiles without `fullgraph=True`; `names` looks up the names in `text`."""
+    mode: ScriptMode | Literal["names"]
+    """`names` looks up the names in `text`."""
     text: str
     file_name: str = ""
     device: str | None = None
@@ -38,6 +41,7 @@ class Raised(BaseModel):
     lines: list[int]
     """The lines of the script's functions in its traceback."""
     from_torch: bool
+    while_tracing: bool
     through_dynamo: bool
 
     @property

@@ -1,5 +1,6 @@
 """What one run of a script showed its user."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,9 +17,9 @@ _OUTCOME_OF_ERROR: dict[str, Outcome] = {
     "InductorError": "backend-failure",
     "InternalTorchDynamoError": "internal-error",
     "TorchRuntimeError": "user-error",
-    "Unsupported": "break-raised",
-    "UncapturedHigherOrderOpError": "break-raised",
-    "UserError": "break-raised",
+    "ResumePrologueTracingError": "internal-error",
+    "InvalidBackend": "user-error",
+    "ConstraintViolationError": "user-error",
 }
 
 
@@ -65,6 +66,12 @@ class Run:
     def ids(self) -> list[str]:
         return list(dict.fromkeys(each.gb_id for each in self.sightings if each.gb_id))
 
+    @property
+    def involves_operator(self) -> bool:
+        """Whether torch names a higher-order operator, such as torch.cond."""
+        texts = [*self.report.logged, *(error.text for error in self.report.exceptions)]
+        return any(re.search(r"(?i)higher.?order|flex_attention", text) for text in texts)
+
     def sighting(self, gb_id: str | None) -> Sighting | None:
         return next((each for each in self.sightings if each.gb_id == gb_id), None)
 
@@ -77,8 +84,8 @@ class Run:
             if error.module.startswith("torch.") and error.name in _OUTCOME_OF_ERROR:
                 return _OUTCOME_OF_ERROR[error.name]
             if error.module == "torch._dynamo.exc":
-                return "break-raised" if self._raised else "internal-error"
-            return "user-error"
+                return "break-raised"
+            return "internal-error" if error.while_tracing else "user-error"
         warnings = filter(None, map(read_record, self.report.warned))
         if any(warning.kind == "recompile-limit" for warning in warnings):
             return "recompile-limit"

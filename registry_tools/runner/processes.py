@@ -57,8 +57,8 @@ class Worker:
         timeout = self._timeout * (_SLOW_FACTOR if job.slow else 1)
         with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as folder:
             Path(folder, "job.json").write_text(json.dumps(job.model_dump()))
-            # torch reads its environment variables when it is imported.
-            if self._fork and not job.environment:
+            # torch reads environment variables at import, and CUDA cannot start in a fork.
+            if self._fork and not job.environment and not job.device:
                 status = self._run_forked(folder, timeout)
             else:
                 status = self._run_fresh(folder, timeout, dict(job.environment))

@@ -44,6 +44,6 @@ def _scripts(
             verified_fix=case.fix.fingerprint if case.fix and result.fixed else None,
             settings=settings.get(case.script.name, []),
         )
-        if result.reproduced and (result.runs_in_eager or result.is_users_error):
-            record.eager = "runs" if result.runs_in_eager else "fails"
+        if result.reproduced and (result.is_valid_code or result.is_users_error):
+            record.eager = "runs" if result.is_valid_code else "fails"
         yield case.script.name, record

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pydantic import BaseModel
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.syntax import Syntax
@@ -112,23 +113,48 @@ def print_page(page: Page, catalogue: Catalogue) -> None:
         console.print(part, soft_wrap=isinstance(part, Text))
 
 
-def page_facts(page: Page) -> dict[str, object]:
-    """The output of `regtool explain --format json`, for one id."""
-    return {
-        "gb_id": page.gb_id,
-        "gb_type": page.gb_type,
-        "live": page.is_live,
-        "explanations": page.explanations,
-        "verdict": page.verdict.kind,
-        "hints": [hint.text for hint in page.hints],
-        "causes": [
-            {
-                "title": cause.script.title,
-                "reproducer": cause.script.text,
-                "fix": cause.fix.text if cause.fix else None,
-                "verified_on": cause.release,
-                "compiles_from": cause.compiles_from,
-            }
-            for cause in page.causes
-        ],
-    }
+class CauseFacts(BaseModel):
+    title: str
+    reproducer: str
+    fix: str | None
+    verified_on: str | None
+    compiles_from: str | None
+
+
+class PageFacts(BaseModel):
+    gb_id: str
+    gb_type: str
+    live: bool
+    explanations: list[str]
+    verdict: str
+    hints: list[str]
+    causes: list[CauseFacts]
+
+
+class Explained(BaseModel):
+    """The output of `regtool explain --format json`. The best match comes first."""
+
+    version: int = 1
+    matches: list[PageFacts]
+
+
+def page_facts(page: Page) -> PageFacts:
+    causes = [
+        CauseFacts(
+            title=cause.script.title,
+            reproducer=cause.script.text,
+            fix=cause.fix.text if cause.fix else None,
+            verified_on=cause.release,
+            compiles_from=cause.compiles_from,
+        )
+        for cause in page.causes
+    ]
+    return PageFacts(
+        gb_id=page.gb_id,
+        gb_type=page.gb_type,
+        live=page.is_live,
+        explanations=page.explanations,
+        verdict=page.verdict.kind,
+        hints=[hint.text for hint in page.hints],
+        causes=causes,
+    )

@@ -65,7 +65,8 @@ def _entry(items: list[Break], *, everything: bool) -> Iterator[str]:
     if advice:
         yield f"    Nearest example: {_clean(advice.cause)}"
     if advice and advice.fix:
-        yield f"    {style('Fix:', fg='green')} {_clean(advice.fix)} (verified on torch {advice.verified_on})"
+        label = style(f"Fix, verified on torch {advice.verified_on}:", fg="green")
+        yield f"    {label} {_clean(advice.fix)}"
     if advice and advice.compiles_from:
         yield f"    Upgrade: from torch {advice.compiles_from} that example has no break."
 
@@ -75,9 +76,9 @@ def _breaks(breaks: list[Break], *, everything: bool) -> Iterator[str]:
         yield style(title, bold=True, fg="yellow")
         entries: dict[tuple[str, str | None], list[Break]] = {}
         for item in members:
-            entries.setdefault((item.gb_id, item.advice and item.advice.reproducer), []).append(
-                item
-            )
+            entries.setdefault(
+                (item.gb_id, item.advice.reproducer if item.advice else None), []
+            ).append(item)
         for items in entries.values():
             yield from _entry(items, everything=everything)
         yield ""

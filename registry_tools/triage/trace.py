@@ -52,11 +52,15 @@ def read_trace(text: io.TextIOBase) -> Iterator[Record]:
             if "dynamo_error" not in str(entry.get("artifact")):
                 logged[attempt] = record.place
                 yield record
-            # A break that ends a compile is written a second time, as that compile's error.
-            elif attempt not in logged or record.kind in ("internal-error", "backend-failure"):
+            elif attempt not in logged or _is_news(record, logged[attempt]):
                 yield record
-            elif record.kind == "raised-break" and record.place and record.place != logged[attempt]:
-                yield record
+
+
+def _is_news(error: Record, logged_at: Frame | None) -> bool:
+    """A break that ends a compile is written a second time, as that compile's error."""
+    if error.kind == "raised-break":
+        return error.place is not None and error.place[:2] != (logged_at or ())[:2]
+    return error.kind != "exception"
 
 
 def _from_metrics(metrics: dict[str, Any], function: Frame | None) -> Iterator[Record]:

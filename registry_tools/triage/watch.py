@@ -28,7 +28,7 @@ class Watched(NamedTuple):
 
 
 def interpreter_of(command: Sequence[str]) -> str | None:
-    """The Python that the command is, or that is installed beside it, as with pytest or torchrun."""
+    """The Python that the command is, or that is installed beside it, as pytest is."""
     program = shutil.which(command[0])
     if program is None:
         raise RegtoolError(f"{command[0]}: no such program. Write `regtool run -- python FILE`.")

@@ -30,7 +30,7 @@ def false_user_error(inputs: Inputs) -> Iterator[Problem]:
     """
     for result in inputs.results:
         seen = result.sighting
-        if result.reproduced and seen and result.runs_in_eager and _blames_user(inputs, seen):
+        if result.reproduced and seen and result.is_valid_code and _blames_user(inputs, seen):
             text = "It is shown the USER_ERROR hint, but runs to its end in eager."
             yield about_case(inputs, result, text, about_torch=True)
 

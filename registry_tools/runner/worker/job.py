@@ -45,18 +45,18 @@ def forget_compiles() -> None:
     torch._dynamo.utils.clear_compilation_metrics()
 
 
-def _allow_graph_breaks() -> None:
-    """Drop the script's `fullgraph=True`, which turns on capture flags that can hide a break."""
+def _change_scripts_compiles(**changes: bool) -> None:
+    """Override options where the script calls `torch.compile`, but not where torch itself does."""
     compile_as_asked = torch.compile
 
     @functools.wraps(compile_as_asked)
-    def compile_by_default(*args: Any, **options: Any) -> Any:
+    def compile_changed(*args: Any, **options: Any) -> Any:
         caller = sys._getframe(1).f_code
         if not caller.co_filename.startswith(_TORCH_FOLDER) or caller.co_name == "compile":
-            options.pop("fullgraph", None)
+            options.update(changes)
         return compile_as_asked(*args, **options)
 
-    torch.compile = compile_by_default
+    torch.compile = compile_changed
 
 
 def _has_device(name: str) -> bool:
@@ -82,6 +82,7 @@ def _chain(error: BaseException | None, script: str) -> list[dict[str, Any]]:
             "text": text,
             "lines": [f.lineno for f in frames if f.filename == script and f.name != "<module>"],
             "from_torch": bool(frames) and frames[-1].filename.startswith(_TORCH_FOLDER),
+            "while_tracing": any(f.filename.endswith("convert_frame.py") for f in frames),
             "through_dynamo": any(f.filename.startswith(_TORCH_FOLDER + "_dynamo") for f in frames),
         }
         chain.insert(0, link)
@@ -119,7 +120,10 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     if job["mode"] == "eager":
         torch.compiler.set_stance("force_eager")
     elif job["mode"] == "fix" and "fullgraph" in job["text"]:
-        _allow_graph_breaks()
+        # fullgraph=True turns on capture flags, which can hide a break.
+        _change_scripts_compiles(fullgraph=False)
+    elif job["mode"] == "uncompiled":
+        _change_scripts_compiles(disable=True)
     for name, value in job["assignments"]:
         *owners, attribute = name.split(".")[1:]
         try:
@@ -147,7 +151,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
             if each.recompile_reason
         ],
     }
-    if job["mode"] != "compiled" and error is None and hasattr(module, "result"):
+    if job["mode"] in ("eager", "fix") and error is None and hasattr(module, "result"):
         report["result"] = snapshot(module.result)
     return report
 

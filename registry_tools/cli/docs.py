@@ -1,0 +1,76 @@
+"""`regtool docs`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from registry_tools.cli.options import PATH, say, with_inputs
+from registry_tools.errors import RegtoolError
+from registry_tools.lint.inputs import Inputs
+
+_STATIC = click.option("--static", is_flag=True, help="Run nothing: use the recorded results.")
+_OUT = click.option(
+    "--out", type=PATH, required=True, metavar="DIR", help="Other files in it stay."
+)
+
+
+@click.group("docs")
+def command() -> None:
+    """The site: a page for every graph break."""
+
+
+@command.command()
+@_OUT
+@click.option("--site-url", metavar="URL", help="Where it will be served, for the 404 page.")
+@_STATIC
+@with_inputs(runs_scripts=True)
+def build(inputs: Inputs, out: Path, site_url: str | None) -> None:
+    """Build the site."""
+    from registry_tools.site.build import built_site, files_in, site_pages
+    from registry_tools.site.publish import publish
+
+    pages, basis = site_pages(inputs)
+    with built_site(pages, site_url) as site:
+        publish(files_in(site), out)
+    say(f"Built the site for {inputs.source.label}: {out / 'index.html'}\n{basis}")
+
+
+@command.command()
+@_OUT
+@_STATIC
+@with_inputs(runs_scripts=True)
+def generate(inputs: Inputs, out: Path) -> None:
+    """Write the pages as Markdown, for a site of your own or for another builder."""
+    from registry_tools.site.build import site_pages
+    from registry_tools.site.publish import publish
+
+    pages, basis = site_pages(inputs)
+    publish(pages, out)
+    say(f"Wrote the pages for {inputs.source.label} to {out}.\n{basis}")
+
+
+@command.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@_STATIC
+@with_inputs(runs_scripts=True)
+def serve(inputs: Inputs, port: int) -> None:
+    """Build the site, and serve it to this machine alone."""
+    from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+    from registry_tools.site.build import built_site, site_pages
+
+    with inputs:  # the workers are not needed while serving
+        pages, basis = site_pages(inputs)
+    with built_site(pages) as site:
+        try:
+            server = ThreadingHTTPServer(
+                ("127.0.0.1", port), partial(SimpleHTTPRequestHandler, directory=str(site))
+            )
+        except OSError as error:
+            raise RegtoolError(
+                f"Cannot serve on port {port}: {error.strerror}. Try another --port."
+            ) from error
+        with server:
+            say(f"{basis}\nServing at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it).")
+            server.serve_forever()

@@ -1,0 +1,44 @@
+"""The JSON Schemas of every file and report, made from the models."""
+
+from pydantic import BaseModel
+
+from registry_tools.corpus.records import ReleaseRecord
+from registry_tools.files import to_json
+from registry_tools.lint.baseline import Baseline
+from registry_tools.lint.findings import LintReport
+from registry_tools.lint.manual import RuleList
+from registry_tools.registry.diff import RegistryDiff
+from registry_tools.registry.models import RegistryDocument
+from registry_tools.runner.coverage import Coverage
+from registry_tools.runner.summary import RunSummary
+from registry_tools.triage.budget import Budget
+from registry_tools.triage.explain import Explained
+from registry_tools.triage.report import TriageReport
+
+_FILES: dict[str, type[BaseModel]] = {
+    "registry": RegistryDocument,
+    "baseline": Baseline,
+    "budget": Budget,
+    "record": ReleaseRecord,
+}
+_REPORTS: dict[str, type[BaseModel]] = {
+    "lint": LintReport,
+    "rules": RuleList,
+    "coverage": Coverage,
+    "corpus-run": RunSummary,
+    "diff": RegistryDiff,
+    "explain": Explained,
+    "triage": TriageReport,
+}
+_DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+
+
+def schema_files() -> dict[str, str]:
+    """Each schema's file name and text."""
+    return {
+        f"{name}.schema.json": to_json(
+            _DIALECT
+            | model.model_json_schema(mode="validation" if name in _FILES else "serialization")
+        )
+        for name, model in (_FILES | _REPORTS).items()
+    }
