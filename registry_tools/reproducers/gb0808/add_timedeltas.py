@@ -1,0 +1,20 @@
+# /// script
+# dependencies = ["torch<2.14"]
+# ///
+"""Adding two objects whose `__add__` is written in C.
+
+Dynamo traces an operator on an ordinary object by stepping into its special method. For
+`timedelta` that is C code, so there is nothing to step into.
+"""
+
+from datetime import timedelta
+
+import torch
+
+
+@torch.compile(backend="eager")
+def distance(speed, first, second):
+    return speed * (first + second).seconds
+
+
+result = distance(torch.ones(3), timedelta(seconds=2), timedelta(seconds=3))
