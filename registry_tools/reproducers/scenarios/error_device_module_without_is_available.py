@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.13"]
+# dependencies = ["torch>=2.10"]
 #
 # [tool.regtool]
 # outcome = "internal-error"
