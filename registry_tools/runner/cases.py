@@ -1,5 +1,6 @@
 """Running reproducers, and judging them and their fixes."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,7 +84,9 @@ class CaseResult:
     @property
     def is_users_error(self) -> bool:
         """Export runs Dynamo even in eager, and failing there shows nothing of the user's code."""
-        return bool(self.eager and not self.eager.report.compiles and self.eager_fails_at_break)
+        exports = re.search(r"\.export\b|import export\b", self.case.script.code)
+        traced = self.eager and any(error.while_tracing for error in self.eager.report.exceptions)
+        return self.eager_fails_at_break and not traced and not exports
 
     @property
     def is_valid_code(self) -> bool:

@@ -29,7 +29,8 @@ def _environment(extra: dict[str, str]) -> dict[str, str]:
     kept = {name: value for name, value in os.environ.items() if not name.startswith(_HIDDEN)}
     fixed = {"TORCH_LOGS": "graph_breaks", "PYTHONHASHSEED": "0", "PYTHONWARNINGS": ""}
     threads = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-    return kept | fixed | threads | extra
+    # Huge pages halve the cost of each fork. Other C libraries ignore this.
+    return {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"} | kept | fixed | threads | extra
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
