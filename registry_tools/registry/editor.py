@@ -30,10 +30,12 @@ class Editor:
         return found[1] if found else None
 
     def _dump(self, value: object, margin: str | None) -> str:
-        if margin is None:
-            return json.dumps(value, ensure_ascii=False)
-        text = json.dumps(value, indent=self._indent, ensure_ascii=False)
-        return text.replace("\n", self._newline + margin)
+        text = json.dumps(
+            value, indent=None if margin is None else self._indent, ensure_ascii=False
+        )
+        # A lone surrogate cannot be written as UTF-8, but its escape is valid JSON.
+        text = text.encode(errors="backslashreplace").decode()
+        return text.replace("\n", self._newline + (margin or ""))
 
     def _separator(self, margin: str | None) -> str:
         return ", " if margin is None else "," + self._newline + margin
@@ -81,5 +83,4 @@ class Editor:
         for start, end, text in sorted(self._splices):
             parts += [self._text[done:start], text]
             done = end
-        # A lone surrogate cannot be written as UTF-8, but its escape is valid JSON.
-        return "".join([*parts, self._text[done:]]).encode(errors="backslashreplace").decode()
+        return "".join([*parts, self._text[done:]])

@@ -22,7 +22,7 @@ _NAME = r"(?<![\w./-])torch(?:\.[A-Za-z_]\w*+)++"
 _VALUE = r"""True|False|None|-?\d{1,18}(?:\.\d+)?|"[^"\\\n]*"|'[^'\\\n]*'"""
 _ASSIGNMENT = re.compile(rf"({_NAME})`?\s*=\s*`?({_VALUE})(?![\w(])")
 # Only torch's own variables: a hint is not trusted with PATH or LD_PRELOAD.
-_VARIABLE = re.compile(r"""\b((?:PY)?TORCH[A-Z0-9_]+)=["']?(\w[\w,+-]*)""")
+_VARIABLE = re.compile(r"""\b((?:PY)?TORCH[A-Z0-9_]+)=["']?(\w+(?:[,+-]\w+)*)""")
 # These show more about a break, and do not claim to remove it.
 _DIAGNOSTIC = re.compile(r"LOGS|TRACE$|VERBOSE|DEBUG|verbose")
 

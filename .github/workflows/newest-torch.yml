@@ -1,0 +1,24 @@
+name: Corpus on the newest torch
+on:
+  schedule:
+    - cron: "17 4 * * 1"
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  corpus:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install --editable '.[torch]'
+      - run: regtool corpus record
+      - uses: actions/upload-artifact@v4
+        with:
+          name: records
+          path: registry_tools/reproducers/records
+      - run: regtool corpus coverage
+      - run: regtool lint --format github --select no-break,wrong-break,case-error,broken-fix,stale-exemption

@@ -1,0 +1,26 @@
+"""`docs build` with its results cached, beside MkDocs alone on the same pages."""
+
+import sys
+from pathlib import Path
+
+from benchmarks.measure import REGTOOL, compare, measure
+from registry_tools.site.build import BASE_CONFIG
+
+
+def run(scratch: Path) -> None:
+    measure([*REGTOOL, "docs", "generate", "--out", scratch / "docs"])
+    config = scratch / "mkdocs.yml"
+    config.write_text(f"INHERIT: {BASE_CONFIG}\n")
+    compare(
+        {
+            "mkdocs alone": lambda: measure(
+                [sys.executable, "-m", "mkdocs", "build", "-qf", config]
+            ),
+            "regtool docs build": lambda: measure(
+                [*REGTOOL, "docs", "build", "--out", scratch / "out"]
+            ),
+        },
+        rounds=3,
+    )
+    size = sum(path.stat().st_size for path in (scratch / "out").rglob("*") if path.is_file())
+    print(f"The site is {size / 1e6:.1f} MB.")

@@ -1,0 +1,79 @@
+"""`lint --static` on all of the installed torch, beside parsing and walking `torch/_dynamo`."""
+
+import itertools
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from benchmarks.measure import REGTOOL, Cost, compare, measure
+from registry_tools.torches.source import TorchSource, find_source
+
+_BASELINE = """
+import ast, pathlib, sys
+for path in pathlib.Path(sys.argv[1]).rglob("*.py"):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        pass
+"""
+
+
+def _copy(source: TorchSource, root: Path, times: int) -> Path:
+    """A torch with each source file and each entry that many times, under different types."""
+    entries = json.loads(source.registry_path.read_bytes())
+    for name in source.files(".py"):
+        data = Path(name).read_bytes()
+        for copy in range(times):
+            target = root / Path(name).relative_to(source.root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if copy:
+                renamed = re.sub(rb"gb_type=f?[\"']", rb"\g<0>%d " % copy, data)
+                target.with_stem(f"{target.stem}_{copy}").write_bytes(renamed)
+            else:
+                target.write_bytes(data)
+    registry = root / source.registry_path.relative_to(source.root)
+    shutil.copy(source.registry_path, registry)
+    if times > 1:
+        histories = [
+            [each | {"Gb_type": f"{copy} " * bool(copy) + each["Gb_type"]} for each in history]
+            for copy in range(times)
+            for history in entries.values()
+        ]
+        registry.write_text(json.dumps({f"GB{n:04}": h for n, h in enumerate(histories)}, indent=2))
+    return root
+
+
+def run(scratch: Path) -> None:
+    source = find_source(None, sys.executable)
+    torch = _copy(source, scratch / "once/torch", 1)
+    lint = [*REGTOOL, "lint", "--static", "--exit-zero", "--torch"]
+    edits = itertools.count()
+
+    def after_edit(name: str) -> Cost:
+        with (torch / "_dynamo" / name).open("a") as file:
+            file.write(f"# {next(edits)}\n")
+        return measure([*lint, torch])
+
+    def first_run() -> Cost:
+        shutil.rmtree(scratch / "cache", ignore_errors=True)
+        return measure([*lint, torch])
+
+    compare(
+        {
+            "parse baseline": lambda: measure([sys.executable, "-c", _BASELINE, torch / "_dynamo"]),
+            "lint --static, empty cache": first_run,
+            "after editing symbolic_convert.py": lambda: after_edit("symbolic_convert.py"),
+            "after editing variables/dicts.py": lambda: after_edit("variables/dicts.py"),
+        },
+        rounds=9,
+    )
+    tenfold = _copy(source, scratch / "tenfold/torch", 10)
+    compare(
+        {
+            "--no-cache": lambda: measure([*lint, torch, "--no-cache"]),
+            "--no-cache, 10 x the entries and source": lambda: measure(
+                [*lint, tenfold, "--no-cache"]
+            ),
+        },
+        rounds=3,
+    )

@@ -1,0 +1,139 @@
+"""Baselines, output formats, and the tools that call regtool."""
+
+import json
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+from conftest import as_json, call, functions, process, refused, regtool, revision, write
+
+PROJECT = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+HOSTILE = "a\n::error::b 100% \x1b[2J"
+
+
+def commit_all(folder):
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        process(*GIT, *arguments, cwd=folder, check=True)
+
+
+def test_a_baseline_survives_moved_lines_and_reports_what_is_new_and_gone(checkout):
+    checkout.set({}, functions(call("A"), call("B")))
+    assert checkout.lint("--write-baseline", "known.json").exit_code == 0
+    checkout.set(source="\n" * 9 + functions(call("C"), call("B")))
+    report = as_json("lint", "--static", "--baseline", "known.json")
+    assert [finding["message"] for finding in report["findings"]] == ['"C" has no entry.']
+    assert (report["baselined"], len(report["stale_baseline"])) == (1, 1)
+    assert "no longer found" in checkout.lint("--baseline", "known.json").output
+
+
+def test_a_version_1_baseline_opens(checkout):
+    known = {"rule": "unregistered-type", "gb_id": None, "fingerprint": "e754f87e9972fe07"}
+    text = json.dumps({"version": 1, "findings": [known]})
+    checkout.set({}, call("A"))
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        Path("known.json").write_text(text, encoding=encoding)
+        assert checkout.faults("--baseline", "known.json") == []
+    Path("known.json").write_text(text.replace('"version": 1', '"version": 2'))
+    assert refused(checkout.lint("--baseline", "known.json"), "Upgrade regtool")
+
+
+def test_writing_a_baseline_does_not_replace_some_other_file(checkout):
+    assert refused(checkout.lint("--write-baseline", checkout.registry), "another file")
+    assert checkout.entries == {}
+
+
+def test_foreign_text_stays_text_in_every_format(checkout):
+    checkout.set({"GB0001": [revision("T")]}, functions(call("T", HOSTILE), call(HOSTILE)))
+    assert "\x1b" not in checkout.lint().output
+    lines = checkout.lint("--format", "github").output.splitlines()
+    commands = [line for line in lines if line.startswith("::")]
+    assert len(commands) == 2 and all("100%25" in line for line in commands)
+    assert commands[0].startswith("::error file=torch/_dynamo/tracer.py,line=5,title=unregistered")
+    schema = json.loads((PROJECT / "schema/lint.schema.json").read_text())
+    jsonschema.validate(as_json("lint", "--static"), schema)
+
+
+def test_sarif_has_the_rule_the_place_and_the_call_site(checkout):
+    checkout.set({"GB0001": [revision("T")]}, call("T", "Other."))
+    (run,) = json.loads(checkout.lint("--format", "sarif").stdout)["runs"]
+    (result,) = run["results"]
+    assert (result["ruleId"], result["level"]) == ("text-drift", "error")
+    assert result["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+    place = result["relatedLocations"][0]["physicalLocation"]
+    assert place == {
+        "artifactLocation": {"uri": "torch/_dynamo/tracer.py"},
+        "region": {"startLine": 1},
+    }
+
+
+def test_the_flags_of_pytorchs_script(checkout):
+    checkout.set({}, call("A"))
+    flags = ["--dynamo-dir", checkout.dynamo, "--registry-path", checkout.registry]
+    result = regtool("lint", "--static", "--format", "lintrunner", *flags)
+    (message,) = map(json.loads, result.stdout.splitlines())
+    assert result.exit_code == 0 and message["code"] == "GB_REGISTRY"
+    assert message["original"] == "{}\n" and '"Gb_type": "A"' in message["replacement"]
+
+
+def test_real_lintrunner_with_the_manuals_configuration(checkout):
+    manual = (PROJECT / "docs/pytorch-checkout.md").read_text()
+    write(Path(".lintrunner.toml"), re.search(r"```toml\n(.*?)```", manual, re.S)[1])
+    commit_all(checkout.set({"GB0001": [revision("T")]}, call("T")).root)
+    checkout.set(source=functions(call("T", "Other."), call("New", "Café.")))
+    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    environment["XDG_DATA_HOME"] = str(checkout.root / ".git")
+    failed = process(BIN / "lintrunner", env=environment)
+    assert failed.returncode == 1 and "GB_REGISTRY" in failed.stdout
+    assert process(BIN / "lintrunner", "-a", env=environment).returncode == 0
+    assert len(checkout.entries) == 2 and checkout.faults() == []
+    assert process(BIN / "lintrunner", env=environment).returncode == 0
+
+
+@pytest.fixture(scope="module")
+def project_repository(tmp_path_factory):
+    """The working tree as a git repository, so that uncommitted work is tested too."""
+    folder = tmp_path_factory.mktemp("regtool")
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(PROJECT / "registry_tools", folder / "registry_tools", ignore=ignored)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
+        shutil.copy(PROJECT / name, folder)
+    commit_all(folder)
+    return folder
+
+
+def test_real_pre_commit_in_an_environment_without_torch(
+    checkout, project_repository, tmp_path_factory
+):
+    commit = process("git", "rev-parse", "HEAD", cwd=project_repository).stdout.strip()
+    hooks = [{"id": f"regtool-{name}"} for name in ("lint", "fix", "validate")]
+    repos = [{"repo": str(project_repository), "rev": commit, "hooks": hooks}]
+    write(Path(".pre-commit-config.yaml"), yaml.dump({"repos": repos}))
+    commit_all(checkout.set({"GB0001": [revision("T")]}, call("T", "Other.")).root)
+    home = tmp_path_factory.mktemp("pre-commit")
+
+    def hook(name, *files):
+        selection = ["--files", *files] if files else ["--all-files"]
+        environment = os.environ | {"PRE_COMMIT_HOME": str(home)}
+        return process(BIN / "pre-commit", "run", f"regtool-{name}", *selection, env=environment)
+
+    assert "text-drift" in hook("lint", "torch/_dynamo/tracer.py").stdout
+    assert "Skipped" in hook("lint", ".pre-commit-config.yaml").stdout
+    assert "files were modified" in hook("fix").stdout
+    assert hook("lint").returncode == hook("validate").returncode == 0
+    checkout.registry.write_text("{")
+    assert "invalid-json" in hook("validate").stdout
+
+    # That environment is also an install from git with no torch beside it.
+    (installed,) = home.glob("repo*/py_env*/bin/regtool")
+    alone = process(installed, "lint", cwd=home)
+    assert alone.returncode == 2 and "pip install torch" in alone.stderr
+    assert len(alone.stderr.splitlines()) == 1
+    ran = process(installed, "corpus", "run", "GB0124", "--python", sys.executable, cwd=home)
+    assert ran.returncode == 0 and "fix verified" in ran.stdout

@@ -1,0 +1,109 @@
+"""Finding a torch: folders, wheels, and releases in a package index."""
+
+import io
+import os
+import re
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from conftest import Checkout, as_json, call, dump, refused, regtool, revision, write
+
+WHEEL_NAME = "torch-9.1.0-cp311-cp311-manylinux_2_28_x86_64.whl"
+
+
+def wheel_bytes():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as wheel:
+        wheel.writestr("torch/version.py", "__version__ = '9.1.0+cpu'")
+        wheel.writestr("torch/_dynamo/graph_break_registry.json", dump({"GB0001": [revision("T")]}))
+        wheel.writestr("torch/_dynamo/tracer.py", call("T", "Other."))
+        wheel.writestr("torch/../../escaped.py", "")
+        wheel.writestr("torch/lib/large.so", bytes(5_000_000))
+    return data.getvalue()
+
+
+def rules_found(*options):
+    return [finding["rule"] for finding in as_json("lint", "--static", *options)["findings"]]
+
+
+@pytest.fixture
+def index(monkeypatch, tmp_path):
+    wheel = wheel_bytes()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            is_wheel = self.path.endswith(".whl")
+            body = wheel if is_wheel else f'<a href="/{WHEEL_NAME}">{WHEEL_NAME}</a>'.encode()
+            wanted = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
+            self.send_response(206 if wanted else 200)
+            if wanted:
+                body = body[int(wanted[1]) : int(wanted[2]) + 1]
+                self.send_header("Content-Range", f"bytes {wanted[1]}-{wanted[2]}/{len(wheel)}")
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            if self.command == "GET":
+                server.sent += len(body)
+                self.wfile.write(body)
+
+        do_HEAD = do_GET
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.sent = 0
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv(
+            "PIP_INDEX_URL", f"http://me:secret@127.0.0.1:{server.server_port}/simple"
+        )
+        monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
+        yield server
+        server.shutdown()
+
+
+def test_a_release_is_fetched_by_ranges_once_and_again_when_damaged(index, tmp_path):
+    assert rules_found("--torch", "9.1.0") == ["text-drift"]
+    sent = index.sent
+    assert 0 < sent < 200_000
+    assert rules_found("--torch", "9.1") == ["text-drift"] and index.sent == sent
+    next((tmp_path / "cache").rglob("tracer.py")).unlink()
+    assert rules_found("--torch", "9.1.0") == ["text-drift"] and index.sent > sent
+    assert regtool("lint", "--static", "--torch", "9.1.0", "--fix").exit_code == 2
+
+
+def test_an_unknown_release_and_a_dead_index_get_clear_messages(index):
+    assert "Choose a release that it has: 9.1.0" in regtool("lint", "--torch", "9.2.0").stderr
+    index.shutdown()
+    index.server_close()
+    result = regtool("lint", "--torch", "9.1.0")
+    assert result.exit_code == 2 and "offline" in result.stderr and "secret" not in result.stderr
+
+
+def test_a_wheel_on_disk(tmp_path):
+    Path(WHEEL_NAME).write_bytes(wheel_bytes())
+    assert rules_found("--torch", WHEEL_NAME) == ["text-drift"]
+    assert not list(Path(os.environ["REGTOOL_CACHE_DIR"]).rglob("escaped.py"))
+    Path(WHEEL_NAME).write_bytes(wheel_bytes()[:500])
+    assert refused(regtool("lint", "--torch", WHEEL_NAME), "not a readable wheel")
+
+
+def test_a_checkout_its_torch_folder_and_the_checkout_around_here(tmp_path, monkeypatch):
+    checkout = Checkout(tmp_path / "pytorch", {}, call("T"))
+    assert (
+        rules_found("--torch", "pytorch")
+        == rules_found("--torch", "pytorch/torch")
+        == ["unregistered-type"]
+    )
+    monkeypatch.chdir(checkout.dynamo)
+    assert rules_found() == ["unregistered-type"]
+
+
+def test_what_cannot_be_used_gets_one_message_with_the_remedy(tmp_path):
+    write(tmp_path / "old/torch/version.py", "__version__ = '2.4.0'")
+    assert refused(regtool("lint", "--torch", "old"), "torch 2.4.0", "from 2.8", "Upgrade")
+    assert refused(regtool("lint", "--torch", "nowhere"), "no such file", "checkout")
+    assert refused(regtool("lint", "--python", "nowhere"), "no such program")
+    assert refused(regtool("lint", "--python", "true"), "does not answer as a Python")
+    assert refused(regtool("lint", "--corpus", "nowhere"), "no such folder")
+    assert refused(regtool("lint", "old"), "--torch old")
