@@ -90,8 +90,7 @@ def to_json(document: object) -> str:
     return json.dumps(document, indent=2) + "\n"
 
 
-def short_path(path: Path) -> str:
+def short_path(path: Path | str) -> str:
     """Relative to the working directory where the path lies below it."""
-    absolute = Path(os.path.abspath(path))
-    here = Path.cwd()
-    return (absolute.relative_to(here) if absolute.is_relative_to(here) else absolute).as_posix()
+    here = os.path.join(os.getcwd(), "")
+    return os.path.abspath(path).removeprefix(here).replace(os.sep, "/")

@@ -171,7 +171,7 @@ def test_the_fix_can_be_copied(page):
         "see https://a.example/gb/gb00\n01.html",
         "E   torch._dynamo.exc.Unsupported: Tensor branch\nE     Explanation: cut",
         "Old\njump\n  Explanation: wrapped",
-        "side of x.y to record before the data exists. Dynamo cannot tell which side of",
+        WHY.replace("{branch.name}", "x.y"),
         "branch",
     ],
 )

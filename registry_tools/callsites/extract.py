@@ -10,7 +10,7 @@ from itertools import product
 
 from registry_tools.callsites.expressions import Evaluator, last_name
 from registry_tools.callsites.flow import Flow, statements, written_names
-from registry_tools.callsites.model import CallSite, FileFacts, Mark, Wording
+from registry_tools.callsites.model import CallSite, FileFacts, HintText, Mark, Wording
 from registry_tools.callsites.module import Module, Place, parameters
 from registry_tools.callsites.values import Environment, Hints, Text
 
@@ -42,21 +42,22 @@ def unparsable(path: str, error: Exception) -> FileFacts:
     return FileFacts([], [], [], [], [Mark(path, getattr(error, "lineno", 1) or 1, detail)])
 
 
-def read_hint_classes(data: bytes) -> dict[str, Hints]:
+def read_hint_classes(data: bytes) -> dict[str, list[str]]:
     """The lists of strings that `graph_break_hints.py` defines."""
     tree = parse_module(data, {}).tree
     names = {name for each in statements(tree.body) for name in written_names(each)[0]}
     known = Flow(Evaluator({}, {}, inline_all=True), names, None).run(tree, [{}])[0]
     return {
-        name: value
+        name: [hint.text for hint in value.items]
         for name, value in known.items()
         if isinstance(value, Hints) and not name.startswith("__")
     }
 
 
-def extract(path: str, data: bytes, hint_classes: Mapping[str, Hints]) -> FileFacts:
+def extract(path: str, data: bytes, hint_classes: Mapping[str, list[str]]) -> FileFacts:
+    classes = {name: Hints(tuple(map(HintText, texts))) for name, texts in hint_classes.items()}
     try:
-        return _Extraction(path, parse_module(data, hint_classes)).run()
+        return _Extraction(path, parse_module(data, classes)).run()
     except UNPARSABLE as error:
         return unparsable(path, error)
 
@@ -127,9 +128,15 @@ class _Extraction:
 
     def _sites(self, place: Place, call: ast.Call, fields: Arguments) -> Iterator[CallSite]:
         found: dict[tuple[int, str], dict[Wording, bool]] = {}
-        evaluator = self._module.evaluator(place)
+        nodes = [] if isinstance(fields["gb_type"], ast.Constant) else [fields["gb_type"]]
+        nodes += [node for field in fields.values() for node in _variable_parts(field)]
+        # Nine calls in ten are all literals, and need nothing from around them.
+        evaluator = self._module.evaluator(place if nodes else None)
         exact = replace(evaluator, inline_all=True)
-        for origin, known in self._situations(place, call, fields):
+        situations = (
+            self._situations(place, call, fields["gb_type"], nodes) if nodes else [(call, {})]
+        )
+        for origin, known in situations:
             hints = evaluator.hints(fields["hints"], known)
             contexts = evaluator.texts(fields["context"], known)
             explanations = evaluator.texts(fields["explanation"], known)
@@ -150,19 +157,14 @@ class _Extraction:
             yield CallSite(self._path, line, function, name, tuple(wordings), *codes, complete)
 
     def _situations(
-        self, place: Place, call: ast.Call, fields: Arguments
+        self, place: Place, call: ast.Call, gb_type: ast.expr, nodes: list[ast.expr]
     ) -> Iterator[tuple[ast.Call, Environment]]:
         """Each set of values with which the call is reached, and the call that decides its type."""
-        type_nodes = [] if isinstance(fields["gb_type"], ast.Constant) else [fields["gb_type"]]
-        nodes = type_nodes + [node for field in fields.values() for node in _variable_parts(field)]
-        if not nodes:
-            yield call, {}
-            return
         tracked = self._module.inputs(place, nodes)
-        evaluator = self._module.evaluator(place, inline_all=False)
+        evaluator = self._module.evaluator(place)
         own = self._module.paths(place, evaluator, tracked)
         exact = replace(evaluator, inline_all=True)
-        types = [text for known in own for text in exact.texts(fields["gb_type"], known)]
+        types = [text for known in own for text in exact.texts(gb_type, known)]
         callers_decide = not all(text.exact for text in types)
         given = list(self._given(place, tracked, callers_decide, _MAX_CALLER_DEPTH))
         if not given:
@@ -216,6 +218,8 @@ def _variable_parts(node: ast.expr) -> list[ast.expr]:
     """The parts of an argument that cannot be read without following variables."""
     match node:
         case ast.Constant() | ast.JoinedStr() | ast.Starred(ast.Attribute()):
+            return []
+        case ast.Call(ast.Name("str"), [ast.Attribute() | ast.Name("self")]):
             return []
         case ast.List(items):
             return [part for item in items for part in _variable_parts(item)]

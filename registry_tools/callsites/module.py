@@ -16,15 +16,22 @@ class Place(NamedTuple):
 
     statement: ast.stmt
     around: tuple[ast.stmt, ...]
+    lines: list[int]
 
     @property
     def functions(self) -> list[Function]:
         return [node for node in self.around if isinstance(node, Function)]
 
     def calls(self) -> Iterator[ast.Call]:
-        for part in ast.iter_child_nodes(self.statement):
-            if isinstance(part, ast.expr):
-                yield from (node for node in ast.walk(part) if isinstance(node, ast.Call))
+        """The statement's own calls that stand on one of the lines that were searched for."""
+        parts = ast.iter_child_nodes(self.statement)
+        nodes: list[ast.AST] = [part for part in parts if isinstance(part, ast.expr | ast.withitem)]
+        while nodes:
+            node = nodes.pop()
+            if not isinstance(node, ast.expr) or _covers_any(node, self.lines):
+                nodes += ast.iter_child_nodes(node)
+                if isinstance(node, ast.Call):
+                    yield node
 
 
 class _ScopeIndex(NamedTuple):
@@ -63,11 +70,12 @@ class Module:
             ]
         return self._callers[function.name]
 
-    def evaluator(self, place: Place, *, inline_all: bool = False) -> Evaluator:
+    def evaluator(self, place: Place | None) -> Evaluator:
+        """One that knows the helper functions around the place."""
         helpers: dict[str, Function] = {}
-        for scope in self._scopes(place):
+        for scope in self._scopes(place) if place else ():
             helpers |= self._index(scope).helpers
-        return Evaluator(self._hint_classes, helpers, inline_all)
+        return Evaluator(self._hint_classes, helpers)
 
     def inputs(self, place: Place, nodes: Iterable[ast.expr]) -> set[str]:
         """The variables on which the text of these expressions can depend."""
@@ -127,12 +135,16 @@ def parameters(function: Function) -> set[str]:
     return {each.arg for each in signature.posonlyargs + signature.args + signature.kwonlyargs}
 
 
+def _covers_any(node: ast.stmt | ast.expr, lines: list[int]) -> bool:
+    index = bisect_left(lines, node.lineno)
+    return index < len(lines) and lines[index] <= (node.end_lineno or node.lineno)
+
+
 def _places(
     block: list[ast.stmt], around: tuple[ast.stmt, ...], lines: list[int]
 ) -> Iterator[Place]:
     for statement in block:
-        index = bisect_left(lines, statement.lineno)
-        if index < len(lines) and lines[index] <= (statement.end_lineno or statement.lineno):
-            yield Place(statement, around)
+        if _covers_any(statement, lines):
+            yield Place(statement, around, lines)
             for inner in blocks(statement):
                 yield from _places(inner, (*around, statement), lines)

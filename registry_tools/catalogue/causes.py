@@ -30,6 +30,12 @@ class Cause:
     """A later release than the reader's, from which on it compiles as it is."""
 
     @property
+    def rank(self) -> tuple[int, ...]:
+        """Its place on the page: the commonest, then those with a fix, valid code, the shortest."""
+        is_mistake = self.facts is not None and self.facts.eager == "fails"
+        return not self.script.declared.first, not self.fix, is_mistake, len(self.script.code)
+
+    @property
     def spans(self) -> list[ReleaseSpan]:
         return release_spans(self.releases)
 

@@ -61,6 +61,8 @@ class Catalogue:
         self.inputs = inputs
         self.evidence = evidence
         self.entries = inputs.registry.require_readable().entries
+        self.release = evidence.current.release if evidence.current else None
+        """The release whose results the pages rest on."""
         self._pages: dict[str, Page] = {}
         self.cases: dict[str | None, list[Case]] = {}
         for case in inputs.corpus.cases:
@@ -92,13 +94,11 @@ class Catalogue:
     def _build(self, entry: Entry) -> Page:
         gb_id, stored = entry.gb_id, entry.current
         sites = self.inputs.live.get(gb_id, [])
-        release = self.evidence.current.release if self.evidence.current else None
+        release = self.release
         causes = list(
             filter(None, (cause_of(case, self.evidence) for case in self.cases.get(gb_id, ())))
         )
-        causes.sort(
-            key=lambda cause: (cause.release != release, not cause.fix, len(cause.script.code))
-        )
+        causes.sort(key=lambda cause: (cause.release != release, *cause.rank))
         current = [cause for cause in causes if cause.release and cause.release == release]
         texts = merge_hints(site.hints for site in sites) if sites else ()
         if not any(site.hints_complete for site in sites):

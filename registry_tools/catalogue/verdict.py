@@ -23,7 +23,7 @@ def verdict_of(classes: Collection[str], causes: Sequence[Cause]) -> Verdict:
             "One example fails without `torch.compile` too, and another runs. Try yours uncompiled."
         )
         return Verdict("either", "A bug in your code, or a limit of Dynamo", reason)
-    valid = "The example runs without `torch.compile`. " * bool(eager)
+    valid = "The code below is valid: it runs without `torch.compile`. " * bool(eager)
     if "DYNAMO_BUG" in classes:
         return Verdict("bug", "Probably a bug in Dynamo", valid + "torch asks you to report it.")
     if USER_ERROR in classes and eager:
@@ -33,9 +33,11 @@ def verdict_of(classes: Collection[str], causes: Sequence[Cause]) -> Verdict:
         reason = "torch suspects your code. Run it without `torch.compile` to check."
         return Verdict("user", "Possibly a bug in your code", reason)
     if "FUNDAMENTAL" in classes:
-        return Verdict("limit", "A limit of Dynamo", valid + "torch does not expect to lift it.")
+        return Verdict(
+            "limit", "A limit of Dynamo", valid + "This limit is there to stay, says torch."
+        )
     if "SUPPORTABLE" in classes:
-        return Verdict("limit", "A limit of Dynamo", valid + "A later release may lift it.")
+        return Verdict("limit", "A limit of Dynamo", valid + "A later release may lift this limit.")
     if eager:
         return Verdict("limit", "A limit of Dynamo", valid.strip())
     reason = "If your code fails without `torch.compile` too, the bug is in it; if not, in Dynamo."

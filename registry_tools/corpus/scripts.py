@@ -60,6 +60,8 @@ class Declarations(BaseModel):
     device: str | None = None
     outcome: Outcome | None = None
     compiles: int | None = Field(default=None, ge=0)
+    first: bool = False
+    """The commonest cause of its id, which leads the page."""
     slow: bool = False
     """Gets five times the timeout."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from registry_tools.callsites.model import CallSite, SourceFacts
-from registry_tools.callsites.scan import scan_source
+from registry_tools.callsites.scan import scan_source, shared_hints
 from registry_tools.errors import NoTorchError, RegtoolError
 from registry_tools.files import short_path
 from registry_tools.lint.compare import Comparison, closest
@@ -84,7 +84,7 @@ class Inputs:
         return scan_source(self.source, use_cache=not self.options.no_cache)
 
     def source_path(self, relative: str) -> str:
-        return short_path(self.source.root / relative)
+        return short_path(f"{self.source.root}/{relative}")
 
     def sites_of(self, entry: Entry) -> list[CallSite]:
         """The call sites with the entry's current type, else with a former one that links here."""
@@ -170,7 +170,7 @@ class Inputs:
     @cached_property
     def running_hint_classes(self) -> dict[str, list[str]]:
         """The shared hints as the torch that runs words them."""
-        return scan_source(self.pool.torch, use_cache=not self.options.no_cache).hint_classes
+        return shared_hints(self.pool.torch).hint_classes
 
     @cached_property
     def results(self) -> "list[CaseResult]":

@@ -15,7 +15,7 @@ def loose(*phrases: str) -> str:
 
 
 _DIGIT = rf"{_GAP}[0-9]"
-_PLACE = r"[^\x1e]{1,600}?:\n?[0-9]{1,9}+(?:\n[0-9]{1,9}(?=\n))?"
+_PLACE = r"[^\x1e]{1,600}?:(?:\n *)?[0-9]{1,9}+(?:\n *[0-9]{1,9}(?=\n))?"
 _SITE = loose("graph-break-site")
 
 _PATTERNS = {

@@ -52,17 +52,21 @@ def plain_function(name: str) -> str:
     return name
 
 
+def _unwrapped(text: str) -> str:
+    return "".join(part.strip() for part in text.split("\n"))
+
+
 def _place(text: str | None, function: str | None = None) -> Frame | None:
     if text is None:
         return None
-    path, _, line = text.replace("\n", "").rpartition(":")
+    path, _, line = _unwrapped(text).rpartition(":")
     return Frame(path.strip(), int(line), function and plain_function(function))
 
 
 def _frames(text: str) -> list[Frame]:
     return [
         Frame(
-            frame["path"].replace("\n", ""),
+            _unwrapped(frame["path"]),
             int(frame["line"]),
             frame["function"] and plain_function(frame["function"]),
             (frame["code"] or "").strip(),

@@ -30,10 +30,9 @@ def site_pages(inputs: Inputs, *, with_rules: bool = True) -> tuple[dict[str, by
         basis = inputs.mismatch or f"Its examples were run on {inputs.pool.torch.label}."
     else:
         catalogue = recorded_catalogue(Inputs(replace(inputs.options, static=True)))
-        current = catalogue.evidence.current
         basis = "No script was run, and there are no recorded results."
-        if current:
-            basis = f"No script was run: it uses the results recorded on torch {current.release}."
+        if catalogue.release:
+            basis = f"No script was run: it uses the results recorded on torch {catalogue.release}."
     return generate_pages(catalogue, with_rules=with_rules), basis
 
 

@@ -16,7 +16,7 @@ from registry_tools.templates import literals
 _HERE = Path(__file__).parent
 # What users meet most, most common first: from a public sweep of 107 models, ten small
 # workloads and 33 bug reports. It only orders the home page and the matches of its box.
-_COMMON = (170, 33, 7, 36, 124, 55, 179, 59, 291, 156, 88, 206, 208, 98, 142, 125)
+_COMMON = (170, 33, 7, 36, 124, 55, 179, 59, 291, 156, 88, 206, 208, 98, 142, 125, 123, 67)
 
 
 def _environment() -> jinja2.Environment:
@@ -41,7 +41,10 @@ def _finder_data(pages: list[Page]) -> bytes:
         {
             "id": page.gb_id,
             "types": [page.gb_type, *page.former_types],
-            "phrases": [max(literals(text), key=len) for text in page.explanations],
+            "phrases": [
+                [part[:80] for part in literals(text) if len(part) > 9]
+                for text in page.explanations
+            ],
             "causes": " ".join(cause.script.title for cause in page.causes),
             "live": page.is_live,
         }
@@ -55,7 +58,8 @@ def generate_pages(catalogue: Catalogue, *, with_rules: bool = True) -> dict[str
     environment = _environment()
     environment.globals |= {"label": catalogue.inputs.source.label, "known": catalogue.entries}
     pages = {gb_id: catalogue.page(gb_id) for gb_id in sorted(catalogue.entries)}
-    common = [page for number in _COMMON if (page := pages.get(f"GB{number:04}")) and page.is_live]
+    listed = filter(None, (pages.get(f"GB{number:04}") for number in _COMMON))
+    common = [page for page in listed if page.is_live and not page.why_no_example][:16]
     health = measure_health(catalogue, list(pages.values()))
 
     def render(name: str, **values: object) -> bytes:

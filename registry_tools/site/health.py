@@ -53,7 +53,7 @@ _SHARES = {
 
 def measure_health(catalogue: Catalogue, pages: list[Page]) -> Health:
     inputs, evidence = catalogue.inputs, catalogue.evidence
-    release = evidence.current.release if evidence.current else None
+    release = catalogue.release
     exemptions = inputs.corpus.exemptions_for(evidence.release)
     ids: dict[str, list[str]] = {key: [] for key in _SHARES}
     live = [page for page in pages if page.is_live]

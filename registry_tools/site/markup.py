@@ -67,8 +67,10 @@ def paragraphs(text: str) -> Safe:
     )
 
 
-def heading(text: str) -> Safe:
-    return _with_code_spans(" ".join(text.split()), _escape_markdown, _TICK.replace("`", "\\`"))
+def heading(text: str, keep_ticks: bool = False) -> Safe:
+    """The table of contents shows a heading's hidden marks, so most headings drop them."""
+    tick = _TICK.replace("`", "\\`") if keep_ticks else ""
+    return _with_code_spans(" ".join(text.split()), _escape_markdown, tick)
 
 
 def front_matter(text: str) -> Safe:

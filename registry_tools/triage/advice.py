@@ -1,5 +1,6 @@
 """Choosing, of an id's verified fixes, the one whose cause is most like the user's."""
 
+import keyword
 import math
 import re
 from collections import Counter
@@ -7,9 +8,13 @@ from functools import lru_cache
 
 from pydantic import BaseModel, Field
 
-from registry_tools.catalogue.pages import Catalogue, Page
-from registry_tools.messages.model import Frame, Message
+from registry_tools.catalogue.causes import Cause
+from registry_tools.catalogue.pages import Page
+from registry_tools.messages.model import Record
 from registry_tools.templates import pieces
+
+_COMMON_WORDS = {*map(str.lower, keyword.kwlist), "self", "torch", "tensor", "the", "forward"}
+_NEAREST_FRAMES = 3
 
 
 class Advice(BaseModel):
@@ -22,39 +27,47 @@ class Advice(BaseModel):
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[a-z_][a-z0-9_]+", text.lower()))
+    """Names, and the parts of names such as `expert_mask`."""
+    text = text[:5000].lower()
+    return frozenset(re.findall(r"\w{3,}", text) + re.findall(r"[a-z]{3,}", text)) - _COMMON_WORDS
 
 
-def advise(
-    page: Page, message: Message, place: Frame | None, catalogue: Catalogue
-) -> Advice | None:
-    current = catalogue.evidence.current
+def _clues(page: Page, record: Record) -> Counter[str]:
+    """The words that set this break apart from others of its id, each with a weight."""
+    message, place = record.messages[0], record.place
+    templates = page.explanations + page.contexts
+    constant = " ".join(p.text for text in templates for p in pieces(text) if not p.is_placeholder)
+    told = _words(f"{message.context or ''} {message.explanation or ''}") - _words(constant)
+    nearby = " ".join(
+        f"{frame.function} {frame.code}" for frame in record.frames[-_NEAREST_FRAMES:]
+    )
+    return Counter([*told, *_words(nearby), *_words(place.code if place else "")])
+
+
+def _offer(cause: Cause) -> Counter[str]:
+    """The words of the title and of the lines that the fix changes count most."""
+    lines = cause.script.code.split("\n")
+    changed = " ".join(lines[number - 1] for number in cause.changed_lines[0])
+    return Counter([*_words(cause.script.code), *_words(changed), *_words(cause.script.title)])
+
+
+def advise(page: Page, record: Record, release: str | None) -> Advice | None:
+    """Where nothing speaks for one cause, the page's first is taken."""
     seen = [cause for cause in page.causes if cause.release]
-    seen = [cause for cause in seen if current and cause.release == current.release] or seen
+    seen = [cause for cause in seen if cause.release == release] or seen
     causes = [cause for cause in seen if cause.fix] or seen
     if not causes:
         return None
-    # What the template says is the same for every cause; the rest is the user's own.
-    fixed = " ".join(
-        p.text
-        for text in page.explanations + page.contexts
-        for p in pieces(text)
-        if not p.is_placeholder
-    )
-    told = _words(f"{message.context or ''} {message.explanation or ''}"[:5000]) - _words(fixed)
-    clues = told | _words(place.code if place else "")
-    offers = [_words(cause.script.code) | _words(cause.script.title) for cause in causes]
+    clues, offers = _clues(page, record), list(map(_offer, causes))
     spread = Counter(word for offer in offers for word in offer)
-
-    def fit(index: int) -> float:
-        lines = causes[index].script.code.split("\n")
-        breaking = _words(" ".join(lines[n - 1] for n in causes[index].changed_lines[0]))
-        shared = clues & offers[index]
-        return sum(
-            math.log(len(causes) / spread[word]) * (1 + 2 * (word in breaking)) for word in shared
+    fits = [
+        sum(
+            clues[word] * weight * math.log(len(offers) / spread[word])
+            for word, weight in offer.items()
         )
-
-    best = causes[max(range(len(causes)), key=fit)]
+        for offer in offers
+    ]
+    best = causes[fits.index(max(fits))]
     return Advice(
         cause=best.script.title,
         reproducer=best.script.name,

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pydantic import BaseModel
-from rich.console import Console, RenderableType
-from rich.padding import Padding
+from rich.console import Console
 from rich.syntax import Syntax
 from rich.text import Text
 
@@ -29,15 +28,20 @@ def _prose(text: str, style: str = "", *, template: bool = False) -> Text:
     return shown
 
 
-def _indented(part: RenderableType, by: int = 2) -> Padding:
-    return Padding(part, (0, 0, 0, by), expand=False)
+def _indented(text: Text, by: int = 2) -> Text:
+    """Wrapped here, while code is left to the terminal so that it can be copied."""
+    console = Console()
+    lines = text.wrap(console, (min(console.width, _WIDTH) if console.is_terminal else _WIDTH) - by)
+    for line in lines:
+        line.rstrip()
+    return Text("\n").join(Text(" " * by) + line for line in lines)
 
 
 def _heading(text: str) -> Text:
     return _prose("\n" + text, "bold")
 
 
-def _script(script: Script, marked: list[int], mark: str, colour: str) -> Iterator[RenderableType]:
+def _script(script: Script, marked: list[int], mark: str, colour: str) -> Iterator[Text]:
     if script.account:
         yield _indented(_prose(re.sub(r"(?<!\n)\n(?!\n)", " ", script.account)))
     code = printable(script.code.rstrip())
@@ -47,7 +51,7 @@ def _script(script: Script, marked: list[int], mark: str, colour: str) -> Iterat
         yield Text.assemble((f"  {mark if number in marked else ' '} ", f"bold {colour}"), line)
 
 
-def _cause(cause: Cause) -> Iterator[RenderableType]:
+def _cause(cause: Cause) -> Iterator[Text]:
     removed, added = cause.changed_lines
     yield _heading(f"Cause: {cause.script.title}")
     yield from _script(cause.script, removed, "-", "red")
@@ -68,7 +72,7 @@ def _cause(cause: Cause) -> Iterator[RenderableType]:
         yield _indented(_prose(f"The reproducer on torch {results}.", "dim"))
 
 
-def _parts(page: Page, catalogue: Catalogue) -> Iterator[RenderableType]:
+def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
     label = catalogue.inputs.source.label
     yield _prose(f"{page.gb_id}: {page.gb_type}", "bold")
     yield _prose(
@@ -76,7 +80,7 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[RenderableType]:
     )
     for explanation in page.explanations:
         yield Text()
-        yield _prose(explanation, template=True)
+        yield _indented(_prose(explanation, template=True), 0)
     yield _heading(page.verdict.title)
     yield _indented(_prose(page.verdict.reason))
     for cause in page.causes:
@@ -107,10 +111,8 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[RenderableType]:
 
 def print_page(page: Page, catalogue: Catalogue) -> None:
     console = Console(highlight=False)
-    console.width = min(console.width, _WIDTH) if console.is_terminal else _WIDTH
     for part in _parts(page, catalogue):
-        # Unindented text is left to the terminal to wrap, so that code can be copied.
-        console.print(part, soft_wrap=isinstance(part, Text))
+        console.print(part, soft_wrap=True)
 
 
 class CauseFacts(BaseModel):

@@ -157,7 +157,7 @@ def _break(gb_id: str, group: _Group, catalogue: Catalogue) -> Break:
             "raised": group.raised,
             "user_error": record.error_name == "TorchRuntimeError",
             "called_from": f"{own[-1].path}:{own[-1].line}" if own and is_foreign else None,
-            "advice": advise(catalogue.page(gb_id), message, place, catalogue) if entry else None,
+            "advice": advise(catalogue.page(gb_id), record, catalogue.release) if entry else None,
         }
     )
 

@@ -47,40 +47,41 @@ def _rank(item: Break) -> str:
 
 
 def _entry(items: list[Break], *, everything: bool) -> Iterator[str]:
-    """One id and one cause, with its places."""
+    """The places of one id that have one cause."""
     first = items[0]
-    yield f"  {style(first.gb_id, bold=True)} {_clean(first.gb_type or '')}"
     listed = items if everything else items[:_MAX_LISTED]
     for item in listed:
         yield f"    {_where(item)}"
         if item.code:
-            yield style(f"        {_clean(item.code, 120)}", dim=True)
+            yield style(f"      | {_clean(item.code, 120)}", dim=True)
         if item.called_from:
-            yield style(f"        reached from {_clean(display_path(item.called_from))}", dim=True)
+            yield style(f"      | reached from {_clean(display_path(item.called_from))}", dim=True)
     if len(items) > len(listed):
         yield f"    and {plural(len(items) - len(listed), 'more place')} (--all lists them)"
     if first.user_error:
-        yield "    This is most likely your own error, and no limit of Dynamo: run it uncompiled."
+        yield "      This is most likely your own error, and no limit of Dynamo: run it uncompiled."
     advice = first.advice
     if advice:
-        yield f"    Nearest example: {_clean(advice.cause)}"
+        yield f"      Nearest example: {_clean(advice.cause)}"
     if advice and advice.fix:
         label = style(f"Fix, verified on torch {advice.verified_on}:", fg="green")
-        yield f"    {label} {_clean(advice.fix)}"
+        yield f"      {label} {_clean(advice.fix)}"
     if advice and advice.compiles_from:
-        yield f"    Upgrade: from torch {advice.compiles_from} that example has no break."
+        yield f"      Upgrade: from torch {advice.compiles_from} that example has no break."
 
 
 def _breaks(breaks: list[Break], *, everything: bool) -> Iterator[str]:
     for title, members in groupby(breaks, key=_rank):
         yield style(title, bold=True, fg="yellow")
-        entries: dict[tuple[str, str | None], list[Break]] = {}
+        entries: dict[str, dict[str | None, list[Break]]] = {}
         for item in members:
-            entries.setdefault(
-                (item.gb_id, item.advice.reproducer if item.advice else None), []
-            ).append(item)
-        for items in entries.values():
-            yield from _entry(items, everything=everything)
+            cause = item.advice.reproducer if item.advice else None
+            entries.setdefault(item.gb_id, {}).setdefault(cause, []).append(item)
+        for gb_id, causes in entries.items():
+            name = next(iter(causes.values()))[0].gb_type
+            yield f"  {style(gb_id, bold=True)} {_clean(name or '')}"
+            for items in causes.values():
+                yield from _entry(items, everything=everything)
         yield ""
 
 

@@ -7,7 +7,7 @@
   const list = document.getElementById("matches");
   const MAX_PASTE = 1000000;
   const MAX_SHOWN = 12;
-  const MIN_PHRASE = 30;
+  const MIN_PROSE = 40;
 
   // Wrapping, boxes, colours and escapes all come down to characters that can be dropped.
   const squash = (text) => text.replace(/\x1b\[[0-9;]*m|\\n|\\(?=['"])|[\s\u2500-\u257f]/g, "");
@@ -36,7 +36,9 @@
 
   function byExplanation(text) {
     const flat = squash(text);
-    return breaks.filter((entry) => entry.phrases.some((phrase) => phrase.length >= MIN_PHRASE && flat.includes(phrase.slice(0, 80))));
+    const matched = (parts) => parts.filter((part) => flat.includes(part)).join("").length;
+    const scored = breaks.map((entry) => [Math.max(0, ...entry.phrases.map(matched)), entry]);
+    return scored.filter((fit) => fit[0] >= MIN_PROSE).sort((a, b) => b[0] - a[0]).map((fit) => fit[1]);
   }
 
   function byWords(text) {
