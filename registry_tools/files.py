@@ -51,9 +51,8 @@ def read_model(path: Path, model: type[Model], remedy: str) -> Model:
     try:
         return model.model_validate_json(read_text(path))
     except ValidationError as error:
-        if any(
-            fault["loc"] == ("version",) and fault["type"] != "missing" for fault in error.errors()
-        ):
+        fault = error.errors()[0]
+        if fault["loc"] == ("version",) and isinstance(fault["input"], int) and fault["input"] > 1:
             raise RegtoolError(f"{path} is in a newer format. Upgrade regtool.") from error
         raise RegtoolError(f"Cannot use {path}: {first_fault(error)}. {remedy}") from error
 

@@ -40,6 +40,8 @@ def test_a_version_1_baseline_opens(checkout):
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
         Path("known.json").write_text(text, encoding=encoding)
         assert checkout.faults("--baseline", "known.json") == []
+    Path("known.json").write_text(text.replace('"version": 1', '"version": "1"'))
+    assert refused(checkout.lint("--baseline", "known.json"), "version: Input should be 1")
     Path("known.json").write_text(text.replace('"version": 1', '"version": 2'))
     assert refused(checkout.lint("--baseline", "known.json"), "Upgrade regtool")
 

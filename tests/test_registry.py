@@ -145,3 +145,5 @@ def test_diff_sorts_each_id_into_one_list(tmp_path):
     assert as_json("diff", *paths) == {"version": 1, **lists}
     assert "T3  ->  Renamed" in regtool("diff", *paths).output
     assert refused(regtool("diff", paths[0], "nowhere"), "nowhere")
+    broken = regtool("diff", paths[0], write(tmp_path / "cut.json", "{"))
+    assert broken.exit_code == 1 and "cut short" in broken.stderr

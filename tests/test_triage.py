@@ -158,6 +158,7 @@ def test_prose_is_no_break_and_the_unknown_is_not_guessed(catalogue):
     assert report(catalogue, f"We removed the {name} last week.\nHint: none.") == report(
         catalogue, ""
     )
+    assert not report(catalogue, "Answer: B\nExplanation: it is larger.").other
     text = f"torch._dynamo.exc.Unsupported: Unheard of {name}\n  Explanation: Who knows.\n"
     unknown = report(catalogue, text)
     assert not unknown.breaks and [each.kind for each in unknown.other] == ["unidentified-break"]

@@ -46,7 +46,7 @@ def read_hint_classes(data: bytes) -> dict[str, list[str]]:
     """The lists of strings that `graph_break_hints.py` defines."""
     tree = parse_module(data, {}).tree
     names = {name for each in statements(tree.body) for name in written_names(each)[0]}
-    known = Flow(Evaluator({}, {}, inline_all=True), names, None).run(tree, [{}])[0]
+    known = Flow(Evaluator({}, {}, inline_all=True), names, None).run(tree.body, [{}])[0]
     return {
         name: [hint.text for hint in value.items]
         for name, value in known.items()
@@ -82,7 +82,7 @@ class _Extraction:
                 name = last_name(call.func) or ""
                 if (callee := aliases.get(name, name)) in _ENTRY_POINTS:
                     self._read_call(place, call, callee)
-        return self._facts
+        return self._facts._replace(dynamic_types=list(dict.fromkeys(self._facts.dynamic_types)))
 
     def _mark(self, marks: list[Mark], node: ast.stmt | ast.expr, detail: str) -> None:
         """Note a fault, unless a comment on the statement or alone above it waives that."""
@@ -148,7 +148,6 @@ class _Extraction:
                 for context, explanation in product(contexts, explanations):
                     wording = Wording(context.template, explanation.template, hints.items)
                     wordings[wording] = hints.complete
-        self._facts.dynamic_types[:] = dict.fromkeys(self._facts.dynamic_types)
         named = (node for node in place.around if isinstance(node, ast.FunctionDef | ast.ClassDef))
         function = ".".join(node.name for node in named)
         for (line, name), wordings in found.items():

@@ -69,9 +69,9 @@ class Flow:
         self._at_target: list[Environment] = []
         self._left_loop: list[Environment] = []
 
-    def run(self, scope: Scope, paths: list[Environment]) -> list[Environment]:
+    def run(self, block: list[ast.stmt], paths: list[Environment]) -> list[Environment]:
         """What is known on each path that reaches the target, or the end where there is none."""
-        at_end = self._block(scope.body, paths)
+        at_end = self._block(block, paths)
         return join_paths(self._at_target if self._target else at_end) or paths
 
     def _block(self, block: list[ast.stmt], paths: list[Environment]) -> list[Environment]:

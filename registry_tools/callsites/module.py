@@ -3,6 +3,7 @@
 import ast
 import re
 from bisect import bisect_left
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -37,6 +38,8 @@ class Place(NamedTuple):
 class _ScopeIndex(NamedTuple):
     sources: dict[str, list[ast.expr | None]]
     helpers: dict[str, Function]
+    writers: dict[str, list[ast.stmt]]
+    """For each variable, the scope's outermost statements that set it."""
 
 
 class Module:
@@ -45,7 +48,6 @@ class Module:
         self.tree = ast.parse(text)
         self._hint_classes = hint_classes
         self._indexes: dict[Scope, _ScopeIndex] = {}
-        self._globals: dict[frozenset[str], list[Environment]] = {}
         self._callers: dict[str, list[tuple[Place, ast.Call]]] = {}
 
     def places(self, words: Iterable[str]) -> Iterator[Place]:
@@ -72,10 +74,8 @@ class Module:
 
     def evaluator(self, place: Place | None) -> Evaluator:
         """One that knows the helper functions around the place."""
-        helpers: dict[str, Function] = {}
-        for scope in self._scopes(place) if place else ():
-            helpers |= self._index(scope).helpers
-        return Evaluator(self._hint_classes, helpers)
+        scopes = reversed(self._scopes(place) if place else [])
+        return Evaluator(self._hint_classes, ChainMap(*(self._index(s).helpers for s in scopes)))
 
     def inputs(self, place: Place, nodes: Iterable[ast.expr]) -> set[str]:
         """The variables on which the text of these expressions can depend."""
@@ -99,20 +99,23 @@ class Module:
     ) -> list[Environment]:
         """What is known at the place, given the arguments of the function that it is in."""
         functions = place.functions
+        # Of the module, only the statements that set these variables are run.
+        writers = self._index(self.tree).writers
+        block = {statement for name in tracked for statement in writers.get(name, ())}
+        target = None if functions else place.statement
         if not functions:
-            return Flow(evaluator, tracked, place.statement).run(self.tree, [{}])
-        constants = frozenset(tracked & self._index(self.tree).sources.keys())
-        if constants not in self._globals:
-            run = Flow(evaluator, set(constants), None).run
-            self._globals[constants] = run(self.tree, [{}]) if constants else [{}]
-        paths = self._globals[constants]
+            block.add(place.around[0] if place.around else place.statement)
+        in_order = sorted(block, key=lambda each: (each.lineno, each.col_offset))
+        paths = Flow(evaluator, tracked, target).run(in_order, [{}])
+        if not functions:
+            return paths
         for function, target in zip(functions, [*functions[1:], place.statement], strict=True):
             bound: Environment = dict.fromkeys(parameters(function) & tracked)
             if arguments and function is functions[-1]:
                 bound |= arguments
             paths = [path | bound for path in paths]
-            if tracked & self._index(function).sources.keys():
-                paths = Flow(evaluator, tracked, target).run(function, paths)
+            if not self._index(function).sources.keys().isdisjoint(tracked):
+                paths = Flow(evaluator, tracked, target).run(function.body, paths)
         return paths
 
     def _scopes(self, place: Place) -> list[Scope]:
@@ -120,13 +123,15 @@ class Module:
 
     def _index(self, scope: Scope) -> _ScopeIndex:
         if scope not in self._indexes:
-            index = self._indexes[scope] = _ScopeIndex({}, {})
-            for statement in statements(scope.body):
-                if isinstance(statement, Function):
-                    index.helpers[statement.name] = statement
-                names, value = written_names(statement)
-                for name in names:
-                    index.sources.setdefault(name, []).append(value)
+            index = self._indexes[scope] = _ScopeIndex({}, {}, {})
+            for outer in scope.body:
+                for statement in statements([outer]):
+                    if isinstance(statement, Function):
+                        index.helpers[statement.name] = statement
+                    names, value = written_names(statement)
+                    for name in names:
+                        index.sources.setdefault(name, []).append(value)
+                        index.writers.setdefault(name, []).append(outer)
         return self._indexes[scope]
 
 

@@ -30,10 +30,13 @@ class Cause:
     """A later release than the reader's, from which on it compiles as it is."""
 
     @property
+    def is_mistake(self) -> bool:
+        return self.facts is not None and self.facts.eager == "fails"
+
+    @property
     def rank(self) -> tuple[int, ...]:
         """Its place on the page: the commonest, then those with a fix, valid code, the shortest."""
-        is_mistake = self.facts is not None and self.facts.eager == "fails"
-        return not self.script.declared.first, not self.fix, is_mistake, len(self.script.code)
+        return not self.script.declared.first, not self.fix, self.is_mistake, len(self.script.code)
 
     @property
     def spans(self) -> list[ReleaseSpan]:

@@ -9,9 +9,10 @@ from registry_tools.catalogue.evidence import Evidence, recorded_evidence
 from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.catalogue.verdict import Verdict, verdict_of
 from registry_tools.corpus.reader import Case, read_note
-from registry_tools.lint.compare import text_state
+from registry_tools.lint.compare import closest, is_expression
 from registry_tools.lint.inputs import Inputs
 from registry_tools.messages.identify import Identifier
+from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry
 from registry_tools.templates import ALTERNATIVE, has_prose
 
@@ -34,6 +35,8 @@ class Page:
     sites: list[CallSite]
     explanations: list[str]
     contexts: list[str]
+    only_stored: list[str]
+    """Text of the entry that the source does not have."""
     additional_info: list[str]
     hints: list[PageHint]
     verdict: Verdict
@@ -56,6 +59,14 @@ class Page:
         return list(dict.fromkeys(hint.hint_class for hint in self.hints if hint.hint_class))
 
 
+def _only_stored(stored: Revision, sites: list[CallSite]) -> list[str]:
+    if not sites:
+        return []
+    found = closest(stored, sites)
+    texts = {"Context": [stored.context], "Explanation": [stored.explanation], "Hints": found.extra}
+    return [text for field in found.drifted for text in texts[field] if text.strip()]
+
+
 class Catalogue:
     def __init__(self, inputs: Inputs, evidence: Evidence) -> None:
         self.inputs = inputs
@@ -75,8 +86,7 @@ class Catalogue:
         written = [text for site in sites for text in site.explanations]
         if any(map(has_prose, written)):
             return list(dict.fromkeys(filter(has_prose, written)))
-        is_code = text_state(stored, [], sites[0].explanation_code or "" if sites else "") == "code"
-        return [] if is_code else list(filter(has_prose, stored.split(ALTERNATIVE)))
+        return [] if is_expression(stored) else list(filter(has_prose, stored.split(ALTERNATIVE)))
 
     @cached_property
     def identifier(self) -> Identifier:
@@ -113,6 +123,7 @@ class Catalogue:
             sites=sites,
             explanations=self.explanations(gb_id),
             contexts=list(dict.fromkeys(filter(str.strip, contexts))),
+            only_stored=_only_stored(stored, sites),
             additional_info=stored.additional_info,
             hints=hints,
             verdict=verdict_of(classes, current or causes),

@@ -41,15 +41,15 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except RegtoolError as error:
-            message = str(error)
+            message, status = str(error), error.exit_status
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
-            message = f"{error}. Check that path and its permissions."
+            message, status = f"{error}. Check that path and its permissions.", 2
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
         click.echo(f"regtool: {printable(message)}", err=True)
-        ctx.exit(2)
+        ctx.exit(status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -68,7 +68,9 @@ def main(ctx: click.Context) -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     settings = load_settings(Path.cwd())
     if ctx.invoked_subcommand in ("run", "triage"):
-        settings.pop("baseline", None)  # that one is lint's, and no budget
+        # These are meant for lint's findings, and not for a program's breaks.
+        for name in ("baseline", "strict", "exit_zero"):
+            settings.pop(name, None)
     nested = dict.fromkeys(
         ("coverage", "run", "new", "record", "build", "generate", "serve"), settings
     )

@@ -65,10 +65,14 @@ class Reporter:
             text = to_json(report.model_dump())
         else:
             text = render(report, everything=self.everything, watched=watched)
-        if self.output:
-            write_atomically(self.output, click.unstyle(text).encode())
-        else:
-            click.echo(text, nl=False)
+        is_saved = False
+        try:
+            if self.output:
+                write_atomically(self.output, click.unstyle(text).encode())
+                is_saved = True
+        finally:
+            if not is_saved:  # also where writing failed: the run may have taken hours
+                click.echo(text, nl=False)
         if self.write_baseline:
             write_budget(self.write_baseline, report)
             say(f"Wrote the budget to {self.write_baseline}.", err=True)

@@ -40,7 +40,7 @@ def stored_form(wordings: Sequence[str]) -> str:
     return ALTERNATIVE.join(wordings)
 
 
-def _is_expression(text: str) -> bool:
+def is_expression(text: str) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
             node = ast.parse(f"({text[:2000]})", mode="eval").body
@@ -55,7 +55,7 @@ def text_state(stored: str, wordings: Sequence[str], code: str | None) -> TextSt
         return "same"
     if code is None:
         return "drift"
-    if bare_code(stored) == bare_code(code) or _is_expression(stored):
+    if bare_code(stored) == bare_code(code) or is_expression(stored):
         return "code"
     # Where the source tells nothing of the text, whatever a maintainer wrote may be right.
     return "drift" if any(map(has_prose, wordings)) else "same"

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from registry_tools.errors import RegtoolError
+from registry_tools.errors import BrokenRegistryError
 from registry_tools.files import read_bytes
 from registry_tools.registry.models import ID_PATTERN, History, Revision
 from registry_tools.registry.spans import Finder, Member, members
@@ -97,7 +97,7 @@ class Registry:
         """For commands that have no findings in which to report a broken registry."""
         if self.faults:
             fault = self.faults[0]
-            raise RegtoolError(
+            raise BrokenRegistryError(
                 f"{self.path}:{fault.line}: {fault.message} "
                 "Run `regtool validate` on the file, and mend what it reports."
             )

@@ -12,6 +12,7 @@ from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import Page
 from registry_tools.messages.model import Record
 from registry_tools.templates import pieces
+from registry_tools.triage.places import origin_of
 
 _COMMON_WORDS = {*map(str.lower, keyword.kwlist), "self", "torch", "tensor", "the", "forward"}
 _NEAREST_FRAMES = 3
@@ -29,19 +30,21 @@ class Advice(BaseModel):
 def _words(text: str) -> frozenset[str]:
     """Names, and the parts of names such as `expert_mask`."""
     text = text[:5000].lower()
-    return frozenset(re.findall(r"\w{3,}", text) + re.findall(r"[a-z]{3,}", text)) - _COMMON_WORDS
+    found = {*re.findall(r"\w{3,}", text), *re.findall(r"[a-z]{3,}", text)} - _COMMON_WORDS
+    return frozenset(word.removesuffix("s") for word in found)
 
 
 def _clues(page: Page, record: Record) -> Counter[str]:
     """The words that set this break apart from others of its id, each with a weight."""
-    message, place = record.messages[0], record.place
+    message = record.messages[0]
     templates = page.explanations + page.contexts
     constant = " ".join(p.text for text in templates for p in pieces(text) if not p.is_placeholder)
     told = _words(f"{message.context or ''} {message.explanation or ''}") - _words(constant)
-    nearby = " ".join(
-        f"{frame.function} {frame.code}" for frame in record.frames[-_NEAREST_FRAMES:]
-    )
-    return Counter([*told, *_words(nearby), *_words(place.code if place else "")])
+    # A line inside torch says less of the cause than the line that called it.
+    frames = [frame for frame in record.frames if origin_of(frame.path) != "torch"]
+    nearby = " ".join(f"{frame.function} {frame.code}" for frame in frames[-_NEAREST_FRAMES:])
+    line = _words(frames[-1].code if frames else "")
+    return Counter([*told, *_words(nearby), *line, *line])
 
 
 def _offer(cause: Cause) -> Counter[str]:

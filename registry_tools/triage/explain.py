@@ -99,6 +99,7 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
         yield _indented(_prose("\n".join([*page.additional_info, page.note or ""]).strip()))
     facts = {
         "Context": page.contexts,
+        "Only in the registry": page.only_stored,
         "Former names": page.former_types,
         "Call site": [f"torch/{site.path}:{site.line}" for site in page.sites],
         "Related": [entry.gb_id for entry in catalogue.related(page.gb_id)],

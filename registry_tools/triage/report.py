@@ -6,9 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from registry_tools.catalogue.pages import Catalogue
+from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.messages.identify import Identity, printed_type
 from registry_tools.messages.model import Frame, Message, Record
+from registry_tools.registry.models import USER_ERROR
 from registry_tools.terminal import one_line
 from registry_tools.triage.advice import Advice, advise
 from registry_tools.triage.places import Origin, origin_of
@@ -39,7 +40,7 @@ class Break(_Item):
     gb_type: str | None
     fell_back_to_eager: bool
     raised: bool
-    user_error: bool
+    user_error: bool = Field(description="It probably fails without torch.compile too.")
     called_from: str | None = Field(description="The user's own line, for a break in a library.")
     advice: Advice | None
 
@@ -97,6 +98,15 @@ def _summary(record: Record) -> str:
     return one_line(": ".join(filter(None, parts)) or "The text is cut off.", 300)
 
 
+def _must_be_reported(record: Record) -> bool:
+    """Dynamo also warns of other things, and other programs also print "Explanation:"."""
+    if record.kind != "raised-break":
+        return record.kind != "break-warning"
+    message = record.messages[0]
+    has_layout = message.hints or message.context is not None or message.lead.endswith("\n  ")
+    return bool(has_layout or record.error_name or message.explanation is None)
+
+
 def _group(records: Iterable[Record], catalogue: Catalogue) -> tuple[dict[_Key, _Group], int]:
     groups: dict[_Key, _Group] = {}
     left_out = 0
@@ -104,8 +114,8 @@ def _group(records: Iterable[Record], catalogue: Catalogue) -> tuple[dict[_Key, 
         identity = Identity(None, None)
         if record.messages:
             identity = catalogue.identifier.identify(record.messages[0])
-        if record.kind == "break-warning" and identity.gb_id is None:
-            continue  # Dynamo warns of other things too
+        if identity.gb_id is None and not _must_be_reported(record):
+            continue
         is_break = record.kind in ("logged-break", "raised-break", "recompile-limit")
         place = record.place
         key: _Key = (
@@ -142,22 +152,30 @@ def _placed(place: Frame | None, count: int) -> dict[str, object]:
     }
 
 
+def _is_mistake(page: Page, advice: Advice) -> bool:
+    """Whether the nearest example fails in eager, and torch too suspects the user."""
+    (cause,) = (each for each in page.causes if each.script.name == advice.reproducer)
+    return cause.is_mistake and USER_ERROR in page.hint_classes
+
+
 def _break(gb_id: str, group: _Group, catalogue: Catalogue) -> Break:
     record, message = group.record, group.record.messages[0]
     place = record.place
     own = [frame for frame in record.frames if origin_of(frame.path) == "user"]
     is_foreign = place is not None and origin_of(place.path) != "user"
-    entry = catalogue.entries.get(gb_id)
+    page = catalogue.page(gb_id) if gb_id in catalogue.entries else None
+    advice = advise(page, record, catalogue.release) if page else None
     return Break.model_validate(
         _placed(place, group.count)
         | {
             "gb_id": gb_id,
-            "gb_type": entry.current.gb_type if entry else printed_type(message) or None,
+            "gb_type": page.gb_type if page else printed_type(message) or None,
             "fell_back_to_eager": group.skipped,
             "raised": group.raised,
-            "user_error": record.error_name == "TorchRuntimeError",
+            "user_error": record.error_name == "TorchRuntimeError"
+            or bool(page and advice and _is_mistake(page, advice)),
             "called_from": f"{own[-1].path}:{own[-1].line}" if own and is_foreign else None,
-            "advice": advise(catalogue.page(gb_id), record, catalogue.release) if entry else None,
+            "advice": advice,
         }
     )
 

@@ -59,7 +59,7 @@ def _entry(items: list[Break], *, everything: bool) -> Iterator[str]:
     if len(items) > len(listed):
         yield f"    and {plural(len(items) - len(listed), 'more place')} (--all lists them)"
     if first.user_error:
-        yield "      This is most likely your own error, and no limit of Dynamo: run it uncompiled."
+        yield "      Probably your own error, and no limit of Dynamo: run it uncompiled to check."
     advice = first.advice
     if advice:
         yield f"      Nearest example: {_clean(advice.cause)}"
