@@ -132,6 +132,12 @@ def test_interleaved_processes_are_counted_apart(real, catalogue, prefix, name):
 
 def test_a_flattened_message(real, catalogue):
     assert found(catalogue, " ".join(real["raised"].split())) == [("GB0007", 11, 1)]
+    assert found(catalogue, " ".join(real["log"].split())) == LOGGED
+
+
+def test_an_escaped_record_with_no_stack(real, catalogue):
+    start = real["log"].partition("Hint:")[0]
+    assert found(catalogue, repr(start)) == [("GB0170", 3, 1)]
 
 
 def test_records_are_whole_across_the_points_where_a_long_log_is_flushed(
@@ -185,6 +191,7 @@ def test_the_report_is_ranked_and_keeps_other_outcomes_apart(real, catalogue):
 def test_the_fix_is_that_of_the_nearest_cause(real, catalogue):
     advice = report(catalogue, real["raised"]).breaks[0].advice
     assert (advice.reproducer, advice.verified_on) == ("gb0007/timing.py", "2.13.0") and advice.fix
+    assert report(catalogue, real["log"]).breaks[1].advice.reproducer == "gb0170/tensor_if.py"
 
 
 @pytest.mark.parametrize(

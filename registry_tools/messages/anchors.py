@@ -37,7 +37,8 @@ _PATTERNS = {
         "The above exception was the direct cause", "During handling of the above exception"
     ),
     "break_chain": loose("*** While handling this graph break"),
-    "skipped": loose("Skipping the function and falling back to eager", "WON'T CONVERT"),
+    "skipped": loose("Skipping the function and falling back to eager"),
+    "suppressed": loose("WON'T CONVERT"),
     "reason": loose("Graph Break Reason:"),
     "internal_error": loose("InternalTorchDynamoError:"),
     "backend_failure": loose("BackendCompilerFailed:", "InductorError:"),

@@ -53,7 +53,7 @@ class Record:
 
     @property
     def raised(self) -> bool:
-        return self.kind == "raised-break" and self.error_name is not None
+        return self.kind == "raised-break" and bool(self.error_name) and not self.skipped_function
 
     @property
     def place(self) -> Frame | None:

@@ -142,10 +142,13 @@ class _Parser:
         self._chained = True  # its message follows in a traceback
 
     def _on_skipped(self, anchor: re.Match[str], body: str) -> None:
-        if anchor[0].startswith("W"):
-            self._on_unresumed(anchor, body)
-        elif self._record:
+        if self._record:
             self._record.skipped_function = True
+
+    def _on_suppressed(self, anchor: re.Match[str], body: str) -> None:
+        """Dynamo gave up on a function. The traceback that follows tells why, if anything does."""
+        self._start("exception").skipped_function = True
+        self._chained = True
 
     def _on_item_warning(self, anchor: re.Match[str], body: str) -> None:
         message = Message(keywords=("Tensor.item()", "capture_scalar_outputs"))
@@ -173,7 +176,7 @@ class _Parser:
         if record is None or not (self._chained or self._in_log_record or self._one_record):
             record = self._start("exception")
         self._message = None
-        if record.kind == "exception":
+        if record.kind == "exception" and not record.skipped_function:
             # Only an error that came through a compiled function is of interest here.
             frames = _frames(body)
             compiled = any(_DYNAMO_FRAME.search(frame.path) for frame in frames)

@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,7 +71,8 @@ def find_source(
     for folder in (here, *here.parents):
         if (folder / "torch" / "_dynamo").is_dir():
             return TorchSource.at(folder / "torch")
-    if python is None and not {"VIRTUAL_ENV", "CONDA_PREFIX"} & os.environ.keys():
+    active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX") or sys.prefix
+    if python is None and active == sys.prefix:  # no need to start an interpreter to ask it
         spec = importlib.util.find_spec("torch")
         if spec and spec.origin:
             return TorchSource.at(Path(spec.origin).parent)

@@ -16,6 +16,8 @@ from registry_tools.triage.places import origin_of
 
 _COMMON_WORDS = {*map(str.lower, keyword.kwlist), "self", "torch", "tensor", "the", "forward"}
 _NEAREST_FRAMES = 3
+# More than a word that two scripts share by chance, and less than one in a title.
+_HEAD_START = 7
 
 
 class Advice(BaseModel):
@@ -51,7 +53,9 @@ def _offer(cause: Cause) -> Counter[str]:
     """The words of the title and of the lines that the fix changes count most."""
     lines = cause.script.code.split("\n")
     changed = " ".join(lines[number - 1] for number in cause.changed_lines[0])
-    return Counter([*_words(cause.script.code), *_words(changed), *_words(cause.script.title)])
+    return Counter(
+        [*_words(cause.script.code), *[*_words(changed), *_words(cause.script.title)] * 4]
+    )
 
 
 def advise(page: Page, record: Record, release: str | None) -> Advice | None:
@@ -70,6 +74,7 @@ def advise(page: Page, record: Record, release: str | None) -> Advice | None:
         )
         for offer in offers
     ]
+    fits[0] += _HEAD_START
     best = causes[fits.index(max(fits))]
     return Advice(
         cause=best.script.title,

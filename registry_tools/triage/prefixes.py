@@ -22,8 +22,10 @@ _COLOUR = re.compile(
 )
 _BOX = re.compile(r"[\u2500-\u257f]")
 _ASCII_BOX = re.compile(r"^([ \t]*)\|(.*)\|[ \t]*$")
+# An escaped line break before one of a message's lines. In `C:\new` a small letter follows.
 _ESCAPED_MESSAGE = re.compile(
-    r"(?:\\n|#012)(?:\\t|\s)*+(?:Explanation|Hint|Graph Break|File |from user)"
+    r"(?:\\n|#012)(?:from user|(?![a-z])(?:\\t)?[^\\#]{0,300}?"
+    r"(?:Explanation:|Hint:|Graph Break|File \\*\"))"
 )
 _ESCAPE = re.compile(r"""\\[\\nrt"'/]|#012""")
 _UNESCAPED = {"\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t"}
@@ -63,7 +65,13 @@ def plain_lines(text: str) -> Iterator[str]:
                 if _ESCAPED_MESSAGE.search(line):
                     line = _ESCAPE.sub(lambda found: _UNESCAPED.get(found[0], found[0][1]), line)
         for part in line.split("\n"):
-            yield (_ASCII_BOX.sub(r"\1\2", part) if "|" in part else part).rstrip()
+            yield from _split_at_headers(_ASCII_BOX.sub(r"\1\2", part) if "|" in part else part)
+
+
+def _split_at_headers(line: str) -> Iterator[str]:
+    """A flattened log has many of them on one line."""
+    cuts = [header.start() for header in _HEADER.finditer(line)][1:]
+    return (line[start:end].rstrip() for start, end in pairwise([0, *cuts, len(line)]))
 
 
 def _logged_text(entry: dict[str, object]) -> str:
