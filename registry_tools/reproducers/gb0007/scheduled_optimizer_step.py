@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling `optimizer.step()` when a learning-rate scheduler is attached.
 
 Creating a scheduler replaces `optimizer.step` with a wrapper of its own, which Dynamo skips. The

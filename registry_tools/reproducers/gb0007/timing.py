@@ -1,5 +1,7 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch<2.15"]
+# [tool.regtool]
+# first = true
 # ///
 """Timing a step from the inside.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Time the call from the outside.
 
 You get one figure for the whole function; use `torch.profiler` for its parts. Leave out the first

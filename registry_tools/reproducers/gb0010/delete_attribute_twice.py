@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Deleting the same attribute twice.
 
 Dynamo looks at an attribute's pending value before it deletes it, and finds its own note of the

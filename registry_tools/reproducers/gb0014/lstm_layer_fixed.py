@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Step through the sequence with `nn.LSTMCell`.
 
 The loop is unrolled, so the graph grows with the sequence and each new length compiles again.

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.14"]
 # ///
 """Putting two objects in one f-string when their `__str__` formats a tensor by keyword.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Use an f-string, or positional fields, in `__str__`.
 
 Positional pieces merge without conflict. The text is still formatted by Python, after the graph

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.11,<2.14"]
 # ///
 """Putting a dynamic float argument in an f-string.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Read the attribute through `self`, and return its plain string.
 
 That lookup is resolved while tracing. Unlike `super()`, it also sees a value set on the instance or

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Make the stand-in a subclass of `types.ModuleType`.
 
 Where the class is not yours to change, move the `import` to module level instead.

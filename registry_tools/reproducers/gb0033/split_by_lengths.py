@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Splitting packed sequences by `lengths.tolist()`.
 
 `tolist()` reads each element as `.item()` would, and here the values decide the shapes of the

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Comparing two tensors with `torch.equal`.
 
 `torch.equal` and `torch.allclose` return a Python `bool`, and Dynamo traces with tensors that have

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Read the setting outside, and pass it in.
 
 The function gets the real value as a plain `bool`, and is compiled again if it changes.

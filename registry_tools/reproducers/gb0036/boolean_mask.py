@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Averaging over the elements that a boolean mask selects.
 
 `losses[mask]` has as many elements as the mask has `True` values, so its shape is not known at

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Passing a string that differs at every call.
 
 Dynamo compiles one version of the function for each string that it reads, and stops at

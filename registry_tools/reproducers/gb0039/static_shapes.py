@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Compiling with `dynamic=False`, and feeding many sequence lengths.
 
 Each new length is another compile, and the ninth passes `recompile_limit`. The id appears only

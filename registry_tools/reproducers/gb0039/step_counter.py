@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Counting steps in an integer attribute of a module.
 
 Dynamo treats a module's integer attributes as constants, so every new count is another compile,

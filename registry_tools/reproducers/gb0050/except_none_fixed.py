@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Give `except` an exception class.
 
 To catch nothing by default, use the empty tuple, not `None`.

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch<2.15"]
 # ///
 """Putting something other than an exception class in an `except` tuple.
 

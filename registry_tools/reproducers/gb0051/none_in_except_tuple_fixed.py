@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Build the tuple from exception classes only.
 
 Callers now pass a tuple of extra classes, which may be empty.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Applying a Python function to each element with `Tensor.apply_`.
 
 The function would have to become an argument of an operation in the graph, and Dynamo has no way

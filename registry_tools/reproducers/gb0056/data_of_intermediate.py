@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Assigning to `.data` of a tensor computed in the same function.
 
 Dynamo supports swapping `.data` only on tensors that come from outside. The idiom is common in

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.10,<2.16"]
 # ///
 """Assigning to the `real` attribute of a complex tensor.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Copy into the view that `real` returns.
 
 The write becomes an in-place operation in the graph, with the same effect.

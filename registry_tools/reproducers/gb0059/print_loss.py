@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Printing the loss in a compiled step.
 
 A graph holds tensor operations, not output, so Dynamo ends it to let `print` run at the right

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Switching on `nested_graph_breaks` for one helper only.
 
 With the private `patch_dynamo_config`, the flag is on when Dynamo decides to resume inside the

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Turn on `skip_fwd_side_effects_in_bwd_under_checkpoint`.
 
 The assignment then happens in the forward pass only, not again at recomputation. The flag is

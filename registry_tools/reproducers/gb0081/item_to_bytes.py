@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling `to_bytes` on a number taken from a tensor.
 
 With `fullgraph=True`, `item` yields a symbolic integer, and Dynamo records method calls on it by

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Binding a tensor into the `context_fn` of a checkpoint.
 
 Dynamo keeps `context_fn` as a real Python callable for the backend, so every argument of the

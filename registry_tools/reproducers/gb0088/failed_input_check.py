@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Calling a function with an input that its own check rejects.
 
 Dynamo followed the code to a `raise` that nothing in the compiled function catches, so it hands

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Returning an iterator over the items of a dictionary built in the compiled function.
 
 Whatever leaves a compiled function must be rebuilt from the graph's outputs. Dynamo can rebuild

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.11,<2.14"]
 # ///
 """Using `yield from` on an object whose iterator has `__next__` but no `__iter__`.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Calling a function decorated with `torch.compiler.disable`.
 
 This break was asked for: the helper runs in eager, between two graphs. It is a problem only with

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Calling `len` on a tensor subclass that overrides `size`.
 
 Dynamo turns `len(x)` into a call of `size` through `__torch_function__`, which would pass over the

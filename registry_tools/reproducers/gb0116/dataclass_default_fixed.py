@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch!=2.10.*,!=2.11.*,!=2.12.*"]
+# ///
 """Pass the object explicitly.
 
 Dynamo then watches it being built. The call has to repeat the default; a

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.14"]
 # ///
 """Passing `model.parameters()` into a compiled function.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Pass a list.
 
 Or pass the model and call `parameters()` inside, which Dynamo traces.

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.13,<2.14"]
 # ///
 """Sending a value to a generator that is delegating with `yield from`.
 

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Reusing a method of `nn.Module` as a special method.
 
 Dynamo inlines `module.children()` when it is called by name. `reversed` reaches the same function

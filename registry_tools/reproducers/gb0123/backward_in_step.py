@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Calling `loss.backward()` in a compiled training step.
 
 By default Dynamo leaves the call to the autograd engine and ends the graph there. The break costs

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Turn on `torch._dynamo.config.trace_autograd_ops`.
 
 The flag is global, and the loss must be returned detached, or the graph breaks again (GB4927).

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Indexing a Python list with a tensor.
 
 A list takes only a Python integer as an index, so the tensor's value is read out by a hidden

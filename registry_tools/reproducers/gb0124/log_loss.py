@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Recording `loss.item()` in a training step.
 
 `.item()` turns a tensor into a Python number, and by default Dynamo ends the graph there to get

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Slicing with a bound that is a tensor.
 
 A slice needs Python integers, so Dynamo calls `.item()` for you, and the message names a call that

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Turn on `capture_scalar_outputs`.
 
 The number becomes a symbol with no known value, and Python still waits for the GPU to get it. The

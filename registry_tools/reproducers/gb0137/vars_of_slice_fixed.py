@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Read the fields by name.
 
 A bound that was left out is `None`; `window.indices(len(x))` gives the effective values.

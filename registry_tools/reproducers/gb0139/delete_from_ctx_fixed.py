@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Set the attribute to `None` instead.
 
 That releases the tensor just as well, but `hasattr` still finds the name.

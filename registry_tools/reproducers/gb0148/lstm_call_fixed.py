@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Set `torch._dynamo.config.allow_rnn`.
 
 The support is experimental, and the flag applies to the whole process.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Grouping by a tensor's value with `itertools.groupby`.
 
 Dynamo forms the groups while tracing, when tensors have no values to compare. Indexing a tensor of

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Stamping a result with `datetime.now()`.
 
 `datetime` is a class written in C, and Dynamo has no rule for `now`. It could not treat the answer

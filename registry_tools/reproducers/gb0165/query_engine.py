@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch<2.15"]
 # ///
 """Calling a method of the autograd engine.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Ask the engine outside the compiled function.
 
 If the function branches on the answer, pass it in as an argument; each value then gets its own

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Asserting on a tensor, with a message that is formatted at run time.
 
 Dynamo can turn an `assert` on a tensor into a check inside the graph, but only where the message

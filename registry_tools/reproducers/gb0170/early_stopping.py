@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Leaving a loop early when a tensor says that it has converged.
 
 The number of rounds depends on data, so there is no one graph to record. Dynamo cannot resume in

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Running an expensive path only when the data calls for it.
 
 The confidence is a tensor, so Dynamo cannot tell whether to record the large model. `torch.where`

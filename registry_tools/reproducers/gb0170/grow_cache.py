@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Growing a cache when the largest position passes its end.
 
 The length is computed from the contents of `positions`, so it is a tensor, and the test is a

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Skipping a layer at random (LayerDrop).
 
 `torch.rand([])` is a tensor, so the test is a branch on data, and inside the loop over layers it

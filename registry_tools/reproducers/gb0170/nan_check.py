@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Raising an error when the loss is NaN.
 
 The `if` needs the loss's value, which does not exist while Dynamo traces, so the step is cut in

@@ -1,3 +1,8 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# first = true
+# ///
 """Choosing between two results by a tensor's value.
 
 Dynamo records the graph before any data exists, so it cannot know which side of the `if` to

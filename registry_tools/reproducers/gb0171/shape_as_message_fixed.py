@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Format the message as a string.
 
 Only values known while compiling, such as the number of dimensions, can go into it.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Use tuples as the keys.
 
 Lookups must use tuples as well.

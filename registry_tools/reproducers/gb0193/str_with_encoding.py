@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch<2.15"]
 # ///
 """Decoding a `bytearray` with `str(data, encoding)`.
 

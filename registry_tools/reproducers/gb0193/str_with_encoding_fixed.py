@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Pass `bytes`.
 
 Dynamo treats them as a constant, so each new value compiles the function again.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Read from the proxy before the write.
 
 This is the same program only if the write does not change the entry that is read.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch!=2.10.*"]
+# ///
 """Pass the flag as a Python `bool`.
 
 Each of its two values gets a graph of its own.

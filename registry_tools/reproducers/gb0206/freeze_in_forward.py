@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Freezing parameters inside the compiled function.
 
 Which inputs need gradients is fixed when a graph is compiled, so the graph cannot change it part

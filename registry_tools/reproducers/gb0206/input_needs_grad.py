@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Setting `requires_grad` on an input.
 
 Dynamo refuses the assignment because it changes the caller's tensor, which the graph was compiled

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# first = true
+# ///
 """Asking torch for a global setting.
 
 Dynamo puts most `torch.*` calls into the graph, and then finds that this one returned a string,

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch<2.16"]
 # ///
 """Testing a copy of an `OrderedDict` for an attribute that its class lacks.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Copy into a plain `dict`.
 
 It keeps insertion order too, but has no `move_to_end` and ignores order when compared.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """A custom operator whose backward has a data-dependent shape.
 
 Dynamo sees only the forward and accepts it. The backend (`aot_eager` here) then traces the

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Changing a tensor's dtype by assigning to `.data`.
 
 The graph's input has one dtype from start to end, so Dynamo cannot record a swap that changes it.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Decorating a function that has no `yield` with `contextlib.contextmanager`.
 
 Dynamo traces the decorated function's own body as a generator. Returning a generator made by

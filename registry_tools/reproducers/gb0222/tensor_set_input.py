@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Passing a set of tensors.
 
 Tensors hash by identity, so the order of such a set changes from run to run, and Dynamo has no

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Applying `@torch.compile(...)` with options inside a compiled function.
 
 Dynamo ignores an inner `torch.compile` that has exactly one positional argument, the function. A

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Calling `torch.add` on dynamic sizes alone.
 
 With `dynamic=True` both arguments are symbolic integers, and there is no tensor among them. This

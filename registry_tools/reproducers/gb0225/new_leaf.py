@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Creating a tensor with `requires_grad=True` in a compiled function.
 
 That makes a new autograd leaf, but a compiled graph gives gradients only to its inputs. Dynamo

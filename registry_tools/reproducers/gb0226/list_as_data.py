@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Making a `torch.nn.Parameter` from a list.
 
 Unlike `torch.tensor`, `Parameter` does not convert its argument, so this fails in eager too.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Making a `torch.nn.Parameter` from a tensor subclass computed in the graph.
 
 With `graph_break_on_nn_param_ctor` off, Dynamo allocates an empty parameter before the graph and

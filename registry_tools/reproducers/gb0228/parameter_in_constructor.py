@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Constructing an object whose `__init__` makes a `torch.nn.Parameter`.
 
 Turning `graph_break_on_nn_param_ctor` off lets Dynamo trace a new parameter, but not while it is

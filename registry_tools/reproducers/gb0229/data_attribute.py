@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Making a `torch.nn.Parameter` from an input's `.data`.
 
 For a tensor that it can reach from the inputs, Dynamo makes the parameter in Python before the

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["numpy"]
+# dependencies = ["torch>=2.9", "numpy"]
 # ///
 """Calling `torch.from_numpy` while `trace_numpy` is off.
 

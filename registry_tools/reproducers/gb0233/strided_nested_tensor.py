@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Building a nested tensor with `layout=torch.strided`.
 
 Of the two layouts for nested tensors, only the jagged one can be traced. The strided one keeps

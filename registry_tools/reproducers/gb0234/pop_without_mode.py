@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Popping a torch function mode when none is active.
 
 Code that suspends the current mode with the private `torch._C._pop_torch_function_stack` assumes

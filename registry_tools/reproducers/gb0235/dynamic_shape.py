@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Making a `torch.nn.Parameter` whose shape is dynamic.
 
 With `graph_break_on_nn_param_ctor` off, Dynamo allocates the parameter before the graph runs, from

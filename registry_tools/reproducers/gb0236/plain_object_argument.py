@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Passing an ordinary object to a `nonstrict_trace` function.
 
 The private `torch._dynamo.nonstrict_trace` makes the call one node of the graph, so its arguments

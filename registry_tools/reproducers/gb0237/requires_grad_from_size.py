@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Choosing a parameter's `requires_grad` from a dynamic size.
 
 Dynamo builds the parameter before the graph runs, so it needs a plain `True` or `False`. Under

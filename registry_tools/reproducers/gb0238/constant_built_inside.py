@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Building a pytree constant in the compiled function for a `nonstrict_trace` call.
 
 A class registered with `register_constant` is stored in the graph as a real object. One that is

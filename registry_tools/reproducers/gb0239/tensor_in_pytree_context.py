@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Keeping a tensor in the pytree context of a `nonstrict_trace` argument.
 
 A flatten function returns children, which become graph inputs, and a context, which is stored in

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Letting `torch.sort` resize the tensors in its `out=` tuple.
 
 Eager grows an empty `out=` tensor to fit. Dynamo compares each one's shape before and after the

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Writing into a column of a matrix with an `out=` tuple.
 
 A column is a strided view. Compiling rewrites `out=` as an operation that makes new tensors, where

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Writing into a column of a matrix with `out=`.
 
 A column is a strided view. Compiling rewrites `out=` as an operation that makes a new tensor,

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Calling `_pair` on a dynamic size.
 
 This private helper, much used in custom convolution and pooling layers, repeats one number into a

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Creating a `torch.nn.Parameter` in `forward` during strict export.
 
 `torch.compile` can make such a parameter in Python code that runs before the graph. An exported

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Create the parameter in `__init__`.
 
 It becomes part of the exported state, and its shape can no longer depend on the input.

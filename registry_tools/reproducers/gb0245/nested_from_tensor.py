@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Passing one tensor to `nested_tensor` instead of a list.
 
 The function takes the components as a list, and eager rejects a stacked tensor as well.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Calling `one_hot` without `num_classes`.
 
 The width of the output is then the largest label plus one, which depends on the data. In eager it

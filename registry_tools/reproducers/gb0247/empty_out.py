@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Letting an operation resize its `out=` tensor.
 
 Eager grows an empty `out=` tensor to fit. Dynamo's guards are built from the shapes that inputs

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Calling `torch.get_device_module` with the keyword `device_type`.
 
 Its only parameter is `device`, although related functions such as `torch.autocast` say

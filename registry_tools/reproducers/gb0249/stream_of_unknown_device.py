@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Asking for the current stream of a device type that does not exist.
 
 Dynamo resolves the stream during tracing, and reports any exception on the way as this break.

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["numpy"]
+# dependencies = ["torch>=2.9", "numpy"]
 # ///
 """Converting an array to the `object` dtype.
 

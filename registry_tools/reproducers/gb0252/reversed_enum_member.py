@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Calling `reversed` on an enum member instead of on the enum.
 
 `__reversed__` belongs to the enum's metaclass. Dynamo finds it there, and then cannot find it

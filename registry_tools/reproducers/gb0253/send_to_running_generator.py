@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Sending to a generator that was started outside the compiled function.
 
 Dynamo can trace a generator that it saw start. One that is already running is a suspended frame

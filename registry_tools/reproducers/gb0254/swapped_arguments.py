@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.9,<2.15"]
 # ///
 """Giving `setattr` the value before the name.
 

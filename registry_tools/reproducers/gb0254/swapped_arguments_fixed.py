@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Pass the name first, then the value.
 
 With a constant name, Dynamo makes the write after the graph has run.

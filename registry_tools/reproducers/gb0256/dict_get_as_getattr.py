@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Borrowing a `dict` method as `__getattr__`.
 
 This is a common way to read a dict's keys as attributes. Dynamo steps into `__getattr__` only when

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Calling a `TypedDict` that has optional keys.
 
 Dynamo treats a call of a `TypedDict` as `dict(...)` only when every key is required. `total=False`

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.9,<2.15"]
 # ///
 """Passing `collections.deque` a keyword that it does not have.
 

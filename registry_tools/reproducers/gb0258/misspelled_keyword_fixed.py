@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Spell the keyword `maxlen`.
 
 Dynamo traces a bounded deque, and drops its oldest items as Python does.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Giving `functools.partial` its function by keyword.
 
 The function is positional only, so `func=` is taken for one more argument to bind. The call fails

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Silencing output with `contextlib.redirect_stdout`.
 
 Dynamo traces most context managers, but refuses a short list that includes `redirect_stdout`,

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Using a `contextlib.contextmanager` with `enable_trace_contextlib` off.
 
 The flag is on by default, so this appears only where some code has turned it off.

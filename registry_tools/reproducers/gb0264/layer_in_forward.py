@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Building a layer inside the compiled function.
 
 The layer's constructor makes an `nn.Parameter`, so the message names a call that is not in your

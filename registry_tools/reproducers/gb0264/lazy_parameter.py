@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Creating an `nn.Parameter` on the first forward call.
 
 A parameter is a leaf of autograd that outlives the call, and a graph can only return computed

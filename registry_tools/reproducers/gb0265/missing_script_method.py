@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Calling a method that a TorchBind object does not have.
 
 Dynamo looks the method up on the object's fake class or, as here, on the real object, in which

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Assigning to an attribute of a TorchBind object.
 
 A graph can change such an object only through its methods, and the call ends with an error instead

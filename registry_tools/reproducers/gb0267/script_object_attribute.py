@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Reading a data attribute of a TorchBind object.
 
 A graph can record method calls on such an object, but not reads of its fields, and the call ends

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Giving `itertools.product` a keyword that it does not have.
 
 The count is called `r` in `combinations` and `permutations`, but `repeat` here. The call raises

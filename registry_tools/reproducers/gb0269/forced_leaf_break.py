@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.9"]
+# ///
 """Compiling with `debug_force_graph_break_on_leaf_return` set.
 
 This debugging flag adds a break before the `return` of each function that inlines no other, to

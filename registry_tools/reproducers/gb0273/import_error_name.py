@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Creating a built-in exception with a keyword argument.
 
 Dynamo's model of a built-in exception holds positional arguments only. A few classes, such as

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling `torch._dynamo.step_unsupported()` before any tensor work.
 
 This private debugging call rolls Dynamo back to its last checkpoint. Checkpoints are taken only

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Making a sparse tensor inside the compiled function.
 
 Dynamo checks the layout of what each operation returns, and stops at the first sparse one, even if

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Breaking the graph inside `torch.fx.traceback.annotate`.
 
 After a break Dynamo has to enter every open context again, and it cannot do so for this

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Indexing a specialized module's own `__getitem__` with a tuple.
 
 Dynamo inlines that method only for a constant `str` or `int`. `torch.compile` specializes a module

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling `torch._dynamo.step_unsupported()` under `fullgraph=True`.
 
 This private debugging call tells Dynamo to compile up to an earlier point and run the rest in

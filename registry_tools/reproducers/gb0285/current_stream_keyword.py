@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling `torch.accelerator.current_stream` with the keyword `device_index`.
 
 The only keyword is `device`, so eager raises `TypeError` too. The same check covers

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Asking `torch.get_device_module` for a device type that does not exist.
 
 Dynamo makes the call during tracing, and turns any exception from it into this break. `"gpu"` is

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.10,!=2.11.*,!=2.12.*,<2.14"]
 # ///
 """Calling a comparison method of a `typing` construct by name.
 

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["numpy", "torch"]
+# dependencies = ["torch>=2.10", "numpy"]
 # ///
 """Calling a method of a NumPy ufunc.
 

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing options that make a model log a warning and correct them.
 
 The warning is a logger call in `forward`, and a `warning_once` breaks the graph just the same.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Guarding debug work with `logger.isEnabledFor`.
 
 The guard is a logger method too, so it breaks the graph although it writes nothing. So does

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling a library whose layers write debug messages.
 
 The calls break the graph although nothing is printed at the default level, and in a loop they

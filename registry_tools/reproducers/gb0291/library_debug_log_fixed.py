@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Tell Dynamo to drop `Logger.debug` calls.
 
 In compiled code those messages are lost for every logger, whatever its level; add `logger.debug`

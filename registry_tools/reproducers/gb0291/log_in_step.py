@@ -1,3 +1,8 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# first = true
+# ///
 """Logging the loss from a compiled step.
 
 Dynamo does not look inside a `logging.Logger` method, so the call breaks the graph even when the

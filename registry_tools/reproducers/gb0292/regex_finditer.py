@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Iterating over matches with a compiled pattern's `finditer`.
 
 Dynamo runs the methods of a pattern while tracing, and keeps the result only if it is a literal or

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["numpy", "torch"]
+# dependencies = ["torch>=2.10", "numpy"]
 # ///
 """Calling NumPy with `torch._dynamo.config.trace_numpy` turned off.
 

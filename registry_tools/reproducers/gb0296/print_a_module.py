@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing an arbitrary object to a `print` that Dynamo should postpone.
 
 Functions in `torch._dynamo.config.reorderable_logging_functions` are called after the graph has

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing the seed of `random.Random` by keyword.
 
 The parameter is called `x`, not `seed`, so this raises `TypeError` in eager too. Dynamo takes the

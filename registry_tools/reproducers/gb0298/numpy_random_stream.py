@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["numpy", "torch"]
+# dependencies = ["torch>=2.10", "numpy"]
 # ///
 """Drawing from `np.random` with `use_numpy_random_stream` turned on.
 

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving a compiled pattern's `sub` a function that uses a tensor.
 
 Dynamo runs the methods of a pattern for real while tracing, so every argument must be a real

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["numpy", "torch"]
+# dependencies = ["torch>=2.10", "numpy"]
 # ///
 """Passing a computed value to `np.finfo` instead of a dtype.
 

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning a Python integer from the function given to `map`.
 
 The prototype `map` operator stacks what each row returns, so every output has to be a tensor or

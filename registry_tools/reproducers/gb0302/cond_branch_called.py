@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving `torch.cond` the results of its branches instead of functions.
 
 `torch.cond` looks like `torch.where`, but it takes two functions so that it can run only one of

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing a keyword argument to the raw `while_loop` operator.
 
 Dynamo accepts this internal operator with four positional arguments and nothing else.

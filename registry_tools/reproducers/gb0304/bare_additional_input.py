@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving the raw `while_loop` operator a bare tensor as its additional inputs.
 
 The fourth argument of this internal operator is a tuple of the values that stay the same in every

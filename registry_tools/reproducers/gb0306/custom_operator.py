@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling a higher-order operator of your own.
 
 Dynamo looks up each `HigherOrderOperator` by name in a fixed table, and has no way to trace the

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning an elementwise comparison as the condition of `torch.while_loop`.
 
 The loop needs one decision for each iteration: a boolean tensor with no dimensions. Even shape

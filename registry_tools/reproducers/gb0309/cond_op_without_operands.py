@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Leaving the operands out of a call to the raw `cond` operator.
 
 `torch.cond` defaults them to an empty tuple, but the internal operator behind it requires all four

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving `torch.cond` a function as the predicate.
 
 The predicate has to be a value: a Python constant, a comparison of sizes, or a tensor with one

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving `torch.cond` a bare tensor as its operands.
 
 The operands are unpacked into the branch's arguments, so even a single one goes in a tuple. Writing

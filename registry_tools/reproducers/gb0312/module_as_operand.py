@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing a module to `torch.cond` as an operand.
 
 Operands become inputs of the two branch graphs, and a module cannot be one. The call fails in eager

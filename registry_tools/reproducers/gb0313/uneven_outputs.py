@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning more tensors from one `torch.cond` branch than from the other.
 
 The code after the call is traced once for both outcomes, so the branches must agree on their

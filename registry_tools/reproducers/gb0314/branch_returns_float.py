@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning a Python float from a `torch.cond` branch.
 
 The body of a higher-order operator is a graph of its own, whose outputs may be tensors, integers or

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving the raw `associative_scan` operator a bare tensor to scan.
 
 This internal operator works on a flat list of tensors. The `associative_scan` function makes that

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving the raw `associative_scan` operator `None` as its additional inputs.
 
 The third argument of this internal operator is a tuple of tensors that every step shares, and is

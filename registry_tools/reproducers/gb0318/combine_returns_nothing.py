@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning an empty list from the combining function of `associative_scan`.
 
 The function has to return a new value for each scanned tensor; here a filter drops the only one.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning a bare tensor from the combining function when `associative_scan` was given a list.
 
 Each output is fed back as an input, so it needs the same containers as the scanned value. The

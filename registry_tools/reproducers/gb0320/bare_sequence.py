@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving the raw `scan` operator a bare tensor to scan.
 
 This internal operator takes a traced step and flat lists of tensors, as in an exported program. The

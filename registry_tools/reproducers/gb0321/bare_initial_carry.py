@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving the raw `scan` operator a bare tensor as the initial carry.
 
 This internal operator takes a traced step and flat lists of tensors, as in an exported program. It

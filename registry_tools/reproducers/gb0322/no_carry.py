@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling the raw `scan` operator with nothing to carry.
 
 A scan hands at least one tensor from each step to the next; without one it is a map. The `scan`

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.10,<2.14"]
 # ///
 """Running the raw `scan` operator over an empty tensor.
 

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing a keyword argument to the raw `map_impl` operator.
 
 Dynamo reads this internal operator's arguments by position only. The `map` function always passes

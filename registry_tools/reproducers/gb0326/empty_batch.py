@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Running the raw `map_impl` operator over an empty batch.
 
 Dynamo traces the body on the first row, so the input needs a leading dimension with at least one.

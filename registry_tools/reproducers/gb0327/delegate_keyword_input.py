@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing an input to `executorch_call_delegate` by keyword.
 
 This internal operator runs a module that ExecuTorch has lowered to a backend, and forwards its

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Forwarding a keyword argument through `wrap_with_set_grad_enabled`.
 
 `torch.export` writes this internal operator in place of a `torch.no_grad()` block, always with

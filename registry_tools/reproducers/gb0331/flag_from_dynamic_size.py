@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Deciding the flag of `wrap_with_set_grad_enabled` from a dynamic size.
 
 The body of this internal operator is traced once, with gradients either on or off. With

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Forwarding a keyword argument through `wrap_with_autocast`.
 
 `torch.export` writes this internal operator in place of a `torch.autocast` block, always with

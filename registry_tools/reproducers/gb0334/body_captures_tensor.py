@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Capturing a tensor in the body of `wrap_with_autocast`.
 
 This internal operator comes from `torch.export`, whose bodies receive every tensor as an argument.

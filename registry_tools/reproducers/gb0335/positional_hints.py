@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing the hints to `hints_wrapper` by position.
 
 This private operator labels a region of the graph for a backend. Its signature allows the hints as

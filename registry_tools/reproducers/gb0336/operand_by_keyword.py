@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing an operand to `out_dtype` by keyword.
 
 This private operator runs an ATen operation with a wider result type, as quantized matrix products

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Forwarding a keyword argument through the raw `strict_mode` operator.
 
 This internal operator takes a function and a tuple of operands, and has no way to hand keywords on.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Making the condition of `torch.while_loop` depend on a shape.
 
 The condition is traced once, and a static size is a constant, so here it is simply `True`. Carried

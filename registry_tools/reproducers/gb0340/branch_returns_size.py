@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning a dynamic size from a `torch.cond` branch.
 
 A branch may return a constant integer, but not a symbolic one. So this compiles with static shapes

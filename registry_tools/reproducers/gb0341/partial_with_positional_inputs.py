@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving the raw `associative_scan` operator a `functools.partial` and three positional arguments.
 
 Dynamo takes any partial for the one that the `associative_scan` function builds, which passes the

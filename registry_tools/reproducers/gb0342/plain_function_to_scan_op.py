@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving the raw `scan` operator a plain function.
 
 Dynamo expects either the wrapper that the `scan` function puts around a step, or the graph module

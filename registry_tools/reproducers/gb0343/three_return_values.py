@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning three values from a `scan` step.
 
 The prototype `scan` operator expects exactly a pair: the next carry, and the output to stack. A

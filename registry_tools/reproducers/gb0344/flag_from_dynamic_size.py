@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Enabling `wrap_with_autocast` according to a dynamic size.
 
 The settings of this internal operator decide the dtypes in its body, so they have to be known while

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Giving `strict_mode` a list as one of its operands.
 
 This private operator marks a region that non-strict export should trace with Dynamo. Its operands

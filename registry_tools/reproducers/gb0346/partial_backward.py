@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Building an autograd function's `backward` with `functools.partial`.
 
 Autograd accepts any callable, but Dynamo traces `forward` and `backward` only when they are Python

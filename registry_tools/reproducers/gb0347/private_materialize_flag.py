@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Setting `ctx._materialize_non_diff_grads` in an `autograd.Function`.
 
 This private flag makes autograd pass `None` instead of zeros for outputs marked as not

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning the carries in a list of their own from a step of the raw `scan` operator.
 
 Given a traced step, this internal operator expects one flat sequence: the carries, then the

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Returning `None` from a `torch.cond` branch.
 
 The only constants that a branch may return are integers. `None` is refused even when both branches

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing a settings object as an extra argument of `map`.
 
 Each argument of the prototype `map` operator becomes an input of the body's graph, and an instance

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Exporting a function that relies on a tensor as a default argument.
 
 The private `torch._dynamo.export` matches each input of the graph to an example argument. A tensor

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Calling the raw `flex_attention_backward` operator without its last two arguments.
 
 Dynamo traces the score and mask functions of this internal operator only when all 14 arguments come

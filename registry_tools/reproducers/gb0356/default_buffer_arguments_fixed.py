@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Pass the two tuples of captured buffers, even when they are empty.
 
 This still calls the internal operator. Most programs should call `flex_attention` and leave the

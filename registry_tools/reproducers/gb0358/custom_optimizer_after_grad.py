@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Assigning `.grad`, then stepping an optimizer that has an `_init_group`.
 
 Dynamo does not trace a method of that name but runs it on the real parameters, where an assignment

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Assigning `.grad` in the same traced frame as an optimizer's step.
 
 Dynamo sets up the optimizer's state by running `_init_group` on the real parameters, while an

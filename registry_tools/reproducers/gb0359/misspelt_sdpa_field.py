@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Reading a field that `SDPAParams` does not have.
 
 The field `dropout` is called `dropout_p` in `scaled_dot_product_attention`, which makes the two

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Passing a tensor to `guard_scalar`.
 
 `guard_scalar` pins a symbolic Python number to its present value. A tensor is not one, even with a

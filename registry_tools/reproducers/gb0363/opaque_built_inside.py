@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Creating a reference-type opaque object inside the compiled function.
 
 An object whose class is registered this way, with the private `register_opaque_type`, can enter a

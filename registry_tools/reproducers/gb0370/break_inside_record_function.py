@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Breaking the graph inside `record_function`.
 
 With `capture_profiler_record_function` on (it is off by default), entering and leaving the range

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Differentiating through a tensor that was computed outside the compiled function.
 
 The path from the loss to `weight` runs through the autograd history of `hidden`. Dynamo has no

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Tracing `torch.autograd.grad` while compiled autograd is on.
 
 `trace_autograd_ops` runs the autograd engine on fake tensors during tracing, and compiled autograd

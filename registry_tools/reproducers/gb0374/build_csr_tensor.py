@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Building a sparse CSR tensor inside the compiled function.
 
 Dynamo does not trace the constructors of the compressed layouts (CSR, CSC, BSR and BSC), so it ends

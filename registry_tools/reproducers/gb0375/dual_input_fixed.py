@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Take the derivative inside the compiled function, with `torch.func.jvp`.
 
 The tangent becomes an ordinary argument and an ordinary output, so callers have to pass it along

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Call the eager helper outside the compiled function.
 
 This works when the helper comes first or last. In the middle, decorate it where it is defined and

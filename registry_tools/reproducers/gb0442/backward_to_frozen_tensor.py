@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Giving `backward(inputs=...)` only tensors that need no gradient.
 
 With `trace_autograd_ops` on, Dynamo drops the inputs that do not require a gradient, and here none

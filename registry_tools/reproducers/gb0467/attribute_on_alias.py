@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Setting an attribute on a tensor that an operation passed straight through.
 
 With nothing to expand, `broadcast_tensors` returns its inputs. Dynamo does not track such an alias

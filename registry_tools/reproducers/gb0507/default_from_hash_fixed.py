@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Pass a constant default.
 
 The default matters only for an object that has neither a length nor a hint.

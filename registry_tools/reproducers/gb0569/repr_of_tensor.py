@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Calling `repr` on a tensor.
 
 The text holds the tensor's values, and Dynamo traces with stand-ins that have only a shape and a

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Using a tensor's bound method as a dictionary key.
 
 A bound method hashes by the identity of its object, and the real tensor does not exist while

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Negating `data_ptr()` to find the distance to an aligned address.
 
 The address is unknown while tracing, so Dynamo puts a placeholder in its place. That placeholder

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Assigning to an item of a `deque` read through `super()`.
 
 Dynamo does not resolve the lookup to a container that it tracks, so it has nowhere to record the

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Looping over the overloads of a `torch.ops` operator.
 
 Iterating an operator yields the names of its overloads. Dynamo models the operator only as

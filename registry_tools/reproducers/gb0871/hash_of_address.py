@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Hashing an object by a tensor's `data_ptr`.
 
 Dynamo needs a key's hash while it traces, to know which dict entry is meant. A tensor's address

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.14"]
 # ///
 """Asking whether an intermediate tensor is copy-on-write.
 

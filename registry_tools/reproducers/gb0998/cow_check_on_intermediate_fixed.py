@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Ask about the tensor after it is returned.
 
 The answer is no longer available for a branch inside the function.

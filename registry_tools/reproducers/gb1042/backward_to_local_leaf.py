@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Naming a leaf made inside the function in `backward(inputs=...)`.
 
 With `trace_autograd_ops` on, Dynamo accepts in `inputs` only tensors that came from outside the

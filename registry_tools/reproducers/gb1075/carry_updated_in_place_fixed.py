@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Compute a new carry and return it.
 
 The tensor passed as the initial carry is left unchanged, so read the final value from the result.

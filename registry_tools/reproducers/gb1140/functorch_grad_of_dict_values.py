@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Passing a dictionary view to functorch's private `_autograd_grad`.
 
 Dynamo looks through this helper's arguments for tensors that have lost their autograd history, and

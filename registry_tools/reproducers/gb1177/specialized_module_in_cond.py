@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Assigning to a specialized module inside a `torch.cond` branch.
 
 A branch must be free of side effects. This id needs a module that Dynamo treats as a constant,

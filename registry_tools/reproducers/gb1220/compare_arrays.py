@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Comparing objects whose comparison is written in C.
 
 Dynamo needs the answer while it traces, to choose a branch. It calls a C comparison only for types

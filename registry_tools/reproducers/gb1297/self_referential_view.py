@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Returning a dictionary view that its own dictionary contains.
 
 Objects made during tracing are rebuilt from their parts after the graph has run. Dynamo can close

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Returning an instance of a class that is defined in the compiled function.
 
 With `enable_trace_load_build_class`, which is off by default, Dynamo traces the `class` statement.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Derive the hint from the contents.
 
 A hint that comes from a constant or a container's length is checked at compile time.

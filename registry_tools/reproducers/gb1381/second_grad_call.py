@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Calling `torch.autograd.grad` twice on the same computation.
 
 The first call frees the tensors saved for backward, so the second fails in eager too. With

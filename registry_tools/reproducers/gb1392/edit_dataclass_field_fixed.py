@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Change the field outside the compiled function.
 
 The write now happens once, not at every call.

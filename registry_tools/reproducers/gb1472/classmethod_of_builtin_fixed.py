@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Write the class method with `def`.
 
 It calls the same built-in, at the cost of one more Python call in eager.

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.14"]
 # ///
 """Asking whether a `__torch_dispatch__` subclass is copy-on-write.
 

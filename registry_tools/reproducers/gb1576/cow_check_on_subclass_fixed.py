@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Pass the plain tensor that holds the data.
 
 `values()` has the rows end to end. Pass `offsets()` as well if the function needs their

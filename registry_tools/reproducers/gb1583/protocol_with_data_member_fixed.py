@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Test for the attribute with `hasattr()`.
 
 A runtime protocol checks only that its members exist, so the answer is the same. Each member needs

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Calling `repr()` on an inner function that captures a tensor.
 
 To get the text Dynamo builds the real function, which needs a constant for every captured

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Passing `autograd.grad` a dictionary of losses keyed by tensors.
 
 With `trace_autograd_ops` on, Dynamo walks through a dictionary argument and needs each key as a

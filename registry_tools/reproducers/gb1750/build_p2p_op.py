@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Building a `torch.distributed.P2POp` in a compiled function.
 
 Tracing of point-to-point communication is off by default, so even describing a send breaks, before

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Return the size as a tensor.
 
 It can be used in arithmetic as before, but no longer as a shape without `.item()`.

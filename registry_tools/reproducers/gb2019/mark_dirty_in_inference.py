@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Calling `ctx.mark_dirty` when no input needs a gradient.
 
 With nothing to differentiate, Dynamo inlines `forward` with a stand-in `ctx` that cannot record

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Reading a member of an opaque object that was not registered.
 
 A reference type registered with the private `register_opaque_type` shows Dynamo only what

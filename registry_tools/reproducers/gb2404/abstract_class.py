@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Instantiating a class that still has an abstract method.
 
 Dynamo allocates a trial instance before it traces a constructor, and Python refuses that for an

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Marking an input as dirty in an `autograd.Function` without returning it.
 
 Autograd records an in-place change by making the changed tensor an output of the function. If

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.13,<2.14"]
 # ///
 """Calling `__str__` through a built-in class, as in `object.__str__(value)`.
 

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Passing a list of tensors to an `assume_constant_result` function.
 
 Dynamo calls the function once at compile time, so it needs real arguments. It can supply a lone

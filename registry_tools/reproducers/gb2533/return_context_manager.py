@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Returning an object made by a `@contextmanager` function.
 
 The object wraps a generator that Dynamo only simulated, so there is no real one to hand to the

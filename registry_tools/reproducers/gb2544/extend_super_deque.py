@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Extending a `deque` read through `super()` with `+=`.
 
 Dynamo leaves `super().name` unresolved unless it is a literal, so it cannot see a container to add

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Read the attribute through `self`.
 
 If a subclass or the instance overrides it, name the base class instead.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Sending a tensor with `isend`.
 
 Point-to-point operations are traced only when `enable_p2p_compilation` is on, and it is off by

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Enter the context manager with a `with` block inside the method.
 
 It must be reachable by name, as a global or an attribute.

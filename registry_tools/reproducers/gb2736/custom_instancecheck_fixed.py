@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Write out the test that the hook performs.
 
 Dynamo traces the condition and guards on it, but it is no longer kept in one place behind the

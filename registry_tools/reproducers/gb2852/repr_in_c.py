@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.13,<2.14"]
 # ///
 """Calling `repr` on an object whose `__repr__` is written in C.
 

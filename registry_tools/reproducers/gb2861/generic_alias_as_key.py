@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Using an object whose `__hash__` is written in C as a dict key.
 
 Dynamo computes a key's hash while it traces, and calls a C hash only for types that it knows to be

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Passing `assume_constant_result` a tensor whose computation fails on the real data.
 
 To call such a function while compiling, Dynamo runs the operations behind its arguments on the

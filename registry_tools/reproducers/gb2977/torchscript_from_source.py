@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Calling a TorchScript function that was compiled from a string.
 
 Dynamo handles a scripted function by tracing the Python function that `torch.jit.script` or

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.15"]
 # ///
 """Comparing the bound methods of two instances of a tensor subclass.
 

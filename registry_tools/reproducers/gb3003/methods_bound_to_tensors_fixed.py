@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Compare the tensors themselves with `is`.
 
 This covers only the receivers. If the functions may differ, compare those too.

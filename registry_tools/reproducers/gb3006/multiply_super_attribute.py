@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Multiplying a tensor read through `super()` by a number.
 
 Dynamo leaves `super().name` unresolved unless it is a literal, and has no arithmetic for the

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.14"]
 # ///
 """Defining a custom operator and its fake kernel inside the compiled function.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Define the operator at module level.
 
 It is then registered once, on import, and cannot close over local variables of the function.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Reset the field instead, outside the compiled function.
 
 Assigning to it inside would be another break. The field still exists, so readers must take 0 to

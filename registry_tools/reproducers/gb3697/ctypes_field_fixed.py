@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Fill in the structure outside the compiled function.
 
 Whatever the field needs has to be known to the caller, or returned to it.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Wrapping `data_ptr()` in `int`.
 
 In eager the address is already an integer. While tracing it is a placeholder, which Dynamo can

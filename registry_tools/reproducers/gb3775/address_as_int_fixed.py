@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Compare the addresses without converting them.
 
 Dynamo can answer this for one tensor passed twice; it may still break the graph for others.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Set the attribute with the enum's `value`.
 
 The key is then a plain `str`. Attribute access works as before.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Return the tensor and convert it outside.
 
 The conversion runs eagerly, and waits for the device if the tensor is on one.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Adding to an f-string that contains a tensor.
 
 Dynamo puts off formatting a tensor until the graph has run. Such a string can be returned, but has

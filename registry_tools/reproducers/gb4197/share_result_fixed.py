@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Share the tensor after the compiled function returns.
 
 The data is copied into shared memory once, as before.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Deep-copying a model inside the step, to get a frozen reference.
 
 Dynamo follows `deepcopy` through the module until it reaches a parameter, and stops there. The

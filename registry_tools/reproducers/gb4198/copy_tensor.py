@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Taking a snapshot of a tensor with `copy.deepcopy`.
 
 Dynamo follows `deepcopy` through Python containers but stops at a tensor, whose deep copy

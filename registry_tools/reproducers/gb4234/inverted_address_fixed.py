@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Work out the number before the call.
 
 The compiled function receives a plain integer, and may compile again when that changes.

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.11,<2.16"]
 # ///
 """Assigning to an object's `__class__`.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Change the class before the call.
 
 Dynamo guards on the type, so the function compiles once for each class that it sees.

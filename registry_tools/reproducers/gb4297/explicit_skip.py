@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Calling `torch._dynamo.skip_frame()`.
 
 This private debugging call makes the whole function run eagerly, including the lines before it. A

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Handle the empty list in Python.
 
 The length of the list is known while tracing, so the test costs nothing, but each new length

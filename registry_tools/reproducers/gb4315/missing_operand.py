@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Adding an optional tensor that is `None`.
 
 Dynamo tried the addition on tensors without data, and got the `TypeError` that eager gives. The id

@@ -1,3 +1,8 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# first = true
+# ///
 """Feeding a layer an input of the wrong width.
 
 This is an error in the program, not a graph break: Dynamo runs each operation on tensors that have

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Calling `view` on a transposed tensor.
 
 The tensors that Dynamo traces with carry strides as well as shapes, so `view` fails on them as it

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Write `__next__` as a Python method.
 
 Dynamo traces the method like any other, at the price of one more Python call for each item in

@@ -1,6 +1,6 @@
 # /// script
+# dependencies = ["torch>=2.13,<2.14"]
 # requires-python = "<3.12"
-# dependencies = ["torch<2.14"]
 # ///
 """Running a comprehension in a function that another break left uncompiled.
 

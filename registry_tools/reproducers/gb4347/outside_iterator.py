@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.13,<2.14"]
 # ///
 """Calling `next` on an iterator that was made outside the compiled function.
 

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Passing a keyword-only argument to an autograd function.
 
 `apply` moves keywords to their positions before it calls `forward`, and a parameter after `*` has

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Passing a tensor to `issubclass`.
 
 Dynamo answers `issubclass` from the real objects, and has none for a tensor. The first argument

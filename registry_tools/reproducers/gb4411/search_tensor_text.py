@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Searching an f-string that contains a tensor.
 
 Dynamo formats a tensor only after the graph has run, so while tracing it cannot tell what the text

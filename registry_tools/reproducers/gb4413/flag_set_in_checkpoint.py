@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Leaving an attribute changed inside a checkpointed function.
 
 The body of a higher-order operator becomes a subgraph, which cannot carry Python side effects.

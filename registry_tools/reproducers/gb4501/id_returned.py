@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Returning the `id()` of an object created in the compiled function.
 
 Dynamo makes up an id for an object that does not exist yet. Letting it out would hand the caller a

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Comparing two iterators with `==`.
 
 Iterators define no equality, so Python compares their identities, which Dynamo cannot settle for

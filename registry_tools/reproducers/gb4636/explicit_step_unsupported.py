@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Calling `torch._dynamo.step_unsupported()`.
 
 This private call exists to test Dynamo's fallback for breaks that it cannot resume from. The lines

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.12"]
 # ///
 """Calling a TorchScript module.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Use the module without scripting it.
 
 This needs its Python class, which a saved TorchScript archive does not provide.

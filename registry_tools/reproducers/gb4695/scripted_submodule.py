@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.12,<2.16"]
 # ///
 """Calling a module that went through `torch.jit.script`.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Use the module without scripting it.
 
 This needs its Python class, which a model read with `torch.jit.load` does not have.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Exporting a module whose output holds a closure over a tensor.
 
 Strict `torch.export` stores all of an output but its tensors as a constant. The function is in

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Make the call outside, and pass in its result.
 
 This works where the call needs nothing that the graph computes. Otherwise wrap it in a custom

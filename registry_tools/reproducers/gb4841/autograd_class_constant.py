@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Computing with a constant kept on an autograd function's class.
 
 Dynamo does not read data attributes of a `torch.autograd.Function`: it keeps a placeholder of

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Slicing an f-string that contains a tensor.
 
 The string is a promise to format the tensor once the graph has run, and has no characters to

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Returning a loss that `torch.autograd.grad` has already differentiated.
 
 With `trace_autograd_ops` on, the call is traced, and it frees the autograd graph behind `loss`. A

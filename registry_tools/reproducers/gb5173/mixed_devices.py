@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Adding tensors that are on different devices.
 
 The fake tensors that Dynamo traces with keep their devices, so the mistake surfaces while

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Asking `elementwise_dtypes` about a dynamic size.
 
 Dynamo works out this private type-promotion helper while it traces, which takes tensors or

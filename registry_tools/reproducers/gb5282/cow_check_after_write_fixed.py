@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Ask after the compiled function returns.
 
 By then the write has happened. For the state before the write, ask at the top of the function,

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Using `getattr` with a tensor default on a class whose metaclass defines `__getattribute__`.
 
 Dynamo has its own copy of Python's rules for finding a class attribute, and this hook replaces

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Swap the placeholder in after the compiled function returns.
 
 The memory is held until then, so the rest of the graph cannot reuse it.

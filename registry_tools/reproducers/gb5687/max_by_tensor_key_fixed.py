@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Stack the candidates and select with `argmax`.
 
 The candidates must share a shape, and the result is a copy of the winner.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Passing `autograd.grad` a `GradientEdge` made outside the function.
 
 An edge points at a node of an autograd graph that was built before tracing began, and Dynamo's

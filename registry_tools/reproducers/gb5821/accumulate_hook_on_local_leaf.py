@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.15"]
 # ///
 """Registering a post-accumulate hook on a leaf made inside the function.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Make the leaf and register its hook outside.
 
 The hook then runs as ordinary Python during `backward`, and is not compiled.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Replacing an object's `__dict__` with a dictionary keyed by a tensor.
 
 Dynamo reads the keys of a new `__dict__` as attribute names, so it needs their values at compile

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """List the branches in order, and use the `switch` function.
 
 Keys that are not 0, 1, 2 and so on have to be mapped to positions first.

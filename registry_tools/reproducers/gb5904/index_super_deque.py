@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Indexing a `deque` read through `super()`.
 
 A `deque` is indexed through the sequence protocol, not the mapping protocol that lists use. Dynamo

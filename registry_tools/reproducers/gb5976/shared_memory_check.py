@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Comparing two tensors' `data_ptr` to see whether they share memory.
 
 Addresses exist only at run time. Dynamo can answer when both pointers come from the same tensor in

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.12,<2.14"]
 # ///
 """Calling `len` on a container that is written in C.
 

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Giving `executorch_call_delegate` an exported program in place of a lowered module.
 
 This internal operator expects the `nn.Module` that ExecuTorch's lowering returns, which keeps the

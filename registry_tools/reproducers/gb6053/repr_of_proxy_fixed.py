@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Make the text outside the compiled function.
 
 It is made once, so it does not follow later changes to the underlying dictionary.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Default to `None`, and compute the fallback afterwards.
 
 A variable that was set to `None` now counts as unset.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Do the reduction outside the `map`.
 
 A sum over the rows gives the same totals, up to rounding. Where a row needs the totals so far, use

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Passing a module built in the compiled function to a `nonstrict_trace` function.
 
 The graph finds a module argument again at run time by where it came from, and one built during

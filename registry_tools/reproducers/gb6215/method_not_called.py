@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Comparing a tensor's method instead of its result.
 
 The parentheses of `x.dim()` are missing, so a bound method is compared, and Dynamo has no value

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Calling a NumPy method on an intermediate tensor.
 
 It happens when code written for arrays is given a tensor, and eager raises `AttributeError` too.

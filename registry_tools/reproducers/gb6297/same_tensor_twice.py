@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Passing one tensor as two inputs of a custom autograd function.
 
 Dynamo turns the inputs of `forward` into inputs of a subgraph, one for each distinct tensor, so

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["numpy", "torch>=2.16"]
+# dependencies = ["torch>=2.16", "numpy"]
 # ///
 """Reshaping a NumPy array by assigning to its `shape`.
 

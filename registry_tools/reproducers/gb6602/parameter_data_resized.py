@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.15"]
 # ///
 """Giving a parameter a new shape by assigning to `.data`.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Resize the parameter before the compiled call.
 
 A parameter's shape is treated as fixed, so each new size compiles the function again.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Comparing a shape with sizes that are held in a tensor.
 
 Unpacking the tensor gives tensors with no dimensions, so each pair in the comparison gives a

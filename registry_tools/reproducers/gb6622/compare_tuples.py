@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Comparing a tuple of tensor elements with another tuple.
 
 Python compares sequences pair by pair and stops at the first difference, so it needs each pair's

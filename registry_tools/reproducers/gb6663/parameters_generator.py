@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Passing `model.parameters()` straight to `autograd.grad`.
 
 With `trace_autograd_ops` on, Dynamo inspects the tensors in `inputs` before it records the call.

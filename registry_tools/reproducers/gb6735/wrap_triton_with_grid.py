@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Passing the launch grid to `wrap_triton` along with the kernel.
 
 `wrap_triton` takes the kernel alone, and the grid goes in square brackets after it:

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Set the variable before the call.
 
 The compiled function can still read it. Where the value must change part of the way through, pass

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.13,<2.16"]
 # ///
 """Using a `torch.Stream` as a dictionary key.
 

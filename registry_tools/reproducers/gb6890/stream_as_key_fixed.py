@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Look the entry up before the call.
 
 The function receives the value, and can no longer add entries for new streams.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Enter the mode with a `with` block inside the method.
 
 Nothing changes for callers; the body is indented one level more.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Reading `__dict__` of a decorated inner function that captures a tensor.
 
 The function that `torch.no_grad()` returns is created during tracing. Dynamo cannot build a real

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """A graph break inside a loop.
 
 Dynamo unrolls loops and cannot resume in the middle of one, so the whole function runs in eager.

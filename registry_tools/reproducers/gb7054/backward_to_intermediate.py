@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Naming an intermediate tensor in `backward(inputs=...)`.
 
 With `trace_autograd_ops` on, Dynamo rewrites `backward` as `autograd.grad` followed by an update

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Pass the operands as a tuple.
 
 They go in the order in which the product takes them, and need not have one shape.

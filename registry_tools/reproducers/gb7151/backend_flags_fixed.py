@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Enter the context around the compiled call.
 
 The flags now apply to the whole call, not to one block of it.

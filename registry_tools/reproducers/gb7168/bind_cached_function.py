@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.15"]
 # ///
 """Binding an `lru_cache` function to an object with `__get__`.
 

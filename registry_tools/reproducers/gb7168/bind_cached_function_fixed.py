@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Bind the argument with `functools.partial`.
 
 The result has no `__self__`. Dynamo traces the function behind the cache, so compiled calls do not

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Calling `float` on a class attribute read through `super()`.
 
 Unless the attribute is a literal, Dynamo leaves `super().name` unresolved, expecting a method call

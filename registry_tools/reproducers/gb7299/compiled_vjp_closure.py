@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Compiling only the function that `torch.func.vjp` returns.
 
 That function holds tensors whose autograd history was recorded before compiling. Their fake copies

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.11,<2.14"]
 # ///
 """Calling a helper with arguments that do not fit its signature.
 

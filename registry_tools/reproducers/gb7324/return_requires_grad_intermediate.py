@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Returning a value that depends on an intermediate marked with `requires_grad_()`.
 
 The compiled graph cannot create an autograd leaf that outlives it, so the output would lose its

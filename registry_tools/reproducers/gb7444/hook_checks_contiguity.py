@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Testing `is_contiguous` in a gradient hook on an intermediate.
 
 The hook is traced during the forward pass, when the gradient's strides are not yet known. `stride`

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Passing a function from `math` to `Tensor.apply_`.
 
 A tensor method's arguments are stored in the graph, which can hold tensors, numbers and containers

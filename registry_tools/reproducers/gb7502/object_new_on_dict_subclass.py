@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Calling `object.__new__` for a subclass of `dict`.
 
 Dynamo makes a real sample of each object that traced code creates, and Python refuses this one

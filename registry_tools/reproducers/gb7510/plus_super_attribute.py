@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Applying unary `+` to a tensor read through `super()`.
 
 Dynamo resolves `super().name` at once only for a literal. For a tensor it keeps the lookup

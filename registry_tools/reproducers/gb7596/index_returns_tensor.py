@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Indexing a shape with an object whose `__index__` returns a tensor.
 
 Python requires an `int` from `__index__`, so this raises `TypeError` in eager too. A tensor used

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Replacing an object's `__dict__` with a dictionary that has an integer key.
 
 Dynamo reads the keys of a new `__dict__` as attribute names, which must be strings. Eager accepts

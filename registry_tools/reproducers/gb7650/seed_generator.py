@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch<2.14"]
+# dependencies = ["torch>=2.12,<2.16"]
 # ///
 """Seeding a `torch.Generator` in a compiled function.
 

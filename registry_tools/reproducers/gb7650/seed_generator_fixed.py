@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch<2.14"]
-# ///
 """Seed the generator and draw from it outside, and pass in the numbers.
 
 The draw runs in eager, so it is not fused with what uses it.

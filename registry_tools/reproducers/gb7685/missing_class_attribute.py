@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Reading from an opaque class an attribute that only its instances have.
 
 Dynamo looks attributes of a class registered with the private `register_opaque_type` up on the

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Replacing an item in the list that a `torch.ops` operator returned.
 
 Dynamo treats a list that comes out of a graph operation as read-only, although in eager it is an

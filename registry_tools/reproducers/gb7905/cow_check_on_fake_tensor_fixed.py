@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Estimate shapes with a `meta` tensor.
 
 It holds no data either, but it is an ordinary tensor that Dynamo can ask. Unlike a fake tensor, it

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.15"]
 # ///
 """Giving `checkpoint` a `context_fn` that is a method of an object made in the compiled function.
 

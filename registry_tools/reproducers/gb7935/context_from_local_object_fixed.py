@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Create the object outside the compiled function.
 
 All calls now share it, so it should hold no state that belongs to one call.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Call the `switch` function.
 
 The operands are optional there. It is a prototype, imported from a private module.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Put the operand in a tuple, and use the `switch` function.
 
 Every branch receives all the operands. The function is a prototype, imported from a private module.

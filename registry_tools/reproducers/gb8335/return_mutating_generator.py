@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Returning, among other values, a generator that changes outside state.
 
 To hand back a generator, Dynamo runs it to the end and builds an iterator over the items. That

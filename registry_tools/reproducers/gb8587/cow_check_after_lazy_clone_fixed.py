@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Ask after the compiled function returns.
 
 The answer then reflects what the backend really did, but cannot steer a branch inside the

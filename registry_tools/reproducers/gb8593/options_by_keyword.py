@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.14"]
 # ///
 """Passing the options to the raw `flex_gemm` operator by keyword.
 

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Call the `flex_gemm` function.
 
 It takes only the step that follows the product, and builds the body itself. It is imported from a

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Calling a method of an opaque object whose class defines `__getattr__`.
 
 Dynamo runs a `USE_REAL` method during tracing, and refuses to if the class has a `__getattr__`,

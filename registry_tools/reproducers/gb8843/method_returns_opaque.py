@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Getting one opaque object from a `USE_REAL` method of another.
 
 The result of such a method becomes a constant, but a reference-type object has to be an input that

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Run the code in a module that is registered in `sys.modules`.
 
 The module needs a name that nothing else uses, and stays alive until you remove it.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Defining a class whose methods capture a tensor.
 
 With `enable_trace_load_build_class` on (it is off by default), Dynamo builds a class by running

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Call the object from an ordinary static method.
 
 Its settings can no longer be read as `Quantize.clip.limit`.

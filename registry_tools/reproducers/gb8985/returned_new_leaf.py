@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Returning a tensor on which the function called `requires_grad_`.
 
 A compiled graph connects its outputs' gradients to its inputs, so a leaf made inside it would be

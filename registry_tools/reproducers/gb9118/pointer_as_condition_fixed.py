@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Test `numel` instead.
 
 The size is known during tracing. This recognises an empty placeholder, but not a tensor whose

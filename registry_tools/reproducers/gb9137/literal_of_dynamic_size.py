@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Subscripting a `typing` construct with a dynamic size.
 
 Dynamo builds the real type object while tracing, so everything in the brackets must be a constant.

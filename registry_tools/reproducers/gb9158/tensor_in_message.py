@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Mentioning a tensor in the message of `torch._check`.
 
 Dynamo turns the `lambda` into a real function while it traces, and has no real tensor to put in

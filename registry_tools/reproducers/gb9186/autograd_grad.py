@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Calling `torch.autograd.grad` in a compiled function.
 
 By default Dynamo records only the forward computation, and leaves calls into the autograd engine

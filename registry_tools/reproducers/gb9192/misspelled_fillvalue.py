@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.14"]
 # ///
 """Writing `fill_value` for the `fillvalue` of `itertools.zip_longest`.
 

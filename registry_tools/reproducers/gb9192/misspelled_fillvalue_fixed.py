@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Spell the keyword `fillvalue`.
 
 The pairing is done while tracing, so lists of other lengths compile the function again.

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Time the compiled call from outside.
 
 You get one figure for the whole call, and the first includes compilation. On a GPU, synchronize

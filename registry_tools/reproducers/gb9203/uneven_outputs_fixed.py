@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Give the shorter branch a placeholder.
 
 It must have the dtype and rank of the tensor that it stands for.

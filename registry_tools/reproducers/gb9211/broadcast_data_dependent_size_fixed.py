@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Write the target shape out.
 
 This works where you know which side is being broadcast, as with the single element here. Reading

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Binding an inner function with `types.FunctionType.__get__`.
 
 Dynamo makes a bound method this way only from a function that existed before tracing began.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Comparing the `id()` of a new object with a saved id.
 
 A list built in the compiled function has no address until run time. Dynamo makes one up, which is

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["torch>=2.16"]
+# dependencies = ["torch>=2.15"]
 # ///
 """Broadcasting a `torch.Size` that holds a `uint64` tensor.
 

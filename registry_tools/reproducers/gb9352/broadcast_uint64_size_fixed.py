@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Pass the length as a Python integer.
 
 Reading it waits for the tensor's device, and a second length compiles the function again.

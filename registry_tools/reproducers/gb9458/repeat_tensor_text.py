@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Repeating an f-string that contains a tensor.
 
 The text depends on the value of the tensor, so Dynamo formats it only after the graph has run.

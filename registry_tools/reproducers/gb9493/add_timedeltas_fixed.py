@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Do the arithmetic outside, and pass in the number.
 
 The `timedelta` sum runs in eager, and only its result reaches the graph.

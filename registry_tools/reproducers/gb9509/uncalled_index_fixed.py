@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Call the method, and use the `switch` function.
 
 It clamps an index that is out of range to the first or last branch, without an error.

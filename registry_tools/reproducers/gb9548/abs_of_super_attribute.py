@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Calling `abs` on a tensor read through `super()`.
 
 `abs` works on tensors, but Dynamo does not yet hold one here: it postpones any `super().name` that

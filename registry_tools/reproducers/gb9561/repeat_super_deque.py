@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Repeating a `deque` read through `super()` with `*=`.
 
 The operator changes the container in place. Dynamo holds only the unresolved `super().name`

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Reading a descriptor written in Python from an opaque class.
 
 On a class registered with the private `register_opaque_type`, Dynamo resolves static methods,

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Reading `tb_lasti` from a caught exception's traceback.
 
 Dynamo builds its own tracebacks for the exceptions that it traces. They have line numbers, but no

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Comparing an f-string that contains a tensor.
 
 Dynamo defers the formatting until the graph has run, so it has no text to compare. Other objects

@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Let the branch capture the module, and use the `switch` function.
 
 Dynamo traces into the module, and passes any parameters that it uses to the branch as inputs.

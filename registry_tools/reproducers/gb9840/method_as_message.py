@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.13"]
+# ///
 """Giving `torch._check` a bound method as its message.
 
 The message is stored in the graph as a function of no arguments, to be called if the check fails.

@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.12"]
+# ///
 """Changing a field of an existing `torch.distributed.P2POp`.
 
 Dynamo lets each field of a `P2POp` be set once, which is enough for its constructor. Reusing one

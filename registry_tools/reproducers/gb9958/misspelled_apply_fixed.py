@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["torch>=2.16"]
-# ///
 """Correct the name.
 
 For an attribute that is meant to be optional, `getattr` with a default does not break.

@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.9"]
 # [tool.regtool]
 # outcome = "break-resumed"
 # compiles = 3
