@@ -139,3 +139,6 @@ def test_real_pre_commit_in_an_environment_without_torch(
     assert len(alone.stderr.splitlines()) == 1
     ran = process(installed, "corpus", "run", "GB0124", "--python", sys.executable, cwd=home)
     assert ran.returncode == 0 and "fix verified" in ran.stdout
+    checkout.set({"GB0001": [revision("T")]})
+    built = process(installed, "docs", "build", "--torch", checkout.root, "--out", "www", cwd=home)
+    assert built.returncode == 0 and (home / "www/gb/gb0001.html").exists(), built.stderr

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +11,11 @@ import pytest
 from conftest import BRANCH, NO_BRANCH, REGTOOL, script, write
 
 from registry_tools.messages.identify import Identifier
-from registry_tools.runner.compare import difference
 from registry_tools.runner.hints import names_in, settings_in
 from registry_tools.runner.jobs import Job
 from registry_tools.runner.outcomes import Run
 from registry_tools.runner.pool import Pool
+from registry_tools.runner.results import difference
 from registry_tools.templates import fits
 from registry_tools.torches.interpreter import find_interpreter
 
@@ -117,6 +118,20 @@ def test_results_are_compared(pool, first, second, words):
     )
     found = difference(*results)
     assert words in found if words else found is None
+
+
+def test_progress_is_shown_on_a_terminal(tmp_path):
+    write(tmp_path / "corpus/gb0170/branch.py", script(BRANCH))
+    screen, terminal = os.openpty()
+    command = [*REGTOOL, "corpus", "run", "--corpus", "corpus", "--no-cache", "--jobs", "1"]
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, env=environment) as ran:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):
+            while chunk := os.read(screen, 65536):
+                shown += chunk
+        assert b"Running reproducers" in shown and b"Running" not in ran.stdout.read()
 
 
 def is_running(pid):

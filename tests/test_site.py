@@ -1,10 +1,13 @@
 """The site, built from a small registry of hostile text, and driven in a real browser."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
 import threading
 from functools import partial
+from http.client import HTTPConnection
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urldefrag
@@ -13,6 +16,7 @@ import pytest
 from conftest import (
     BRANCH,
     NO_BRANCH,
+    REGTOOL,
     Checkout,
     call,
     functions,
@@ -98,7 +102,8 @@ def browser():
     program = next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
     )
-    assert program, "These tests need Chromium on the PATH."
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on the PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
@@ -234,6 +239,19 @@ def test_no_link_is_dead_and_nothing_overflows_a_phone(page, site):
     assert [
         link for link in links if urldefrag(link).fragment not in ids[urldefrag(link).url]
     ] == []
+
+
+def test_serve_answers_on_this_machine(tmp_path):
+    command = [*REGTOOL, "docs", "serve", "--port", "0", *map(str, make_inputs(tmp_path / "in"))]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            line = next(line for line in server.stdout if line.startswith("Serving"))
+            port = int(re.search(r"127\.0\.0\.1:(\d+)", line)[1])
+            connection = HTTPConnection("127.0.0.1", port)
+            connection.request("GET", "/gb/gb0001.html")
+            assert b"Tensor branch" in connection.getresponse().read()
+        finally:
+            server.terminate()
 
 
 def test_out_removes_only_what_regtool_wrote(tmp_path):

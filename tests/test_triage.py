@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from registry_tools.catalogue.pages import recorded_catalogue
-from registry_tools.lint.inputs import Inputs, Options
+from registry_tools.inputs import Inputs, Options
 from registry_tools.triage import stream
 from registry_tools.triage.report import build_report
 from registry_tools.triage.sources import records_in

@@ -8,7 +8,7 @@ from packaging.version import InvalidVersion, Version
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.records import ReleaseRecord, ScriptRecord, read_records
 from registry_tools.corpus.scripts import OUTCOME_WORDS
-from registry_tools.lint.inputs import Inputs
+from registry_tools.inputs import Inputs
 
 State = Literal["breaks", "compiles", "other", "stale", "not-run"]
 

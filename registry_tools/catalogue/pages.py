@@ -8,9 +8,9 @@ from registry_tools.catalogue.causes import Cause, cause_of
 from registry_tools.catalogue.evidence import Evidence, recorded_evidence
 from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.catalogue.verdict import Verdict, verdict_of
+from registry_tools.comparison import closest, is_expression
 from registry_tools.corpus.reader import Case, read_note
-from registry_tools.lint.compare import closest, is_expression
-from registry_tools.lint.inputs import Inputs
+from registry_tools.inputs import Inputs
 from registry_tools.messages.identify import Identifier
 from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry

@@ -9,7 +9,7 @@ import click
 from registry_tools.cli.options import format_option, require_id, say, with_inputs
 from registry_tools.errors import RegtoolError
 from registry_tools.files import short_path, to_json
-from registry_tools.lint.inputs import Inputs
+from registry_tools.inputs import Inputs
 
 if TYPE_CHECKING:
     from registry_tools.runner.cases import CaseResult

@@ -7,7 +7,7 @@ import click
 
 from registry_tools.cli.options import PATH, say, with_inputs
 from registry_tools.errors import RegtoolError
-from registry_tools.lint.inputs import Inputs
+from registry_tools.inputs import Inputs
 
 _STATIC = click.option("--static", is_flag=True, help="Run nothing: use the recorded results.")
 _OUT = click.option(

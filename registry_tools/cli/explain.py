@@ -4,7 +4,7 @@ import click
 
 from registry_tools.cli.options import format_option, say, with_inputs
 from registry_tools.files import to_json
-from registry_tools.lint.inputs import Inputs
+from registry_tools.inputs import Inputs
 from registry_tools.terminal import one_line
 
 _MAX_MATCHES = 15

@@ -8,10 +8,10 @@ import click
 from registry_tools.cli.options import PATH, format_option, say, with_inputs
 from registry_tools.errors import RegtoolError
 from registry_tools.files import short_path, to_json, write_atomically
+from registry_tools.inputs import Inputs
 from registry_tools.lint.baseline import Baseline, apply_baseline, read_baseline, write_baseline
 from registry_tools.lint.engine import choose_rules, run_rules
 from registry_tools.lint.findings import LintReport
-from registry_tools.lint.inputs import Inputs
 from registry_tools.lint.rule import Rule
 from registry_tools.terminal import plural
 

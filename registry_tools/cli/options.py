@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from registry_tools.errors import RegtoolError
-from registry_tools.lint.inputs import Inputs, Options
+from registry_tools.inputs import Inputs, Options
 from registry_tools.registry.models import parse_id
 from registry_tools.terminal import printable
 

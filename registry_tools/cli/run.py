@@ -10,7 +10,7 @@ import click
 from registry_tools.cli.options import say
 from registry_tools.cli.triage import Reporter, report_options
 from registry_tools.errors import RegtoolError
-from registry_tools.lint.inputs import Inputs
+from registry_tools.inputs import Inputs
 
 
 def _for_command(inputs: Inputs, python: str | None) -> Inputs:

@@ -9,7 +9,7 @@ import click
 
 from registry_tools.cli.options import PATH, Command, format_option, say, with_inputs
 from registry_tools.files import to_json, write_atomically
-from registry_tools.lint.inputs import Inputs
+from registry_tools.inputs import Inputs
 
 if TYPE_CHECKING:
     from registry_tools.triage.report import TriageReport

@@ -7,9 +7,9 @@ import click
 
 from registry_tools.cli.lint import print_report
 from registry_tools.cli.options import PATH, format_option
+from registry_tools.inputs import Inputs, Options
 from registry_tools.lint.engine import STRUCTURE_RULES, find_rule, run_rules
 from registry_tools.lint.findings import LintReport
-from registry_tools.lint.inputs import Inputs, Options
 
 
 @click.command("validate")

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import registry_tools.lint.rules  # noqa: F401
 from registry_tools.cache import digest
 from registry_tools.errors import RegtoolError
+from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Finding, LintReport, Problem, Related, Skipped
-from registry_tools.lint.inputs import Inputs
 from registry_tools.lint.rule import RULES, Need, Rule
 from registry_tools.terminal import plural
 

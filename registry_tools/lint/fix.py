@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from registry_tools.callsites.model import CallSite
-from registry_tools.lint.compare import Comparison, bare_code, compare, normal, stored_form
+from registry_tools.comparison import Comparison, bare_code, compare, normal, stored_form
+from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Finding
-from registry_tools.lint.inputs import Inputs
 from registry_tools.registry.editor import Editor, Fields
 from registry_tools.registry.reader import Entry
 from registry_tools.templates import has_prose

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 from registry_tools.callsites.model import CallSite, Mark
 from registry_tools.files import short_path
+from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Location, Problem, Severity
-from registry_tools.lint.inputs import Inputs
 from registry_tools.registry.reader import Entry
 
 if TYPE_CHECKING:

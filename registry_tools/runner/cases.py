@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import OUTCOME_WORDS, Script
 from registry_tools.messages.identify import Identifier
-from registry_tools.runner.compare import difference
 from registry_tools.runner.jobs import Job, ScriptMode
 from registry_tools.runner.outcomes import Run, Sighting
 from registry_tools.runner.pool import Pool
+from registry_tools.runner.results import difference
 
 
 class Miss(NamedTuple):

@@ -10,7 +10,7 @@ from pathlib import Path
 from registry_tools.catalogue.evidence import fresh_evidence
 from registry_tools.catalogue.pages import Catalogue, recorded_catalogue
 from registry_tools.errors import RegtoolError
-from registry_tools.lint.inputs import Inputs
+from registry_tools.inputs import Inputs
 from registry_tools.site.generate import generate_pages
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"

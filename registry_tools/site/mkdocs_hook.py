@@ -7,7 +7,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 
 from registry_tools.errors import RegtoolError
-from registry_tools.lint.inputs import Inputs, Options
+from registry_tools.inputs import Inputs, Options
 from registry_tools.site.build import site_pages
 from registry_tools.site.publish import publish
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Problem
-from registry_tools.lint.inputs import Inputs
 from registry_tools.lint.rule import about_case, call_sites, in_registry, rule
 from registry_tools.registry.models import USER_ERROR, classify_hints
 from registry_tools.terminal import one_line

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from registry_tools.comparison import bare_code
 from registry_tools.files import short_path
-from registry_tools.lint.compare import bare_code
+from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Location, Problem
-from registry_tools.lint.inputs import Inputs
 from registry_tools.lint.rule import in_registry, quoted, rule
 
 

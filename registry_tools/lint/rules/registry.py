@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from registry_tools.files import short_path
+from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Location, Problem
-from registry_tools.lint.inputs import Inputs
 from registry_tools.lint.rule import call_sites, in_registry, quoted, rule
 from registry_tools.registry.reader import Entry, FaultKind
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from registry_tools.files import short_path
+from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Location, Problem
-from registry_tools.lint.inputs import Inputs
 from registry_tools.lint.rule import about_case, call_sites, in_registry, quoted, rule
 from registry_tools.templates import ALTERNATIVE, fits
 from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:
-    from registry_tools.lint.compare import Comparison
+    from registry_tools.comparison import Comparison
     from registry_tools.messages.model import Message
     from registry_tools.registry.models import Revision
 

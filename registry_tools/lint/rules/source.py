@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from registry_tools.lint.compare import Comparison, normal, stored_form
+from registry_tools.comparison import Comparison, normal, stored_form
+from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Problem
-from registry_tools.lint.inputs import Inputs
 from registry_tools.lint.rule import in_registry, in_source, quoted, rule
 from registry_tools.registry.reader import Entry
 

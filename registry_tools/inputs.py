@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Self
 
 from registry_tools.callsites.model import CallSite, SourceFacts
 from registry_tools.callsites.scan import scan_source, shared_hints
+from registry_tools.comparison import Comparison, closest
 from registry_tools.errors import NoTorchError, RegtoolError
 from registry_tools.files import short_path
-from registry_tools.lint.compare import Comparison, closest
 from registry_tools.registry.reader import Entry, Registry, read_registry
 from registry_tools.torches.source import TorchSource, find_source, source_around
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Options:
-    """The options that choose the inputs; see the command of the same names."""
+    """The options that choose the inputs; each has the name of its flag."""
 
     torch: str | None = None
     python: str | None = None
