@@ -190,3 +190,8 @@ def test_new_starts_a_reproducer_and_run_says_why_it_misses(tmp_path):
     missed = regtool("corpus", "run", "GB0170", "--corpus", "mine")
     assert missed.exit_code == 1 and "compiles cleanly" in missed.output
     assert refused(regtool("corpus", "run", "GB0003", "--corpus", "mine"), "corpus new GB0003")
+
+
+def test_run_shows_the_scripts_own_frames_and_not_the_workers():
+    shown = regtool("corpus", "run", "GB0001", "--verbose").output
+    assert 'File "as_plain_tensor.py"' in shown and "worker" not in shown

@@ -1,5 +1,6 @@
 """The report of `regtool corpus run`."""
 
+import re
 import textwrap
 from collections import Counter
 from typing import Literal
@@ -14,6 +15,8 @@ from registry_tools.terminal import one_line, plural
 Status = Literal["ok", "failed", "skipped"]
 
 _MAX_SHOWN_LINES = 30
+# Some releases show the whole stack, which starts in the worker.
+_WORKER_FRAME = re.compile(r'^  File ".*\bregistry_tools.runner.worker\b.*\n(?:    .*\n)*', re.M)
 
 
 class ScriptSummary(BaseModel):
@@ -95,5 +98,6 @@ def _torch_output(run: Run | None) -> list[str]:
         f"{each.name}: {each.text}" for each in run.report.exceptions[-2:]
     ]
     texts += [f"Recompiled: {reason}" for reason in run.report.recompile_reasons]
+    texts = [_WORKER_FRAME.sub("", text) for text in texts]
     shown = ([line for line in text.split("\n") if line.strip()] for text in texts)
     return [textwrap.indent("\n".join(lines[:_MAX_SHOWN_LINES]), "          | ") for lines in shown]
