@@ -6,7 +6,7 @@
 """Timing a step from the inside.
 
 `time.perf_counter` is a C function, with no bytecode for Dynamo to follow, so each reading ends a
-graph. The timer thus changes what it measures; torch 2.16 reports the same break as GB9193.
+graph. The timer thus changes what it measures.
 """
 
 import time

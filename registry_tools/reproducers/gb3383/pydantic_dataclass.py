@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["pydantic"]
+# dependencies = ["torch>=2.12", "pydantic"]
 # ///
 """Constructing a Pydantic dataclass in a compiled function.
 

@@ -1,0 +1,16 @@
+"""Keep the full length, and mask what lies past the bound.
+
+The work is now that of the whole buffer at every call, but one graph serves all lengths. If the
+caller has the length as a Python int, passing that works too.
+"""
+
+import torch
+
+
+@torch.compile(backend="eager")
+def mean_so_far(cache, length):
+    filled = torch.arange(len(cache)) < length
+    return torch.where(filled, cache, 0).sum() / length
+
+
+result = mean_so_far(torch.arange(8.0), torch.tensor(3))
