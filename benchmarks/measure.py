@@ -38,7 +38,7 @@ def measure(command: Sequence[str | Path], *, whole_tree: bool = False) -> Cost:
         if ended:
             break
         peak = max(peak, _tree_megabytes(process.pid))
-        time.sleep(0.25)
+        time.sleep(0.1)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)

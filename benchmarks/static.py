@@ -65,8 +65,10 @@ def run(scratch: Path) -> None:
             "after editing symbolic_convert.py": lambda: after_edit("symbolic_convert.py"),
             "after editing variables/dicts.py": lambda: after_edit("variables/dicts.py"),
         },
-        rounds=9,
+        rounds=21,
     )
+    together = measure([*lint, torch, "--no-cache"], whole_tree=True)
+    print(f"With no cache, all of its processes together take {together.megabytes:.0f} MB.")
     tenfold = _copy(source, scratch / "tenfold/torch", 10)
     compare(
         {

@@ -97,7 +97,12 @@ def _run_length(stored: Sequence[str], start: int, wanted: str) -> int:
     return 0
 
 
-def compare(revision: Revision, site: CallSite) -> Comparison:
+def _hint_differences(
+    revision: Revision, site: CallSite
+) -> tuple[list[list[str]], list[str], list[str]]:
+    """The hints that are split, missing and extra."""
+    if revision.hints == [hint.text for hint in site.hints]:
+        return [], [], []
     written = {_tight(hint.text): hint for hint in site.hints}
     stored = list(map(_tight, revision.hints))
     found, split, extra = set(), [], []
@@ -119,13 +124,15 @@ def compare(revision: Revision, site: CallSite) -> Comparison:
         for key, hint in written.items()
         if key not in found and has_prose(hint.text) and (not hint.conditional or not found)
     ]
+    return split, missing, extra
+
+
+def compare(revision: Revision, site: CallSite) -> Comparison:
     return Comparison(
         site,
         text_state(revision.context, site.contexts, site.context_code),
         text_state(revision.explanation, site.explanations, site.explanation_code),
-        split,
-        missing,
-        extra,
+        *_hint_differences(revision, site),
     )
 
 

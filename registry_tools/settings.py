@@ -16,7 +16,10 @@ class Settings(BaseModel):
     """Defaults for the options of the same names."""
 
     model_config = ConfigDict(
-        extra="forbid", strict=True, alias_generator=lambda name: name.replace("_", "-")
+        extra="forbid",
+        strict=True,
+        defer_build=True,
+        alias_generator=lambda name: name.replace("_", "-"),
     )
 
     torch: str | None = None

@@ -2,7 +2,18 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import as_json, call, dump, functions, process, refused, regtool, revision, write
+from conftest import (
+    REGTOOL,
+    as_json,
+    call,
+    dump,
+    functions,
+    process,
+    refused,
+    regtool,
+    revision,
+    write,
+)
 
 from registry_tools.lint.engine import all_rules
 
@@ -172,3 +183,13 @@ def test_the_real_torch():
     assert {"GB0003", "GB0036", "GB0124"} <= set(found["split-hint"])
     assert {"GB0007", "GB0170"} <= set(found["code-as-text"])
     assert found["ambiguous-type"] == ["GB0249", "GB0272"]
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="only Linux parses in forks")
+def test_findings_do_not_depend_on_the_number_of_cores():
+    command = [*REGTOOL, "lint", "--static", "--no-cache", "--format", "json"]
+    one_core = {min(os.sched_getaffinity(0))}
+    alone = process(*command, preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+    together = process(*command)
+    assert "split-hint" in alone.stdout
+    assert (together.stdout, together.stderr) == (alone.stdout, "")

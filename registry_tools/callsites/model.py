@@ -42,8 +42,8 @@ class CallSite(NamedTuple):
     @property
     def explanations(self) -> list[str]:
         """Those with prose come first."""
-        distinct = dict.fromkeys(wording.explanation for wording in self.wordings)
-        return sorted(distinct, key=lambda text: not has_prose(text))
+        texts = list(dict.fromkeys(wording.explanation for wording in self.wordings))
+        return sorted(texts, key=lambda text: not has_prose(text)) if len(texts) > 1 else texts
 
     @property
     def hints(self) -> tuple[HintText, ...]:

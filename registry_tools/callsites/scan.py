@@ -3,14 +3,26 @@
 import gc
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from registry_tools.cache import Cache, digest
 from registry_tools.callsites.extract import UNPARSABLE, extract, read_hint_classes, unparsable
 from registry_tools.callsites.model import FileFacts, SourceFacts
+from registry_tools.cores import starmap_on_cores
 from registry_tools.torches.source import TorchSource
 
 HINTS_FILE = "graph_break_hints.py"
 MAX_SOURCE_BYTES = 16 * 2**20
+
+# Less source than this does not repay the start of a process.
+_BYTES_PER_PROCESS = 500_000
+_MAX_PROCESSES = 4
+
+
+class _File(NamedTuple):
+    path: str
+    data: bytes
+    key: str
 
 
 def shared_hints(source: TorchSource) -> SourceFacts:
@@ -25,37 +37,54 @@ def shared_hints(source: TorchSource) -> SourceFacts:
 def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceFacts:
     facts = shared_hints(source)
     cache = Cache(Path(__file__).parent, FileFacts, enabled=use_cache)
-    # Syntax trees have no cycles, and collecting while they grow takes as long as parsing.
-    gc.disable()
-    try:
-        found = (_read(source, name, cache, facts.hint_classes) for name in source.files(".py"))
-        facts.files += filter(None, found)
-    finally:
-        gc.enable()
+    root, dynamo = f"{source.root}{os.sep}", f"{source.dynamo}{os.sep}"
+    found: dict[str, FileFacts] = {}
+    unread: dict[str, _File] = {}
+    for name in source.files(".py"):
+        path = name.removeprefix(root).replace(os.sep, "/")
+        try:
+            data = _read(name)
+        except FileNotFoundError:
+            continue  # an editor's lock link, or a file that was deleted meanwhile
+        except (OSError, ValueError) as error:
+            found[name] = unparsable(path, error)
+            continue
+        if _could_hold_sites(data, name.startswith(dynamo)) and not path.endswith(HINTS_FILE):
+            key = digest(path, data, repr(facts.hint_classes))
+            if (cached := cache.get(key)) is None:
+                unread[name] = _File(path, data, key)
+            found[name] = cached or FileFacts([], [], [], [], [])  # keeps the files' order
+    jobs = [(file.path, file.data, facts.hint_classes) for file in unread.values()]
+    for (name, file), extracted in zip(unread.items(), _extract_all(jobs), strict=True):
+        cache.put(file.key, extracted)
+        found[name] = extracted
+    facts.files += (
+        each if name.startswith(dynamo) else each._replace(raw_raises=[])
+        for name, each in found.items()
+    )
     return facts
 
 
-def _read(
-    source: TorchSource, name: str, cache: Cache[FileFacts], classes: dict[str, list[str]]
-) -> FileFacts | None:
-    in_dynamo = name.startswith(f"{source.dynamo}{os.sep}")
-    path = name.removeprefix(f"{source.root}{os.sep}").replace(os.sep, "/")
+def _read(name: str) -> bytes:
+    # For thousands of small files this takes half as long as a file object.
+    descriptor = os.open(name, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
-        with open(name, "rb", buffering=0) as file:
-            if os.fstat(file.fileno()).st_size > MAX_SOURCE_BYTES:
-                return unparsable(path, ValueError(f"it is over {MAX_SOURCE_BYTES // 2**20} MiB"))
-            data = file.readall()
-    except FileNotFoundError:
-        return None  # an editor's lock link, or a file that was deleted meanwhile
-    except OSError as error:
-        return unparsable(path, error)
-    if not _could_hold_sites(data, in_dynamo) or path.endswith(HINTS_FILE):
-        return None
-    key = digest(path, data, repr(classes))
-    if (found := cache.get(key)) is None:
-        found = extract(path, data, classes)
-        cache.put(key, found)
-    return found if in_dynamo else found._replace(raw_raises=[])
+        size = os.fstat(descriptor).st_size
+        if size > MAX_SOURCE_BYTES:
+            raise ValueError(f"it is over {MAX_SOURCE_BYTES // 2**20} MiB")
+        return os.read(descriptor, size)
+    finally:
+        os.close(descriptor)
+
+
+def _extract_all(jobs: list[tuple[str, bytes, dict[str, list[str]]]]) -> list[FileFacts]:
+    # Syntax trees have no cycles, and collecting while they grow takes as long as parsing.
+    gc.disable()
+    try:
+        size = sum(len(data) for _, data, _ in jobs)
+        return starmap_on_cores(extract, jobs, min(size // _BYTES_PER_PROCESS, _MAX_PROCESSES))
+    finally:
+        gc.enable()
 
 
 def _could_hold_sites(data: bytes, in_dynamo: bool) -> bool:

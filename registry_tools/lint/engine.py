@@ -1,6 +1,5 @@
 """Choosing rules, and running those that can run."""
 
-import difflib
 from collections.abc import Iterable
 
 import registry_tools.lint.rules  # noqa: F401
@@ -20,6 +19,8 @@ def all_rules() -> list[Rule]:
 
 def find_rule(name: str) -> Rule:
     if name not in RULES:
+        import difflib
+
         guess = "".join(
             f" Did you mean {close}?" for close in difflib.get_close_matches(name, RULES, 1)
         )

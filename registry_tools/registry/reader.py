@@ -79,7 +79,8 @@ class Registry:
 
     @cached_property
     def _line_ends(self) -> list[int]:
-        return [end.start() for end in re.finditer(r"\n|\r(?!\n)", self.text)]
+        text = self.text.replace("\r\n", " \n").replace("\r", "\n")
+        return [end.start() for end in re.finditer("\n", text)]
 
     def line_at(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset) + 1

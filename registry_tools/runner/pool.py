@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from registry_tools.cache import Cache, digest
+from registry_tools.cores import usable_cores
 from registry_tools.runner.jobs import Job, Report
 from registry_tools.runner.processes import CAN_FORK, Worker
 from registry_tools.torches.interpreter import Interpreter
@@ -23,8 +24,7 @@ _MAX_DEFAULT_JOBS = 16
 
 
 def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MAX_DEFAULT_JOBS)
+    return min(usable_cores(), _MAX_DEFAULT_JOBS)
 
 
 class Pool:
