@@ -1,5 +1,6 @@
 """`docs build` with its results cached, beside MkDocs alone on the same pages."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from registry_tools.site.build import BASE_CONFIG
 
 
 def run(scratch: Path) -> None:
+    os.environ["NO_MKDOCS_2_WARNING"] = "1"
     measure([*REGTOOL, "docs", "generate", "--out", scratch / "docs"])
     config = scratch / "mkdocs.yml"
     config.write_text(f"INHERIT: {BASE_CONFIG}\n")

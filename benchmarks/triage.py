@@ -46,7 +46,7 @@ def run(scratch: Path) -> None:
         "one line of spaces": "Graph break" + " " * 50_000,
     }
     for name, unit in hard.items():
-        logs = {size: _write(scratch / f"{size}.log", unit, size) for size in (2, 20)}
+        logs = {size: _write(scratch / f"{size}.log", unit, size) for size in (1, 10)}
         compare(
             {
                 f"{name}, {size} MB": partial(measure, [*REGTOOL, "triage", log])

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _COLOUR = re.compile(
     r"(?:\x1b|\\u001[bB]|\\x1b|\\033|#033|\^\[|\u241b)\[[0-9;?]{0,40}[A-Za-z]"
     r"|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|[\x00\x1e\ufeff]"
 )
+_COLOUR_SIGNS = ("\x1b", "\\", "#033", "^[", "\x00", "\x1e")
 _BOX = re.compile(r"[\u2500-\u257f]")
 _ASCII_BOX = re.compile(r"^([ \t]*)\|(.*)\|[ \t]*$")
 # An escaped line break before one of a message's lines. In `C:\new` a small letter follows.
@@ -56,7 +58,10 @@ class Line(NamedTuple):
 
 def plain_lines(text: str) -> Iterator[str]:
     """Lines with no colour, box or escaping."""
-    for line in _BOX.sub(" ", _COLOUR.sub("", text)).split("\n"):
+    # Nearly all text has neither, and these tests are many times quicker than the patterns.
+    if not text.isascii() or any(sign in text for sign in _COLOUR_SIGNS):
+        text = _BOX.sub(" ", _COLOUR.sub("", text))
+    for line in text.split("\n"):
         if line.startswith("{") and line.rstrip().endswith("}"):
             with suppress(ValueError, RecursionError):
                 line = _logged_text(json.loads(line))
@@ -68,10 +73,12 @@ def plain_lines(text: str) -> Iterator[str]:
             yield from _split_at_headers(_ASCII_BOX.sub(r"\1\2", part) if "|" in part else part)
 
 
-def _split_at_headers(line: str) -> Iterator[str]:
+def _split_at_headers(line: str) -> list[str]:
     """A flattened log has many of them on one line."""
     cuts = [header.start() for header in _HEADER.finditer(line)][1:]
-    return (line[start:end].rstrip() for start, end in pairwise([0, *cuts, len(line)]))
+    if not cuts:
+        return [line.rstrip()]
+    return [line[start:end].rstrip() for start, end in pairwise([0, *cuts, len(line)])]
 
 
 def _logged_text(entry: dict[str, object]) -> str:
@@ -97,7 +104,12 @@ def _shape(prefix: str) -> str:
 
 
 def _process(prefix: str) -> str:
-    return " ".join(_PROCESS.findall(_TIME.sub(" ", prefix[-_MAX_PREFIX:])))
+    return _process_in(prefix[-_MAX_PREFIX:])
+
+
+@lru_cache(maxsize=1024)
+def _process_in(prefix: str) -> str:
+    return " ".join(_PROCESS.findall(_TIME.sub(" ", prefix)))
 
 
 class PrefixRemover:
