@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from registry_tools.callsites.extract import UNPARSABLE
 from registry_tools.callsites.model import CallSite
 from registry_tools.registry.models import Revision
 from registry_tools.templates import ALTERNATIVE, has_prose, pieces
@@ -44,7 +45,7 @@ def is_expression(text: str) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
             node = ast.parse(f"({text[:2000]})", mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except UNPARSABLE:
         return False
     kinds = (ast.Name, ast.Attribute, ast.Call, ast.BinOp, ast.JoinedStr, ast.Constant)
     return isinstance(node, kinds)

@@ -41,6 +41,8 @@ class Page:
     hints: list[PageHint]
     verdict: Verdict
     causes: list[Cause]
+    current_causes: list[Cause]
+    """Those that were seen on the release whose results the page rests on."""
     why_no_example: str | None
     raised_by: list[str]
     """The recorded releases that have a call site for it."""
@@ -128,6 +130,7 @@ class Catalogue:
             hints=hints,
             verdict=verdict_of(classes, current or causes),
             causes=causes,
+            current_causes=current,
             why_no_example=None if current else self._why_no_example(gb_id, causes),
             raised_by=[each.release for each in self.evidence.records if gb_id in each.live],
             note=read_note(self.inputs.corpus.root, gb_id),

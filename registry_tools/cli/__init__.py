@@ -37,13 +37,15 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        if cmd_name == "lint":  # pydantic would read the metadata of every installed package
+        # pydantic would read the metadata of every installed package. This is not set for all
+        # commands, because `run` passes its environment on to the user's program.
+        if cmd_name == "lint":
             os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Looking for cycles among the imports, as they load and at exit, is a sixth of a quick run.
+        # Looking for cycles among the imports, as they load and at exit, slows a quick run.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
         try:

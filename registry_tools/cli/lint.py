@@ -1,5 +1,6 @@
 """`regtool lint`."""
 
+import importlib
 import sys
 from pathlib import Path
 
@@ -80,8 +81,6 @@ def command(
 
 
 def print_report(report: LintReport, output_format: str, *, show_notes: bool = False) -> None:
-    import importlib
-
     if output_format == "json":
         click.echo(to_json(report.model_dump()), nl=False)
     else:

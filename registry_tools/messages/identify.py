@@ -105,7 +105,8 @@ class Identifier:
                 continue
             if (score := _prose_matched(subject, parts)) >= MIN_DISTINCTIVE + 10 * strict:
                 scores[gb_id] = max(score, scores.get(gb_id, 0))
-        best = [gb_id for gb_id, score in scores.items() if score == max(scores.values())]
+        highest = max(scores.values(), default=0)
+        best = [gb_id for gb_id, score in scores.items() if score == highest]
         return best[0] if len(best) == 1 else None
 
 

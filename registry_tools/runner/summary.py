@@ -45,16 +45,18 @@ def summarise(results: list[CaseResult]) -> RunSummary:
     return RunSummary(results=list(map(_summarise, results)))
 
 
+def _status(result: CaseResult) -> Status:
+    if result.miss or result.fix_fault:
+        return "failed"
+    return "skipped" if result.skipped else "ok"
+
+
 def _summarise(result: CaseResult) -> ScriptSummary:
     run = result.compiled
     return ScriptSummary(
         script=result.case.script.name,
         gb_id=result.case.gb_id,
-        status="failed"
-        if result.miss or result.fix_fault
-        else "skipped"
-        if result.skipped
-        else "ok",
+        status=_status(result),
         reason=result.miss.why if result.miss else result.skipped,
         outcome=run.outcome if run else None,
         ids=run.ids if run else [],

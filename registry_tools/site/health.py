@@ -1,10 +1,10 @@
 """The figures of the health page."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.lint.engine import all_rules, run_rules
-from registry_tools.lint.findings import Finding, Skipped
+from registry_tools.lint.findings import Finding, Severity, Skipped
 from registry_tools.lint.rule import Rule
 
 
@@ -53,13 +53,11 @@ _SHARES = {
 
 def measure_health(catalogue: Catalogue, pages: list[Page]) -> Health:
     inputs, evidence = catalogue.inputs, catalogue.evidence
-    release = catalogue.release
     exemptions = inputs.corpus.exemptions_for(evidence.release)
     ids: dict[str, list[str]] = {key: [] for key in _SHARES}
     live = [page for page in pages if page.is_live]
     for page in live:
-        causes = [cause for cause in page.causes if cause.release and cause.release == release]
-        if causes:
+        if causes := page.current_causes:
             key = "fixed" if any(cause.fix for cause in causes) else "reproduced"
         elif exemption := exemptions.get(page.gb_id):
             key = "not-found" if exemption.kind == "not-found" else "exempt"
@@ -72,9 +70,8 @@ def measure_health(catalogue: Catalogue, pages: list[Page]) -> Health:
         for rule in all_rules()
         if rule.name in report.checked
     ]
-    order = ("error", "warning", "note")
     return Health(
-        release=release,
+        release=catalogue.release,
         live=len(live),
         retired=len(pages) - len(live),
         reproduced=len(ids["fixed"]) + len(ids["reproduced"]),
@@ -82,7 +79,7 @@ def measure_health(catalogue: Catalogue, pages: list[Page]) -> Health:
         shares=[Share(key, title, ids[key]) for key, title in _SHARES.items() if ids[key]],
         rows=sorted(
             (row for row in rows if row.findings),
-            key=lambda row: (order.index(row.rule.severity), -len(row.findings)),
+            key=lambda row: (get_args(Severity).index(row.rule.severity), -len(row.findings)),
         ),
         clean=[row.rule.name for row in rows if not row.findings],
         skipped=report.skipped,

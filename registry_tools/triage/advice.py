@@ -58,10 +58,9 @@ def _offer(cause: Cause) -> Counter[str]:
     )
 
 
-def advise(page: Page, record: Record, release: str | None) -> Advice | None:
+def advise(page: Page, record: Record) -> Advice | None:
     """Where nothing speaks for one cause, the page's first is taken."""
-    seen = [cause for cause in page.causes if cause.release]
-    seen = [cause for cause in seen if cause.release == release] or seen
+    seen = page.current_causes or [cause for cause in page.causes if cause.release]
     causes = [cause for cause in seen if cause.fix] or seen
     if not causes:
         return None

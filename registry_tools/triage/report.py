@@ -164,7 +164,7 @@ def _break(gb_id: str, group: _Group, catalogue: Catalogue) -> Break:
     own = [frame for frame in record.frames if origin_of(frame.path) == "user"]
     is_foreign = place is not None and origin_of(place.path) != "user"
     page = catalogue.page(gb_id) if gb_id in catalogue.entries else None
-    advice = advise(page, record, catalogue.release) if page else None
+    advice = advise(page, record) if page else None
     return Break.model_validate(
         _placed(place, group.count)
         | {
