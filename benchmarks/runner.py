@@ -15,13 +15,14 @@ from registry_tools.torches.source import find_source
 _SCRIPTS = 90
 _POOL = """
 import pathlib, sys
+from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import read_script
-from registry_tools.runner.cases import job_for
+from registry_tools.verify.running import job_for
 from registry_tools.runner.pool import Pool
 from registry_tools.torches.interpreter import find_interpreter
 with Pool(find_interpreter(sys.executable)) as pool:
     scripts = map(read_script, map(pathlib.Path, sys.argv[1:]))
-    reports = pool.run(job_for(script, "compiled") for script in scripts)
+    reports = pool.run(job_for(Case(None, script), "compiled") for script in scripts)
 assert all(report.status == "finished" for report in reports.values())
 """
 

@@ -2,14 +2,13 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from registry_tools.callsites.extract import UNPARSABLE
 from registry_tools.callsites.model import CallSite
 from registry_tools.registry.models import Revision
+from registry_tools.syntax import UNPARSABLE, parse_quietly
 from registry_tools.templates import ALTERNATIVE, has_prose, pieces
 
 TextState = Literal["same", "code", "drift"]
@@ -43,12 +42,11 @@ def stored_form(wordings: Sequence[str]) -> str:
 
 def is_expression(text: str) -> bool:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            node = ast.parse(f"({text[:2000]})", mode="eval").body
+        body = parse_quietly(f"({text[:2000]})").body
     except UNPARSABLE:
         return False
     kinds = (ast.Name, ast.Attribute, ast.Call, ast.BinOp, ast.JoinedStr, ast.Constant)
-    return isinstance(node, kinds)
+    return len(body) == 1 and isinstance(body[0], ast.Expr) and isinstance(body[0].value, kinds)
 
 
 def text_state(stored: str, wordings: Sequence[str], code: str | None) -> TextState:

@@ -38,21 +38,22 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    import tomllib
+    import tomli
 
     try:
-        return tomllib.loads(read_text(path))
+        return tomli.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise RegtoolError(f"{path} is not valid TOML: {error}. Correct it.") from error
 
 
-def read_model(path: Path, model: type[Model], remedy: str) -> Model:
-    """A JSON file that regtool wrote earlier."""
+def read_model(path: Path, model: type[Model], remedy: str, *, newest: int = 1) -> Model:
+    """A JSON file that regtool wrote earlier. `newest` is the last version of its format."""
     try:
         return model.model_validate_json(read_text(path))
     except ValidationError as error:
         fault = error.errors()[0]
-        if fault["loc"] == ("version",) and isinstance(fault["input"], int) and fault["input"] > 1:
+        version = fault["input"] if fault["loc"] == ("version",) else None
+        if isinstance(version, int) and version > newest:
             raise RegtoolError(f"{path} is in a newer format. Upgrade regtool.") from error
         raise RegtoolError(f"Cannot use {path}: {first_fault(error)}. {remedy}") from error
 

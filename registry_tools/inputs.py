@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from registry_tools.callsites.model import CallSite, SourceFacts
 from registry_tools.callsites.scan import scan_source, shared_hints
@@ -17,9 +17,9 @@ from registry_tools.torches.source import TorchSource, find_source, source_aroun
 if TYPE_CHECKING:
     from registry_tools.corpus.reader import Corpus
     from registry_tools.messages.identify import Identifier
-    from registry_tools.runner.cases import CaseResult
-    from registry_tools.runner.hints import HintChecks
     from registry_tools.runner.pool import Pool
+    from registry_tools.verify.cases import CaseResult
+    from registry_tools.verify.hints import HintChecks
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,6 @@ class Options:
     against: str | None = None
     index_url: str | None = None
     static: bool = False
-    any_torch: bool = False
-    """Run scripts outside their declared torch range too, to learn what they do there."""
     no_cache: bool = False
     jobs: int | None = None
     timeout: float | None = None
@@ -48,7 +46,7 @@ class Inputs:
     options: Options
     _cleanup: ExitStack = field(default_factory=ExitStack)
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Inputs":
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -174,13 +172,20 @@ class Inputs:
 
     @cached_property
     def results(self) -> "list[CaseResult]":
-        from registry_tools.runner.cases import run_cases
+        from registry_tools.verify.running import run_cases
 
-        any_torch = self.options.any_torch
-        return run_cases(self.corpus.cases, self.pool, self.identifier, any_torch=any_torch)
+        return run_cases(self.corpus.cases, self.pool, self.identifier)
+
+    @cached_property
+    def elsewhere(self) -> dict[str, str]:
+        from registry_tools.verify.coverage import reproduced_elsewhere
+        from registry_tools.verify.records import read_records
+
+        records = read_records(self.corpus.root)
+        return reproduced_elsewhere(self.results, records, self.pool.torch.version)
 
     @cached_property
     def hint_checks(self) -> "HintChecks":
-        from registry_tools.runner.hints import HintChecks
+        from registry_tools.verify.hints import HintChecks
 
         return HintChecks(self.pool, self.identifier, self.results, self.registry, self.live)

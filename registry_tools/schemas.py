@@ -2,24 +2,24 @@
 
 from pydantic import BaseModel
 
-from registry_tools.corpus.records import ReleaseRecord
 from registry_tools.files import to_json
+from registry_tools.formats.corpus import RunSummary
 from registry_tools.lint.baseline import Baseline
 from registry_tools.lint.findings import LintReport
 from registry_tools.lint.manual import RuleList
 from registry_tools.registry.diff import RegistryDiff
 from registry_tools.registry.models import RegistryDocument
-from registry_tools.runner.coverage import Coverage
-from registry_tools.runner.summary import RunSummary
 from registry_tools.triage.budget import Budget
 from registry_tools.triage.explain import Explained
 from registry_tools.triage.report import TriageReport
+from registry_tools.verify.coverage import Coverage
+from registry_tools.verify.records import EnvironmentRecord
 
 _FILES: dict[str, type[BaseModel]] = {
     "registry": RegistryDocument,
     "baseline": Baseline,
     "budget": Budget,
-    "record": ReleaseRecord,
+    "record": EnvironmentRecord,
 }
 _REPORTS: dict[str, type[BaseModel]] = {
     "lint": LintReport,

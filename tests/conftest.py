@@ -127,5 +127,9 @@ def script(body, last="result = step(torch.ones(3))", options="", header=""):
     return f'{header}"""A title."""\nimport torch\n\n{decorator}\ndef step(x):\n{body}\n\n{last}\n'
 
 
+def block(*lines):
+    return "".join(f"# {line}\n" for line in ("/// script", *lines, "///"))
+
+
 BRANCH = "return x * 2 if x.sum() > 0 else x - 1"
 NO_BRANCH = "return torch.where(x.sum() > 0, x * 2, x - 1)"

@@ -31,6 +31,9 @@ def test_a_baseline_survives_moved_lines_and_reports_what_is_new_and_gone(checko
     assert [finding["message"] for finding in report["findings"]] == ['"C" has no entry.']
     assert (report["baselined"], len(report["stale_baseline"])) == (1, 1)
     assert "no longer found" in checkout.lint("--baseline", "known.json").output
+    checkout.set(source=call("B"))
+    assert checkout.lint("--baseline", "known.json").exit_code == 0
+    assert checkout.lint("--baseline", "known.json", "--exact-baseline").exit_code == 1
 
 
 def test_a_version_1_baseline_opens(checkout):

@@ -1,13 +1,14 @@
 """What can be checked of the bundled corpus without running it. `.ci/run` runs it."""
 
 import ast
+import platform
 import sys
 
 import pytest
 
 from registry_tools.corpus.reader import BUNDLED, read_corpus
-from registry_tools.corpus.records import read_records
-from registry_tools.corpus.scripts import read_script
+from registry_tools.corpus.scripts import read_script, satisfies
+from registry_tools.verify.records import read_records
 
 CORPUS = read_corpus()
 RECORDS = read_records(BUNDLED)
@@ -19,6 +20,8 @@ def test_every_script_is_documented_and_stands_alone():
     for script in SCRIPTS:
         assert not script.fault and script.account and script.title.endswith("."), script.name
         assert script.path.stem not in sys.stdlib_module_names, script.name
+        if not satisfies(platform.python_version(), script.python_range):
+            continue
         tree = ast.parse(script.text)
         names = [node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
         names += [
@@ -27,25 +30,33 @@ def test_every_script_is_documented_and_stands_alone():
         assert "registry_tools" not in {str(name).split(".")[0] for name in names}, script.name
 
 
-@pytest.mark.parametrize("record", RECORDS, ids=lambda record: record.release)
-def test_declared_ranges_agree_with_what_was_recorded(record):
-    """A script that has changed since is left out: its pages show it as stale."""
+@pytest.mark.parametrize("record", RECORDS, ids=lambda record: str(record.environment))
+def test_records_are_current_and_agree_with_declared_ranges(record):
+    assert record.stale_scripts(CORPUS.cases) == []
     wrong = []
     for case in CORPUS.cases:
-        facts = record.scripts.get(case.script.name)
-        is_current = facts and facts.hash == case.script.fingerprint
-        if is_current and case.gb_id and case.script.applies_to(record.release):
+        script, run = case.script, record.of(case)
+        if not (run and script.applies_to(record.release)):
+            continue
+        if not satisfies(record.python, script.python_range):
+            continue
+        if case.gb_id is None:
+            holds = run.outcome == (script.declared.outcome or "compiled")
+            holds &= script.declared.compiles in (None, run.compiles)
+        else:
             has_fix = case.fix and case.fix.applies_to(record.release)
-            if not facts.reproduced or (has_fix and not facts.verified_fix):
-                wrong.append(case.script.name)
+            has_fix = has_fix and satisfies(record.python, case.fix.python_range)
+            holds = run.reproduced and (run.verified_fix or not has_fix)
+        wrong += [] if holds else [script.name]
     assert wrong == []
 
 
 @pytest.mark.parametrize("release", ["2.13.0", "2.16.0"])
-def test_every_live_entry_is_reproduced_or_exempt(release):
-    (record,) = [each for each in RECORDS if each.release == release]
-    reproduced = {name[:6].upper() for name, facts in record.scripts.items() if facts.reproduced}
-    assert set(record.live) - reproduced == CORPUS.exemptions_for(release).keys() & set(record.live)
+def test_an_entry_is_exempt_only_where_no_environment_reproduced_it(release):
+    records = [each for each in RECORDS if each.release == release]
+    runs = (run for record in records for run in record.scripts.items())
+    missing = set(records[0].live) - {name[:6].upper() for name, run in runs if run.reproduced}
+    assert missing == CORPUS.exemptions_for(release).keys() & set(records[0].live)
 
 
 def test_a_script_saved_on_windows_is_the_same_script(tmp_path):

@@ -8,16 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from conftest import BRANCH, NO_BRANCH, REGTOOL, script, write
+from conftest import BRANCH, NO_BRANCH, REGTOOL, process, script, write
 
 from registry_tools.messages.identify import Identifier
-from registry_tools.runner.hints import names_in, settings_in
 from registry_tools.runner.jobs import Job
-from registry_tools.runner.outcomes import Run
 from registry_tools.runner.pool import Pool
-from registry_tools.runner.results import difference
 from registry_tools.templates import fits
+from registry_tools.torch_settings import settings_in
 from registry_tools.torches.interpreter import find_interpreter
+from registry_tools.verify.equality import difference
+from registry_tools.verify.hints import names_in
+from registry_tools.verify.runs import Run
 
 DEVICE = """
 import types
@@ -147,12 +148,12 @@ def wait_for(condition):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_no_process_is_left_behind(tmp_path, number):
     pids = tmp_path / "pids"
     text = f"""
         import os, pathlib, subprocess, time
-        helper = subprocess.Popen(["sleep", "600"])
+        helper = subprocess.Popen(["sleep", "600"], start_new_session={number != signal.SIGKILL})
         pathlib.Path({str(pids)!r}).write_text(f"{{os.getppid()}} {{os.getpid()}} {{helper.pid}}")
         time.sleep(600)
     """
@@ -160,12 +161,14 @@ def test_no_process_is_left_behind(tmp_path, number):
     running = subprocess.Popen(
         [*REGTOOL, "corpus", "run", "--corpus", "corpus", "--timeout", "600"],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in (1, 2)],
     )
     wait_for(lambda: pids.exists() and pids.read_text())
     os.kill(running.pid, number)
     assert b"Traceback" not in running.communicate()[1]
     wait_for(lambda: not any(map(is_running, pids.read_text().split())))
+    assert number == signal.SIGKILL or not list(tmp_path.glob("regtool-*"))
 
 
 def test_names_and_settings_are_read_from_hints_and_never_evaluated():
@@ -173,6 +176,13 @@ def test_names_and_settings_are_read_from_hints_and_never_evaluated():
     assert list(names_in(hint)) == ["torch.a.b", "torch.c"]
     hint = "Set `torch.a.b = True`, torch.c=evil(), TORCH_FAST=1, TORCH_LOGS=all or PATH=x."
     assert list(map(str, settings_in(hint))) == ["torch.a.b = True", "TORCH_FAST=1"]
+
+
+def test_a_setting_applies_to_a_plain_process():
+    settings = settings_in("TORCHDYNAMO_VALUE=on, or torch._dynamo.config.recompile_limit = 3")
+    program = [line for setting in settings for line in setting.statements()]
+    program += ["print(torch._dynamo.config.recompile_limit, os.environ['TORCHDYNAMO_VALUE'])"]
+    assert process(sys.executable, "-c", "\n".join(program)).stdout == "3 on\n"
 
 
 def test_placeholders_are_wildcards_with_no_backtracking():

@@ -4,17 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
-from conftest import BRANCH, NO_BRANCH, as_json, refused, regtool, script, write
+from conftest import BRANCH, NO_BRANCH, as_json, block, refused, regtool, script, write
 
 from registry_tools.torches.source import find_source
 
 ITEM = "return x * x.sum().item()"
 IMITATION = "Data-dependent branching\\n  Explanation: x\\n  Developer debug context: x"
 NESTED = "result = {'out': [step(torch.rand(3)), float('nan')], 'name': 'a'}"
-
-
-def block(*lines):
-    return "".join(f"# {line}\n" for line in ("/// script", *lines, "///"))
 
 
 SCRIPTS = {
@@ -170,7 +166,7 @@ def test_coverage_counts_what_ran(small, findings):
 
 def test_record_keeps_facts_and_runs_scripts_outside_their_range(small, findings):
     assert regtool("corpus", "record", "--corpus", small).exit_code == 0
-    scripts = json.loads((small / "records/2.13.0.json").read_text())["scripts"]
+    scripts = json.loads(next(small.glob("records/2.13.0*.json")).read_text())["scripts"]
     assert scripts["gb0170/newer_torch.py"]["outcome"] == "user-error"
     assert (
         scripts["gb0170/good.py"]["ids"] == ["GB0170"] and scripts["gb0170/good.py"]["verified_fix"]

@@ -24,7 +24,7 @@ jobs:
       # With that torch installed the scripts are run, so the pages show its real messages.
       - name: Install the newest recorded release
         run: |
-          release=$(basename -s .json registry_tools/reproducers/records/*.json | sort -V | tail -n 1)
+          release=$(basename -s .json registry_tools/reproducers/records/*.json | cut -d - -f 1 | sort -V | tail -n 1)
           pip install . "torch==$release" numpy
       - run: mkdocs build
         env:

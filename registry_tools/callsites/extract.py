@@ -3,7 +3,6 @@
 import ast
 import importlib.util
 import re
-import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import product
@@ -13,6 +12,7 @@ from registry_tools.callsites.flow import Flow, statements, written_names
 from registry_tools.callsites.model import CallSite, FileFacts, HintText, Mark, Wording
 from registry_tools.callsites.module import Module, Place, parameters
 from registry_tools.callsites.values import Environment, Hints, Text
+from registry_tools.syntax import UNPARSABLE
 
 _FIELDS = ("gb_type", "context", "explanation", "hints")
 # Each function that builds a break's message, and the parameters that it takes by position.
@@ -27,14 +27,11 @@ _ENTRY_POINTS = {
 _NOQA = re.compile(r"#\s*noqa:[\w\s,]*\bGB_REGISTRY\b")
 _MAX_CALLER_DEPTH = 3
 
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-
 Arguments = dict[str, ast.expr]
 
 
 def parse_module(data: bytes, hint_classes: Mapping[str, Hints]) -> Module:
-    with warnings.catch_warnings(action="ignore"):
-        return Module(importlib.util.decode_source(data), hint_classes)
+    return Module(importlib.util.decode_source(data), hint_classes)
 
 
 def unparsable(path: str, error: Exception) -> FileFacts:

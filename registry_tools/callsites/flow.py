@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from typing import cast
 
 from registry_tools.callsites.expressions import Evaluator, last_name
 from registry_tools.callsites.values import Environment, Hints, Value, extend, join_paths
@@ -100,8 +101,8 @@ class Flow:
                 return join_paths(self._block(body, paths) + self._block(orelse, paths))
             case ast.With(_, body) | ast.AsyncWith(_, body):
                 return self._block(body, paths)
-            case ast.Try() | ast.TryStar():
-                return self._try(statement, paths)
+            case _ if hasattr(statement, "handlers"):  # also `except*`, which 3.10 has no node for
+                return self._try(cast(ast.Try, statement), paths)
             case ast.For() | ast.AsyncFor() | ast.While():
                 outer, self._left_loop = self._left_loop, []
                 once = self._block(statement.body, paths)
@@ -114,7 +115,7 @@ class Flow:
                 return join_paths(taken if total and not last.guard else taken + paths)
         return paths
 
-    def _try(self, statement: ast.Try | ast.TryStar, paths: list[Environment]) -> list[Environment]:
+    def _try(self, statement: ast.Try, paths: list[Environment]) -> list[Environment]:
         finished = self._block(statement.body, paths)
         interrupted = join_paths(paths + finished)
         after = list(self._block(statement.orelse, finished))

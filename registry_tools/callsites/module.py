@@ -10,6 +10,7 @@ from typing import NamedTuple
 from registry_tools.callsites.expressions import Evaluator, Function, last_name
 from registry_tools.callsites.flow import Flow, Scope, blocks, names_in, statements, written_names
 from registry_tools.callsites.values import Environment, Hints
+from registry_tools.syntax import parse_quietly
 
 
 class Place(NamedTuple):
@@ -45,7 +46,7 @@ class _ScopeIndex(NamedTuple):
 class Module:
     def __init__(self, text: str, hint_classes: Mapping[str, Hints]) -> None:
         self.text = text
-        self.tree = ast.parse(text)
+        self.tree = parse_quietly(text)
         self._hint_classes = hint_classes
         self._indexes: dict[Scope, _ScopeIndex] = {}
         self._callers: dict[str, list[tuple[Place, ast.Call]]] = {}

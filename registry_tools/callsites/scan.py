@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.cache import Cache, digest
-from registry_tools.callsites.extract import UNPARSABLE, extract, read_hint_classes, unparsable
+from registry_tools.callsites.extract import extract, read_hint_classes, unparsable
 from registry_tools.callsites.model import FileFacts, SourceFacts
 from registry_tools.cores import starmap_on_cores
+from registry_tools.syntax import UNPARSABLE
 from registry_tools.torches.source import TorchSource
 
 HINTS_FILE = "graph_break_hints.py"

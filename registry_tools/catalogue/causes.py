@@ -2,36 +2,31 @@
 
 import difflib
 from dataclasses import dataclass
-from itertools import groupby
-from typing import NamedTuple
 
-from registry_tools.catalogue.evidence import Evidence, OnRelease
+from registry_tools.catalogue.evidence import Evidence, Span
 from registry_tools.corpus.reader import Case
-from registry_tools.corpus.records import ScriptRecord
 from registry_tools.corpus.scripts import Script
-
-
-class ReleaseSpan(NamedTuple):
-    label: str
-    result: OnRelease
+from registry_tools.verify.records import Environment, ScriptRecord
 
 
 @dataclass
 class Cause:
     script: Script
-    release: str | None
+    environment: Environment | None
     """Where it was seen to give its break; None where it has not been run as it stands."""
-    facts: ScriptRecord | None
+    where: str
+    """That environment, as far as it matters: `2.13.0`, or `2.13.0, Python 3.12`."""
+    recorded: ScriptRecord | None
     fix: Script | None
-    """Only a fix that was verified on `release`."""
+    """Only a fix that was verified there."""
     message: str | None
-    releases: list[OnRelease]
+    spans: list[Span]
     compiles_from: str | None
     """A later release than the reader's, from which on it compiles as it is."""
 
     @property
     def is_mistake(self) -> bool:
-        return self.facts is not None and self.facts.eager == "fails"
+        return self.recorded is not None and self.recorded.eager == "fails"
 
     @property
     def rank(self) -> tuple[int, ...]:
@@ -39,8 +34,8 @@ class Cause:
         return not self.script.declared.first, not self.fix, self.is_mistake, len(self.script.code)
 
     @property
-    def spans(self) -> list[ReleaseSpan]:
-        return release_spans(self.releases)
+    def release(self) -> str | None:
+        return self.environment.release if self.environment else None
 
     @property
     def changed_lines(self) -> tuple[list[int], list[int]]:
@@ -57,35 +52,35 @@ class Cause:
         return removed, added
 
 
-def release_spans(releases: list[OnRelease]) -> list[ReleaseSpan]:
-    """Neighbouring releases with one result, as one item."""
-    spans = []
-    for _, members in groupby(releases, key=lambda each: each[1:]):
-        first, *rest = members
-        spans.append(
-            ReleaseSpan(f"{first.release} to {rest[-1].release}" if rest else first.release, first)
-        )
-    return spans
-
-
 def cause_of(case: Case, evidence: Evidence) -> Cause | None:
     """None for a script that was run, and gave its break nowhere."""
-    releases = evidence.across_releases(case)
-    seen = [
-        (record, facts)
-        for record in (evidence.current, *reversed(evidence.records))
-        if record and (facts := evidence.facts(case, record)) and facts.reproduced
-    ]
-    if not seen:
-        was_run = any(each.state in ("compiles", "other") for each in releases)
+    spans = evidence.spans(case)
+    runs = ((record.environment, record.of(case)) for record in evidence.nearest_first)
+    seen = next(((where, run) for where, run in runs if run and run.reproduced), None)
+    if seen is None:
+        was_run = any(span.ending.state in ("compiles", "other") for span in spans)
         unusable = was_run or case.script.fault
-        return None if unusable else Cause(case.script, None, None, None, None, releases, None)
-    record, facts = seen[0]
-    verified = case.fix if case.fix and facts.verified_fix == case.fix.fingerprint else None
-    message = evidence.messages.get(case.script.name) if record is evidence.current else None
+        return None if unusable else Cause(case.script, None, "", None, None, None, spans, None)
+    where, recorded = seen
+    verified = case.fix if case.fix and recorded.verified_fix == case.fix.fingerprint else None
+    ran_now = evidence.ran_on is not None and where[:2] == evidence.ran_on[:2]
+    message = evidence.messages.get(case.script.name) if ran_now else None
+    label, clean = evidence.label(case, where), _compiles_from(case, evidence, where)
+    return Cause(case.script, where, label, recorded, verified, message, spans, clean)
+
+
+def _compiles_from(case: Case, evidence: Evidence, broken: Environment) -> str | None:
+    """A release counts only if the script compiles there in every Python in which it broke."""
+    endings = evidence.endings(case)
+    pythons = {where.python for where, ending in endings.items() if ending.state == "breaks"}
     clean = None
-    for each in reversed(releases):
-        if each.state != "compiles" or not evidence.is_later(each.release):
+    for release in reversed(dict.fromkeys(where.release for where in endings)):
+        states = {
+            ending.state
+            for where, ending in endings.items()
+            if where.release == release and where.python in pythons
+        }
+        if states - {"compiles"} or not evidence.is_later(release) or release == broken.release:
             break
-        clean = each.release
-    return Cause(case.script, record.release, facts, verified, message, releases, clean)
+        clean = release if states else clean
+    return clean

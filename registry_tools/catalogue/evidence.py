@@ -1,24 +1,36 @@
-"""What scripts did on each release: in this run, or as recorded."""
+"""What scripts did in each environment: in this run, or as recorded."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from packaging.version import InvalidVersion, Version
 
 from registry_tools.corpus.reader import Case
-from registry_tools.corpus.records import ReleaseRecord, ScriptRecord, read_records
 from registry_tools.corpus.scripts import OUTCOME_WORDS
-from registry_tools.inputs import Inputs
+from registry_tools.verify.hints import HintChecks
+from registry_tools.verify.recording import completed, records_of
+from registry_tools.verify.records import CPU, Environment, EnvironmentRecord, device_of
 
 State = Literal["breaks", "compiles", "other", "stale", "not-run"]
 
 
-class OnRelease(NamedTuple):
-    release: str
+class Ending(NamedTuple):
+    """How a script ended, in a reader's words."""
+
     state: State
     words: str
     ids: tuple[str, ...] = ()
-    """The other ids that it gives there."""
+    """The other ids that it gave."""
+
+
+class Span(NamedTuple):
+    """Neighbouring environments in which a script ended alike."""
+
+    label: str
+    ending: Ending
 
 
 def _order(release: str | None) -> Version | None:
@@ -28,71 +40,129 @@ def _order(release: str | None) -> Version | None:
         return None
 
 
+def _range(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
+
+
 @dataclass
 class Evidence:
     release: str | None
     """The release that the reader has."""
-    records: list[ReleaseRecord]
-    current: ReleaseRecord | None
-    """The reader's release, or the nearest one that was run."""
+    python: str
+    """The reader's Python."""
+    records: list[EnvironmentRecord]
+    ran_on: Environment | None = None
+    """Where the scripts were run just now, if they were."""
     messages: dict[str, str] = field(default_factory=dict)
-    """What torch printed for each script, where scripts were run just now."""
+    """What torch printed for each script there."""
     recompile_reasons: dict[str, list[str]] = field(default_factory=dict)
 
-    def facts(self, case: Case, record: ReleaseRecord | None) -> ScriptRecord | None:
-        """None where the script did not run there, or has changed since."""
-        found = record.scripts.get(case.script.name) if record else None
-        return found if found and found.hash == case.script.fingerprint else None
+    @cached_property
+    def nearest_first(self) -> list[EnvironmentRecord]:
+        """The reader's release, then earlier ones, then later ones; in each, by Python."""
+        releases = list(dict.fromkeys(record.release for record in self.records))
+        ranked = [each for each in reversed(releases) if not self.is_later(each)]
+        ranked += filter(self.is_later, releases)
+        if self.ran_on:
+            ranked.insert(0, self.ran_on.release)
+        minor = Version(self.python).minor
+        return sorted(
+            self.records,
+            key=lambda record: (
+                ranked.index(record.release),
+                record.device != CPU,
+                abs(Version(record.python).minor - minor),
+            ),
+        )
+
+    @property
+    def nearest(self) -> Environment | None:
+        return self.nearest_first[0].environment if self.records else None
 
     def is_later(self, release: str) -> bool:
         own, other = _order(self.release), _order(release)
         return own is not None and other is not None and other > own
 
-    def across_releases(self, case: Case) -> list[OnRelease]:
-        return [self._on_release(case, record) for record in self.records]
+    def endings(self, case: Case) -> dict[Environment, Ending]:
+        """Oldest release first."""
+        return {
+            record.environment: _ending(case, record)
+            for record in self.records
+            if record.device == device_of(case)
+        }
 
-    def _on_release(self, case: Case, record: ReleaseRecord) -> OnRelease:
-        facts, release = self.facts(case, record), record.release
-        if facts is None:
-            if case.script.name in record.scripts:
-                return OnRelease(release, "stale", "stale: the script has changed since")
-            return OnRelease(release, "not-run", "not run")
-        words = OUTCOME_WORDS[facts.outcome]
-        if case.gb_id is None:
-            count = f", {facts.compiles} in all" * (facts.outcome == "compiled")
-            return OnRelease(release, "compiles" if count else "other", words + count)
-        if facts.reproduced:
-            return OnRelease(release, "breaks", "breaks")
-        if facts.outcome == "compiled":
-            return OnRelease(release, "compiles", "compiles")
-        others = tuple(gb_id for gb_id in facts.ids if gb_id != case.gb_id)[:1]
-        if not others and facts.outcome.startswith("break"):
-            words = "breaks, with no id"
-        return OnRelease(release, "other", "gives" if others else words, others)
+    def depends_on_python(self, case: Case) -> bool:
+        known = {
+            (where.release, ending)
+            for where, ending in self.endings(case).items()
+            if ending.state not in ("stale", "not-run")
+        }
+        differs = len(known) > len({release for release, _ in known})
+        return differs or bool(case.script.python_range)
+
+    def label(self, case: Case, where: Environment) -> str:
+        """Its release, with its Python and device only where these change the outcome."""
+        python = f"Python {where.python}" * self.depends_on_python(case)
+        device = where.device.upper() * (where.device != CPU)
+        return ", ".join(filter(None, [where.release, python, device]))
+
+    def spans(self, case: Case) -> list[Span]:
+        rows = list(self._by_release(case))
+        # With the Pythons of each release listed apart, like must be brought together with like.
+        if self.depends_on_python(case):
+            first_seen = list(dict.fromkeys(pythons for _, pythons, _ in rows))
+            rows.sort(key=lambda row: first_seen.index(row[1]))
+        device = device_of(case).upper() * (device_of(case) != CPU)
+        return [
+            Span(
+                ", ".join(filter(None, [_range([row[0] for row in run]), pythons, device])), ending
+            )
+            for (pythons, ending), run in groupby(rows, key=lambda row: row[1:])
+        ]
+
+    def _by_release(self, case: Case) -> Iterator[tuple[str, str, Ending]]:
+        named = self.depends_on_python(case)
+        for release, members in groupby(self.endings(case).items(), lambda each: each[0].release):
+            found = list(members)
+            found = [each for each in found if each[1].state not in ("stale", "not-run")] or found[
+                :1
+            ]
+            for ending, run in groupby(found, key=lambda each: each[1]):
+                pythons = _range([where.python for where, _ in run])
+                yield release, f"Python {pythons}" * named, ending
 
 
-def recorded_evidence(inputs: Inputs) -> Evidence:
-    records = read_records(inputs.corpus.root)
-    release = inputs.source.version
-    evidence = Evidence(release, records, None)
-    earlier = [record for record in records if not evidence.is_later(record.release)]
-    evidence.current = earlier[-1] if earlier else next(iter(records), None)
-    return evidence
+def _ending(case: Case, record: EnvironmentRecord) -> Ending:
+    recorded = record.of(case)
+    if recorded is None:
+        if case.script.name in record.scripts:
+            return Ending("stale", "stale: the script has changed since")
+        return Ending("not-run", "not run")
+    words = OUTCOME_WORDS[recorded.outcome]
+    if case.gb_id is None:
+        count = f", {recorded.compiles} in all" * (recorded.outcome == "compiled")
+        return Ending("compiles" if count else "other", words + count)
+    if recorded.reproduced:
+        return Ending("breaks", "breaks")
+    if recorded.outcome == "compiled":
+        return Ending("compiles", "compiles")
+    others = tuple(gb_id for gb_id in recorded.ids if gb_id != case.gb_id)[:1]
+    if not others and recorded.outcome.startswith("break"):
+        words = "breaks, with no id"
+    return Ending("other", "gives" if others else words, others)
 
 
-def fresh_evidence(inputs: Inputs) -> Evidence:
-    """The records, with a run of the corpus in place of the one for the torch that runs."""
-    from registry_tools.runner.recording import record_of
-
-    run = record_of(inputs.hint_checks)
-    records = {record.release: record for record in read_records(inputs.corpus.root)}
-    if stored := records.get(run.release):  # it has the scripts that are out of range here
-        run.scripts = stored.scripts | run.scripts
-    ordered = sorted(
-        (records | {run.release: run}).values(), key=lambda each: Version(each.release)
-    )
-    evidence = Evidence(inputs.source.version, ordered, run)
-    for result in inputs.results:
+def fresh_evidence(
+    release: str | None, stored: Iterable[EnvironmentRecord], checks: HintChecks
+) -> Evidence:
+    """The records, with a run of the corpus in place of those of the environment that ran."""
+    records = {record.environment: record for record in stored}
+    runs = records_of(checks)
+    cases = [result.case for result in checks.results]
+    records |= {run.environment: completed(run, records.values(), cases) for run in runs}
+    ordered = sorted(records.values(), key=lambda record: record.environment.order)
+    evidence = Evidence(release, runs[0].python, ordered, runs[0].environment)
+    for result in checks.results:
         if result.compiled:
             name = result.case.script.name
             evidence.messages[name] = result.compiled.shown_text(result.case.gb_id)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from registry_tools.callsites.model import HintText
 from registry_tools.catalogue.causes import Cause
 from registry_tools.registry.models import USER_ERROR, classify_hints
-from registry_tools.runner.hints import settings_in
+from registry_tools.torch_settings import settings_in
 
 
 class HintCheck(NamedTuple):
@@ -43,7 +43,7 @@ def _examples(count: int, total: int) -> str:
 
 
 def _eager_checks(causes: Sequence[Cause]) -> Iterator[HintCheck]:
-    outcomes = [cause.facts.eager for cause in causes if cause.facts and cause.facts.eager]
+    outcomes = [cause.recorded.eager for cause in causes if cause.recorded and cause.recorded.eager]
     if failing := outcomes.count("fails"):
         yield HintCheck(True, f"True of {_examples(failing, len(outcomes))}: eager fails too.")
     if running := outcomes.count("runs"):
@@ -54,7 +54,7 @@ def _setting_checks(hint: str, causes: Sequence[Cause]) -> Iterable[HintCheck]:
     given = set(map(str, settings_in(hint)))
     effects: dict[str, list[str]] = {}
     for cause in causes:
-        for tried in cause.facts.settings if cause.facts else ():
+        for tried in cause.recorded.settings if cause.recorded else ():
             if (tried.instead_of or tried.setting) in given:
                 effects.setdefault(tried.setting, []).append(tried.effect)
     for setting, seen in effects.items():

@@ -1,11 +1,12 @@
 """One page's content for each id."""
 
+import platform
 from dataclasses import dataclass
 from functools import cached_property
 
 from registry_tools.callsites.model import CallSite, HintText, merge_hints
 from registry_tools.catalogue.causes import Cause, cause_of
-from registry_tools.catalogue.evidence import Evidence, recorded_evidence
+from registry_tools.catalogue.evidence import Evidence
 from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.catalogue.verdict import Verdict, verdict_of
 from registry_tools.comparison import closest, is_expression
@@ -15,6 +16,8 @@ from registry_tools.messages.identify import Identifier
 from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry
 from registry_tools.templates import ALTERNATIVE, has_prose
+from registry_tools.torches.interpreter import find_interpreter
+from registry_tools.verify.records import read_records
 
 _MAX_RELATED = 6
 _EXEMPTION_OPENINGS = {
@@ -74,7 +77,7 @@ class Catalogue:
         self.inputs = inputs
         self.evidence = evidence
         self.entries = inputs.registry.require_readable().entries
-        self.release = evidence.current.release if evidence.current else None
+        self.release = evidence.nearest.release if evidence.nearest else None
         """The release whose results the pages rest on."""
         self._pages: dict[str, Page] = {}
         self.cases: dict[str | None, list[Case]] = {}
@@ -132,7 +135,9 @@ class Catalogue:
             causes=causes,
             current_causes=current,
             why_no_example=None if current else self._why_no_example(gb_id, causes),
-            raised_by=[each.release for each in self.evidence.records if gb_id in each.live],
+            raised_by=list(
+                dict.fromkeys(each.release for each in self.evidence.records if gb_id in each.live)
+            ),
             note=read_note(self.inputs.corpus.root, gb_id),
         )
 
@@ -154,10 +159,8 @@ class Catalogue:
         groups: list[list[str]] = []
         for gb_id, cases in self.cases.items():
             for case in cases if gb_id else ():
-                runs = (self.evidence.facts(case, record) for record in self.evidence.records)
-                groups += [
-                    [str(gb_id), other] for facts in runs if facts for other in facts.ids[:1]
-                ]
+                runs = (record.of(case) for record in self.evidence.records)
+                groups += [[str(gb_id), other] for run in runs if run for other in run.ids[:1]]
         functions: dict[tuple[str, str], list[tuple[int, str]]] = {}
         for gb_id, (site, *_) in self.inputs.live.items():
             functions.setdefault((site.path, site.function), []).append((site.line, gb_id))
@@ -179,4 +182,10 @@ class Catalogue:
 
 def recorded_catalogue(inputs: Inputs) -> Catalogue:
     """From recorded results alone: nothing is run, and torch is not imported."""
-    return Catalogue(inputs, recorded_evidence(inputs))
+    python = inputs.source.python
+    if python is None and inputs.options.python:
+        python = find_interpreter(inputs.options.python).python_version
+    records = read_records(inputs.corpus.root)
+    return Catalogue(
+        inputs, Evidence(inputs.source.version, python or platform.python_version(), records)
+    )

@@ -14,7 +14,7 @@ class Verdict(NamedTuple):
 
 
 def verdict_of(classes: Collection[str], causes: Sequence[Cause]) -> Verdict:
-    eager = {cause.facts.eager for cause in causes if cause.facts} - {None}
+    eager = {cause.recorded.eager for cause in causes if cause.recorded} - {None}
     if eager == {"fails"}:
         reason = "The example fails without `torch.compile` too. Run yours uncompiled to check."
         return Verdict("user", "Most likely a bug in your code", reason)

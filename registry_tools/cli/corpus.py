@@ -12,7 +12,7 @@ from registry_tools.files import short_path, to_json
 from registry_tools.inputs import Inputs
 
 if TYPE_CHECKING:
-    from registry_tools.runner.cases import CaseResult
+    from registry_tools.verify.cases import CaseResult
 
 _LINES_BEFORE_CALL = 14
 
@@ -36,8 +36,8 @@ def _prepare(inputs: Inputs) -> None:
 def run(inputs: Inputs, ids: tuple[str, ...], verbose: bool, output_format: str) -> None:
     """Run the reproducers of some ids (or `scenarios`, or all), and show why any misses."""
     from registry_tools.corpus.reader import SCENARIOS, read_corpus
-    from registry_tools.runner.cases import run_cases
-    from registry_tools.runner.summary import summarise, summary_text
+    from registry_tools.formats.corpus import summarise, summary_text
+    from registry_tools.verify.running import run_cases
 
     folders = {each if each == SCENARIOS else require_id(each).lower() for each in ids}
     corpus = read_corpus(inputs.options.corpus, folders or None)
@@ -54,23 +54,26 @@ def run(inputs: Inputs, ids: tuple[str, ...], verbose: bool, output_format: str)
         say(summary_text(results, verbose=verbose, explain_misses=bool(ids)))
     for _, path, why in corpus.strays:
         say(f"{short_path(path)}: {why}", err=True)
-    sys.exit(1 if corpus.strays or any(each.miss or each.fix_fault for each in results) else 0)
+    sys.exit(1 if corpus.strays or any(each.shortfall or each.fix_fault for each in results) else 0)
 
 
 @command.command()
+@click.option("--check", is_flag=True, help="Fail where a live entry is uncovered.")
 @format_option()
 @with_inputs(runs_scripts=True)
-def coverage(inputs: Inputs, output_format: str) -> None:
+def coverage(inputs: Inputs, check: bool, output_format: str) -> None:
     """Run the corpus, and count the live entries that are reproduced, fixed or exempt."""
-    from registry_tools.runner.coverage import coverage_text, measure_coverage
+    from registry_tools.formats.corpus import coverage_text
+    from registry_tools.verify.coverage import measure_coverage
 
     _prepare(inputs)
     exemptions = inputs.corpus.exemptions_for(inputs.source.version)
-    measured = measure_coverage(set(inputs.live), inputs.results, exemptions)
+    measured = measure_coverage(set(inputs.live), inputs.results, inputs.elsewhere, exemptions)
     if output_format == "json":
         click.echo(to_json(measured.model_dump()), nl=False)
     else:
         say(coverage_text(measured, inputs.source.label))
+    sys.exit(1 if check and measured.uncovered else 0)
 
 
 @command.command()
@@ -105,18 +108,34 @@ def new(inputs: Inputs, gb_id: str, name: str) -> None:
 
 
 @command.command()
+@click.option("--missing", is_flag=True, help="Run only the scripts that are new or were edited.")
+@click.option("--prune", is_flag=True, help="Drop edited scripts from the other records.")
+@click.option("--check", is_flag=True, help="Write nothing, and fail where a record is untrue.")
 @with_inputs(runs_scripts=True)
-def record(inputs: Inputs) -> None:
-    """Run every script on the torch of --python, and store what each did in the corpus."""
+def record(inputs: Inputs, missing: bool, prune: bool, check: bool) -> None:
+    """Run every script in the environment of --python, and store what each did in the corpus."""
     from registry_tools.corpus.reader import writable_root
-    from registry_tools.corpus.records import write_record
-    from registry_tools.runner.recording import record_of
+    from registry_tools.verify import recording
+    from registry_tools.verify.hints import HintChecks
+    from registry_tools.verify.records import read_records, write_record
+    from registry_tools.verify.running import run_cases
 
-    root = writable_root(inputs.options.corpus)
+    root = inputs.corpus.root if check else writable_root(inputs.options.corpus)
+    pool, cases, stored = inputs.pool, inputs.corpus.cases, read_records(root)
     # A record describes the torch that ran, whatever checkout the command was given in.
-    own_source = str(inputs.pool.torch.root)
-    with Inputs(replace(inputs.options, torch=own_source, registry=None, any_torch=True)) as own:
-        _prepare(own)
-        recorded = record_of(own.hint_checks)
-    path = write_record(root, recorded)
-    say(f"Recorded {len(recorded.scripts)} scripts on torch {recorded.release}: {short_path(path)}")
+    own = Inputs(replace(inputs.options, torch=str(pool.torch.root), registry=None))
+    own.registry.require_valid()
+    chosen = recording.unrecorded(cases, stored, pool) if missing else cases
+    results = run_cases(chosen, pool, own.identifier, any_version=True)
+    runs = recording.records_of(HintChecks(pool, own.identifier, results, own.registry, own.live))
+    if check:
+        found = list(recording.disagreements(runs, stored, cases))
+        remedy = "Run `regtool corpus record` there, or with --prune here."
+        say("\n".join([*found, remedy]) if found else "The records are true.")
+        sys.exit(1 if found else 0)
+    for other in stored if prune else ():
+        if other.stale_scripts(cases):
+            write_record(root, recording.without_stale(other, cases))
+    for each in runs:
+        path = write_record(root, recording.completed(each, stored, cases))
+        say(f"Recorded {len(each.scripts)} scripts on {each.environment}: {short_path(path)}")

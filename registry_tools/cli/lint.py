@@ -33,6 +33,9 @@ from registry_tools.terminal import plural
 @click.option(
     "--write-baseline", "new_baseline", type=PATH, metavar="FILE", help="Accept today's findings."
 )
+@click.option(
+    "--exact-baseline", is_flag=True, help="Fail too where a finding of the baseline is gone."
+)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--exit-zero", is_flag=True, help="Do not fail on findings.")
 @click.option(
@@ -52,6 +55,7 @@ def command(
     diff: bool,
     baseline: Path | None,
     new_baseline: Path | None,
+    exact_baseline: bool,
     strict: bool,
     exit_zero: bool,
     show_notes: bool,
@@ -77,7 +81,8 @@ def command(
         _for_lintrunner(inputs, report, strict)
         return
     print_report(report, output_format, show_notes=show_notes or bool(select))
-    sys.exit(1 if report.fails(strict=strict) and not exit_zero else 0)
+    failed = report.fails(strict=strict) or (exact_baseline and report.stale_baseline)
+    sys.exit(1 if failed and not exit_zero else 0)
 
 
 def print_report(report: LintReport, output_format: str, *, show_notes: bool = False) -> None:

@@ -3,14 +3,15 @@
 import ast
 import hashlib
 import importlib.util
+import io
+import platform
 import re
-import tomllib
-import warnings
-from collections.abc import Mapping
+import tokenize
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+import tomli
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
@@ -19,6 +20,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from registry_tools.errors import RegtoolError
 from registry_tools.files import first_fault, read_bytes
+from registry_tools.syntax import UNPARSABLE, parse_quietly
+from registry_tools.torches.interpreter import Interpreter
 
 Outcome = Literal[
     "compiled",
@@ -64,6 +67,8 @@ class Declarations(BaseModel):
     """The commonest cause of its id, which leads the page."""
     slow: bool = False
     """Gets five times the timeout."""
+    without: list[str] = []
+    """Packages that must not be installed. The runner hides them."""
 
 
 class _Tools(BaseModel):
@@ -104,20 +109,21 @@ class Script:
     def applies_to(self, release: str | None) -> bool:
         return release is None or satisfies(release, self.torch_range)
 
-    def unmet_need(
-        self, python_version: str, packages: Mapping[str, str], *, any_torch: bool = False
-    ) -> str | None:
-        """What an interpreter lacks to run this script."""
-        if not satisfies(python_version, self.python_range):
+    def unmet_need(self, interpreter: Interpreter, *, any_version: bool = False) -> str | None:
+        """What an interpreter lacks to run it. `any_version` waives the torch and Python ranges."""
+        if not any_version and not satisfies(interpreter.python_version, self.python_range):
             return f"needs Python{self.python_range}"
-        installed = {canonicalize_name(name): version for name, version in packages.items()}
+        installed = {canonicalize_name(name): each for name, each in interpreter.packages.items()}
         for requirement in self.requirements:
-            if requirement.marker and not requirement.marker.evaluate():
+            if requirement.marker and not requirement.marker.evaluate(interpreter.markers):
                 continue
-            version = installed.get(canonicalize_name(requirement.name))
-            if requirement.name == "torch" and (any_torch or version is None):
-                continue
-            if version is None or not satisfies(version, requirement.specifier):
+            if requirement.name == "torch":
+                release = None if any_version else interpreter.torch_release
+                is_met = release is None or satisfies(release, requirement.specifier)
+            else:
+                version = installed.get(canonicalize_name(requirement.name))
+                is_met = version is not None and satisfies(version, requirement.specifier)
+            if not is_met:
                 return f"needs {requirement}"
         return None
 
@@ -134,9 +140,9 @@ def read_script(path: Path) -> Script:
     script = Script(path, f"{path.parent.name}/{path.name}")
     try:
         script.text = importlib.util.decode_source(read_bytes(path))
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(script.text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError, RegtoolError) as error:
+        script.fault = _block_fault(script)
+        tree = _parse(script)
+    except (*UNPARSABLE, tokenize.TokenError, RegtoolError) as error:
         script.fault = f"Python cannot read it (save it as valid UTF-8 source): {error}"
         return script
     docstring = ast.get_docstring(tree)
@@ -144,20 +150,37 @@ def read_script(path: Path) -> Script:
     script.title, script.account = " ".join(title.split()), account.strip()
     lines = script.text.split("\n")[tree.body[0].end_lineno if docstring else 0 :]
     script.code = _BLOCK.sub("", "\n".join(lines)).strip("\n") + "\n"
+    script.fault = script.fault or _imitation(script.code, tree)
+    return script
+
+
+def _parse(script: Script) -> ast.Module:
+    """Of a script in a newer Python's syntax than regtool's own, just the docstring."""
+    try:
+        return parse_quietly(script.text)
+    except SyntaxError:
+        if satisfies(platform.python_version(), script.python_range):
+            raise
+    tokens = tokenize.generate_tokens(io.StringIO(script.text).readline)
+    first = next(each for each in tokens if each.type not in (tokenize.COMMENT, tokenize.NL))
+    last_line = first.end[0] if first.type == tokenize.STRING else 0
+    return parse_quietly("\n".join(script.text.split("\n")[:last_line]))
+
+
+def _block_fault(script: Script) -> str | None:
     try:
         _read_block(script)
     except ValidationError as error:
-        script.fault = f"Its `# /// script` block is wrong: {first_fault(error)}"
+        return f"Its `# /// script` block is wrong: {first_fault(error)}"
     except (ValueError, RecursionError) as error:
-        script.fault = f"Its `# /// script` block is wrong: {error}"
-    script.fault = script.fault or _imitation(script.code, tree)
-    return script
+        return f"Its `# /// script` block is wrong: {error}"
+    return None
 
 
 def _read_block(script: Script) -> None:
     if found := _BLOCK.search(script.text):
         content = "\n".join(line[2:] for line in found[1].split("\n"))
-        block = _Block.model_validate(tomllib.loads(content))
+        block = _Block.model_validate(tomli.loads(content))
         script.requirements = list(map(Requirement, block.dependencies))
         script.python_range = SpecifierSet(block.requires_python)
         script.declared = block.tool.regtool

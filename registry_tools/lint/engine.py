@@ -73,7 +73,8 @@ def run_rules(rules: Iterable[Rule], inputs: Inputs) -> LintReport:
 def _runtime_notices(inputs: Inputs) -> list[str]:
     left_out = sum(bool(result.skipped) for result in inputs.results)
     ran = f"Ran {plural(len(inputs.results) - left_out, 'script')} on {inputs.pool.torch.label}"
-    ran += f"; {left_out} need another release, package or device." if left_out else "."
+    ran += f", Python {inputs.pool.interpreter.python_version}"
+    ran += f"; {left_out} need another release, Python, package or device." if left_out else "."
     return [ran, inputs.mismatch] if inputs.has_source and inputs.mismatch else [ran]
 
 

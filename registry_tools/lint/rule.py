@@ -12,7 +12,7 @@ from registry_tools.lint.findings import Location, Problem, Severity
 from registry_tools.registry.reader import Entry
 
 if TYPE_CHECKING:
-    from registry_tools.runner.cases import CaseResult
+    from registry_tools.verify.cases import CaseResult
 
 Need = Literal["entries", "source", "all-source", "earlier", "torch"]
 Check = Callable[[Inputs], Iterable[Problem]]

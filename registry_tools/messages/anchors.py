@@ -1,6 +1,6 @@
 """The fixed phrases of torch's output, recognised however their lines were wrapped."""
 
-import re
+import regex as re
 
 # Stands between two log records, where their headers told them apart.
 BOUNDARY = "\x1e"

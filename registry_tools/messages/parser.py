@@ -1,7 +1,8 @@
 """From torch's text, free of log prefixes, to records."""
 
-import re
 from collections.abc import Iterator
+
+import regex as re
 
 from registry_tools.messages.anchors import ANCHOR, FRAME
 from registry_tools.messages.model import Frame, Message, Record, RecordKind

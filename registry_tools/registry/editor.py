@@ -57,7 +57,7 @@ class Editor:
         type, so that two runs agree.
         """
         name = str(revision["Gb_type"]).encode(errors="surrogatepass")
-        seed, place = divmod(int.from_bytes(hashlib.sha256(name).digest()), 2**128)
+        seed, place = divmod(int.from_bytes(hashlib.sha256(name).digest(), "big"), 2**128)
         numbers = (_NEW_IDS[(seed + step) % len(_NEW_IDS)] for step in range(len(_NEW_IDS)))
         gb_id = next(
             (f"GB{number}" for number in numbers if f"GB{number}" not in self._taken), None

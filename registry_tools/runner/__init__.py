@@ -1,1 +1,1 @@
-"""Running scripts under real torch.compile, and judging what they did."""
+"""Execution only: a job and an interpreter in, a report of what happened out."""

@@ -4,10 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from registry_tools.torch_settings import Setting, Variable
+
 # `eager` runs under force_eager, `uncompiled` with only the script's own `torch.compile` turned
 # off, and `fix` without `fullgraph=True`.
 ScriptMode = Literal["compiled", "eager", "uncompiled", "fix"]
-Constant = bool | int | float | str | None
 
 
 class Job(BaseModel):
@@ -18,9 +19,22 @@ class Job(BaseModel):
     text: str
     file_name: str = ""
     device: str | None = None
+    """The accelerator that it may use. With none, every GPU is hidden from it."""
     slow: bool = False
-    assignments: tuple[tuple[str, Constant], ...] = ()
+    hidden_packages: tuple[str, ...] = ()
+    prelude: tuple[str, ...] = ()
+    """Statements that run before the script."""
     environment: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def needs_own_process(self) -> bool:
+        """torch looks at variables and packages on import, and CUDA cannot start in a fork."""
+        return bool(self.environment or self.hidden_packages or self.device)
+
+    def with_setting(self, setting: Setting) -> "Job":
+        if isinstance(setting, Variable):
+            return self.model_copy(update={"environment": (*self.environment, tuple(setting))})
+        return self.model_copy(update={"prelude": (*self.prelude, *setting.statements())})
 
 
 class Snapshot(BaseModel):

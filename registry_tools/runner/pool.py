@@ -3,17 +3,18 @@
 import os
 import queue
 import sys
+import threading
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 from registry_tools.cache import Cache, digest
 from registry_tools.cores import usable_cores
 from registry_tools.runner.jobs import Job, Report
-from registry_tools.runner.processes import CAN_FORK, Worker
+from registry_tools.runner.processes import CAN_FORK, Worker, broken_environment, kill_descendants
 from registry_tools.torches.interpreter import Interpreter
 from registry_tools.torches.source import TorchSource
 
@@ -21,6 +22,11 @@ DEFAULT_TIMEOUT = 60.0
 
 # Each worker holds a torch of its own, and the corpus is too small to repay more of them.
 _MAX_DEFAULT_JOBS = 16
+_SLOW_FACTOR = 5
+_TRIVIAL_COMPILE = """\
+import torch
+torch.compile(lambda x: x + 1, backend="eager")(torch.ones(2, device={device!r}))
+"""
 
 
 def default_jobs() -> int:
@@ -43,13 +49,19 @@ class Pool:
         self.torch = TorchSource.at(interpreter.torch_root)
         self._cache = Cache(Path(__file__).parent / "worker", Report, enabled=use_cache)
         count = jobs or default_jobs()
-        self._workers = [Worker(interpreter.executable, timeout, fork=fork) for _ in range(count)]
+        self._timeout = timeout
+        self._name = uuid.uuid4().hex
+        self._workers = [
+            Worker(interpreter.executable, self._name, fork=fork) for _ in range(count)
+        ]
+        self._tried_devices: dict[str | None, bool] = {}
+        self._trying = threading.Lock()
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(count)
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Pool":
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -57,6 +69,8 @@ class Pool:
         for worker in self._workers:
             worker.close()
         self._threads.shutdown()
+        if self._tried_devices:
+            kill_descendants(self._name)
 
     @cached_property
     def _setup(self) -> str:
@@ -85,9 +99,29 @@ class Pool:
     def _run_one(self, job: Job) -> Report:
         worker = self._idle.get()
         try:
-            return worker.run(job)
+            if not job.needs_own_process:
+                worker.start()  # all at once, and not while they wait for the trial
+            with self._trying:
+                if job.device not in self._tried_devices:
+                    self._tried_devices[job.device] = self._try_device(worker, job.device)
+            if not self._tried_devices[job.device]:
+                return Report(status="no-device")
+            return worker.run(job, self._timeout * (_SLOW_FACTOR if job.slow else 1))
         finally:
             self._idle.put(worker)
+
+    def _try_device(self, worker: Worker, device: str | None) -> bool:
+        """Whether it is there. Where it cannot compile, every script would be blamed for that."""
+        text = _TRIVIAL_COMPILE.format(device=device)
+        job = Job(mode="compiled", text=text, file_name="trivial.py", device=device)
+        report = worker.run(job, max(self._timeout, DEFAULT_TIMEOUT))
+        if report.status == "no-device":
+            return False
+        if report.exceptions or not report.graphs:
+            ending = report.exceptions[-1].summary if report.exceptions else "it compiled nothing"
+            cause = f"a trivial compile {report.detail or 'failed: ' + ending}"
+            raise broken_environment(self.interpreter.executable, cause)
+        return True
 
 
 @contextmanager

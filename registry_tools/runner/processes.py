@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+import psutil
+
 from registry_tools.errors import RegtoolError
 from registry_tools.runner.jobs import Job, Report
 
@@ -18,11 +20,21 @@ from registry_tools.runner.jobs import Job, Report
 CAN_FORK = sys.platform == "linux"
 
 _START = str(Path(__file__).parent / "worker" / "start.py")
-_SLOW_FACTOR = 5
 # A fresh process imports torch first, which is not the script's time.
 _IMPORT_SECONDS = 30
 # The user's own settings for torch.compile would change what scripts do.
-_HIDDEN = ("TORCHDYNAMO_", "TORCH_DYNAMO_", "TORCH_COMPILE_", "TORCH_LOGS", "TORCH_TRACE")
+_HIDDEN = (
+    "TORCHDYNAMO_",
+    "TORCH_DYNAMO_",
+    "TORCH_COMPILE_",
+    "TORCH_LOGS",
+    "TORCH_TRACE",
+    "TORCH_DTRACE",
+)
+# Any compile starts CUDA where a GPU is visible, and a child forked after that cannot compile.
+_NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": ""}
+# Every descendant of a worker inherits it, which finds those that left its process group.
+_OWNER_VARIABLE = "REGTOOL_WORKER_OF"
 
 
 def _environment(extra: dict[str, str]) -> dict[str, str]:
@@ -42,27 +54,40 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
     process.wait()
 
 
+def kill_descendants(owner: str) -> None:
+    """Kill what the scripts of this owner's workers started and left running."""
+    for process in psutil.process_iter(["environ"]):
+        if (process.info["environ"] or {}).get(_OWNER_VARIABLE) == owner:
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def broken_environment(python: str, cause: str) -> RegtoolError:
+    return RegtoolError(
+        f"torch.compile does not work in {python}: {cause.rstrip('.')}. "
+        "Repair that torch (2.8 or later), name another with --python, or use --static."
+    )
+
+
 class Worker:
     """Does jobs one after another. `close` may be called from another thread."""
 
-    def __init__(self, python: str, timeout: float, *, fork: bool) -> None:
+    def __init__(self, python: str, owner: str, *, fork: bool) -> None:
         self._python = python
-        self._timeout = timeout
+        self._owner = owner
         self._fork = fork
         self._server: subprocess.Popen[bytes] | None = None
         self._fresh: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._lock = threading.Lock()
 
-    def run(self, job: Job) -> Report:
-        timeout = self._timeout * (_SLOW_FACTOR if job.slow else 1)
+    def run(self, job: Job, timeout: float) -> Report:
         with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as folder:
             Path(folder, "job.json").write_text(json.dumps(job.model_dump()))
-            # torch reads environment variables at import, and CUDA cannot start in a fork.
-            if self._fork and not job.environment and not job.device:
+            if self._fork and not job.needs_own_process:
                 status = self._run_forked(folder, timeout)
             else:
-                status = self._run_fresh(folder, timeout, dict(job.environment))
+                status = self._run_fresh(folder, timeout, job)
             if status is None:
                 return Report(status="timeout", detail=f"did not end within {timeout:g} s")
             with suppress(OSError, ValueError):
@@ -70,6 +95,10 @@ class Worker:
         if status < 0:
             return Report(status="crash", detail=f"was killed: {signal.strsignal(-status)}")
         return Report(status="crash", detail=f"ended its process with status {status}")
+
+    def start(self) -> None:
+        if self._fork and self._server is None:
+            self._start_server()
 
     def close(self) -> None:
         with self._lock:
@@ -90,7 +119,7 @@ class Worker:
             stdin=subprocess.DEVNULL if arguments else subprocess.PIPE,
             stdout=errors if arguments else subprocess.PIPE,
             stderr=errors,
-            env=_environment(extra),
+            env=_environment(extra | {_OWNER_VARIABLE: self._owner}),
             bufsize=0,
             start_new_session=True,
         )
@@ -98,12 +127,10 @@ class Worker:
     def _cannot_start(self, errors: IO[bytes]) -> RegtoolError:
         errors.seek(0)
         cause = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return RegtoolError(
-            f"torch.compile does not start in {self._python}: {cause or 'it gave no reason'}. "
-            "Repair that torch (2.8 or later), name another with --python, or use --static."
-        )
+        return broken_environment(self._python, cause or "it gave no reason")
 
-    def _run_fresh(self, folder: str, timeout: float, extra: dict[str, str]) -> int | None:
+    def _run_fresh(self, folder: str, timeout: float, job: Job) -> int | None:
+        extra = ({} if job.device else _NO_GPU) | dict(job.environment)
         started = Path(folder, "work")
         with tempfile.TemporaryFile() as errors:
             with self._lock:
@@ -121,7 +148,7 @@ class Worker:
                 with self._lock:
                     _kill(process)
                     self._fresh = None
-            if not started.exists() and not extra:
+            if not started.exists() and not (job.environment or job.hidden_packages):
                 raise self._cannot_start(errors)
             return status
 
@@ -139,7 +166,7 @@ class Worker:
     def _start_server(self) -> subprocess.Popen[bytes]:
         with tempfile.TemporaryFile() as errors:
             with self._lock:
-                server = self._server = self._spawn([], {}, errors)
+                server = self._server = self._spawn([], _NO_GPU, errors)
             assert server.stdout
             if b"ready\n" not in server.stdout:
                 raise self._cannot_start(errors)

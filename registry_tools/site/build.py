@@ -12,6 +12,7 @@ from registry_tools.catalogue.pages import Catalogue, recorded_catalogue
 from registry_tools.errors import RegtoolError
 from registry_tools.inputs import Inputs
 from registry_tools.site.generate import generate_pages
+from registry_tools.verify.records import read_records
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"
 
@@ -26,13 +27,17 @@ def site_pages(inputs: Inputs, *, with_rules: bool = True) -> tuple[dict[str, by
     if inputs.can_run and (
         inputs.options.python or inputs.pool.torch.version == inputs.source.version
     ):
-        catalogue = Catalogue(inputs, fresh_evidence(inputs))
-        basis = inputs.mismatch or f"Its examples were run on {inputs.pool.torch.label}."
+        stored = read_records(inputs.corpus.root)
+        evidence = fresh_evidence(inputs.source.version, stored, inputs.hint_checks)
+        catalogue = Catalogue(inputs, evidence)
+        basis = inputs.mismatch or f"Its examples were run on {evidence.ran_on}."
     else:
         catalogue = recorded_catalogue(Inputs(replace(inputs.options, static=True)))
         basis = "No script was run, and there are no recorded results."
         if catalogue.release:
-            basis = f"No script was run: it uses the results recorded on torch {catalogue.release}."
+            basis = (
+                f"No script was run: it uses the results recorded on {catalogue.evidence.nearest}."
+            )
     return generate_pages(catalogue, with_rules=with_rules), basis
 
 

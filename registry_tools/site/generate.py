@@ -56,7 +56,11 @@ def _finder_data(pages: list[Page]) -> bytes:
 def generate_pages(catalogue: Catalogue, *, with_rules: bool = True) -> dict[str, bytes]:
     """Each file's path in the docs folder, with its content."""
     environment = _environment()
-    environment.globals |= {"label": catalogue.inputs.source.label, "known": catalogue.entries}
+    environment.globals |= {
+        "label": catalogue.inputs.source.label,
+        "known": catalogue.entries,
+        "nearest": catalogue.evidence.nearest,
+    }
     pages = {gb_id: catalogue.page(gb_id) for gb_id in sorted(catalogue.entries)}
     listed = filter(None, (pages.get(f"GB{number:04}") for number in _COMMON))
     common = [page for page in listed if page.is_live and not page.why_no_example][:16]

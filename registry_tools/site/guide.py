@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from registry_tools.catalogue.causes import ReleaseSpan, release_spans
+from registry_tools.catalogue.evidence import Span
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.corpus.scripts import Script
 
@@ -19,7 +19,7 @@ _TOPICS = {
 
 class Scenario(NamedTuple):
     script: Script
-    spans: list[ReleaseSpan]
+    spans: list[Span]
     recompile_reasons: list[str]
 
 
@@ -33,7 +33,5 @@ def guide_sections(catalogue: Catalogue) -> dict[str, list[Scenario]]:
         )
         reasons = evidence.recompile_reasons.get(script.name, [])
         if not script.fault:
-            sections[title].append(
-                Scenario(script, release_spans(evidence.across_releases(case)), reasons)
-            )
+            sections[title].append(Scenario(script, evidence.spans(case), reasons))
     return {title: scenarios for title, scenarios in sections.items() if scenarios}

@@ -6,20 +6,33 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from registry_tools.errors import NoTorchError, RegtoolError
+from registry_tools.torches.source import TorchSource
 
 _PROBE = """
 import sys
 sys.path[:] = [entry for entry in sys.path if entry]
-import importlib.metadata, importlib.util, json, platform
+import importlib.metadata, importlib.util, json, os, platform
 spec = importlib.util.find_spec("torch")
 found = list(importlib.metadata.distributions())[::-1]
 print("\\n" + json.dumps({
     "python": platform.python_version(),
     "torch": spec.origin if spec else None,
     "packages": {each.metadata["Name"] or "": each.version for each in found},
+    "markers": {
+        "python_version": ".".join(platform.python_version_tuple()[:2]),
+        "python_full_version": platform.python_version(),
+        "implementation_name": sys.implementation.name,
+        "implementation_version": "%d.%d.%d" % sys.implementation.version[:3],
+        "platform_python_implementation": platform.python_implementation(),
+        "os_name": os.name,
+        "sys_platform": sys.platform,
+        "platform_system": platform.system(),
+        "platform_machine": platform.machine(),
+    },
 }))
 """
 _PROBE_SECONDS = 60
@@ -31,6 +44,12 @@ class Interpreter:
     python_version: str
     torch_root: Path
     packages: dict[str, str]
+    markers: dict[str, str]
+    """The values that a requirement's marker, such as `python_version < "3.12"`, is judged by."""
+
+    @cached_property
+    def torch_release(self) -> str | None:
+        return TorchSource.at(self.torch_root).version
 
 
 def find_interpreter(python: str | None) -> Interpreter:
@@ -72,12 +91,11 @@ def _probe(executable: str) -> Interpreter | None:
             timeout=_PROBE_SECONDS,
             check=True,
         )
-        facts = json.loads(answer.stdout.splitlines()[-1])
-        if not facts["torch"]:
+        told = json.loads(answer.stdout.splitlines()[-1])
+        if not told["torch"]:
             return None
-        return Interpreter(
-            executable, facts["python"], Path(facts["torch"]).parent, facts["packages"]
-        )
+        root = Path(told["torch"]).parent
+        return Interpreter(executable, told["python"], root, told["packages"], told["markers"])
     except (OSError, subprocess.SubprocessError, ValueError, LookupError, TypeError) as error:
         raise RegtoolError(
             f"{executable} does not answer as a Python interpreter. Name one with --python."

@@ -21,10 +21,12 @@ class TorchSource:
     dynamo: Path
     is_copy: bool = False
     """Unpacked from a wheel into the cache, so not a place to make changes."""
+    python: str | None = None
+    """The version of the interpreter in which it was found."""
 
     @classmethod
-    def at(cls, root: Path, *, is_copy: bool = False) -> "TorchSource":
-        return cls(root, root / "_dynamo", is_copy)
+    def at(cls, root: Path, *, is_copy: bool = False, python: str | None = None) -> "TorchSource":
+        return cls(root, root / "_dynamo", is_copy, python)
 
     @property
     def registry_path(self) -> Path:
@@ -78,7 +80,8 @@ def find_source(
             return TorchSource.at(Path(spec.origin).parent)
     from registry_tools.torches.interpreter import find_interpreter
 
-    return TorchSource.at(find_interpreter(python).torch_root)
+    interpreter = find_interpreter(python)
+    return TorchSource.at(interpreter.torch_root, python=interpreter.python_version)
 
 
 def source_around(dynamo: Path) -> TorchSource:

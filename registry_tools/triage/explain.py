@@ -56,7 +56,7 @@ def _cause(cause: Cause) -> Iterator[Text]:
     yield _heading(f"Cause: {cause.script.title}")
     yield from _script(cause.script, removed, "-", "red")
     if cause.fix:
-        yield _heading(f"Fix, verified on torch {cause.release}: {cause.fix.title}")
+        yield _heading(f"Fix, verified on torch {cause.where}: {cause.fix.title}")
         yield from _script(cause.fix, added, "+", "green")
     yield Text()
     if cause.release is None:
@@ -66,7 +66,7 @@ def _cause(cause: Cause) -> Iterator[Text]:
             Text(f"Upgrading fixes this: it compiles from torch {cause.compiles_from}.", "green")
         )
     spans = (
-        " ".join([f"{span.label}:", span.result.words, *span.result.ids]) for span in cause.spans
+        " ".join([f"{span.label}:", span.ending.words, *span.ending.ids]) for span in cause.spans
     )
     if results := "; ".join(spans):
         yield _indented(_prose(f"The reproducer on torch {results}.", "dim"))
@@ -78,6 +78,8 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
     yield _prose(
         f"As of {label}." if page.is_live else f"Retired: {label} no longer raises it.", "dim"
     )
+    if nearest := catalogue.evidence.nearest:
+        yield _prose(f"Results are from the nearest recorded environment: {nearest}.", "dim")
     for explanation in page.explanations:
         yield Text()
         yield _indented(_prose(explanation, template=True), 0)
@@ -121,6 +123,8 @@ class CauseFacts(BaseModel):
     reproducer: str
     fix: str | None
     verified_on: str | None
+    python: str | None
+    device: str | None
     compiles_from: str | None
 
 
@@ -148,6 +152,8 @@ def page_facts(page: Page) -> PageFacts:
             reproducer=cause.script.text,
             fix=cause.fix.text if cause.fix else None,
             verified_on=cause.release,
+            python=cause.environment.python if cause.environment else None,
+            device=cause.environment.device if cause.environment else None,
             compiles_from=cause.compiles_from,
         )
         for cause in page.causes

@@ -5,12 +5,13 @@ nearby lines, is a prefix, whoever put it there.
 """
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+
+import regex as re
 
 from registry_tools.messages.anchors import BOUNDARY
 

@@ -10,8 +10,9 @@ from registry_tools.registry.models import USER_ERROR, classify_hints
 from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:
-    from registry_tools.runner.hints import Setting, Trial
-    from registry_tools.runner.outcomes import Sighting
+    from registry_tools.torch_settings import Setting
+    from registry_tools.verify.hints import Trial
+    from registry_tools.verify.runs import Sighting
 
 
 def _blames_user(inputs: Inputs, sighting: "Sighting") -> bool:

@@ -20,8 +20,8 @@ _MAX_FRAGMENTS = 12
 
 def _misses(inputs: Inputs, name: str) -> Iterator[Problem]:
     for result in inputs.results:
-        if result.miss and result.miss.rule == name:
-            yield about_case(inputs, result, one_line(result.miss.why, 600))
+        if result.shortfall and result.shortfall.rule == name:
+            yield about_case(inputs, result, one_line(result.shortfall.why, 600))
 
 
 @rule("error", "entries", "torch")
@@ -141,12 +141,13 @@ def broken_fix(inputs: Inputs) -> Iterator[Problem]:
 def uncovered_entry(inputs: Inputs) -> Iterator[Problem]:
     """A live entry has neither a reproducer nor an exemption.
 
-    Its page has no example, and nothing checks its hints.
+    Its page has no example, and nothing checks its hints. A script that needs another Python or
+    device counts only where a record shows that it gave the break on this release.
 
     Fix: run `regtool corpus new ID`, or say in `exemptions.toml` why no script can reach it.
     """
     covered = {result.case.gb_id for result in inputs.results if not result.skipped}
-    covered |= inputs.corpus.exemptions_for(inputs.source.version).keys()
+    covered |= inputs.corpus.exemptions_for(inputs.source.version).keys() | inputs.elsewhere.keys()
     for gb_id in inputs.live:
         if gb_id not in covered:
             entry = inputs.registry.entries[gb_id]
@@ -158,14 +159,15 @@ def uncovered_entry(inputs: Inputs) -> Iterator[Problem]:
 def stale_exemption(inputs: Inputs) -> Iterator[Problem]:
     """An entry that is exempt has been reproduced.
 
-    The exemption's reason is then untrue.
+    The exemption's reason is then untrue, unless it is `needs-device` and the script used one.
 
     Fix: delete it from `exemptions.toml`, or limit it to the releases where it holds with `torch`.
     """
     exempt = inputs.corpus.exemptions_for(inputs.pool.torch.version)
     reproduced = {each.case.gb_id: each.case.script for each in inputs.results if each.reproduced}
-    for gb_id in exempt:
-        if script := reproduced.get(gb_id):
+    for gb_id, exemption in exempt.items():
+        script = reproduced.get(gb_id)
+        if script and not (script.declared.device and exemption.kind == "needs-device"):
             at = Location(
                 short_path(inputs.corpus.exemptions_path), inputs.corpus.exemption_line(gb_id)
             )

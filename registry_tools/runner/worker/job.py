@@ -115,7 +115,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     torch.set_num_threads(1)
     random.seed(0)
     torch.manual_seed(0)
-    if "numpy" in job["text"] and "numpy" in sys.modules:
+    if "numpy" in job["text"] and sys.modules.get("numpy"):
         sys.modules["numpy"].random.seed(0)
     if job["mode"] == "eager":
         torch.compiler.set_stance("force_eager")
@@ -124,12 +124,10 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
         _change_scripts_compiles(fullgraph=False)
     elif job["mode"] == "uncompiled":
         _change_scripts_compiles(disable=True)
-    for name, value in job["assignments"]:
-        *owners, attribute = name.split(".")[1:]
-        try:
-            setattr(functools.reduce(getattr, owners, torch), attribute, value)
-        except Exception as refusal:
-            return {"status": "finished", "exceptions": _chain(refusal, path)}
+    try:
+        exec("\n".join(job["prelude"]), {})
+    except Exception as refusal:
+        return {"status": "finished", "exceptions": _chain(refusal, path)}
     recorder = _Recorder()
     logging.getLogger("torch._dynamo").handlers[:] = [recorder]
 

@@ -5,6 +5,7 @@
 
 import importlib
 import importlib.util
+import json
 import os
 import sys
 
@@ -15,6 +16,9 @@ if __name__ == "__main__":
     assert spec is not None
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     if len(sys.argv) > 1:
+        with open(os.path.join(sys.argv[1], "job.json"), encoding="utf-8") as file:
+            for package in json.load(file)["hidden_packages"]:
+                sys.modules[package] = None  # type: ignore[assignment]
         importlib.import_module(spec.name + ".job").do_job_and_exit(sys.argv[1])
     else:
         importlib.import_module(spec.name + ".server").serve()

@@ -1,6 +1,5 @@
 """Trying hints: looking up the names in them, and applying the settings that they give."""
 
-import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,38 +7,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from registry_tools.callsites.model import CallSite
-from registry_tools.corpus.records import Effect
 from registry_tools.errors import RegtoolError
 from registry_tools.messages.identify import Identifier
 from registry_tools.registry.reader import Registry
-from registry_tools.runner.cases import CaseResult, job_for
 from registry_tools.runner.jobs import Job
-from registry_tools.runner.outcomes import Run
 from registry_tools.runner.pool import Pool
 from registry_tools.templates import pieces, squash
-
-_NAME = r"(?<![\w./-])torch(?:\.[A-Za-z_]\w*+)++"
-_VALUE = r"""True|False|None|-?\d{1,18}(?:\.\d+)?|"[^"\\\n]*"|'[^'\\\n]*'"""
-_ASSIGNMENT = re.compile(rf"({_NAME})`?\s*=\s*`?({_VALUE})(?![\w(])")
-# Only torch's own variables: a hint is not trusted with PATH or LD_PRELOAD.
-_VARIABLE = re.compile(r"""\b((?:PY)?TORCH[A-Z0-9_]+)=["']?(\w+(?:[,+-]\w+)*)""")
-# These show more about a break, and do not claim to remove it.
-_DIAGNOSTIC = re.compile(r"LOGS|TRACE$|VERBOSE|DEBUG|verbose")
-
-
-class Setting(NamedTuple):
-    name: str
-    value: str
-
-    def __str__(self) -> str:
-        return f"{self.name} = {self.value}" if "." in self.name else f"{self.name}={self.value}"
-
-    def applied_to(self, job: Job) -> Job:
-        if "." in self.name:
-            return job.model_copy(
-                update={"assignments": ((self.name, ast.literal_eval(self.value)),)}
-            )
-        return job.model_copy(update={"environment": (tuple(self),)})
+from registry_tools.torch_settings import DOTTED_NAME, Assignment, Setting, settings_in
+from registry_tools.verify.cases import CaseResult
+from registry_tools.verify.records import Effect
+from registry_tools.verify.running import job_for
+from registry_tools.verify.runs import Run
 
 
 class Trial(NamedTuple):
@@ -65,17 +43,11 @@ def _was_refused(run: Run) -> bool:
 def names_in(hint: str) -> Iterator[str]:
     parts = list(pieces(hint))
     for index, piece in enumerate(parts):
-        for found in () if piece.is_placeholder else re.finditer(_NAME, piece.text):
+        for found in () if piece.is_placeholder else re.finditer(DOTTED_NAME, piece.text):
             rest = piece.text[found.end() :]
             # In `torch.foo_{name}` and `torch.foo_*` the last part is only the start of a name.
             is_partial = rest.startswith("*") or (not rest and index + 1 < len(parts))
             yield found[0].rpartition(".")[0] if is_partial else found[0]
-
-
-def settings_in(hint: str) -> list[Setting]:
-    found = [*_ASSIGNMENT.findall(hint), *_VARIABLE.findall(hint)]
-    usable = (pair for pair in found if not re.fullmatch(r"-?0\d+", pair[1]))
-    return [Setting(*pair) for pair in usable if not _DIAGNOSTIC.search(pair[0])]
 
 
 @dataclass
@@ -133,14 +105,12 @@ class HintChecks:
         settings = dict.fromkeys(setting for hint in hints for setting in settings_in(hint))
         # A script that sets the same option itself would undo the hint, and prove nothing.
         code = result.case.script.code
-        options = (setting.name.rpartition(".")[2] for setting in settings if "." in setting.name)
+        options = (each.option for each in settings if isinstance(each, Assignment))
         undone = any(re.search(rf"\b{option}\s*=", code) for option in options)
         return [] if undone else list(settings)
 
     def _try(self, wanted: Iterable[tuple[CaseResult, Setting, Setting | None]]) -> list[Trial]:
-        jobs = [
-            (each, each[1].applied_to(job_for(each[0].case.script, "compiled"))) for each in wanted
-        ]
+        jobs = [(each, job_for(each[0].case, "compiled").with_setting(each[1])) for each in wanted]
         reports = self.pool.run([job for _, job in jobs], "Applying hints")
         return [
             Trial(result, setting, Run(reports[job], self.identifier), instead_of)

@@ -1,21 +1,17 @@
-"""Running reproducers, and judging them and their fixes."""
+"""Judging a reproducer and its fix by their runs."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import OUTCOME_WORDS, Script
-from registry_tools.messages.identify import Identifier
-from registry_tools.runner.jobs import Job, ScriptMode
-from registry_tools.runner.outcomes import Run, Sighting
-from registry_tools.runner.pool import Pool
-from registry_tools.runner.results import difference
+from registry_tools.verify.equality import difference
+from registry_tools.verify.runs import Run, Sighting
 
 
-class Miss(NamedTuple):
+class Shortfall(NamedTuple):
     rule: Literal["no-break", "wrong-break", "case-error"]
     why: str
 
@@ -38,32 +34,34 @@ class CaseResult:
 
     @property
     def reproduced(self) -> bool:
-        return self.sighting is not None and self.miss is None
+        return self.sighting is not None and self.shortfall is None
 
     @property
     def fixed(self) -> bool:
         return self.reproduced and self.fix is not None and self.fix_fault is None
 
     @cached_property
-    def miss(self) -> Miss | None:
+    def shortfall(self) -> Shortfall | None:
         """Why the script does not do what it is filed as doing."""
         script, run = self.case.script, self.compiled
         if script.fault:
-            return Miss("case-error", script.fault)
+            return Shortfall("case-error", script.fault)
         if run is None:
             return None
         if fault := _departure(script, run, is_scenario=self.case.gb_id is None):
-            return Miss("case-error", fault)
+            return Shortfall("case-error", fault)
         if self.case.gb_id is None:
             return None
         if run.outcome in ("crash", "timeout") or self._fails_by_itself(run):
-            return Miss("case-error", f"It {run.describe()}.")
+            return Shortfall("case-error", f"It {run.describe()}.")
         if self.sighting:
             return None
         if run.sightings or run.outcome.startswith("break"):
-            return Miss("wrong-break", f"It does not show {self.case.gb_id}: it {run.describe()}.")
+            return Shortfall(
+                "wrong-break", f"It does not show {self.case.gb_id}: it {run.describe()}."
+            )
         rule: Literal["case-error", "no-break"] = "case-error" if run.error else "no-break"
-        return Miss(rule, f"It shows no graph break: it {run.describe()}.")
+        return Shortfall(rule, f"It shows no graph break: it {run.describe()}.")
 
     def _fails_by_itself(self, run: Run) -> bool:
         """Whether it ends in an error that has nothing to do with its break."""
@@ -140,67 +138,3 @@ def _departure(script: Script, run: Run, *, is_scenario: bool) -> str | None:
         declared, actual = script.declared.compiles, run.report.compiles
         return f"It declares {declared} compiles, but had {actual}.{reasons}"
     return None
-
-
-def job_for(script: Script, mode: ScriptMode) -> Job:
-    declared = script.declared
-    return Job(
-        mode=mode,
-        text=script.text,
-        file_name=script.path.name,
-        device=declared.device,
-        slow=declared.slow,
-    )
-
-
-def run_cases(
-    cases: Iterable[Case], pool: Pool, identifier: Identifier, *, any_torch: bool = False
-) -> list[CaseResult]:
-    """Run each case as far as its judgement needs. `any_torch` ignores declared torch ranges."""
-    interpreter = pool.interpreter
-    packages = interpreter.packages | ({"torch": pool.torch.version} if pool.torch.version else {})
-
-    def unmet(script: Script) -> str | None:
-        return script.unmet_need(interpreter.python_version, packages, any_torch=any_torch)
-
-    def run_all(jobs: dict[tuple[int, str], Job], label: str) -> None:
-        reports = pool.run(jobs.values(), label)
-        for (index, role), job in jobs.items():
-            if reports[job].status != "no-device":
-                setattr(results[index], role, Run(reports[job], identifier))
-            elif role == "compiled":
-                results[index].skipped = f"needs the device {job.device}"
-
-    results = [CaseResult(case, skipped=unmet(case.script)) for case in cases]
-    run_all(
-        {
-            (index, "compiled"): job_for(result.case.script, "compiled")
-            for index, result in enumerate(results)
-            if not result.skipped and not result.case.script.fault
-        },
-        "Running reproducers",
-    )
-    checks: dict[tuple[int, str], Job] = {}
-    for index, result in enumerate(results):
-        run, fix = result.compiled, result.case.fix
-        if run is None or run.outcome in ("crash", "timeout"):
-            continue
-        has_fix = fix is not None and not fix.fault and not unmet(fix)
-        # Outside its range a script that gives no break has nothing left to fix.
-        has_fix &= bool(result.sighting) or result.case.script.applies_to(pool.torch.version)
-        if result.sighting or has_fix:
-            checks[index, "eager"] = job_for(result.case.script, "eager")
-        if result.sighting and run.involves_operator:
-            checks[index, "uncompiled"] = job_for(result.case.script, "uncompiled")
-        if fix and has_fix:
-            checks[index, "fix"] = job_for(fix, "fix")
-    run_all(checks, "Checking eager runs and fixes")
-    run_all(
-        {
-            (index, "fix_eager"): job_for(result.case.fix, "eager")
-            for index, result in enumerate(results)
-            if result.case.fix and result.fix and not result.runs_in_eager
-        },
-        "Checking fixes in eager",
-    )
-    return results

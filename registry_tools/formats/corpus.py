@@ -1,16 +1,18 @@
-"""The report of `regtool corpus run`."""
+"""The reports of `regtool corpus run` and `regtool corpus coverage`."""
 
 import re
 import textwrap
 from collections import Counter
+from collections.abc import Sized
 from typing import Literal
 
 from pydantic import BaseModel
 
 from registry_tools.corpus.scripts import Outcome
-from registry_tools.runner.cases import CaseResult
-from registry_tools.runner.outcomes import Run
 from registry_tools.terminal import one_line, plural
+from registry_tools.verify.cases import CaseResult
+from registry_tools.verify.coverage import Coverage
+from registry_tools.verify.runs import Run
 
 Status = Literal["ok", "failed", "skipped"]
 
@@ -46,7 +48,7 @@ def summarise(results: list[CaseResult]) -> RunSummary:
 
 
 def _status(result: CaseResult) -> Status:
-    if result.miss or result.fix_fault:
+    if result.shortfall or result.fix_fault:
         return "failed"
     return "skipped" if result.skipped else "ok"
 
@@ -57,7 +59,7 @@ def _summarise(result: CaseResult) -> ScriptSummary:
         script=result.case.script.name,
         gb_id=result.case.gb_id,
         status=_status(result),
-        reason=result.miss.why if result.miss else result.skipped,
+        reason=result.shortfall.why if result.shortfall else result.skipped,
         outcome=run.outcome if run else None,
         ids=run.ids if run else [],
         compiles=run.report.compiles if run else None,
@@ -78,7 +80,7 @@ def summary_text(results: list[CaseResult], *, verbose: bool, explain_misses: bo
         lines.append(f"{row.status:<8}{row.script}  {', '.join(filter(None, facts))}".rstrip())
         if row.reason:
             lines.append(f"        {one_line(row.reason, 500)}")
-        if verbose or (explain_misses and result.miss):
+        if verbose or (explain_misses and result.shortfall):
             lines += _torch_output(result.compiled)
             lines += [f"        In eager: {one_line(row.eager_error)}"] if row.eager_error else []
         if row.fix_fault:
@@ -103,3 +105,21 @@ def _torch_output(run: Run | None) -> list[str]:
     texts = [_WORKER_FRAME.sub("", text) for text in texts]
     shown = ([line for line in text.split("\n") if line.strip()] for text in texts)
     return [textwrap.indent("\n".join(lines[:_MAX_SHOWN_LINES]), "          | ") for lines in shown]
+
+
+def coverage_text(coverage: Coverage, label: str) -> str:
+    def row(name: str, ids: Sized) -> str:
+        return f"  {name:<28}{len(ids):>5}  {len(ids) / max(len(coverage.live), 1):>6.1%}"
+
+    lines = [
+        f"{len(coverage.live)} live entries in {label}",
+        row("reproduced here", coverage.reproduced),
+        row("  with a fix", coverage.fixed),
+        row("on another Python or device", coverage.elsewhere),
+        row("exempt", coverage.exempt),
+        *(row(f"  {kind}", ids) for kind, ids in sorted(coverage.exempt_by_kind.items())),
+        row("uncovered", coverage.uncovered),
+    ]
+    if coverage.uncovered:
+        lines.append(f"Start on one with `regtool corpus new {coverage.uncovered[0]}`.")
+    return "\n".join(lines)

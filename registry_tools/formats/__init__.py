@@ -1,0 +1,1 @@
+"""Writers: each turns values into the text of one `--format`."""

@@ -1,0 +1,55 @@
+"""A setting of torch's, as a value that can be applied to any process."""
+
+import ast
+import re
+from typing import NamedTuple
+
+DOTTED_NAME = r"(?<![\w./-])torch(?:\.[A-Za-z_]\w*)+(?!\w)"
+
+_LITERAL = r"""True|False|None|-?(?:0|[1-9]\d{0,17})(?:\.\d+)?|"[^"\\\n\0]*"|'[^'\\\n\0]*'"""
+_ASSIGNMENT = re.compile(rf"({DOTTED_NAME})`?\s*=\s*`?({_LITERAL})(?![\w(])")
+# Only torch's own variables: a hint is not trusted with PATH or LD_PRELOAD.
+_VARIABLE = re.compile(r"""\b((?:PY)?TORCH[A-Z0-9_]+)=["']?(\w+(?:[,+-]\w+)*)""")
+# These show more about a break, and do not claim to remove it.
+_DIAGNOSTIC = re.compile(r"LOGS|TRACE$|VERBOSE|DEBUG|verbose")
+
+
+class Assignment(NamedTuple):
+    """Such as `torch._dynamo.config.allow_rnn = True`."""
+
+    name: str
+    literal: str
+
+    def __str__(self) -> str:
+        return f"{self.name} = {self.literal}"
+
+    @property
+    def option(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    def statements(self) -> list[str]:
+        """Python that makes the setting at the top of a program."""
+        return ["import torch", f"{self.name} = {ast.literal_eval(self.literal)!r}"]
+
+
+class Variable(NamedTuple):
+    """An environment variable, which torch reads when it is imported."""
+
+    name: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.value}"
+
+    def statements(self) -> list[str]:
+        return ["import os", f"os.environ[{self.name!r}] = {self.value!r}"]
+
+
+Setting = Assignment | Variable
+
+
+def settings_in(hint: str) -> list[Setting]:
+    """The settings that a hint spells out. Nothing but a name and a constant is taken from it."""
+    found: list[Setting] = [Assignment(*pair) for pair in _ASSIGNMENT.findall(hint)]
+    found += [Variable(*pair) for pair in _VARIABLE.findall(hint)]
+    return [setting for setting in found if not _DIAGNOSTIC.search(setting.name)]

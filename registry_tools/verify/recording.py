@@ -1,0 +1,125 @@
+"""Reducing a run of the corpus to the facts that may be stored, and comparing it with them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from registry_tools.corpus.reader import Case
+from registry_tools.errors import RegtoolError
+from registry_tools.runner.pool import Pool
+from registry_tools.verify.cases import CaseResult
+from registry_tools.verify.hints import HintChecks
+from registry_tools.verify.records import (
+    CPU,
+    Environment,
+    EnvironmentRecord,
+    ScriptRecord,
+    SettingRecord,
+    device_of,
+    minor_version,
+)
+
+
+def environment_of(pool: Pool, device: str = CPU) -> Environment:
+    if pool.torch.version is None:
+        raise RegtoolError(f"{pool.torch.root} has no version.py. Build or reinstall that torch.")
+    return Environment(pool.torch.version, minor_version(pool.interpreter.python_version), device)
+
+
+def records_of(checks: HintChecks) -> list[EnvironmentRecord]:
+    """The CPU's record, then one for each device on which a script ran."""
+    settings: dict[str, list[SettingRecord]] = {}
+    for trial in checks.trials:
+        instead_of = str(trial.instead_of) if trial.instead_of else None
+        found = SettingRecord(
+            setting=str(trial.setting), effect=trial.effect, instead_of=instead_of
+        )
+        settings.setdefault(trial.result.case.script.name, []).append(found)
+    by_device: dict[str, list[CaseResult]] = {CPU: []}
+    for result in checks.results:
+        if result.compiled:
+            by_device.setdefault(device_of(result.case), []).append(result)
+    return [
+        EnvironmentRecord(
+            version=2,
+            release=environment_of(checks.pool).release,
+            python=checks.pool.interpreter.python_version,
+            device=device,
+            live=sorted(checks.live),
+            scripts=dict(_scripts(results, settings)),
+        )
+        for device, results in by_device.items()
+    ]
+
+
+def unrecorded(
+    cases: Iterable[Case], stored: Sequence[EnvironmentRecord], pool: Pool
+) -> list[Case]:
+    """The cases whose result in this environment is missing, or may have changed with an edit."""
+    records = {record.environment: record for record in stored}
+
+    def is_recorded(case: Case) -> bool:
+        record = records.get(environment_of(pool, device_of(case)))
+        found = record.of(case) if record else None
+        fix = case.fix.fingerprint if case.fix else None
+        return found is not None and (not found.reproduced or found.verified_fix == fix)
+
+    return [case for case in cases if not is_recorded(case)]
+
+
+def without_stale(record: EnvironmentRecord, cases: Iterable[Case]) -> EnvironmentRecord:
+    stale = set(record.stale_scripts(cases))
+    kept = {name: script for name, script in record.scripts.items() if name not in stale}
+    return record.model_copy(update={"scripts": kept})
+
+
+def completed(
+    run: EnvironmentRecord, stored: Iterable[EnvironmentRecord], cases: Iterable[Case]
+) -> EnvironmentRecord:
+    """The run, with what its environment's record still rightly says of other scripts."""
+    earlier = next((each for each in stored if each.environment == run.environment), None)
+    kept = without_stale(earlier, cases).scripts if earlier else {}
+    return run.model_copy(update={"scripts": kept | run.scripts})
+
+
+def disagreements(
+    runs: Iterable[EnvironmentRecord], stored: Sequence[EnvironmentRecord], cases: Sequence[Case]
+) -> Iterator[str]:
+    """Where the stored records do not describe the corpus as it is, and as it has just run."""
+    for each in stored:
+        for name in each.stale_scripts(cases):
+            yield f"{each.environment}: {name} has changed or is gone."
+    records = {record.environment: record for record in stored}
+    for run in runs:
+        if (record := records.get(run.environment)) is None:
+            yield f"{run.environment}: there is no record."
+            continue
+        if record.live != run.live:
+            yield f"{run.environment}: other entries are live than were recorded."
+        for name, now in run.scripts.items():
+            then = record.scripts.get(name)
+            if then is None:
+                yield f"{run.environment}: {name} is not recorded."
+            elif then.hash == now.hash and then != now:
+                fields = ", ".join(key for key, value in now if value != getattr(then, key))
+                yield f"{run.environment}: {name} ran otherwise than recorded ({fields})."
+
+
+def _scripts(
+    results: Iterable[CaseResult], settings: dict[str, list[SettingRecord]]
+) -> Iterable[tuple[str, ScriptRecord]]:
+    for result in results:
+        case, run = result.case, result.compiled
+        # Of a script in a newer Python's syntax, nothing was tried.
+        if run is None or (run.error and run.error.name == "SyntaxError"):
+            continue
+        record = ScriptRecord(
+            hash=case.script.fingerprint,
+            outcome=run.outcome,
+            ids=run.ids,
+            compiles=None if case.gb_id else run.report.compiles,
+            reproduced=result.reproduced,
+            verified_fix=case.fix.fingerprint if case.fix and result.fixed else None,
+            settings=settings.get(case.script.name, []),
+        )
+        if result.reproduced and (result.is_valid_code or result.is_users_error):
+            record.eager = "runs" if result.is_valid_code else "fails"
+        yield case.script.name, record

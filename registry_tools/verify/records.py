@@ -1,0 +1,133 @@
+"""Recorded results: what each script did in one environment. Facts only, no text of torch's."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from packaging.version import Version
+from pydantic import BaseModel, Field, field_validator
+
+from registry_tools.corpus.reader import Case
+from registry_tools.corpus.scripts import Outcome
+from registry_tools.files import read_model, write_atomically
+
+Effect = Literal["works", "moves", "no-effect"]
+
+CPU = "cpu"
+
+_FOLDER = "records"
+_REMEDY = "Record that environment again with `regtool corpus record`."
+
+
+class Environment(NamedTuple):
+    release: str
+    python: str
+    """Such as `3.11`: bytecode does not change within it."""
+    device: str = CPU
+
+    def __str__(self) -> str:
+        device = self.device.upper()
+        return f"torch {self.release}, Python {self.python}, {device}"
+
+    @property
+    def order(self) -> tuple[Version, Version, bool, str]:
+        return Version(self.release), Version(self.python), self.device != CPU, self.device
+
+
+def minor_version(python: str) -> str:
+    version = Version(python)
+    return f"{version.major}.{version.minor}"
+
+
+def device_of(case: Case) -> str:
+    """A script that declares none runs with every GPU hidden, whatever the machine has."""
+    return case.script.declared.device or CPU
+
+
+class SettingRecord(BaseModel):
+    setting: str
+    effect: Effect
+    instead_of: str | None = None
+
+
+class ScriptRecord(BaseModel):
+    hash: str = Field(description="The start of the SHA-256 of the script's text.")
+    outcome: Outcome
+    ids: list[str] = []
+    compiles: int | None = Field(default=None, description="For scenarios.")
+    reproduced: bool = False
+    eager: Literal["runs", "fails"] | None = None
+    verified_fix: str | None = Field(default=None, description="The hash of the fix.")
+    settings: list[SettingRecord] = []
+
+
+class EnvironmentRecord(BaseModel):
+    """A file that `regtool corpus record` writes."""
+
+    version: Literal[1, 2]
+    release: str
+    python: str
+    device: str = Field(default=CPU, description="Version 1 has none, and was made on a CPU.")
+    live: list[str]
+    scripts: dict[str, ScriptRecord]
+
+    @field_validator("release", "python")
+    @classmethod
+    def _is_a_version(cls, text: str) -> str:
+        Version(text)
+        return text
+
+    @property
+    def environment(self) -> Environment:
+        return Environment(self.release, minor_version(self.python), self.device)
+
+    def of(self, case: Case) -> ScriptRecord | None:
+        """None where the script did not run here, or has changed since."""
+        found = self.scripts.get(case.script.name)
+        return found if found and found.hash == case.script.fingerprint else None
+
+    def stale_scripts(self, cases: Iterable[Case]) -> list[str]:
+        """The recorded scripts that are gone, or that have changed or whose fix has."""
+        current = {
+            case.script.name
+            for case in cases
+            if (found := self.of(case))
+            and found.verified_fix in (None, case.fix and case.fix.fingerprint)
+        }
+        return sorted(self.scripts.keys() - current)
+
+
+def _stored(corpus_root: Path) -> dict[Environment, tuple[Path, EnvironmentRecord]]:
+    paths = sorted((corpus_root / _FOLDER).glob("[!.]*.json"))
+    records = ((path, read_model(path, EnvironmentRecord, _REMEDY, newest=2)) for path in paths)
+    return {record.environment: (path, record) for path, record in records}
+
+
+def read_records(corpus_root: Path) -> list[EnvironmentRecord]:
+    """Oldest release first."""
+    records = (record for _, record in _stored(corpus_root).values())
+    return sorted(records, key=lambda record: record.environment.order)
+
+
+def _path_for(corpus_root: Path, environment: Environment) -> Path:
+    if found := _stored(corpus_root).get(environment):
+        return found[0]
+    # The name that version 1 gave to this environment stays, for programs that look for it.
+    plain = corpus_root / _FOLDER / f"{environment.release}.json"
+    if environment[1:] == ("3.11", CPU) and not plain.exists():
+        return plain
+    device = "".join(filter(str.isalnum, environment.device))
+    return plain.with_name(f"{environment.release}-py{environment.python}-{device}.json")
+
+
+def write_record(corpus_root: Path, record: EnvironmentRecord) -> Path:
+    """One line for each script, so that a new recording shows in a diff as what changed."""
+    head = json.dumps(record.model_dump(exclude={"scripts"}) | {"version": 2})[:-1]
+    rows = (
+        f"  {json.dumps(name)}: {json.dumps(script.model_dump(exclude_defaults=True))}"
+        for name, script in sorted(record.scripts.items())
+    )
+    path = _path_for(corpus_root, record.environment)
+    write_atomically(path, (head + ', "scripts": {\n' + ",\n".join(rows) + "\n}}\n").encode())
+    return path
