@@ -3,9 +3,9 @@
 # ///
 """Returning `dict | OrderedDict`.
 
-The result has the class of the right operand. Dynamo gives that class a temporary source (its record
-of where a value came from), which it cannot load when it builds the result. The code is correct in
-eager.
+The result has the class of the right operand. Dynamo gives that class a temporary source (its
+record of where a value came from), which it cannot load when it builds the result. The code is
+correct in eager.
 """
 
 from collections import OrderedDict
