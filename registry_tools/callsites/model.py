@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from registry_tools.templates import has_prose
+from registry_tools.placeholders import has_prose
 
 
 class HintText(NamedTuple):

@@ -13,9 +13,9 @@ from registry_tools.comparison import closest, is_expression
 from registry_tools.corpus.reader import Case, read_note
 from registry_tools.inputs import Inputs
 from registry_tools.messages.identify import Identifier
+from registry_tools.placeholders import ALTERNATIVE, has_prose
 from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry
-from registry_tools.templates import ALTERNATIVE, has_prose
 from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.verify.records import read_records
 

@@ -9,9 +9,9 @@ from registry_tools.callsites.model import CallSite
 from registry_tools.comparison import Comparison, bare_code, compare, normal, stored_form
 from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Finding
+from registry_tools.placeholders import has_prose
 from registry_tools.registry.editor import Editor, Fields
 from registry_tools.registry.reader import Entry
-from registry_tools.templates import has_prose
 
 _SIMILAR = 0.6
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from registry_tools.messages.anchors import loose
 from registry_tools.messages.model import Message
-from registry_tools.templates import literals, squash
+from registry_tools.placeholders import literals, squash
 
 # Less prose than this could be anybody's sentence.
 MIN_DISTINCTIVE = 30

@@ -12,6 +12,10 @@ RecordKind = Literal[
     "internal-error",
     "backend-failure",
     "exception",
+    "compile-failure",
+    "skipped-frame",
+    "cudagraphs-skipped",
+    "compiled-frame",
 ]
 
 
@@ -50,6 +54,8 @@ class Record:
     detail: str = ""
     error_name: str | None = None
     """The class of the exception that carried its break, where the text shows one."""
+    subject: str | None = None
+    """What torch names as the cause: the guard that failed last, or the untraceable function."""
 
     @property
     def raised(self) -> bool:

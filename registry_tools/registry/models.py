@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel, StringConstraints
 
-from registry_tools.templates import squash
+from registry_tools.placeholders import squash
 
 ID_PATTERN = re.compile(r"GB[0-9]{4}")
 

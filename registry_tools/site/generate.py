@@ -8,10 +8,10 @@ import jinja2
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.lint.engine import all_rules
 from registry_tools.lint.manual import rules_manual
+from registry_tools.placeholders import literals
 from registry_tools.site import markup
 from registry_tools.site.guide import guide_sections
 from registry_tools.site.health import measure_health
-from registry_tools.templates import literals
 
 _HERE = Path(__file__).parent
 # What users meet most, most common first: from a public sweep of 107 models, ten small

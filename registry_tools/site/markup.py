@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Callable, Iterable
 
-from registry_tools.templates import pieces
+from registry_tools.placeholders import pieces
 from registry_tools.terminal import printable
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")

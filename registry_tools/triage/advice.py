@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import Page
 from registry_tools.messages.model import Record
-from registry_tools.templates import pieces
+from registry_tools.placeholders import pieces
 from registry_tools.triage.places import origin_of
 
 _COMMON_WORDS = {*map(str.lower, keyword.kwlist), "self", "torch", "tensor", "the", "forward"}

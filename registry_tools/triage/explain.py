@@ -11,7 +11,7 @@ from rich.text import Text
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.corpus.scripts import Script
-from registry_tools.templates import pieces
+from registry_tools.placeholders import pieces
 from registry_tools.terminal import printable
 
 _WIDTH = 104

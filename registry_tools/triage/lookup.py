@@ -5,8 +5,8 @@ import re
 
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
+from registry_tools.placeholders import squash
 from registry_tools.registry.models import parse_id
-from registry_tools.templates import squash
 from registry_tools.triage.sources import records_in
 
 

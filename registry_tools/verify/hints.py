@@ -9,10 +9,10 @@ from typing import NamedTuple
 from registry_tools.callsites.model import CallSite
 from registry_tools.errors import RegtoolError
 from registry_tools.messages.identify import Identifier
+from registry_tools.placeholders import pieces, squash
 from registry_tools.registry.reader import Registry
 from registry_tools.runner.jobs import Job
 from registry_tools.runner.pool import Pool
-from registry_tools.templates import pieces, squash
 from registry_tools.torch_settings import DOTTED_NAME, Assignment, Setting, settings_in
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.records import Effect

@@ -7,7 +7,7 @@ from registry_tools.files import short_path
 from registry_tools.inputs import Inputs
 from registry_tools.lint.findings import Location, Problem
 from registry_tools.lint.rule import about_case, call_sites, in_registry, quoted, rule
-from registry_tools.templates import ALTERNATIVE, fits
+from registry_tools.placeholders import ALTERNATIVE, fits
 from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""`pytest --graph-breaks`: each graph break, with the test that caused it."""
