@@ -18,9 +18,9 @@ from hypothesis import strategies as st
 
 from registry_tools.catalogue.pages import recorded_catalogue
 from registry_tools.inputs import Inputs, Options
+from registry_tools.messages.sources import records_in
 from registry_tools.triage import stream
 from registry_tools.triage.report import build_report
-from registry_tools.triage.sources import records_in
 from registry_tools.triage.text import render
 
 PROGRAM = """\

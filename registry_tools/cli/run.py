@@ -30,7 +30,7 @@ def command(inputs: Inputs, program: tuple[str, ...], **options: Any) -> None:
     """Run a program unchanged, then report its graph breaks."""
     from registry_tools.catalogue.pages import recorded_catalogue
     from registry_tools.triage.report import build_report
-    from registry_tools.triage.sources import records_at
+    from registry_tools.messages.sources import records_at
     from registry_tools.triage.watch import interpreter_of, watch
 
     reporter = Reporter(**options)

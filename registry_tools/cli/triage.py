@@ -88,7 +88,7 @@ def command(inputs: Inputs, path: str, **options: Any) -> None:
     """Report the graph breaks in a log, a TORCH_TRACE folder, or a paste (-)."""
     from registry_tools.catalogue.pages import recorded_catalogue
     from registry_tools.triage.report import build_report
-    from registry_tools.triage.sources import records_at
+    from registry_tools.messages.sources import records_at
 
     reporter = Reporter(**options)
     catalogue = recorded_catalogue(inputs)

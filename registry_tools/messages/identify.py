@@ -1,12 +1,12 @@
 """Which registry entry a message belongs to."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from registry_tools.messages.anchors import loose
-from registry_tools.messages.model import Message
+from registry_tools.messages.model import Message, Record
 from registry_tools.placeholders import literals, squash
 
 # Less prose than this could be anybody's sentence.
@@ -124,3 +124,24 @@ def _prose_matched(subject: str, parts: tuple[str, ...]) -> int:
             return matched + len(subject) - cut if is_cut_short else 0
         matched, position = matched + len(part), found + len(part)
     return matched
+
+
+def _must_be_reported(record: Record) -> bool:
+    """Dynamo also warns of other things, and other programs also print "Explanation:"."""
+    if record.kind != "raised-break":
+        return record.kind != "break-warning"
+    message = record.messages[0]
+    has_layout = message.hints or message.context is not None or message.lead.endswith("\n  ")
+    return bool(has_layout or record.error_name or message.explanation is None)
+
+
+def identified(
+    records: Iterable[Record], identifier: Identifier
+) -> Iterator[tuple[Record, Identity]]:
+    """Each record that is torch's, with the entry of the break that it reports."""
+    for record in records:
+        identity = Identity(None, None)
+        if record.messages:
+            identity = identifier.identify(record.messages[0])
+        if identity.gb_id or _must_be_reported(record):
+            yield record, identity

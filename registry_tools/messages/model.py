@@ -16,6 +16,7 @@ RecordKind = Literal[
     "skipped-frame",
     "cudagraphs-skipped",
     "compiled-frame",
+    "unread-file",
 ]
 
 
@@ -59,6 +60,8 @@ class Record:
 
     @property
     def raised(self) -> bool:
+        if self.kind == "recompile-limit":
+            return not self.skipped_function
         return self.kind == "raised-break" and bool(self.error_name) and not self.skipped_function
 
     @property

@@ -36,7 +36,9 @@ def read_record(text: str) -> Record | None:
 def limit_record(function: Frame | None, reason: str) -> Record:
     """The recompile limit, which torch reports without its type unless it raises."""
     message = Message(keywords=("Dynamo", "limit exceeded"))
-    return Record("recompile-limit", [message], function, skipped_function=True, detail=reason)
+    return Record(
+        "recompile-limit", [message], function, [], True, detail=reason, subject=reason or None
+    )
 
 
 def without_traces(text: str) -> str:

@@ -5,9 +5,9 @@ import re
 
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
+from registry_tools.messages.sources import records_in
 from registry_tools.placeholders import squash
 from registry_tools.registry.models import parse_id
-from registry_tools.triage.sources import records_in
 
 
 def look_up(query: str, catalogue: Catalogue) -> list[str]:

@@ -8,8 +8,8 @@ from typing import BinaryIO
 from registry_tools.errors import RegtoolError
 from registry_tools.messages.identify import Identifier
 from registry_tools.messages.model import Message, Record
+from registry_tools.messages.stream import LogReader, open_text
 from registry_tools.messages.trace import HEADER, read_trace
-from registry_tools.triage.stream import LogReader, open_text
 
 _ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh9")
 _MAX_PASTE_LINES = 60

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from registry_tools.messages.anchors import BOUNDARY, MARKERS
 from registry_tools.messages.model import Record
 from registry_tools.messages.parser import read_records
-from registry_tools.triage.prefixes import PrefixRemover, joined
+from registry_tools.messages.prefixes import PrefixRemover, joined
 
 _BLOCK = 16_384
 # Past this much unparsed text, the finished records are handed on.
