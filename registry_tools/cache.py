@@ -1,17 +1,24 @@
-"""A cache of typed values, one file for each key, safe to share between runs and to delete."""
+"""A cache of typed values, bounded in size, and safe to share between runs and to delete."""
 
 import hashlib
 import json
 import os
+import shutil
+import sqlite3
 from contextlib import suppress
 from pathlib import Path
 from typing import Generic, TypeVar
 
+import diskcache
 from pydantic import TypeAdapter
 
 from registry_tools import __version__
-from registry_tools.errors import RegtoolError
-from registry_tools.files import write_atomically
+
+# For each kind of value. Past it, the oldest are dropped.
+MAX_BYTES = 256 * 2**20
+
+# A cache that cannot be used only costs time.
+_UNUSABLE = (OSError, sqlite3.Error, diskcache.Timeout, ValueError)
 
 Value = TypeVar("Value")
 
@@ -41,28 +48,32 @@ class Cache(Generic[Value]):
     """
 
     def __init__(self, producer: Path, value_type: type[Value], *, enabled: bool) -> None:
-        self._enabled = enabled
-        if enabled:
+        self._store = _open_store(cache_dir() / f"{producer.name}-store") if enabled else None
+        if self._store is not None:
             self._adapter = TypeAdapter(value_type)
-            self._folder = cache_dir() / producer.name
             code = (path.read_bytes() for path in sorted(producer.rglob("*.py")))
             self._salt = digest(__version__, *code)
 
-    def _path(self, key: str) -> Path:
-        return self._folder / digest(self._salt, key)
-
     def get(self, key: str) -> Value | None:
         """The stored value, or None where there is none or it is damaged."""
-        if self._enabled:
-            with suppress(OSError, ValueError):
-                checksum, _, payload = self._path(key).read_bytes().partition(b"\n")
+        if self._store is not None:
+            with suppress(*_UNUSABLE):
+                checksum, _, payload = self._store.get(self._salt + key, b"").partition(b"\n")
                 if checksum.decode() == digest(key, payload):
                     return self._adapter.validate_python(json.loads(payload))
         return None
 
     def put(self, key: str, value: Value) -> None:
-        if self._enabled:
-            # A cache that cannot be written only costs time.
-            with suppress(RegtoolError):
-                payload = json.dumps(self._adapter.dump_python(value)).encode()
-                write_atomically(self._path(key), digest(key, payload).encode() + b"\n" + payload)
+        if self._store is not None:
+            payload = json.dumps(self._adapter.dump_python(value)).encode()
+            with suppress(*_UNUSABLE):
+                self._store.set(self._salt + key, digest(key, payload).encode() + b"\n" + payload)
+
+
+def _open_store(folder: Path) -> diskcache.Cache | None:
+    for _ in range(2):
+        try:
+            return diskcache.Cache(folder, size_limit=MAX_BYTES, sqlite_synchronous=0)
+        except _UNUSABLE:
+            shutil.rmtree(folder, ignore_errors=True)  # a damaged one is made again
+    return None

@@ -4,11 +4,14 @@ import re
 
 # Control characters, bidirectional overrides, and surrogates that no encoding can write.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# GitHub Actions obeys a line that starts with `::`, and `##[` anywhere in a line.
+_COMMAND = re.compile(r"^([^\S\n]*):(?=:)|#(?=#(?:vso)?\[)", re.MULTILINE)
 
 
 def printable(text: str) -> str:
-    """The text with every character that a terminal would obey spelled out as an escape."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+    """The text with every character that a terminal or a CI log would obey spelled out."""
+    text = _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _COMMAND.sub(lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):x}", text)
 
 
 def one_line(text: str, limit: int = 200) -> str:

@@ -7,14 +7,14 @@ from registry_tools.callsites.extract import extract, read_hint_classes
 CLASSES = read_hint_classes(b'SHARED = ["Shared " "hint."]\nimport os; os.abort()')
 
 
-def facts(source):
+def scan(source):
     return extract("tracer.py", textwrap.dedent(source).encode(), CLASSES)
 
 
 def site(body, explanation='""', hints="[]", top=""):
     body = textwrap.indent(textwrap.dedent(body), "    ")
     call = f'unimplemented(gb_type="T", context="", explanation={explanation}, hints={hints})'
-    (found,) = facts(f"{textwrap.dedent(top)}\ndef trace(self, value):\n{body}\n    {call}").sites
+    (found,) = scan(f"{textwrap.dedent(top)}\ndef trace(self, value):\n{body}\n    {call}").sites
     return found
 
 
@@ -100,7 +100,7 @@ def test_many_branches_do_not_multiply():
     ],
 )
 def test_every_form_of_the_call_is_found(source):
-    (found,) = facts(source).sites
+    (found,) = scan(source).sites
     assert (found.gb_type, found.contexts, found.explanations) == ("T", ["c"], ["e"])
 
 
@@ -111,11 +111,11 @@ def test_calls_with_no_type_and_mere_mentions_are_no_sites():
         # unimplemented(gb_type="In a comment")
         text = 'unimplemented(gb_type="In a string")'
     """
-    assert not any(facts(source))
+    assert not any(scan(source))
 
 
 def test_a_helper_gives_one_site_for_each_constant_and_a_fault_for_the_rest():
-    found = facts("""
+    found = scan("""
         def refuse(api):
             unimplemented(gb_type=f"Call of {api}", context="", explanation=f"No {api}, {args}.")
         def trace(name):

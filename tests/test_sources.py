@@ -10,6 +10,9 @@ from pathlib import Path
 
 import pytest
 from conftest import Checkout, as_json, call, dump, refused, regtool, revision, write
+from pypi_simple import PYPI_SIMPLE_ENDPOINT
+
+from registry_tools.torches.index import configured_indexes
 
 WHEEL_NAME = "torch-9.1.0-cp311-cp311-manylinux_2_28_x86_64.whl"
 
@@ -35,8 +38,12 @@ def index(monkeypatch, tmp_path):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            signed = self.headers.get("Authorization") == "Basic bWU6c2VjcmV0"  # me:secret
+            if server.refusals or not signed:
+                return self.send_error(server.refusals.pop() if server.refusals else 401)
+            link = f"http://127.0.0.1:{server.server_port}/{WHEEL_NAME}"
             is_wheel = self.path.endswith(".whl")
-            body = wheel if is_wheel else f'<a href="/{WHEEL_NAME}">{WHEEL_NAME}</a>'.encode()
+            body = wheel if is_wheel else f'<a href="{link}">{WHEEL_NAME}</a>'.encode()
             wanted = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
             self.send_response(206 if wanted else 200)
             if wanted:
@@ -51,8 +58,12 @@ def index(monkeypatch, tmp_path):
 
         do_HEAD = do_GET
 
+        def log_message(self, *arguments):
+            pass
+
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.sent = 0
+        server.sent, server.refusals = 0, []
+        monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         monkeypatch.setenv(
             "PIP_INDEX_URL", f"http://me:secret@127.0.0.1:{server.server_port}/simple"
@@ -78,6 +89,34 @@ def test_an_unknown_release_and_a_dead_index_get_clear_messages(index):
     index.server_close()
     result = regtool("lint", "--torch", "9.1.0")
     assert result.exit_code == 2 and "offline" in result.stderr and "secret" not in result.stderr
+
+
+def test_an_index_that_refuses_is_not_called_offline_and_a_busy_one_is_asked_again(index):
+    index.refusals = [403]
+    assert "HTTP 403). Check the index's credentials" in regtool("lint", "--torch", "9.1.0").stderr
+    index.refusals = [503] * 4
+    assert "HTTP 503" in regtool("lint", "--torch", "9.1.0").stderr
+    index.refusals = [503]
+    assert rules_found("--torch", "9.1.0") == ["text-drift"]
+    assert "has no torch 9.1rc1" in regtool("lint", "--torch", "9.1rc1").stderr
+
+
+def test_an_index_in_a_folder(tmp_path):
+    write(Path("simple/torch/index.html"), f'<a href="../../{WHEEL_NAME}">{WHEEL_NAME}</a>')
+    Path(WHEEL_NAME).write_bytes(wheel_bytes())
+    url = (tmp_path / "simple").as_uri()
+    assert rules_found("--torch", "9.1.0", "--index-url", url) == ["text-drift"]
+
+
+def test_the_indexes_are_those_of_pip_and_uv(monkeypatch, tmp_path):
+    for name in [name for name in os.environ if name.startswith(("PIP_", "UV_"))]:
+        monkeypatch.delenv(name)
+    write(tmp_path / "pip/pip.conf", "[global]\nindex-url = https://mine.example/simple")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    assert configured_indexes()[0] == "https://mine.example/simple"
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("UV_INDEX", "team=https://team.example/simple")
+    assert configured_indexes() == ["https://team.example/simple", PYPI_SIMPLE_ENDPOINT]
 
 
 def test_a_wheel_on_disk(tmp_path):

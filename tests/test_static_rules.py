@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from conftest import (
     write,
 )
 
+from registry_tools import cache
 from registry_tools.lint.engine import all_rules
 
 ENTRY = {"GB0001": [revision("T")]}
@@ -155,10 +157,21 @@ def test_the_cache_follows_content_and_survives_damage(checkout, monkeypatch, tm
     os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert checkout.faults() == [("text-drift", "GB0001")]
     stored = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
-    assert len(stored) == 2
-    for path in stored:
-        path.write_bytes(path.read_bytes().replace(b"Who.", b"Why."))
-    assert checkout.faults() == [("text-drift", "GB0001")]
+    assert any(b"Who." in path.read_bytes() for path in stored)
+    for damage in (lambda data: data.replace(b"Who.", b"Why."), lambda data: b"junk" * 500):
+        gc.collect()  # closes the database
+        for path in filter(Path.exists, stored):
+            path.write_bytes(damage(path.read_bytes()))
+        assert checkout.faults() == [("text-drift", "GB0001")]
+
+
+def test_the_cache_drops_the_oldest_past_its_size(monkeypatch, tmp_path):
+    monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "MAX_BYTES", 2_000_000)
+    store = cache.Cache(tmp_path, str, enabled=True)
+    for number in range(100):
+        store.put(str(number), "x" * 100_000)
+    assert store.get("0") is None and store.get("99")
 
 
 def test_the_manual_is_made_from_the_docstrings():

@@ -9,7 +9,7 @@ from itertools import product
 
 from registry_tools.callsites.expressions import Evaluator, last_name
 from registry_tools.callsites.flow import Flow, statements, written_names
-from registry_tools.callsites.model import CallSite, FileFacts, HintText, Mark, Wording
+from registry_tools.callsites.model import CallSite, FileScan, FlaggedLine, HintText, Wording
 from registry_tools.callsites.module import Module, Place, parameters
 from registry_tools.callsites.values import Environment, Hints, Text
 from registry_tools.syntax import UNPARSABLE
@@ -34,9 +34,9 @@ def parse_module(data: bytes, hint_classes: Mapping[str, Hints]) -> Module:
     return Module(importlib.util.decode_source(data), hint_classes)
 
 
-def unparsable(path: str, error: Exception) -> FileFacts:
+def unparsable(path: str, error: Exception) -> FileScan:
     detail = error.msg if isinstance(error, SyntaxError) else str(error) or "nested too deeply"
-    return FileFacts([], [], [], [], [Mark(path, getattr(error, "lineno", 1) or 1, detail)])
+    return FileScan([], [], [], [], [FlaggedLine(path, getattr(error, "lineno", 1) or 1, detail)])
 
 
 def read_hint_classes(data: bytes) -> dict[str, list[str]]:
@@ -51,7 +51,7 @@ def read_hint_classes(data: bytes) -> dict[str, list[str]]:
     }
 
 
-def extract(path: str, data: bytes, hint_classes: Mapping[str, list[str]]) -> FileFacts:
+def extract(path: str, data: bytes, hint_classes: Mapping[str, list[str]]) -> FileScan:
     classes = {name: Hints(tuple(map(HintText, texts))) for name, texts in hint_classes.items()}
     try:
         return _Extraction(path, parse_module(data, classes)).run()
@@ -64,9 +64,9 @@ class _Extraction:
         self._path = path
         self._module = module
         self._lines = module.text.split("\n")
-        self._facts = FileFacts([], [], [], [], [])
+        self._scan = FileScan([], [], [], [], [])
 
-    def run(self) -> FileFacts:
+    def run(self) -> FileScan:
         words = ["unimplemented", "format_graph_break_message", "Unsupported"]
         places = list(self._module.places(words))
         aliases = dict(pair for place in places for pair in _aliases(place.statement))
@@ -79,14 +79,14 @@ class _Extraction:
                 name = last_name(call.func) or ""
                 if (callee := aliases.get(name, name)) in _ENTRY_POINTS:
                     self._read_call(place, call, callee)
-        return self._facts._replace(dynamic_types=list(dict.fromkeys(self._facts.dynamic_types)))
+        return self._scan._replace(dynamic_types=list(dict.fromkeys(self._scan.dynamic_types)))
 
-    def _mark(self, marks: list[Mark], node: ast.stmt | ast.expr, detail: str) -> None:
+    def _flag(self, flagged: list[FlaggedLine], node: ast.stmt | ast.expr, detail: str) -> None:
         """Note a fault, unless a comment on the statement or alone above it waives that."""
         above = self._lines[max(node.lineno - 2, 0) : node.lineno - 1]
         lines = [line for line in above if line.lstrip().startswith("#")]
         if not any(map(_NOQA.search, lines + self._lines[node.lineno - 1 : node.end_lineno])):
-            marks.append(Mark(self._path, node.lineno, detail))
+            flagged.append(FlaggedLine(self._path, node.lineno, detail))
 
     def _read_raise(self, statement: ast.Raise) -> None:
         raised = statement.exc.func if isinstance(statement.exc, ast.Call) else statement.exc
@@ -96,7 +96,7 @@ class _Extraction:
             and last_name(raised) == "Unsupported"
             and not self._inside_entry_point(statement)
         ):
-            self._mark(self._facts.raw_raises, statement, ast.unparse(statement))
+            self._flag(self._scan.raw_raises, statement, ast.unparse(statement))
 
     def _inside_entry_point(self, node: ast.stmt | ast.expr) -> bool:
         return any(
@@ -111,17 +111,17 @@ class _Extraction:
         arguments |= {keyword.arg or "**": keyword.value for keyword in call.keywords}
         if "gb_type" not in arguments:
             if "**" in arguments and not call.args and not self._inside_entry_point(call):
-                self._mark(self._facts.dynamic_types, call, "**" + ast.unparse(arguments["**"]))
+                self._flag(self._scan.dynamic_types, call, "**" + ast.unparse(arguments["**"]))
             return
         fields = {name: arguments.get(name, _empty(name)) for name in _FIELDS}
         if not isinstance(fields["gb_type"], ast.Constant) and self._inside_entry_point(call):
             return
         sites = list(self._sites(place, call, fields))
-        self._facts.sites.extend(sites)
+        self._scan.sites.extend(sites)
         chains = "from_exc" in arguments or not callee.endswith(("unimplemented", "_v2"))
         if not chains and _in_handler(place):
             for site in sites:
-                self._mark(self._facts.unchained, call, site.gb_type)
+                self._flag(self._scan.unchained, call, site.gb_type)
 
     def _sites(self, place: Place, call: ast.Call, fields: Arguments) -> Iterator[CallSite]:
         found: dict[tuple[int, str], dict[Wording, bool]] = {}
@@ -139,7 +139,7 @@ class _Extraction:
             explanations = evaluator.texts(fields["explanation"], known)
             for gb_type in exact.texts(fields["gb_type"], known):
                 if not gb_type.exact or not gb_type.template:
-                    self._mark(self._facts.dynamic_types, origin, ast.unparse(fields["gb_type"]))
+                    self._flag(self._scan.dynamic_types, origin, ast.unparse(fields["gb_type"]))
                     continue
                 wordings = found.setdefault((origin.lineno, gb_type.template), {})
                 for context, explanation in product(contexts, explanations):

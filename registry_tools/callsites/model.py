@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+from registry_tools.files import short_path
 from registry_tools.placeholders import has_prose
 
 
@@ -50,7 +52,7 @@ class CallSite(NamedTuple):
         return merge_hints(wording.hints for wording in self.wordings)
 
 
-class Mark(NamedTuple):
+class FlaggedLine(NamedTuple):
     """A line that a source rule reports."""
 
     path: str
@@ -58,18 +60,23 @@ class Mark(NamedTuple):
     detail: str
 
 
-class FileFacts(NamedTuple):
+class FileScan(NamedTuple):
     sites: list[CallSite]
-    dynamic_types: list[Mark]
-    raw_raises: list[Mark]
-    unchained: list[Mark]
-    unparsable: list[Mark]
+    dynamic_types: list[FlaggedLine]
+    raw_raises: list[FlaggedLine]
+    unchained: list[FlaggedLine]
+    unparsable: list[FlaggedLine]
 
 
 @dataclass
-class SourceFacts:
-    files: list[FileFacts] = field(default_factory=list)
+class SourceScan:
+    files: list[FileScan] = field(default_factory=list)
     hint_classes: dict[str, list[str]] = field(default_factory=dict)
+    root: Path | None = None
+    """The `torch` folder; None where there is no source."""
+
+    def path_of(self, relative: str) -> str:
+        return short_path(f"{self.root}/{relative}")
 
     @cached_property
     def sites_by_type(self) -> dict[str, list[CallSite]]:
@@ -80,8 +87,8 @@ class SourceFacts:
         return found
 
     @property
-    def unparsable(self) -> list[Mark]:
-        return [mark for file in self.files for mark in file.unparsable]
+    def unparsable(self) -> list[FlaggedLine]:
+        return [line for file in self.files for line in file.unparsable]
 
 
 def merge_hints(branches: Iterable[tuple[HintText, ...]]) -> tuple[HintText, ...]:

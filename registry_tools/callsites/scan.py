@@ -2,13 +2,16 @@
 
 import gc
 import os
+import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.cache import Cache, digest
 from registry_tools.callsites.extract import extract, read_hint_classes, unparsable
-from registry_tools.callsites.model import FileFacts, SourceFacts
-from registry_tools.cores import starmap_on_cores
+from registry_tools.callsites.model import FileScan, SourceScan
+from registry_tools.options import usable_cores
 from registry_tools.syntax import UNPARSABLE
 from registry_tools.torches.source import TorchSource
 
@@ -26,23 +29,31 @@ class _File(NamedTuple):
     key: str
 
 
-def shared_hints(source: TorchSource) -> SourceFacts:
+def shared_hints(source: TorchSource) -> SourceScan:
     """What `graph_break_hints.py` alone tells."""
     path = source.dynamo / HINTS_FILE
     try:
-        return SourceFacts([], read_hint_classes(path.read_bytes() if path.is_file() else b""))
-    except UNPARSABLE as error:
-        return SourceFacts([unparsable(path.relative_to(source.root).as_posix(), error)])
+        return SourceScan([], read_hint_classes(path.read_bytes() if path.is_file() else b""))
+    except (OSError, *UNPARSABLE) as error:
+        return SourceScan([unparsable(path.relative_to(source.root).as_posix(), error)])
 
 
-def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceFacts:
-    facts = shared_hints(source)
-    cache = Cache(Path(__file__).parent, FileFacts, enabled=use_cache)
+def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
+    scan = shared_hints(source)
+    scan.root = source.root
+    cache = Cache(Path(__file__).parent, FileScan, enabled=use_cache)
     root, dynamo = f"{source.root}{os.sep}", f"{source.dynamo}{os.sep}"
-    found: dict[str, FileFacts] = {}
+    found: dict[str, FileScan] = {}
     unread: dict[str, _File] = {}
-    for name in source.files(".py"):
-        path = name.removeprefix(root).replace(os.sep, "/")
+
+    def relative(name: str) -> str:
+        return name.removeprefix(root).replace(os.sep, "/")
+
+    def unreadable_folder(error: OSError) -> None:
+        found[error.filename] = unparsable(relative(error.filename), error)
+
+    for name in source.files(".py", on_error=unreadable_folder):
+        path = relative(name)
         try:
             data = _read(name)
         except FileNotFoundError:
@@ -51,19 +62,19 @@ def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceFacts:
             found[name] = unparsable(path, error)
             continue
         if _could_hold_sites(data, name.startswith(dynamo)) and not path.endswith(HINTS_FILE):
-            key = digest(path, data, repr(facts.hint_classes))
+            key = digest(path, data, repr(scan.hint_classes))
             if (cached := cache.get(key)) is None:
                 unread[name] = _File(path, data, key)
-            found[name] = cached or FileFacts([], [], [], [], [])  # keeps the files' order
-    jobs = [(file.path, file.data, facts.hint_classes) for file in unread.values()]
+            found[name] = cached or FileScan([], [], [], [], [])  # keeps the files' order
+    jobs = [(file.path, file.data, scan.hint_classes) for file in unread.values()]
     for (name, file), extracted in zip(unread.items(), _extract_all(jobs), strict=True):
         cache.put(file.key, extracted)
         found[name] = extracted
-    facts.files += (
+    scan.files += (
         each if name.startswith(dynamo) else each._replace(raw_raises=[])
         for name, each in found.items()
     )
-    return facts
+    return scan
 
 
 def _read(name: str) -> bytes:
@@ -78,12 +89,24 @@ def _read(name: str) -> bytes:
         os.close(descriptor)
 
 
-def _extract_all(jobs: list[tuple[str, bytes, dict[str, list[str]]]]) -> list[FileFacts]:
+def _extract_all(jobs: list[tuple[str, bytes, dict[str, list[str]]]]) -> list[FileScan]:
     # Syntax trees have no cycles, and collecting while they grow takes as long as parsing.
     gc.disable()
     try:
         size = sum(len(data) for _, data, _ in jobs)
-        return starmap_on_cores(extract, jobs, min(size // _BYTES_PER_PROCESS, _MAX_PROCESSES))
+        count = min(size // _BYTES_PER_PROCESS, _MAX_PROCESSES, usable_cores())
+        # Only a fork starts quickly enough, and it is safe only on Linux and without threads.
+        if count > 1 and sys.platform == "linux" and threading.active_count() == 1:
+            from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+            from multiprocessing import get_context
+
+            # Some sandboxes have no semaphores.
+            with (
+                suppress(OSError, BrokenExecutor),
+                ProcessPoolExecutor(count, get_context("fork")) as pool,
+            ):
+                return list(pool.map(extract, *zip(*jobs, strict=True)))
+        return [extract(*job) for job in jobs]
     finally:
         gc.enable()
 

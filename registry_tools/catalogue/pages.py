@@ -1,6 +1,5 @@
 """One page's content for each id."""
 
-import platform
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,14 +9,12 @@ from registry_tools.catalogue.evidence import Evidence
 from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.catalogue.verdict import Verdict, verdict_of
 from registry_tools.comparison import closest, is_expression
-from registry_tools.corpus.reader import Case, read_note
-from registry_tools.inputs import Inputs
+from registry_tools.corpus.reader import Case, Corpus, read_note
+from registry_tools.linking import LinkedRegistry
 from registry_tools.messages.identify import Identifier
 from registry_tools.placeholders import ALTERNATIVE, has_prose
 from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry
-from registry_tools.torches.interpreter import find_interpreter
-from registry_tools.verify.records import read_records
 
 _MAX_RELATED = 6
 _EXEMPTION_OPENINGS = {
@@ -73,21 +70,26 @@ def _only_stored(stored: Revision, sites: list[CallSite]) -> list[str]:
 
 
 class Catalogue:
-    def __init__(self, inputs: Inputs, evidence: Evidence) -> None:
-        self.inputs = inputs
+    def __init__(
+        self, label: str, linked: LinkedRegistry, corpus: Corpus, evidence: Evidence
+    ) -> None:
+        self.label = label
+        """Such as `torch 2.13.0`."""
+        self.linked = linked
+        self.corpus = corpus
         self.evidence = evidence
-        self.entries = inputs.registry.require_readable().entries
+        self.entries = linked.registry.require_readable().entries
         self.release = evidence.nearest.release if evidence.nearest else None
         """The release whose results the pages rest on."""
         self._pages: dict[str, Page] = {}
         self.cases: dict[str | None, list[Case]] = {}
-        for case in inputs.corpus.cases:
+        for case in corpus.cases:
             self.cases.setdefault(case.gb_id, []).append(case)
 
     def explanations(self, gb_id: str) -> list[str]:
         """From the source, since the registry may hold code; from the registry where retired."""
         stored = self.entries[gb_id].current.explanation
-        sites = self.inputs.live.get(gb_id, [])
+        sites = self.linked.live.get(gb_id, [])
         written = [text for site in sites for text in site.explanations]
         if any(map(has_prose, written)):
             return list(dict.fromkeys(filter(has_prose, written)))
@@ -99,7 +101,7 @@ class Catalogue:
             gb_id: self.explanations(gb_id) + [each.explanation for each in entry.revisions]
             for gb_id, entry in self.entries.items()
         }
-        return Identifier(self.inputs.registry.id_of_type, templates)
+        return Identifier(self.linked.registry.id_of_type, templates)
 
     def page(self, gb_id: str) -> Page:
         if gb_id not in self._pages:
@@ -108,7 +110,7 @@ class Catalogue:
 
     def _build(self, entry: Entry) -> Page:
         gb_id, stored = entry.gb_id, entry.current
-        sites = self.inputs.live.get(gb_id, [])
+        sites = self.linked.live.get(gb_id, [])
         release = self.release
         causes = list(
             filter(None, (cause_of(case, self.evidence) for case in self.cases.get(gb_id, ())))
@@ -118,7 +120,7 @@ class Catalogue:
         texts = merge_hints(site.hints for site in sites) if sites else ()
         if not any(site.hints_complete for site in sites):
             texts = tuple(map(HintText, stored.hints)) or texts
-        hints = page_hints(texts, self.inputs.facts.hint_classes, current)
+        hints = page_hints(texts, self.linked.scan.hint_classes, current)
         classes = [hint.hint_class for hint in hints if hint.hint_class and not hint.conditional]
         contexts = [text for site in sites for text in site.contexts] or [stored.context]
         return Page(
@@ -138,13 +140,13 @@ class Catalogue:
             raised_by=list(
                 dict.fromkeys(each.release for each in self.evidence.records if gb_id in each.live)
             ),
-            note=read_note(self.inputs.corpus.root, gb_id),
+            note=read_note(self.corpus.root, gb_id),
         )
 
     def _why_no_example(self, gb_id: str, causes: list[Cause]) -> str | None:
-        if gb_id not in self.inputs.live:
+        if gb_id not in self.linked.live:
             return None if causes else "It is retired, so nothing gives it on this release."
-        exemption = self.inputs.corpus.exemptions.get(gb_id)
+        exemption = self.corpus.exemptions.get(gb_id)
         if exemption and exemption.applies_to(self.evidence.release):
             return f"{_EXEMPTION_OPENINGS[exemption.kind]} {exemption.reason}"
         if causes:
@@ -162,7 +164,7 @@ class Catalogue:
                 runs = (record.of(case) for record in self.evidence.records)
                 groups += [[str(gb_id), other] for run in runs if run for other in run.ids[:1]]
         functions: dict[tuple[str, str], list[tuple[int, str]]] = {}
-        for gb_id, (site, *_) in self.inputs.live.items():
+        for gb_id, (site, *_) in self.linked.live.items():
             functions.setdefault((site.path, site.function), []).append((site.line, gb_id))
         for members in functions.values():
             ordered = [gb_id for _, gb_id in sorted(members)]
@@ -178,14 +180,3 @@ class Catalogue:
         return [self.entries[each] for each in others if each != gb_id and each in self.entries][
             :_MAX_RELATED
         ]
-
-
-def recorded_catalogue(inputs: Inputs) -> Catalogue:
-    """From recorded results alone: nothing is run, and torch is not imported."""
-    python = inputs.source.python
-    if python is None and inputs.options.python:
-        python = find_interpreter(inputs.options.python).python_version
-    records = read_records(inputs.corpus.root)
-    return Catalogue(
-        inputs, Evidence(inputs.source.version, python or platform.python_version(), records)
-    )

@@ -2,17 +2,25 @@
 
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import click
 
-from registry_tools.cli.options import format_option, require_id, say, with_inputs
+from registry_tools.cli.options import format_option, require_id, say, with_options
+from registry_tools.corpus.reader import SCENARIOS, writable_root
+from registry_tools.corpus.starter import start_reproducer
 from registry_tools.errors import RegtoolError
 from registry_tools.files import short_path, to_json
-from registry_tools.inputs import Inputs
-
-if TYPE_CHECKING:
-    from registry_tools.verify.cases import CaseResult
+from registry_tools.formats.corpus import coverage_text, summarise, summary_text
+from registry_tools.linking import LinkedRegistry
+from registry_tools.opening import mismatch, open_corpus, open_linked, open_pool, open_source
+from registry_tools.options import Options
+from registry_tools.runner.pool import Pool
+from registry_tools.torches.source import TorchSource
+from registry_tools.verify import recording
+from registry_tools.verify.corpus_run import run_corpus
+from registry_tools.verify.coverage import measure_coverage
+from registry_tools.verify.hints import HintChecks
+from registry_tools.verify.records import read_records, write_record
 
 _LINES_BEFORE_CALL = 14
 
@@ -22,32 +30,32 @@ def command() -> None:
     """Work on the reproducers."""
 
 
-def _prepare(inputs: Inputs) -> None:
-    inputs.registry.require_valid()
-    if inputs.mismatch:
-        say(inputs.mismatch, err=True)
+def _valid_registry(options: Options, source: TorchSource, pool: Pool) -> LinkedRegistry:
+    linked = open_linked(options, source)
+    linked.registry.require_valid()
+    if notice := mismatch(source, pool.torch):
+        say(notice, err=True)
+    return linked
 
 
 @command.command()
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--verbose", "-v", is_flag=True, help="Show torch's output for every script.")
 @format_option()
-@with_inputs(runs_scripts=True)
-def run(inputs: Inputs, ids: tuple[str, ...], verbose: bool, output_format: str) -> None:
+@with_options(runs_scripts=True)
+def run(options: Options, ids: tuple[str, ...], verbose: bool, output_format: str) -> None:
     """Run the reproducers of some ids (or `scenarios`, or all), and show why any misses."""
-    from registry_tools.corpus.reader import SCENARIOS, read_corpus
-    from registry_tools.formats.corpus import summarise, summary_text
-    from registry_tools.verify.running import run_cases
 
     folders = {each if each == SCENARIOS else require_id(each).lower() for each in ids}
-    corpus = read_corpus(inputs.options.corpus, folders or None)
+    corpus = open_corpus(options, folders or None)
     if empty := sorted(folders - {case.script.path.parent.name.lower() for case in corpus.cases}):
         raise RegtoolError(
             f"{corpus.root} has no reproducer for {', '.join(empty)}. "
             f"Start one with `regtool corpus new {empty[0].upper()}`."
         )
-    _prepare(inputs)
-    results: list[CaseResult] = run_cases(corpus.cases, inputs.pool, inputs.identifier)
+    with open_pool(options) as pool:
+        registry = _valid_registry(options, open_source(options), pool).registry
+        results = run_corpus(corpus, pool, registry).results
     if output_format == "json":
         click.echo(to_json(summarise(results).model_dump()), nl=False)
     else:
@@ -60,46 +68,44 @@ def run(inputs: Inputs, ids: tuple[str, ...], verbose: bool, output_format: str)
 @command.command()
 @click.option("--check", is_flag=True, help="Fail where a live entry is uncovered.")
 @format_option()
-@with_inputs(runs_scripts=True)
-def coverage(inputs: Inputs, check: bool, output_format: str) -> None:
+@with_options(runs_scripts=True)
+def coverage(options: Options, check: bool, output_format: str) -> None:
     """Run the corpus, and count the live entries that are reproduced, fixed or exempt."""
-    from registry_tools.formats.corpus import coverage_text
-    from registry_tools.verify.coverage import measure_coverage
 
-    _prepare(inputs)
-    exemptions = inputs.corpus.exemptions_for(inputs.source.version)
-    measured = measure_coverage(set(inputs.live), inputs.results, inputs.elsewhere, exemptions)
+    source = open_source(options)
+    with open_pool(options) as pool:
+        linked = _valid_registry(options, source, pool).require_whole_source()
+        ran = run_corpus(open_corpus(options), pool, linked.registry)
+    exemptions = ran.corpus.exemptions_for(source.version)
+    measured = measure_coverage(set(linked.live), ran.results, ran.elsewhere, exemptions)
     if output_format == "json":
         click.echo(to_json(measured.model_dump()), nl=False)
     else:
-        say(coverage_text(measured, inputs.source.label))
+        say(coverage_text(measured, source.label))
     sys.exit(1 if check and measured.uncovered else 0)
 
 
 @command.command()
 @click.argument("gb_id", metavar="ID")
 @click.option("--name", default="example", show_default=True, help="The cause, as a file name.")
-@with_inputs(runs_scripts=False)
-def new(inputs: Inputs, gb_id: str, name: str) -> None:
+@with_options(runs_scripts=False)
+def new(options: Options, gb_id: str, name: str) -> None:
     """Start a reproducer, and show the call site to aim at."""
-    from registry_tools.corpus.reader import writable_root
-    from registry_tools.corpus.starter import start_reproducer
 
-    gb_id = require_id(gb_id)
-    if gb_id not in inputs.registry.require_valid().entries:
+    gb_id, source = require_id(gb_id), open_source(options)
+    linked = open_linked(options, source)
+    if gb_id not in linked.registry.require_valid().entries:
+        raise RegtoolError(f"{gb_id} is not in the registry of {source.label}. Check the id.")
+    if gb_id not in linked.live:
         raise RegtoolError(
-            f"{gb_id} is not in the registry of {inputs.source.label}. Check the id."
-        )
-    if gb_id not in inputs.live:
-        raise RegtoolError(
-            f"{gb_id} has no call site in {inputs.source.label}, so nothing can reproduce it. "
+            f"{gb_id} has no call site in {source.label}, so nothing can reproduce it. "
             "Name a release that has one with --torch."
         )
-    path = start_reproducer(writable_root(inputs.options.corpus), gb_id, name)
-    for site in inputs.live[gb_id]:
-        place = f"{inputs.source_path(site.path)}:{site.line}"
+    path = start_reproducer(writable_root(options.corpus), gb_id, name)
+    for site in linked.live[gb_id]:
+        place = f"{linked.scan.path_of(site.path)}:{site.line}"
         say(f"{gb_id} is raised at {place}, in {site.function}:\n")
-        lines = (inputs.source.root / site.path).read_text("utf-8", "replace").split("\n")
+        lines = (source.root / site.path).read_text("utf-8", "replace").split("\n")
         first = max(site.line - _LINES_BEFORE_CALL, 1)
         for number, line in enumerate(lines[first - 1 : site.line + 6], first):
             say(f"{'>' if number == site.line else ' '}{number:5} {line}")
@@ -111,23 +117,21 @@ def new(inputs: Inputs, gb_id: str, name: str) -> None:
 @click.option("--missing", is_flag=True, help="Run only the scripts that are new or were edited.")
 @click.option("--prune", is_flag=True, help="Drop edited scripts from the other records.")
 @click.option("--check", is_flag=True, help="Write nothing, and fail where a record is untrue.")
-@with_inputs(runs_scripts=True)
-def record(inputs: Inputs, missing: bool, prune: bool, check: bool) -> None:
+@with_options(runs_scripts=True)
+def record(options: Options, missing: bool, prune: bool, check: bool) -> None:
     """Run every script in the environment of --python, and store what each did in the corpus."""
-    from registry_tools.corpus.reader import writable_root
-    from registry_tools.verify import recording
-    from registry_tools.verify.hints import HintChecks
-    from registry_tools.verify.records import read_records, write_record
-    from registry_tools.verify.running import run_cases
 
-    root = inputs.corpus.root if check else writable_root(inputs.options.corpus)
-    pool, cases, stored = inputs.pool, inputs.corpus.cases, read_records(root)
-    # A record describes the torch that ran, whatever checkout the command was given in.
-    own = Inputs(replace(inputs.options, torch=str(pool.torch.root), registry=None))
-    own.registry.require_valid()
-    chosen = recording.unrecorded(cases, stored, pool) if missing else cases
-    results = run_cases(chosen, pool, own.identifier, any_version=True)
-    runs = recording.records_of(HintChecks(pool, own.identifier, results, own.registry, own.live))
+    corpus = open_corpus(options)
+    root = corpus.root if check else writable_root(options.corpus)
+    cases, stored = corpus.cases, read_records(root)
+    with open_pool(options) as pool:
+        # A record describes the torch that ran, whatever checkout the command was given in.
+        own = _valid_registry(replace(options, registry=None), pool.torch, pool)
+        chosen = (
+            replace(corpus, cases=recording.unrecorded(cases, stored, pool)) if missing else corpus
+        )
+        ran = run_corpus(chosen, pool, own.require_whole_source().registry, any_version=True)
+        runs = recording.records_of(HintChecks(pool, ran.results, own))
     if check:
         found = list(recording.disagreements(runs, stored, cases))
         remedy = "Run `regtool corpus record` there, or with --prune here."

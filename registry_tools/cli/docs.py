@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from registry_tools.cli.options import PATH, say, with_inputs
+from registry_tools.cli.options import PATH, say, with_options
 from registry_tools.errors import RegtoolError
-from registry_tools.inputs import Inputs
+from registry_tools.options import Options
 
-_STATIC = click.option("--static", is_flag=True, help="Run nothing: use the recorded results.")
+_STATIC = click.option("--static/--no-static", help="Run nothing: use the recorded results.")
 _OUT = click.option(
     "--out", type=PATH, required=True, metavar="DIR", help="Other files in it stay."
 )
@@ -24,44 +24,43 @@ def command() -> None:
 @_OUT
 @click.option("--site-url", metavar="URL", help="Where it will be served, for the 404 page.")
 @_STATIC
-@with_inputs(runs_scripts=True)
-def build(inputs: Inputs, out: Path, site_url: str | None) -> None:
+@with_options(runs_scripts=True)
+def build(options: Options, out: Path, site_url: str | None) -> None:
     """Build the site."""
     from registry_tools.site.build import built_site, files_in, site_pages
     from registry_tools.site.publish import publish
 
-    pages, basis = site_pages(inputs)
+    pages, label, basis = site_pages(options)
     with built_site(pages, site_url) as site:
         publish(files_in(site), out)
-    say(f"Built the site for {inputs.source.label}: {out / 'index.html'}\n{basis}")
+    say(f"Built the site for {label}: {out / 'index.html'}\n{basis}")
 
 
 @command.command()
 @_OUT
 @_STATIC
-@with_inputs(runs_scripts=True)
-def generate(inputs: Inputs, out: Path) -> None:
+@with_options(runs_scripts=True)
+def generate(options: Options, out: Path) -> None:
     """Write the pages as Markdown, for a site of your own or for another builder."""
     from registry_tools.site.build import site_pages
     from registry_tools.site.publish import publish
 
-    pages, basis = site_pages(inputs)
+    pages, label, basis = site_pages(options)
     publish(pages, out)
-    say(f"Wrote the pages for {inputs.source.label} to {out}.\n{basis}")
+    say(f"Wrote the pages for {label} to {out}.\n{basis}")
 
 
 @command.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @_STATIC
-@with_inputs(runs_scripts=True)
-def serve(inputs: Inputs, port: int) -> None:
+@with_options(runs_scripts=True)
+def serve(options: Options, port: int) -> None:
     """Build the site, and serve it to this machine alone."""
     from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
     from registry_tools.site.build import built_site, site_pages
 
-    with inputs:  # the workers are not needed while serving
-        pages, basis = site_pages(inputs)
+    pages, _, basis = site_pages(options)
     with built_site(pages) as site:
         try:
             server = ThreadingHTTPServer(

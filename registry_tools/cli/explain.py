@@ -2,9 +2,9 @@
 
 import click
 
-from registry_tools.cli.options import format_option, say, with_inputs
+from registry_tools.cli.options import format_option, say, with_options
 from registry_tools.files import to_json
-from registry_tools.inputs import Inputs
+from registry_tools.options import Options
 from registry_tools.terminal import one_line
 
 _MAX_MATCHES = 15
@@ -13,22 +13,23 @@ _MAX_MATCHES = 15
 @click.command("explain")
 @click.argument("words", nargs=-1, required=True, metavar="ID_OR_TEXT")
 @format_option()
-@with_inputs(runs_scripts=False)
-def command(inputs: Inputs, words: tuple[str, ...], output_format: str) -> None:
+@with_options(runs_scripts=False)
+def command(options: Options, words: tuple[str, ...], output_format: str) -> None:
     """Show a graph break's causes and verified fixes. Give its id, link or name, or some words."""
-    from registry_tools.catalogue.pages import recorded_catalogue
-    from registry_tools.triage.explain import Explained, page_facts, print_page
+    from registry_tools.catalogue.opening import recorded_catalogue
+    from registry_tools.triage.explain import Explained, page_summary, print_page
     from registry_tools.triage.lookup import look_up
 
-    catalogue = recorded_catalogue(inputs)
+    catalogue = recorded_catalogue(options)
+    catalogue.linked.require_whole_source()
     ids = look_up(" ".join(words), catalogue)
     if output_format == "json":
-        matches = [page_facts(catalogue.page(gb_id)) for gb_id in ids]
+        matches = [page_summary(catalogue.page(gb_id)) for gb_id in ids]
         click.echo(to_json(Explained(matches=matches).model_dump()), nl=False)
     elif len(ids) == 1:
         print_page(catalogue.page(ids[0]), catalogue)
     else:
         for gb_id in ids[:_MAX_MATCHES]:
-            retired = "" if gb_id in inputs.live else " (retired)"
+            retired = "" if gb_id in catalogue.linked.live else " (retired)"
             say(f"{gb_id}  {one_line(catalogue.entries[gb_id].current.gb_type)}{retired}")
         say(f"\n{len(ids)} breaks fit, the best first. Read one with `regtool explain {ids[0]}`.")

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from registry_tools.errors import RegtoolError
-from registry_tools.inputs import Inputs, Options
+from registry_tools.options import Options
 from registry_tools.registry.models import parse_id
 from registry_tools.terminal import printable
 
@@ -44,7 +44,9 @@ _OPTIONS: dict[str, Decorator] = {
     "index_url": click.option(
         "--index-url", metavar="URL", help="Where releases are fetched. Default: as pip is set."
     ),
-    "no_cache": click.option("--no-cache", is_flag=True, help="Neither read nor write results."),
+    "no_cache": click.option(
+        "--no-cache/--cache", "no_cache", help="Neither read nor write results."
+    ),
     "jobs": click.option(
         "--jobs", "-j", type=click.IntRange(1, 1024), metavar="N", help="Scripts to run at once."
     ),
@@ -57,17 +59,16 @@ _OPTIONS: dict[str, Decorator] = {
 }
 
 
-def with_inputs(*, runs_scripts: bool) -> Decorator:
-    """Add the options that choose the inputs, and pass them on as the argument `inputs`."""
+def with_options(*, runs_scripts: bool) -> Decorator:
+    """Add the options that choose the inputs, and pass them on as the argument `options`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
-        def with_opened_inputs(**given: Any) -> None:
+        def with_gathered_options(**given: Any) -> None:
             names = [field.name for field in dataclasses.fields(Options) if field.name in given]
-            with Inputs(Options(**{name: given.pop(name) for name in names})) as inputs:
-                command(inputs=inputs, **given)
+            command(options=Options(**{name: given.pop(name) for name in names}), **given)
 
-        decorated: Command = with_opened_inputs
+        decorated: Command = with_gathered_options
         for name in reversed(_OPTIONS):
             if runs_scripts or name not in ("jobs", "timeout"):
                 decorated = _OPTIONS[name](decorated)

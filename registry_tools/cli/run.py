@@ -10,31 +10,32 @@ import click
 from registry_tools.cli.options import say
 from registry_tools.cli.triage import Reporter, report_options
 from registry_tools.errors import RegtoolError
-from registry_tools.inputs import Inputs
+from registry_tools.opening import open_source
+from registry_tools.options import Options
 
 
-def _for_command(inputs: Inputs, python: str | None) -> Inputs:
+def _for_command(options: Options, python: str | None) -> Options:
     """The command's own torch, unless another was named."""
-    if python and not (inputs.options.torch or inputs.options.python):
+    if python and not (options.torch or options.python):
         with suppress(RegtoolError):
-            own = Inputs(replace(inputs.options, python=python))
-            if own.source:
+            own = replace(options, python=python)
+            if open_source(own):
                 return own
-    return inputs
+    return options
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
 @click.argument("program", nargs=-1, required=True, metavar="-- COMMAND...")
 @report_options
-def command(inputs: Inputs, program: tuple[str, ...], **options: Any) -> None:
+def command(options: Options, program: tuple[str, ...], **given: Any) -> None:
     """Run a program unchanged, then report its graph breaks."""
-    from registry_tools.catalogue.pages import recorded_catalogue
-    from registry_tools.triage.report import build_report
+    from registry_tools.catalogue.opening import recorded_catalogue
     from registry_tools.messages.sources import records_at
+    from registry_tools.triage.report import build_report
     from registry_tools.triage.watch import interpreter_of, watch
 
-    reporter = Reporter(**options)
-    catalogue = recorded_catalogue(_for_command(inputs, interpreter_of(program)))
+    reporter = Reporter(**given)
+    catalogue = recorded_catalogue(_for_command(options, interpreter_of(program)))
     with watch(program) as watched:
         found = (records_at(str(path), catalogue.identifier) for path in watched.traces)
         report = build_report((record for records in found for record in records), catalogue)

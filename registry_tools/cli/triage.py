@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from registry_tools.cli.options import PATH, Command, format_option, say, with_inputs
+from registry_tools.cli.options import PATH, Command, format_option, say, with_options
 from registry_tools.files import to_json, write_atomically
-from registry_tools.inputs import Inputs
+from registry_tools.options import Options
 
 if TYPE_CHECKING:
     from registry_tools.triage.report import TriageReport
@@ -26,7 +26,7 @@ _REPORT_OPTIONS = (
     ),
     click.option("--strict", is_flag=True, help="Fail on any break."),
     click.option("--exit-zero", is_flag=True, help="Do not fail because of breaks."),
-    with_inputs(runs_scripts=False),
+    with_options(runs_scripts=False),
 )
 
 
@@ -84,14 +84,14 @@ class Reporter:
 @click.command("triage")
 @click.argument("path")
 @report_options
-def command(inputs: Inputs, path: str, **options: Any) -> None:
+def command(options: Options, path: str, **given: Any) -> None:
     """Report the graph breaks in a log, a TORCH_TRACE folder, or a paste (-)."""
-    from registry_tools.catalogue.pages import recorded_catalogue
-    from registry_tools.triage.report import build_report
+    from registry_tools.catalogue.opening import recorded_catalogue
     from registry_tools.messages.sources import records_at
+    from registry_tools.triage.report import build_report
 
-    reporter = Reporter(**options)
-    catalogue = recorded_catalogue(inputs)
+    reporter = Reporter(**given)
+    catalogue = recorded_catalogue(options)
     if path == "-" and sys.stdin.isatty():
         say("Paste the message, then press Ctrl-D (on Windows: Ctrl-Z, Enter).", err=True)
     report = build_report(records_at(path, catalogue.identifier), catalogue)

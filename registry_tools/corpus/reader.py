@@ -90,8 +90,8 @@ def _read_folder(corpus: Corpus, gb_id: str | None, paths: list[Path]) -> None:
     by_stem = {path.stem: path for path in paths}
     for stem, path in by_stem.items():
         if not stem.endswith(_FIXED):
-            fix = by_stem.get(stem + _FIXED)
-            corpus.cases.append(Case(gb_id, read_script(path), read_script(fix) if fix else None))
+            script, fix = read_script(path), by_stem.get(stem + _FIXED)
+            corpus.cases.append(Case(gb_id, script, read_script(fix, script) if fix else None))
         elif stem.removesuffix(_FIXED) not in by_stem:
             why = f"It is a fix, but there is no {stem.removesuffix(_FIXED)}.py beside it."
             corpus.strays.append((gb_id, path, why))

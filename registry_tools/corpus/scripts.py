@@ -136,11 +136,14 @@ def satisfies(version: str, wanted: SpecifierSet) -> bool:
         return not wanted
 
 
-def read_script(path: Path) -> Script:
+def read_script(path: Path, fixing: Script | None = None) -> Script:
+    """`fixing` is the reproducer whose fix this is."""
     script = Script(path, f"{path.parent.name}/{path.name}")
     try:
         script.text = importlib.util.decode_source(read_bytes(path))
         script.fault = _block_fault(script)
+        if fixing:
+            script.python_range &= fixing.python_range
         tree = _parse(script)
     except (*UNPARSABLE, tokenize.TokenError, RegtoolError) as error:
         script.fault = f"Python cannot read it (save it as valid UTF-8 source): {error}"

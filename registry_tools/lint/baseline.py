@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from registry_tools.files import read_model, to_json, write_atomically
-from registry_tools.lint.findings import Known, LintReport
+from registry_tools.lint.findings import BaselineEntry, LintReport
 
 
 class Baseline(BaseModel):
@@ -16,7 +16,7 @@ class Baseline(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     version: Literal[1]
-    findings: list[Known]
+    findings: list[BaselineEntry]
 
 
 def read_baseline(path: Path) -> Baseline:
@@ -32,7 +32,10 @@ def write_baseline(path: Path, report: LintReport) -> Baseline:
     known = [
         each for each in (earlier.findings if earlier else []) if each.rule not in report.checked
     ]
-    known += [Known(rule=f.rule, gb_id=f.gb_id, fingerprint=f.fingerprint) for f in report.findings]
+    known += [
+        BaselineEntry(rule=f.rule, gb_id=f.gb_id, fingerprint=f.fingerprint)
+        for f in report.findings
+    ]
     known.sort(key=lambda each: (each.rule, each.gb_id or "", each.fingerprint))
     baseline = Baseline(version=1, findings=known)
     write_atomically(path, to_json(baseline.model_dump()).encode())

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 import registry_tools.lint.rules  # noqa: F401
 from registry_tools.cache import digest
 from registry_tools.errors import RegtoolError
-from registry_tools.inputs import Inputs
-from registry_tools.lint.findings import Finding, LintReport, Problem, Related, Skipped
-from registry_tools.lint.rule import RULES, Need, Rule
-from registry_tools.terminal import plural
+from registry_tools.lint.findings import Finding, LintReport, Related, Skipped, Violation
+from registry_tools.lint.rule import RULES, Rule
+from registry_tools.lint.rule_inputs import RuleInputs
 
 STRUCTURE_RULES = ("invalid-json", "duplicate-id", "invalid-entry")
 
@@ -36,60 +35,36 @@ def choose_rules(select: str | None, ignore: str | None) -> list[Rule]:
     return [each for each in all_rules() if each in chosen]
 
 
-def _why_not(need: Need, inputs: Inputs) -> str | None:
-    match need:
-        case "entries" if not inputs.registry.parsed:
-            return "the registry cannot be read"
-        case "source" if not inputs.has_source:
-            return "no torch source was found; name one with --torch"
-        case "all-source" if inputs.facts.unparsable:
-            return "a source file does not parse"
-        case "earlier" if inputs.options.against is None:
-            return "no earlier registry was named with --against"
-        case "torch" if inputs.options.static:
-            return "--static leaves out the rules that run torch"
-        case "torch" if not inputs.can_run:
-            return "no torch to run was found; install one, or name its interpreter with --python"
-    return None
-
-
-def run_rules(rules: Iterable[Rule], inputs: Inputs) -> LintReport:
+def run_rules(rules: Iterable[Rule], inputs: RuleInputs) -> LintReport:
     findings, skipped, checked = [], [], []
     for each in rules:
-        if reason := next(filter(None, (_why_not(need, inputs) for need in each.needs)), None):
-            skipped.append(Skipped(rule=each.name, reason=reason))
+        if missing := next(filter(None, map(inputs.missing, each.needs)), None):
+            skipped.append(Skipped(rule=each.name, **missing._asdict()))
         else:
             checked.append(each)
-            findings += [_finding(each, problem) for problem in each.check(inputs)]
+            values = (getattr(inputs, name) for name in each.parameters)
+            findings += [_finding(each, violation) for violation in each.check(*values)]
     ran_scripts = any("torch" in each.needs for each in checked)
     return LintReport(
         findings=findings,
         skipped=skipped,
         checked=[each.name for each in checked],
-        notices=_runtime_notices(inputs) if ran_scripts else [],
+        notices=[inputs.run.describe()] if ran_scripts else [],
     )
 
 
-def _runtime_notices(inputs: Inputs) -> list[str]:
-    left_out = sum(bool(result.skipped) for result in inputs.results)
-    ran = f"Ran {plural(len(inputs.results) - left_out, 'script')} on {inputs.pool.torch.label}"
-    ran += f", Python {inputs.pool.interpreter.python_version}"
-    ran += f"; {left_out} need another release, Python, package or device." if left_out else "."
-    return [ran, inputs.mismatch] if inputs.has_source and inputs.mismatch else [ran]
-
-
-def _finding(source: Rule, problem: Problem) -> Finding:
+def _finding(source: Rule, violation: Violation) -> Finding:
     return Finding.model_construct(
         rule=source.name,
-        severity=problem.severity or source.severity,
-        gb_id=problem.gb_id,
-        message=problem.message,
-        path=problem.at.path,
-        line=problem.at.line,
-        related=[Related.model_construct(**place._asdict()) for place in problem.related],
-        fingerprint=digest(source.name, problem.gb_id or "", problem.subject or problem.message)[
-            :16
-        ],
-        fixable=problem.repair is not None,
-        repair=problem.repair,
+        severity=violation.severity or source.severity,
+        gb_id=violation.gb_id,
+        message=violation.message,
+        path=violation.at.path,
+        line=violation.at.line,
+        related=[Related.model_construct(**place._asdict()) for place in violation.related],
+        fingerprint=digest(
+            source.name, violation.gb_id or "", violation.subject or violation.message
+        )[:16],
+        fixable=violation.repair is not None,
+        repair=violation.repair,
     )

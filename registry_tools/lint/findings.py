@@ -1,23 +1,17 @@
 """What rules report."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Severity = Literal["error", "warning", "note"]
+from registry_tools.formats.located import Located, Location, Severity
 
 
 class _Output(BaseModel):
     model_config = ConfigDict(defer_build=True, json_schema_serialization_defaults_required=True)
 
 
-class Location(NamedTuple):
-    path: str
-    line: int | None
-    label: str = ""
-
-
-class Problem(NamedTuple):
+class Violation(NamedTuple):
     """What a rule's function yields."""
 
     gb_id: str | None
@@ -49,18 +43,21 @@ class Finding(_Output):
     fixable: bool
     repair: str | None = Field(exclude=True)
 
-    def with_places(self) -> str:
-        """The message, for formats that have no field for related places."""
-        places = (f"{each.label}: {each.path}:{each.line or 1}" for each in self.related)
-        return "\n".join([self.message, *places])
+    def located(self) -> Located:
+        related = [Location(each.path, each.line, each.label) for each in self.related]
+        place = self.path, self.line
+        return Located(
+            self.rule, self.severity, self.message, *place, self.gb_id, related, self.fingerprint
+        )
 
 
 class Skipped(_Output):
     rule: str
     reason: str
+    by_choice: bool = Field(description="Options left it out, and nothing was missing or broken.")
 
 
-class Known(_Output):
+class BaselineEntry(_Output):
     """A finding as a baseline holds it: no line, no path and no text."""
 
     rule: str
@@ -77,7 +74,7 @@ class LintReport(_Output):
     checked: list[str] = Field(default=[], description="The rules that ran.")
     notices: list[str] = []
     baselined: int = 0
-    stale_baseline: list[Known] = []
+    stale_baseline: list[BaselineEntry] = []
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -89,6 +86,3 @@ class LintReport(_Output):
             *(f"Skipped {each.rule}, as {each.reason}." for each in self.skipped),
             *(f"No longer found: {each.rule} {each.gb_id or ''}" for each in self.stale_baseline),
         ]
-
-    def fails(self, *, strict: bool) -> bool:
-        return bool(self.count("error") or (strict and self.count("warning")))

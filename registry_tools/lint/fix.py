@@ -7,11 +7,11 @@ from functools import cached_property
 
 from registry_tools.callsites.model import CallSite
 from registry_tools.comparison import Comparison, bare_code, compare, normal, stored_form
-from registry_tools.inputs import Inputs
+from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Finding
 from registry_tools.placeholders import has_prose
 from registry_tools.registry.editor import Editor, Fields
-from registry_tools.registry.reader import Entry
+from registry_tools.registry.reader import Entry, Registry
 
 _SIMILAR = 0.6
 
@@ -37,41 +37,39 @@ def _revision(site: CallSite) -> Fields:
     }
 
 
-def plan_repair(inputs: Inputs, findings: Iterable[Finding]) -> Repair:
+def plan_repair(
+    linked: LinkedRegistry, earlier: Registry | None, findings: Iterable[Finding]
+) -> Repair:
     """The registry with these findings mended. Nothing is written."""
-    registry = inputs.registry
+    registry = linked.registry
     if registry.faults:
         return Repair(registry.text, refusal="the registry is not valid; mend it first")
-    if inputs.facts.unparsable:
-        return Repair(registry.text, refusal="a source file does not parse; mend it first")
+    if linked.scan.unparsable:
+        return Repair(registry.text, refusal="a source file does not parse, or cannot be read; mend it first")
     new_types, fields = [], dict[str, set[str]]()
     for finding in findings:
         if finding.repair is not None and finding.gb_id:
             fields.setdefault(finding.gb_id, set()).add(finding.repair)
         elif finding.repair is not None:
             new_types.append(finding.repair)
-    planner = _Planner(inputs)
-    for entry, found in inputs.comparisons:
+    planner = _Planner(linked, earlier)
+    for entry, found in linked.comparisons:
         if entry.gb_id in fields:
             planner.update(entry, found, fields[entry.gb_id])
-    planner.register([inputs.facts.sites_by_type[name][0] for name in sorted(new_types)])
+    planner.register([linked.scan.sites_by_type[name][0] for name in sorted(new_types)])
     return Repair(planner.editor.result(), planner.actions)
 
 
 class _Planner:
-    def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
-        self.editor = Editor(
-            inputs.registry, set(inputs.earlier.entries if inputs.options.against else ())
-        )
+    def __init__(self, linked: LinkedRegistry, earlier: Registry | None) -> None:
+        self._linked = linked
+        self.editor = Editor(linked.registry, set(earlier.entries if earlier else ()))
         self.actions: list[str] = []
-        self._shared = {
-            normal(text) for each in inputs.facts.hint_classes.values() for text in each
-        }
+        self._shared = {normal(text) for each in linked.scan.hint_classes.values() for text in each}
 
     @cached_property
     def _stored_hints(self) -> set[str]:
-        entries = self._inputs.registry.entries.values()
+        entries = self._linked.registry.entries.values()
         return {normal(hint) for entry in entries for hint in entry.current.hints}
 
     def update(self, entry: Entry, found: Comparison, fields: set[str]) -> None:
@@ -120,8 +118,8 @@ class _Planner:
     def _renames(self, sites: list[CallSite]) -> dict[str, Entry]:
         """For each new type, the entry that lost its call site and has the same text."""
         retired: dict[str, list[Entry]] = {}
-        for gb_id, entry in self._inputs.registry.entries.items():
-            if gb_id not in self._inputs.live:
+        for gb_id, entry in self._linked.registry.entries.items():
+            if gb_id not in self._linked.live:
                 retired.setdefault(bare_code(normal(entry.current.explanation)), []).append(entry)
         pairs = []
         for site in sites:
@@ -138,7 +136,7 @@ class _Planner:
         for _, name, gb_id in sorted(pairs):
             if name not in chosen and gb_id not in chosen.values():
                 chosen[name] = gb_id
-        return {name: self._inputs.registry.entries[gb_id] for name, gb_id in chosen.items()}
+        return {name: self._linked.registry.entries[gb_id] for name, gb_id in chosen.items()}
 
 
 def _rename_score(entry: Entry, site: CallSite) -> float:

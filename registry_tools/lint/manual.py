@@ -4,7 +4,7 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
-from registry_tools.lint.findings import Severity
+from registry_tools.formats.located import Severity
 from registry_tools.lint.rule import Rule
 
 _GROUP_TITLES = {
@@ -16,7 +16,7 @@ _GROUP_TITLES = {
 }
 
 
-class RuleFacts(BaseModel, from_attributes=True):
+class RuleDescription(BaseModel, from_attributes=True):
     name: str
     severity: Severity
     group: str
@@ -28,7 +28,7 @@ class RuleList(BaseModel):
     """The output of `regtool rules --format json`."""
 
     version: int = 1
-    rules: list[RuleFacts]
+    rules: list[RuleDescription]
 
 
 def rules_manual(rules: list[Rule]) -> str:

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from registry_tools.callsites.model import CallSite, Mark
+from registry_tools.callsites.model import CallSite, FlaggedLine, SourceScan
 from registry_tools.files import short_path
-from registry_tools.inputs import Inputs
-from registry_tools.lint.findings import Location, Problem, Severity
-from registry_tools.registry.reader import Entry
+from registry_tools.formats.located import Location, Severity
+from registry_tools.linking import LinkedRegistry
+from registry_tools.lint.findings import Violation
+from registry_tools.registry.reader import Entry, Registry
 
 if TYPE_CHECKING:
     from registry_tools.verify.cases import CaseResult
 
-Need = Literal["entries", "source", "all-source", "earlier", "torch"]
-Check = Callable[[Inputs], Iterable[Problem]]
+Need = Literal["json", "entries", "source", "all-source", "earlier", "torch"]
+Check = Callable[..., Iterable[Violation]]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Rule:
     @property
     def name(self) -> str:
         return self.check.__name__.replace("_", "-")
+
+    @property
+    def parameters(self) -> list[str]:
+        """The names of the values that it is given; `RuleInputs` has them."""
+        return list(inspect.signature(self.check).parameters)
 
     @property
     def group(self) -> str:
@@ -60,31 +66,34 @@ def rule(severity: Severity, *needs: Need) -> Callable[[Check], Check]:
     return register
 
 
-def in_registry(inputs: Inputs, entry: Entry, *field: str | int) -> Location:
+def in_registry(registry: Registry, entry: Entry, *field: str | int) -> Location:
     """The entry's line, or that of a field of its current revision."""
-    line = inputs.registry.line_of(entry, *((0, *field) if field else ()))
-    return Location(short_path(inputs.registry.path), line, "registry entry")
+    line = registry.line_of(entry, *((0, *field) if field else ()))
+    return Location(short_path(registry.path), line, "registry entry")
 
 
-def in_source(inputs: Inputs, place: CallSite | Mark) -> Location:
-    return Location(inputs.source_path(place.path), place.line, "call site")
+def in_source(scan: SourceScan, place: CallSite | FlaggedLine) -> Location:
+    return Location(scan.path_of(place.path), place.line, "call site")
 
 
-def call_sites(inputs: Inputs, gb_id: str | None) -> tuple[Location, ...]:
-    return tuple(in_source(inputs, site) for site in inputs.live.get(gb_id or "", ()))
+def call_sites(linked: LinkedRegistry, gb_id: str | None) -> tuple[Location, ...]:
+    return tuple(in_source(linked.scan, site) for site in linked.live.get(gb_id or "", ()))
 
 
 def quoted(text: str) -> str:
     return '"' + text.replace("\n", "\\n") + '"'
 
 
-def about_case(
-    inputs: Inputs, result: "CaseResult", text: str, detail: str = "", *, about_torch: bool = False
-) -> Problem:
-    """A problem that a script shows. `about_torch` adds the call site, where the remedy lies."""
-    script, gb_id = result.case.script, result.case.gb_id
-    related: tuple[Location, ...] = ()
-    if about_torch and gb_id in inputs.registry.entries:
-        related = (in_registry(inputs, inputs.registry.entries[gb_id]), *call_sites(inputs, gb_id))
+def about_case(result: "CaseResult", text: str, detail: str = "") -> Violation:
+    script = result.case.script
     at = Location(short_path(script.path), 1)
-    return Problem(gb_id, f"{script.name}: {text}", at, related, script.name + detail)
+    return Violation(result.case.gb_id, f"{script.name}: {text}", at, subject=script.name + detail)
+
+
+def with_call_site(linked: LinkedRegistry, found: Violation) -> Violation:
+    """For what a script shows about torch: the remedy lies at the call site."""
+    entry = linked.registry.entries.get(found.gb_id or "")
+    if entry is None:
+        return found
+    related = (in_registry(linked.registry, entry), *call_sites(linked, entry.gb_id))
+    return found._replace(related=related)

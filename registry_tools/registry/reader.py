@@ -22,11 +22,11 @@ MAX_NESTING = 20
 _HISTORY = TypeAdapter[list[Revision]](History)
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})", re.MULTILINE)
 
-FaultKind = Literal["invalid-json", "duplicate-id", "invalid-entry"]
+StructureRule = Literal["invalid-json", "duplicate-id", "invalid-entry"]
 
 
-class Fault(NamedTuple):
-    kind: FaultKind
+class StructureError(NamedTuple):
+    kind: StructureRule
     gb_id: str | None
     message: str
     line: int
@@ -51,10 +51,11 @@ class Entry(NamedTuple):
 class Registry:
     path: Path
     text: str = ""
+    is_json: bool = False
     parsed: bool = False
     """False where the file is no JSON object at all, so that nothing is known of its entries."""
     entries: dict[str, Entry] = field(default_factory=dict)
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[StructureError] = field(default_factory=list)
     faulty: list[Member] = field(default_factory=list)
 
     @cached_property
@@ -112,7 +113,7 @@ def read_registry(path: Path) -> Registry:
 def parse_registry(data: bytes, path: Path) -> Registry:
     registry = Registry(path)
     if _decode(registry, data) and _check_syntax(registry):
-        registry.parsed = True
+        registry.is_json = registry.parsed = True
         first_lines: dict[str, int] = {}
         for member in members(registry.text):
             _read_entry(registry, member, first_lines)
@@ -124,13 +125,13 @@ def _decode(registry: Registry, data: bytes) -> bool:
     if encoding != "utf-8":
         cause = "starts with a byte-order mark" if encoding == "utf-8-sig" else f"is {encoding}"
         message = f"The file {cause}, so torch cannot load it. Save it as plain UTF-8."
-        registry.faults.append(Fault("invalid-json", None, message, 1))
+        registry.faults.append(StructureError("invalid-json", None, message, 1))
     try:
         registry.text = data.decode(encoding)
     except UnicodeDecodeError as error:
         message = f"Byte {data[error.start]:#x} is not valid {error.encoding}. Save it as UTF-8."
         line = data.count(b"\n", 0, error.start) + 1
-        registry.faults.append(Fault("invalid-json", None, message, line))
+        registry.faults.append(StructureError("invalid-json", None, message, line))
         return False
     return True
 
@@ -156,11 +157,12 @@ def _check_syntax(registry: Registry) -> bool:
         elif isinstance(document, dict):
             return True
         else:
+            registry.is_json = True
             message = "The top level must be an object that maps ids to revisions."
-            registry.faults.append(Fault("invalid-entry", None, message, 1))
+            registry.faults.append(StructureError("invalid-entry", None, message, 1))
             return False
     registry.faults += [
-        Fault("invalid-json", None, message, registry.line_at(offset))
+        StructureError("invalid-json", None, message, registry.line_at(offset))
         for offset, message in problems
     ]
     return False
@@ -191,7 +193,7 @@ def _describe_syntax_error(error: json.JSONDecodeError) -> str:
 
 def _read_entry(registry: Registry, member: Member, first_lines: dict[str, int]) -> None:
     key = str(member.key)
-    problems: list[tuple[FaultKind, str, Member]] = []
+    problems: list[tuple[StructureRule, str, Member]] = []
     if not ID_PATTERN.fullmatch(key):
         problems.append(("invalid-entry", f"The id {key!r} is not GB and four digits.", member))
     if key in first_lines:
@@ -212,7 +214,7 @@ def _read_entry(registry: Registry, member: Member, first_lines: dict[str, int])
             for revision, name in _repeated_fields(registry.text, member)
         ]
     registry.faults += [
-        Fault(kind, key, message, registry.line_at(place.start))
+        StructureError(kind, key, message, registry.line_at(place.start))
         for kind, message, place in problems
     ]
     if problems:

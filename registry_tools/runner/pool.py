@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from registry_tools.cache import Cache, digest
-from registry_tools.cores import usable_cores
+from registry_tools.options import usable_cores
 from registry_tools.runner.jobs import Job, Report
 from registry_tools.runner.processes import CAN_FORK, Worker, broken_environment, kill_descendants
 from registry_tools.torches.interpreter import Interpreter

@@ -4,41 +4,50 @@ import logging
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from registry_tools.catalogue.evidence import fresh_evidence
-from registry_tools.catalogue.pages import Catalogue, recorded_catalogue
+from registry_tools.catalogue.opening import recorded_catalogue
+from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
-from registry_tools.inputs import Inputs
+from registry_tools.lint.engine import all_rules, run_rules
+from registry_tools.lint.rule_inputs import STATIC, RuleInputs, Runtime
+from registry_tools.opening import mismatch, open_source, pool_if_any
+from registry_tools.options import Options
 from registry_tools.site.generate import generate_pages
-from registry_tools.verify.records import read_records
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"
 
 
-def site_pages(inputs: Inputs, *, with_rules: bool = True) -> tuple[dict[str, bytes], str]:
-    """The pages, and a sentence on what their claims rest on.
+class SitePages(NamedTuple):
+    files: dict[str, bytes]
+    label: str
+    basis: str
+    """A sentence on what their claims rest on."""
 
-    Scripts are run where the torch at hand is the site's release, or was named with `--python`.
+
+def site_pages(options: Options, *, with_rules: bool = True) -> SitePages:
+    """Scripts are run where the torch at hand is the site's release, or was named with `--python`.
+
     Otherwise the recorded results serve.
     """
-    inputs.registry.require_readable()
-    if inputs.can_run and (
-        inputs.options.python or inputs.pool.torch.version == inputs.source.version
-    ):
-        stored = read_records(inputs.corpus.root)
-        evidence = fresh_evidence(inputs.source.version, stored, inputs.hint_checks)
-        catalogue = Catalogue(inputs, evidence)
-        basis = inputs.mismatch or f"Its examples were run on {evidence.ran_on}."
+    source, catalogue = open_source(options), recorded_catalogue(options)
+    linked, corpus = catalogue.linked.require_whole_source(), catalogue.corpus
+    pool = pool_if_any(options, source)
+    if pool and (options.python or pool.torch.version == source.version):
+        with pool:
+            inputs = RuleInputs(linked, None, lambda: Runtime(pool, corpus))
+            evidence = fresh_evidence(source.version, catalogue.evidence.records, inputs.checks)
+            report = run_rules(all_rules(), inputs)
+        catalogue = Catalogue(source.label, linked, corpus, evidence)
+        basis = mismatch(source, pool.torch) or f"Its examples were run on {evidence.ran_on}."
     else:
-        catalogue = recorded_catalogue(Inputs(replace(inputs.options, static=True)))
+        report = run_rules(all_rules(), RuleInputs(linked, None, lambda: STATIC))
         basis = "No script was run, and there are no recorded results."
-        if catalogue.release:
-            basis = (
-                f"No script was run: it uses the results recorded on {catalogue.evidence.nearest}."
-            )
-    return generate_pages(catalogue, with_rules=with_rules), basis
+        if nearest := catalogue.evidence.nearest:
+            basis = f"No script was run: it uses the results recorded on {nearest}."
+    return SitePages(generate_pages(catalogue, report, with_rules=with_rules), source.label, basis)
 
 
 @contextmanager

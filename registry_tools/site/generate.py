@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 
 import jinja2
+import markupsafe
 
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.lint.engine import all_rules
+from registry_tools.lint.findings import LintReport
 from registry_tools.lint.manual import rules_manual
 from registry_tools.placeholders import literals
 from registry_tools.site import markup
@@ -31,7 +33,7 @@ def _environment() -> jinja2.Environment:
     )
     names = ("prose", "template", "paragraphs", "heading", "front_matter", "code_block", "slug")
     environment.filters |= {name: getattr(markup, name) for name in names}
-    environment.filters["trusted"] = markup.Safe
+    environment.filters["trusted"] = markupsafe.Markup
     return environment
 
 
@@ -53,18 +55,20 @@ def _finder_data(pages: list[Page]) -> bytes:
     return f"window.REGTOOL_BREAKS = {json.dumps(rows, separators=(',', ':'))};\n".encode()
 
 
-def generate_pages(catalogue: Catalogue, *, with_rules: bool = True) -> dict[str, bytes]:
+def generate_pages(
+    catalogue: Catalogue, report: LintReport, *, with_rules: bool = True
+) -> dict[str, bytes]:
     """Each file's path in the docs folder, with its content."""
     environment = _environment()
     environment.globals |= {
-        "label": catalogue.inputs.source.label,
+        "label": catalogue.label,
         "known": catalogue.entries,
         "nearest": catalogue.evidence.nearest,
     }
     pages = {gb_id: catalogue.page(gb_id) for gb_id in sorted(catalogue.entries)}
     listed = filter(None, (pages.get(f"GB{number:04}") for number in _COMMON))
     common = [page for page in listed if page.is_live and not page.why_no_example][:16]
-    health = measure_health(catalogue, list(pages.values()))
+    health = measure_health(catalogue, report, list(pages.values()))
 
     def render(name: str, **values: object) -> bytes:
         return environment.get_template(f"{name}.md.j2").render(values).encode()

@@ -3,8 +3,9 @@
 from typing import NamedTuple, get_args
 
 from registry_tools.catalogue.pages import Catalogue, Page
-from registry_tools.lint.engine import all_rules, run_rules
-from registry_tools.lint.findings import Finding, Severity, Skipped
+from registry_tools.formats.located import Severity
+from registry_tools.lint.engine import all_rules
+from registry_tools.lint.findings import Finding, LintReport, Skipped
 from registry_tools.lint.rule import Rule
 
 
@@ -51,9 +52,8 @@ _SHARES = {
 }
 
 
-def measure_health(catalogue: Catalogue, pages: list[Page]) -> Health:
-    inputs, evidence = catalogue.inputs, catalogue.evidence
-    exemptions = inputs.corpus.exemptions_for(evidence.release)
+def measure_health(catalogue: Catalogue, report: LintReport, pages: list[Page]) -> Health:
+    exemptions = catalogue.corpus.exemptions_for(catalogue.evidence.release)
     ids: dict[str, list[str]] = {key: [] for key in _SHARES}
     live = [page for page in pages if page.is_live]
     for page in live:
@@ -64,7 +64,6 @@ def measure_health(catalogue: Catalogue, pages: list[Page]) -> Health:
         else:
             key = "uncovered"
         ids[key].append(page.gb_id)
-    report = run_rules(all_rules(), inputs)
     rows = [
         RuleRow(rule, [finding for finding in report.findings if finding.rule == rule.name])
         for rule in all_rules()

@@ -4,10 +4,12 @@ Prose goes into one-line HTML blocks, which Markdown leaves alone. Only headings
 because the table of contents and the search index are made from them.
 """
 
-import html
 import json
 import re
 from collections.abc import Callable, Iterable
+
+import markupsafe
+from markupsafe import Markup
 
 from registry_tools.placeholders import pieces
 from registry_tools.terminal import printable
@@ -17,16 +19,13 @@ _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 _TICK = '<span class="tick">`</span>'
 
 
-class Safe(str):
-    """Markup that regtool made. Templates escape every other value."""
-
-    __slots__ = ()
-
-
 def escape(value: object) -> str:
-    if isinstance(value, Safe):
-        return value
-    return html.escape(printable(str(value))).replace("\n", "&#10;").replace("\t", "&#9;")
+    """On one line, since a blank one would end the HTML block."""
+    if isinstance(value, Markup):
+        return str(value)
+    return (
+        str(markupsafe.escape(printable(str(value)))).replace("\n", "&#10;").replace("\t", "&#9;")
+    )
 
 
 def _escape_template(template: str) -> str:
@@ -37,12 +36,13 @@ def _escape_template(template: str) -> str:
 
 
 def _escape_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_{}\[\]()#!]", r"\\\g<0>", html.escape(printable(text), quote=False))
+    escaped = str(markupsafe.escape(printable(text)))
+    return re.sub(r"[\\`*_{}\[\]()!]|(?<!&)#", r"\\\g<0>", escaped)
 
 
-def _with_code_spans(text: str, escaper: Callable[[str], str], tick: str = _TICK) -> Safe:
+def _with_code_spans(text: str, escaper: Callable[[str], str], tick: str = _TICK) -> Markup:
     parts = enumerate(_CODE_SPAN.split(text))
-    return Safe(
+    return Markup(
         "".join(
             f"<code>{tick}{escaper(part)}{tick}</code>" if odd % 2 else escaper(part)
             for odd, part in parts
@@ -50,41 +50,41 @@ def _with_code_spans(text: str, escaper: Callable[[str], str], tick: str = _TICK
     )
 
 
-def prose(text: str) -> Safe:
+def prose(text: str) -> Markup:
     return _with_code_spans(text, escape)
 
 
-def template(text: str) -> Safe:
+def template(text: str) -> Markup:
     """As `prose`, with its placeholders marked."""
     return _with_code_spans(text.strip(), _escape_template)
 
 
-def paragraphs(text: str) -> Safe:
-    return Safe(
+def paragraphs(text: str) -> Markup:
+    return Markup(
         "".join(
             f"<p>{prose(' '.join(part.split()))}</p>" for part in text.split("\n\n") if part.strip()
         )
     )
 
 
-def heading(text: str, keep_ticks: bool = False) -> Safe:
+def heading(text: str, keep_ticks: bool = False) -> Markup:
     """The table of contents shows a heading's hidden marks, so most headings drop them."""
     tick = _TICK.replace("`", "\\`") if keep_ticks else ""
     return _with_code_spans(" ".join(text.split()), _escape_markdown, tick)
 
 
-def front_matter(text: str) -> Safe:
+def front_matter(text: str) -> Markup:
     """A YAML string for a value that the theme puts into HTML unescaped."""
-    flat = html.escape(printable(" ".join(text.split())))
-    return Safe(re.sub("[\ufffe\uffff]", "?", json.dumps(flat, ensure_ascii=False)))
+    flat = str(markupsafe.escape(printable(" ".join(text.split()))))
+    return Markup(re.sub("[\ufffe\uffff]", "?", json.dumps(flat, ensure_ascii=False)))
 
 
-def code_block(code: str, marked: Iterable[int] = ()) -> Safe:
+def code_block(code: str, marked: Iterable[int] = ()) -> Markup:
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", code + "`")))
     lines = " ".join(map(str, marked))
     options = f' hl_lines="{lines}"' if lines else ""
-    return Safe(f"{fence}python{options}\n{printable(code).rstrip()}\n{fence}")
+    return Markup(f"{fence}python{options}\n{printable(code).rstrip()}\n{fence}")
 
 
-def slug(text: str) -> Safe:
-    return Safe(re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-"))
+def slug(text: str) -> Markup:
+    return Markup(re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-"))

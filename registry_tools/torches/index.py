@@ -1,16 +1,18 @@
 """Opening a torch wheel in a package index by HTTP range requests."""
 
-import configparser
+import ast
 import os
 import re
+import subprocess
 import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
-import platformdirs
 import pypi_simple
 import remotezip
 import requests
@@ -20,49 +22,83 @@ from packaging.version import InvalidVersion, Version
 from registry_tools.errors import RegtoolError
 
 _TIMEOUT_SECONDS = 30
-_OFFLINE_REMEDY = "Check the connection and the index setting, or give --torch a wheel or a folder."
+_RETRY = urllib3.Retry(
+    3,
+    connect=1,
+    backoff_factor=0.3,
+    status_forcelist=(429, 500, 502, 503, 504),
+    raise_on_status=False,
+    respect_retry_after_header=False,
+)
+_OTHER_SOURCE = "or give --torch a wheel or a folder"
 
 
-def configured_index() -> str:
-    """The index that pip or uv was told to use, else the default one."""
-    for variable in ("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"):
-        if url := os.environ.get(variable):
-            return url
-    name = "pip.ini" if sys.platform == "win32" else "pip.conf"
-    folders = [
-        platformdirs.site_config_path("pip", False),
-        Path("/etc"),
-        Path.home() / ".pip",
-        platformdirs.user_config_path("pip", False, roaming=True),
-        Path(sys.prefix),
-    ]
-    files = [*(folder / name for folder in folders), Path(os.environ.get("PIP_CONFIG_FILE", ""))]
-    config = configparser.RawConfigParser(strict=False)
-    with suppress(configparser.Error, UnicodeError):
-        config.read(files, encoding="utf-8-sig")
-    for section in ("install", "global"):
-        for key in ("index-url", "index_url"):
-            if url := config.get(section, key, fallback=None):
-                return url
-    return pypi_simple.PYPI_SIMPLE_ENDPOINT
+class _NotHereError(RegtoolError):
+    """The index works, and lacks the release."""
+
+
+def _pip_options() -> dict[str, str]:
+    """pip's own reading of its files and variables. A later section replaces an earlier one."""
+    listed = subprocess.run(
+        [sys.executable, "-m", "pip", "config", "list"], capture_output=True, text=True, check=False
+    )
+    if listed.returncode:
+        cause = (listed.stderr or listed.stdout).strip().partition("\n")[0]
+        raise RegtoolError(f"pip cannot read its settings ({cause}). Give --index-url.")
+    found = dict(line.split("=", 1) for line in listed.stdout.splitlines() if "=" in line)
+    return {
+        key.removeprefix(section): ast.literal_eval(value)
+        for section in ("global.", "install.", ":env:.")
+        for key, value in found.items()
+        if key.startswith(section)
+    }
+
+
+def configured_indexes() -> list[str]:
+    """Those that uv or pip was told to use, in the order in which they are tried."""
+    pip, variable = _pip_options(), os.environ.get
+    first = f"{variable('UV_INDEX', '')} {variable('UV_EXTRA_INDEX_URL', '')}".split()
+    defaults = [*map(variable, ("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"))]
+    default = next(
+        filter(None, [*defaults, pip.get("index-url")]), pypi_simple.PYPI_SIMPLE_ENDPOINT
+    )
+    named = [*first, default, *pip.get("extra-index-url", "").split()]
+    return list(dict.fromkeys(re.sub(r"^[\w-]+=", "", each) for each in named))  # uv's NAME=URL
 
 
 @contextmanager
 def open_release(version: Version, index_url: str | None) -> Iterator[zipfile.ZipFile]:
-    index = index_url or configured_index()
+    lacking = []
+    for index in [index_url] if index_url else configured_indexes():
+        with ExitStack() as opened:
+            try:
+                wheel = opened.enter_context(_open_in(index, version))
+            except _NotHereError as error:
+                lacking.append(error)
+                continue
+            yield wheel
+            return
+    raise max(lacking, key=lambda error: len(str(error)))  # the one that lists its releases
+
+
+@contextmanager
+def _open_in(index: str, version: Version) -> Iterator[zipfile.ZipFile]:
     shown = re.sub(r"//[^/@]*@", "//", index)  # an index URL may hold a password
     try:
-        with requests.Session() as session:
-            page = pypi_simple.PyPISimple(index, session=session).get_project_page(
-                "torch", timeout=_TIMEOUT_SECONDS
-            )
-            url = _wheel_url(page, version, shown)
-            with remotezip.RemoteZip(
-                url, session=session, timeout=_TIMEOUT_SECONDS, support_suffix_range=False
-            ) as wheel:
+        with _session(index) as session:
+            url = _wheel_url(_project_page(shown, session), version, shown)
+            if url.startswith("file:") and index.startswith("file:"):
+                wheel = zipfile.ZipFile(url2pathname(urlsplit(url).path))
+            else:
+                wheel = remotezip.RemoteZip(
+                    url, session=session, timeout=_TIMEOUT_SECONDS, support_suffix_range=False
+                )
+            with wheel:
                 yield wheel
-    except pypi_simple.NoSuchProjectError as error:
-        raise RegtoolError(f"The index {shown} has no torch. {_OFFLINE_REMEDY}") from error
+    except (pypi_simple.NoSuchProjectError, FileNotFoundError) as error:
+        raise _NotHereError(
+            f"The index {shown} has no torch. Check it, {_OTHER_SOURCE}."
+        ) from error
     except remotezip.RangeNotSupported as error:
         raise RegtoolError(
             f"The index {shown} does not serve range requests. "
@@ -77,9 +113,48 @@ def open_release(version: Version, index_url: str | None) -> Iterator[zipfile.Zi
         ValueError,
     ) as error:
         raise RegtoolError(
-            f"Cannot fetch torch {version} from {shown} ({type(error).__name__}); "
-            f"this machine may be offline. {_OFFLINE_REMEDY}"
+            f"Cannot fetch torch {version} from {shown}: {_cause(error)}, {_OTHER_SOURCE}."
         ) from error
+
+
+def _session(index: str) -> requests.Session:
+    credentials, home = requests.utils.get_auth_from_url(index), urlsplit(index)
+
+    def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
+        """A wheel's link need not repeat the credentials, and another host must not get them."""
+        there = urlsplit(request.url or "")
+        if (there.scheme, there.hostname, there.port) == (home.scheme, home.hostname, home.port):
+            request.prepare_auth(credentials)
+        return request
+
+    session = requests.Session()
+    session.auth = sign if any(credentials) else None
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=_RETRY))
+    return session
+
+
+def _project_page(index: str, session: requests.Session) -> pypi_simple.ProjectPage:
+    if index.startswith("file:"):
+        page = Path(url2pathname(urlsplit(index).path), "torch", "index.html")
+        return pypi_simple.ProjectPage.from_html("torch", page.read_bytes(), page.as_uri())
+    client = pypi_simple.PyPISimple(index, session=session)
+    return client.get_project_page("torch", timeout=_TIMEOUT_SECONDS)
+
+
+def _cause(error: BaseException) -> str:
+    """remotezip wraps the error of requests."""
+    for each in (error, error.__context__):
+        if isinstance(each, requests.HTTPError) and each.response is not None:
+            status = each.response.status_code
+            if status in (401, 403):
+                return f"it refused access (HTTP {status}). Check the index's credentials"
+            return f"it answered HTTP {status}. Try again later"
+        if isinstance(each, requests.exceptions.SSLError):
+            return "its certificate was not accepted. Set REQUESTS_CA_BUNDLE"
+        if isinstance(each, requests.ConnectionError | requests.Timeout):
+            return "this machine may be offline. Check the connection and the index setting"
+    return f"its answer was unusable ({type(error).__name__}). Check the index setting"
 
 
 def _wheel_url(page: pypi_simple.ProjectPage, version: Version, index: str) -> str:
@@ -91,7 +166,7 @@ def _wheel_url(page: pypi_simple.ProjectPage, version: Version, index: str) -> s
     wanted = Version(version.public)
     if wanted not in wheels:
         newest = ", ".join(map(str, sorted(wheels)[-8:])) or "none"
-        raise RegtoolError(
+        raise _NotHereError(
             f"{index} has no torch {version}. Choose a release that it has: {newest}."
         )
     # The Python source is the same in every wheel, but Windows wheels change the line endings.

@@ -4,7 +4,7 @@ import importlib.util
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,8 +55,18 @@ class TorchSource:
             )
         return self.registry_path
 
-    def files(self, *suffixes: str) -> Iterator[str]:
-        for folder, subfolders, names in os.walk(self.root):
+    def files(
+        self, *suffixes: str, on_error: Callable[[OSError], None] | None = None
+    ) -> Iterator[str]:
+        """`on_error` hears of each folder that cannot be read."""
+        linked: set[str] = {os.path.realpath(self.root)}
+        for folder, subfolders, names in os.walk(self.root, onerror=on_error, followlinks=True):
+            if folder != str(self.root) and os.path.islink(folder):
+                target = os.path.join(os.path.realpath(folder), "")
+                if any(target.startswith(os.path.join(each, "")) for each in linked):
+                    subfolders.clear()  # it is read under its real name, or leads in a circle
+                    continue
+                linked.add(target)
             # The C++ headers are most of a torch's files, and hold nothing that regtool reads.
             skipped = {"__pycache__", "include"} if folder == str(self.root) else {"__pycache__"}
             subfolders[:] = sorted(set(subfolders) - skipped)

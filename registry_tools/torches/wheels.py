@@ -17,7 +17,8 @@ from registry_tools.torches.source import REGISTRY_NAME
 # Every call site of 2.8 to 2.16 is in these. A wheel on disk is read whole.
 _FETCHED = ("torch/_dynamo/", "torch/_subclasses/", "torch/version.py")
 _MAX_UNPACKED_BYTES = 8 * MAX_FILE_BYTES
-_LAYOUT = "wheels-v1"
+_LAYOUT = "wheels-v2"
+_MAX_COPIES = 20
 
 
 def unpack_wheel(path: Path) -> Path:
@@ -36,7 +37,8 @@ def unpack_wheel(path: Path) -> Path:
 def fetch_release(release: str, index_url: str | None) -> Path:
     """The `torch` folder of a release, fetched once."""
     version = Version(release)
-    name = release if len(version.release) > 2 else f"{version.major}.{version.minor}.0"
+    suffix = str(version).removeprefix(version.base_version)
+    name = f"{version.major}.{version.minor}.{version.micro}{suffix}"
     if folder := _unpacked(name):
         return folder
     from registry_tools.torches.index import open_release
@@ -85,4 +87,7 @@ def _unpack(wheel: zipfile.ZipFile, members: list[zipfile.ZipInfo], name: str) -
         if not _unpacked(name):  # another run may have finished first
             shutil.rmtree(folder, ignore_errors=True)
             draft.rename(folder)
+    copies = sorted(folder.parent.glob("*/contents"), key=lambda listing: -listing.stat().st_mtime)
+    for listing in copies[_MAX_COPIES:]:
+        shutil.rmtree(listing.parent, ignore_errors=True)
     return folder / "torch"

@@ -73,7 +73,7 @@ def _cause(cause: Cause) -> Iterator[Text]:
 
 
 def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
-    label = catalogue.inputs.source.label
+    label = catalogue.label
     yield _prose(f"{page.gb_id}: {page.gb_type}", "bold")
     yield _prose(
         f"As of {label}." if page.is_live else f"Retired: {label} no longer raises it.", "dim"
@@ -99,7 +99,7 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
     if page.note or page.additional_info:
         yield _heading("Notes")
         yield _indented(_prose("\n".join([*page.additional_info, page.note or ""]).strip()))
-    facts = {
+    details = {
         "Context": page.contexts,
         "Only in the registry": page.only_stored,
         "Former names": page.former_types,
@@ -108,7 +108,7 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
     }
     yield Text()
     yield from (
-        _prose(f"{name}: {'; '.join(values)}", "dim") for name, values in facts.items() if values
+        _prose(f"{name}: {'; '.join(values)}", "dim") for name, values in details.items() if values
     )
 
 
@@ -118,7 +118,7 @@ def print_page(page: Page, catalogue: Catalogue) -> None:
         console.print(part, soft_wrap=True)
 
 
-class CauseFacts(BaseModel):
+class CauseSummary(BaseModel):
     title: str
     reproducer: str
     fix: str | None
@@ -128,26 +128,26 @@ class CauseFacts(BaseModel):
     compiles_from: str | None
 
 
-class PageFacts(BaseModel):
+class PageSummary(BaseModel):
     gb_id: str
     gb_type: str
     live: bool
     explanations: list[str]
     verdict: str
     hints: list[str]
-    causes: list[CauseFacts]
+    causes: list[CauseSummary]
 
 
 class Explained(BaseModel):
     """The output of `regtool explain --format json`. The best match comes first."""
 
     version: int = 1
-    matches: list[PageFacts]
+    matches: list[PageSummary]
 
 
-def page_facts(page: Page) -> PageFacts:
+def page_summary(page: Page) -> PageSummary:
     causes = [
-        CauseFacts(
+        CauseSummary(
             title=cause.script.title,
             reproducer=cause.script.text,
             fix=cause.fix.text if cause.fix else None,
@@ -158,7 +158,7 @@ def page_facts(page: Page) -> PageFacts:
         )
         for cause in page.causes
     ]
-    return PageFacts(
+    return PageSummary(
         gb_id=page.gb_id,
         gb_type=page.gb_type,
         live=page.is_live,

@@ -12,7 +12,7 @@ from registry_tools.registry.models import parse_id
 
 def look_up(query: str, catalogue: Catalogue) -> list[str]:
     """The ids that fit, best first: by id or link, by name, by a pasted message, or by words."""
-    label = catalogue.inputs.source.label
+    label = catalogue.label
     ids = _exact(query, catalogue)
     if ids and ids[0] not in catalogue.entries:
         raise RegtoolError(
@@ -30,7 +30,7 @@ def look_up(query: str, catalogue: Catalogue) -> list[str]:
 def _exact(query: str, catalogue: Catalogue) -> list[str]:
     if gb_id := parse_id(query):
         return [gb_id]
-    id_of_type = catalogue.inputs.registry.id_of_type
+    id_of_type = catalogue.linked.registry.id_of_type
     if query in id_of_type:
         return [id_of_type[query]]
     names = {squash(name).lower(): gb_id for name, gb_id in id_of_type.items()}
@@ -57,5 +57,5 @@ def _search(query: str, catalogue: Catalogue) -> list[str]:
         hits = [sum(weight for weight, text in weighted if word in text) for word in words]
         if hits and all(hits):
             # Breaks with more causes on file are the ones that more people meet.
-            scores[gb_id] = (gb_id in catalogue.inputs.live, sum(hits) + min(len(scripts), 4))
+            scores[gb_id] = (gb_id in catalogue.linked.live, sum(hits) + min(len(scripts), 4))
     return sorted(scores, key=lambda gb_id: scores[gb_id], reverse=True)

@@ -1,16 +1,15 @@
 """Trying hints: looking up the names in them, and applying the settings that they give."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from registry_tools.callsites.model import CallSite
 from registry_tools.errors import RegtoolError
+from registry_tools.linking import LinkedRegistry
 from registry_tools.messages.identify import Identifier
 from registry_tools.placeholders import pieces, squash
-from registry_tools.registry.reader import Registry
 from registry_tools.runner.jobs import Job
 from registry_tools.runner.pool import Pool
 from registry_tools.torch_settings import DOTTED_NAME, Assignment, Setting, settings_in
@@ -53,22 +52,22 @@ def names_in(hint: str) -> Iterator[str]:
 @dataclass
 class HintChecks:
     pool: Pool
-    identifier: Identifier
     results: Sequence[CaseResult]
-    registry: Registry
-    live: Mapping[str, list[CallSite]]
+    linked: LinkedRegistry
 
     def _only_stored(self, gb_id: str) -> list[str]:
         """The entry's hints that are no part of any hint in the source."""
-        written = squash("".join(h.text for site in self.live.get(gb_id, ()) for h in site.hints))
-        stored = self.registry.entries[gb_id].current.hints
+        written = squash(
+            "".join(h.text for site in self.linked.live.get(gb_id, ()) for h in site.hints)
+        )
+        stored = self.linked.registry.entries[gb_id].current.hints
         return [hint for hint in stored if squash(hint) not in written]
 
     @cached_property
     def names(self) -> dict[str, list[str]]:
         """The `torch.*` names in each live entry's hints."""
         found = {}
-        for gb_id, sites in self.live.items():
+        for gb_id, sites in self.linked.live.items():
             hints = [hint.text for site in sites for hint in site.hints] + self._only_stored(gb_id)
             found[gb_id] = list(dict.fromkeys(name for hint in hints for name in names_in(hint)))
         return found
@@ -112,8 +111,9 @@ class HintChecks:
     def _try(self, wanted: Iterable[tuple[CaseResult, Setting, Setting | None]]) -> list[Trial]:
         jobs = [(each, job_for(each[0].case, "compiled").with_setting(each[1])) for each in wanted]
         reports = self.pool.run([job for _, job in jobs], "Applying hints")
+        identifier = Identifier(self.linked.registry.id_of_type)
         return [
-            Trial(result, setting, Run(reports[job], self.identifier), instead_of)
+            Trial(result, setting, Run(reports[job], identifier), instead_of)
             for (result, setting, instead_of), job in jobs
             if reports[job].status == "finished"
         ]

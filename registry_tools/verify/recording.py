@@ -43,7 +43,7 @@ def records_of(checks: HintChecks) -> list[EnvironmentRecord]:
             release=environment_of(checks.pool).release,
             python=checks.pool.interpreter.python_version,
             device=device,
-            live=sorted(checks.live),
+            live=sorted(checks.linked.live),
             scripts=dict(_scripts(results, settings)),
         )
         for device, results in by_device.items()

@@ -3,25 +3,26 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from registry_tools.inputs import Inputs
-from registry_tools.lint.findings import Problem
-from registry_tools.lint.rule import about_case, call_sites, in_registry, rule
+from registry_tools.linking import LinkedRegistry
+from registry_tools.lint.findings import Violation
+from registry_tools.lint.rule import about_case, call_sites, in_registry, rule, with_call_site
 from registry_tools.registry.models import USER_ERROR, classify_hints
 from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:
     from registry_tools.torch_settings import Setting
-    from registry_tools.verify.hints import Trial
+    from registry_tools.verify.corpus_run import CorpusRun
+    from registry_tools.verify.hints import HintChecks, Trial
     from registry_tools.verify.runs import Sighting
 
 
-def _blames_user(inputs: Inputs, sighting: "Sighting") -> bool:
-    hints = classify_hints(sighting.message.hints, inputs.running_hint_classes)
+def _blames_user(run: "CorpusRun", sighting: "Sighting") -> bool:
+    hints = classify_hints(sighting.message.hints, run.hint_classes)
     return any(hint.hint_class == USER_ERROR for hint in hints)
 
 
 @rule("warning", "entries", "torch")
-def false_user_error(inputs: Inputs) -> Iterator[Problem]:
+def false_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """The USER_ERROR hint is shown for code that runs in eager.
 
     The hint sends the user looking for a mistake that is not there. It says "may", so one call site
@@ -29,33 +30,33 @@ def false_user_error(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: use SUPPORTABLE or FUNDAMENTAL at the call site, or tell the two cases apart there.
     """
-    for result in inputs.results:
+    for result in run.results:
         seen = result.sighting
-        if result.reproduced and seen and result.is_valid_code and _blames_user(inputs, seen):
+        if result.reproduced and seen and result.is_valid_code and _blames_user(run, seen):
             text = "It is shown the USER_ERROR hint, but runs to its end in eager."
-            yield about_case(inputs, result, text, about_torch=True)
+            yield with_call_site(linked, about_case(result, text))
 
 
 @rule("warning", "entries", "torch")
-def missing_user_error(inputs: Inputs) -> Iterator[Problem]:
+def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """Code that fails in eager too is shown no USER_ERROR hint.
 
     The user is led to blame Dynamo for a mistake of their own.
 
     Fix: add `*graph_break_hints.USER_ERROR` at the call site, or raise the error that eager raises.
     """
-    for result in inputs.results:
+    for result in run.results:
         if not (result.reproduced and result.is_users_error):
             continue
         assert result.compiled and result.eager and result.eager.error
-        if not any(_blames_user(inputs, seen) for seen in result.compiled.sightings):
+        if not any(_blames_user(run, seen) for seen in result.compiled.sightings):
             error = one_line(result.eager.error.summary)
             text = f"It is shown no USER_ERROR hint, but fails in eager too.\neager: {error}"
-            yield about_case(inputs, result, text, about_torch=True)
+            yield with_call_site(linked, about_case(result, text))
 
 
 @rule("warning", "entries", "source", "torch")
-def unknown_api(inputs: Inputs) -> Iterator[Problem]:
+def unknown_api(linked: LinkedRegistry, checks: "HintChecks") -> Iterator[Violation]:
     """A hint names a `torch.*` attribute that does not exist.
 
     Calling it fails, and assigning to it silently does nothing. Names are looked up in the torch
@@ -63,17 +64,16 @@ def unknown_api(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: correct the hint at the call site, and run `regtool lint --static --fix`.
     """
-    checks = inputs.hint_checks
     for gb_id, names in checks.names.items():
         for name in filter(checks.nearest.__contains__, names):
             real = checks.nearest[name]
             message = f"{name} does not exist." + (f" The nearest is {real}." if real else "")
-            at = in_registry(inputs, inputs.registry.entries[gb_id], "Hints")
-            yield Problem(gb_id, message, at, call_sites(inputs, gb_id), subject=name)
+            at = in_registry(linked.registry, linked.registry.entries[gb_id], "Hints")
+            yield Violation(gb_id, message, at, call_sites(linked, gb_id), subject=name)
 
 
 @rule("warning", "entries", "source", "torch")
-def ineffective_hint(inputs: Inputs) -> Iterator[Problem]:
+def ineffective_hint(linked: LinkedRegistry, checks: "HintChecks") -> Iterator[Violation]:
     """A hint's setting, applied as printed, leaves the break in place.
 
     Each reproducer is run again with each assignment or `TORCH*` variable that its hints give. A
@@ -82,7 +82,7 @@ def ineffective_hint(inputs: Inputs) -> Iterator[Problem]:
     Fix: correct or drop the hint at the call site, and run `regtool lint --static --fix`.
     """
     groups: dict[tuple[str | None, Setting], list[Trial]] = {}
-    for trial in inputs.hint_checks.trials:
+    for trial in checks.trials:
         key = (trial.result.case.gb_id, trial.instead_of or trial.setting)
         groups.setdefault(key, []).append(trial)
     for (_, setting), trials in groups.items():
@@ -91,4 +91,4 @@ def ineffective_hint(inputs: Inputs) -> Iterator[Problem]:
             text = f"With `{setting}` it {one_line(printed[0].run.describe())}."
             if better := next((each for each in trials if each.effect != "no-effect"), None):
                 text += f"\n`{better.setting}` does remove the break."
-            yield about_case(inputs, printed[0].result, text, str(setting), about_torch=True)
+            yield with_call_site(linked, about_case(printed[0].result, text, str(setting)))

@@ -4,37 +4,38 @@ from collections.abc import Iterator
 
 from registry_tools.comparison import bare_code
 from registry_tools.files import short_path
-from registry_tools.inputs import Inputs
-from registry_tools.lint.findings import Location, Problem
+from registry_tools.formats.located import Location
+from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import in_registry, quoted, rule
+from registry_tools.registry.reader import Registry
 
 
 @rule("error", "entries", "earlier")
-def removed_id(inputs: Inputs) -> Iterator[Problem]:
+def removed_id(registry: Registry, earlier: Registry) -> Iterator[Violation]:
     """An id of the earlier registry is gone.
 
     Every torch that was released with it still prints its link, which now leads nowhere.
 
     Fix: put the entry back. An entry stays when its call site goes.
     """
-    present = inputs.registry.entries.keys() | {member.key for member in inputs.registry.faulty}
-    for gb_id, entry in inputs.earlier.entries.items():
+    present = registry.entries.keys() | {member.key for member in registry.faulty}
+    for gb_id, entry in earlier.entries.items():
         if gb_id not in present:
             message = f"{quoted(entry.current.gb_type)} was removed, and its link dies."
-            yield Problem(gb_id, message, Location(short_path(inputs.registry.path), None))
+            yield Violation(gb_id, message, Location(short_path(registry.path), None))
 
 
 @rule("error", "entries", "earlier")
-def reused_id(inputs: Inputs) -> Iterator[Problem]:
+def reused_id(registry: Registry, earlier: Registry) -> Iterator[Violation]:
     """An id now stands for another break.
 
     Its earlier type is in none of its revisions, so links that are in print lead to the wrong page.
 
     Fix: for a rename, keep the old revision behind the new one; for a new break, take a new id.
     """
-    for gb_id, was in inputs.earlier.entries.items():
-        now = inputs.registry.entries.get(gb_id)
+    for gb_id, was in earlier.entries.items():
+        now = registry.entries.get(gb_id)
         # Repairing the quotes or spacing of a type leaves its meaning as it was.
         if now and bare_code(was.current.gb_type) not in map(bare_code, now.types):
             message = f"It was {quoted(was.current.gb_type)}, and is {quoted(now.current.gb_type)}."
-            yield Problem(gb_id, message, in_registry(inputs, now, "Gb_type"))
+            yield Violation(gb_id, message, in_registry(registry, now, "Gb_type"))

@@ -4,28 +4,38 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from registry_tools.files import short_path
-from registry_tools.inputs import Inputs
-from registry_tools.lint.findings import Location, Problem
-from registry_tools.lint.rule import about_case, call_sites, in_registry, quoted, rule
+from registry_tools.formats.located import Location
+from registry_tools.linking import LinkedRegistry
+from registry_tools.lint.findings import Violation
+from registry_tools.lint.rule import (
+    about_case,
+    call_sites,
+    in_registry,
+    quoted,
+    rule,
+    with_call_site,
+)
 from registry_tools.placeholders import ALTERNATIVE, fits
+from registry_tools.registry.reader import Registry
 from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:
     from registry_tools.comparison import Comparison
     from registry_tools.messages.model import Message
     from registry_tools.registry.models import Revision
+    from registry_tools.verify.corpus_run import CorpusRun
 
 _MAX_FRAGMENTS = 12
 
 
-def _misses(inputs: Inputs, name: str) -> Iterator[Problem]:
-    for result in inputs.results:
+def _shortfalls(run: "CorpusRun", name: str) -> Iterator[Violation]:
+    for result in run.results:
         if result.shortfall and result.shortfall.rule == name:
-            yield about_case(inputs, result, one_line(result.shortfall.why, 600))
+            yield about_case(result, one_line(result.shortfall.why, 600))
 
 
 @rule("error", "entries", "torch")
-def no_break(inputs: Inputs) -> Iterator[Problem]:
+def no_break(run: "CorpusRun") -> Iterator[Violation]:
     """A reproducer gives no graph break.
 
     Dynamo may have learnt to trace it. A break that Dynamo raises and swallows does not count,
@@ -33,22 +43,22 @@ def no_break(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: see `regtool corpus run ID`. If this torch traces it, give the script a torch range.
     """
-    return _misses(inputs, "no-break")
+    return _shortfalls(run, "no-break")
 
 
 @rule("error", "entries", "torch")
-def wrong_break(inputs: Inputs) -> Iterator[Problem]:
+def wrong_break(run: "CorpusRun") -> Iterator[Violation]:
     """A reproducer breaks, but only with other ids than that of its folder.
 
     Its page would show an example of some other break.
 
     Fix: see `regtool corpus run ID`. Move the script, or give it a torch range.
     """
-    return _misses(inputs, "wrong-break")
+    return _shortfalls(run, "wrong-break")
 
 
 @rule("error", "entries", "torch")
-def case_error(inputs: Inputs) -> Iterator[Problem]:
+def case_error(run: "CorpusRun") -> Iterator[Violation]:
     """A script crashes, hangs, fails for a reason of its own, or ends otherwise than it declares.
 
     A reproducer may end in the error that causes its break, but in no other. Scripts that Python
@@ -56,26 +66,24 @@ def case_error(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: see `regtool corpus run ID`, and mend the script. Raise `--timeout` for a slow machine.
     """
-    yield from _misses(inputs, "case-error")
-    for gb_id, path, why in inputs.corpus.strays:
-        yield Problem(gb_id, why, Location(short_path(path), 1), subject=path.name)
+    yield from _shortfalls(run, "case-error")
+    for gb_id, path, why in run.corpus.strays:
+        yield Violation(gb_id, why, Location(short_path(path), 1), subject=path.name)
 
 
 @rule("error", "entries", "torch")
-def unregistered_break(inputs: Inputs) -> Iterator[Problem]:
+def unregistered_break(registry: Registry, run: "CorpusRun") -> Iterator[Violation]:
     """A break that was seen at run time has no entry.
 
     This also catches the call sites that reading the source cannot find.
 
     Fix: register the type with `regtool lint --static --fix`, or by hand if that finds no call.
     """
-    for result in inputs.results:
+    for result in run.results:
         sightings = result.compiled.sightings if result.compiled else []
         for name in dict.fromkeys(each.gb_type for each in sightings if each.gb_id is None):
-            if name not in inputs.registry.faulty_types:
-                yield about_case(
-                    inputs, result, f"It shows {quoted(name)}, which has no entry.", name
-                )
+            if name not in registry.faulty_types:
+                yield about_case(result, f"It shows {quoted(name)}, which has no entry.", name)
 
 
 def _misfits(message: "Message", stored: "Revision", found: "Comparison | None") -> Iterator[str]:
@@ -101,7 +109,7 @@ def _misfits(message: "Message", stored: "Revision", found: "Comparison | None")
 
 
 @rule("warning", "entries", "source", "torch")
-def runtime_drift(inputs: Inputs) -> Iterator[Problem]:
+def runtime_drift(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """The real message does not fit its entry, or has hints that the entry lacks.
 
     Placeholders match anything. Fragments and stored code have rules of their own, and are not
@@ -109,20 +117,20 @@ def runtime_drift(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: run `regtool lint --static --fix`. If that changes nothing, edit the entry by hand.
     """
-    comparisons = {entry.gb_id: found for entry, found in inputs.comparisons}
+    comparisons = {entry.gb_id: found for entry, found in linked.comparisons}
     reported = set()
-    for result in inputs.results:
+    for result in run.results:
         seen = result.sighting
         if seen and seen.gb_id and seen.gb_id not in reported and seen.message.context is not None:
-            stored = inputs.registry.entries[seen.gb_id].current
+            stored = linked.registry.entries[seen.gb_id].current
             if lines := list(_misfits(seen.message, stored, comparisons.get(seen.gb_id))):
                 reported.add(seen.gb_id)
                 text = "\n".join(["The message that it gives does not fit the entry.", *lines])
-                yield about_case(inputs, result, text, about_torch=True)
+                yield with_call_site(linked, about_case(result, text))
 
 
 @rule("error", "entries", "torch")
-def broken_fix(inputs: Inputs) -> Iterator[Problem]:
+def broken_fix(run: "CorpusRun") -> Iterator[Violation]:
     """A fix breaks, raises, compiles nothing, or changes the result.
 
     A fix runs with any `fullgraph=True` taken off, because that option turns on capture flags which
@@ -130,15 +138,15 @@ def broken_fix(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: see `regtool corpus run ID`, and mend the `_fixed.py` script.
     """
-    for result in inputs.results:
+    for result in run.results:
         if result.case.fix and result.fix_fault:
             at = Location(short_path(result.case.fix.path), 1)
             message = one_line(result.fix_fault, 600)
-            yield Problem(result.case.gb_id, message, at, subject=result.case.fix.name)
+            yield Violation(result.case.gb_id, message, at, subject=result.case.fix.name)
 
 
 @rule("note", "entries", "source", "torch")
-def uncovered_entry(inputs: Inputs) -> Iterator[Problem]:
+def uncovered_entry(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """A live entry has neither a reproducer nor an exemption.
 
     Its page has no example, and nothing checks its hints. A script that needs another Python or
@@ -146,32 +154,32 @@ def uncovered_entry(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: run `regtool corpus new ID`, or say in `exemptions.toml` why no script can reach it.
     """
-    covered = {result.case.gb_id for result in inputs.results if not result.skipped}
-    covered |= inputs.corpus.exemptions_for(inputs.source.version).keys() | inputs.elsewhere.keys()
-    for gb_id in inputs.live:
+    covered = {result.case.gb_id for result in run.results if not result.skipped}
+    covered |= run.corpus.exemptions_for(run.torch.version).keys() | run.elsewhere.keys()
+    for gb_id in linked.live:
         if gb_id not in covered:
-            entry = inputs.registry.entries[gb_id]
+            entry = linked.registry.entries[gb_id]
             message = f"{quoted(entry.current.gb_type)} has no reproducer."
-            yield Problem(gb_id, message, in_registry(inputs, entry), call_sites(inputs, gb_id))
+            yield Violation(
+                gb_id, message, in_registry(linked.registry, entry), call_sites(linked, gb_id)
+            )
 
 
 @rule("warning", "entries", "torch")
-def stale_exemption(inputs: Inputs) -> Iterator[Problem]:
+def stale_exemption(run: "CorpusRun") -> Iterator[Violation]:
     """An entry that is exempt has been reproduced.
 
     The exemption's reason is then untrue, unless it is `needs-device` and the script used one.
 
     Fix: delete it from `exemptions.toml`, or limit it to the releases where it holds with `torch`.
     """
-    exempt = inputs.corpus.exemptions_for(inputs.pool.torch.version)
-    reproduced = {each.case.gb_id: each.case.script for each in inputs.results if each.reproduced}
+    exempt = run.corpus.exemptions_for(run.torch.version)
+    reproduced = {each.case.gb_id: each.case.script for each in run.results if each.reproduced}
     for gb_id, exemption in exempt.items():
         script = reproduced.get(gb_id)
         if script and not (script.declared.device and exemption.kind == "needs-device"):
-            at = Location(
-                short_path(inputs.corpus.exemptions_path), inputs.corpus.exemption_line(gb_id)
-            )
+            at = Location(short_path(run.corpus.exemptions_path), run.corpus.exemption_line(gb_id))
             related = (Location(short_path(script.path), 1, "reproducer"),)
-            yield Problem(
+            yield Violation(
                 gb_id, f"It is exempt, but {script.name} reproduces it.", at, related, gb_id
             )

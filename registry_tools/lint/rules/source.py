@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
+from registry_tools.callsites.model import SourceScan
 from registry_tools.comparison import Comparison, normal, stored_form
-from registry_tools.inputs import Inputs
-from registry_tools.lint.findings import Problem
+from registry_tools.linking import LinkedRegistry
+from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import in_registry, in_source, quoted, rule
 from registry_tools.registry.reader import Entry
 
 
-def _about_field(inputs: Inputs, entry: Entry, found: Comparison, field: str, text: str) -> Problem:
-    at = in_registry(inputs, entry, field)
-    return Problem(entry.gb_id, text, at, (in_source(inputs, found.site),), repair=field)
+def _about_field(
+    linked: LinkedRegistry, entry: Entry, found: Comparison, field: str, text: str
+) -> Violation:
+    at = in_registry(linked.registry, entry, field)
+    return Violation(entry.gb_id, text, at, (in_source(linked.scan, found.site),), repair=field)
 
 
 def _sides(stored: list[str], written: list[str]) -> str:
@@ -20,7 +23,7 @@ def _sides(stored: list[str], written: list[str]) -> str:
 
 
 @rule("error", "entries", "source")
-def unregistered_type(inputs: Inputs) -> Iterator[Problem]:
+def unregistered_type(linked: LinkedRegistry) -> Iterator[Violation]:
     """A call site's type has no entry.
 
     Users who hit this break get no link. All of `torch/` is read, and every form of the call:
@@ -29,15 +32,17 @@ def unregistered_type(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: run `regtool lint --static --fix`, which registers the type, or follows a rename.
     """
-    registry = inputs.registry
-    for name, sites in inputs.facts.sites_by_type.items():
+    registry = linked.registry
+    for name, sites in linked.scan.sites_by_type.items():
         if name not in registry.id_of_type and name not in registry.faulty_types:
-            first, *others = (in_source(inputs, site) for site in sites)
-            yield Problem(None, f"{quoted(name)} has no entry.", first, tuple(others), repair=name)
+            first, *others = (in_source(linked.scan, site) for site in sites)
+            yield Violation(
+                None, f"{quoted(name)} has no entry.", first, tuple(others), repair=name
+            )
 
 
 @rule("error", "entries", "source")
-def text_drift(inputs: Inputs) -> Iterator[Problem]:
+def text_drift(linked: LinkedRegistry) -> Iterator[Violation]:
     """An entry's context, explanation or hints differ from its call site's.
 
     The page then says something else than the error message. Spacing and the order of hints do
@@ -45,7 +50,7 @@ def text_drift(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: run `regtool lint --static --fix`.
     """
-    for entry, found in inputs.comparisons:
+    for entry, found in linked.comparisons:
         stored, site = entry.current, found.site
         sides = {
             "Gb_type": ([stored.gb_type], [site.gb_type]),
@@ -58,11 +63,11 @@ def text_drift(inputs: Inputs) -> Iterator[Problem]:
             if field == "Hints":
                 headline = "Hints differ from" if found.extra else "Hints lack some of"
                 headline += " the call site's."
-            yield _about_field(inputs, entry, found, field, f"{headline}\n{_sides(*sides[field])}")
+            yield _about_field(linked, entry, found, field, f"{headline}\n{_sides(*sides[field])}")
 
 
 @rule("warning", "entries", "source")
-def split_hint(inputs: Inputs) -> Iterator[Problem]:
+def split_hint(linked: LinkedRegistry) -> Iterator[Violation]:
     """One hint is stored as several fragments.
 
     A hint that is wrapped over two source lines was cut at the line's end, so the page shows half
@@ -72,14 +77,14 @@ def split_hint(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: run `regtool lint --static --fix`, which joins them in place.
     """
-    for entry, found in inputs.comparisons:
+    for entry, found in linked.comparisons:
         if found.split:
             cuts = "\n".join(" + ".join(map(quoted, fragments)) for fragments in found.split)
-            yield _about_field(inputs, entry, found, "Hints", f"Stored in fragments:\n{cuts}")
+            yield _about_field(linked, entry, found, "Hints", f"Stored in fragments:\n{cuts}")
 
 
 @rule("warning", "entries", "source")
-def code_as_text(inputs: Inputs) -> Iterator[Problem]:
+def code_as_text(linked: LinkedRegistry) -> Iterator[Violation]:
     """Python source, or a variable's name, is stored as the explanation.
 
     The call site builds its text in a variable, and the page shows the code in place of the text:
@@ -90,23 +95,23 @@ def code_as_text(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: run `regtool lint --static --fix`, which stores the text that the code gives.
     """
-    for entry, found in inputs.comparisons:
+    for entry, found in linked.comparisons:
         if found.explanation == "code":
             sides = _sides([entry.current.explanation], found.site.explanations)
             yield _about_field(
-                inputs, entry, found, "Explanation", f"Explanation is code.\n{sides}"
+                linked, entry, found, "Explanation", f"Explanation is code.\n{sides}"
             )
 
 
 @rule("error", "source")
-def duplicate_type(inputs: Inputs) -> Iterator[Problem]:
+def duplicate_type(linked: LinkedRegistry) -> Iterator[Violation]:
     """Two call sites have one type, and different text.
 
     They share an id, and the page can describe only one of them.
 
     Fix: give one of them a type of its own, or let both call one helper.
     """
-    for name, (first, *others) in inputs.facts.sites_by_type.items():
+    for name, (first, *others) in linked.scan.sites_by_type.items():
         for other in others:
             fields = {
                 "context": [stored_form(site.contexts) for site in (first, other)],
@@ -121,18 +126,18 @@ def duplicate_type(inputs: Inputs) -> Iterator[Problem]:
                 if normal(here) != normal(there)
             ]
             if differences:
-                yield Problem(
-                    inputs.registry.id_of_type.get(name),
+                yield Violation(
+                    linked.registry.id_of_type.get(name),
                     "\n".join(
                         [f"{quoted(name)} is raised elsewhere with other text.", *differences]
                     ),
-                    in_source(inputs, other),
-                    (in_source(inputs, first)._replace(label="other call site"),),
+                    in_source(linked.scan, other),
+                    (in_source(linked.scan, first)._replace(label="other call site"),),
                 )
 
 
 @rule("error", "source")
-def dynamic_type(inputs: Inputs) -> Iterator[Problem]:
+def dynamic_type(scan: SourceScan) -> Iterator[Violation]:
     """A `gb_type` cannot be resolved to constants.
 
     torch finds the id by the exact type, so one that is built at run time never has a link:
@@ -143,63 +148,70 @@ def dynamic_type(inputs: Inputs) -> Iterator[Problem]:
 
     Fix: make the type a literal, and put what varies into `context`.
     """
-    for file in inputs.facts.files:
-        for mark in file.dynamic_types:
-            message = f"The type is not a constant: {mark.detail}"
-            yield Problem(None, message, in_source(inputs, mark), subject=mark.path + mark.detail)
+    for file in scan.files:
+        for flagged in file.dynamic_types:
+            message = f"The type is not a constant: {flagged.detail}"
+            yield Violation(
+                None, message, in_source(scan, flagged), subject=flagged.path + flagged.detail
+            )
 
 
 @rule("error", "source")
-def raw_unsupported(inputs: Inputs) -> Iterator[Problem]:
+def raw_unsupported(scan: SourceScan) -> Iterator[Violation]:
     """Dynamo raises `Unsupported` directly.
 
     Such a break has no type, so no id, no page and no hints.
 
     Fix: call `unimplemented(...)`, or put `# noqa: GB_REGISTRY` on the statement or above it.
     """
-    for file in inputs.facts.files:
-        for mark in file.raw_raises:
-            yield Problem(
-                None, mark.detail, in_source(inputs, mark), subject=mark.path + mark.detail
+    for file in scan.files:
+        for flagged in file.raw_raises:
+            yield Violation(
+                None,
+                flagged.detail,
+                in_source(scan, flagged),
+                subject=flagged.path + flagged.detail,
             )
 
 
 @rule("note", "source")
-def unchained_exception(inputs: Inputs) -> Iterator[Problem]:
+def unchained_exception(linked: LinkedRegistry) -> Iterator[Violation]:
     """A break is raised inside `except` with no `from_exc`.
 
     The break does not take over the caught exception's user stack, nor name it as its cause.
 
     Fix: pass `from_exc=error`, or `from_exc=None` where the caught exception says nothing.
     """
-    for file in inputs.facts.files:
-        for mark in file.unchained:
-            gb_id = inputs.registry.id_of_type.get(mark.detail)
-            yield Problem(gb_id, f"{quoted(mark.detail)} has no from_exc.", in_source(inputs, mark))
+    for file in linked.scan.files:
+        for flagged in file.unchained:
+            gb_id = linked.registry.id_of_type.get(flagged.detail)
+            yield Violation(
+                gb_id, f"{quoted(flagged.detail)} has no from_exc.", in_source(linked.scan, flagged)
+            )
 
 
 @rule("error", "source")
-def unparsable_source(inputs: Inputs) -> Iterator[Problem]:
-    """A file that could hold call sites does not parse.
+def unparsable_source(scan: SourceScan) -> Iterator[Violation]:
+    """A file that could hold call sites does not parse, or a file or folder cannot be read.
 
     Its call sites are unknown, so `retired-entry` is skipped and `--fix` changes nothing.
 
-    Fix: mend the syntax, or run regtool with a Python that is new enough for it.
+    Fix: mend the syntax or the permissions, or run regtool with a Python that is new enough for it.
     """
-    for mark in inputs.facts.unparsable:
-        message = f"Cannot be parsed: {mark.detail}"
-        yield Problem(None, message, in_source(inputs, mark), subject=mark.path)
+    for flagged in scan.unparsable:
+        message = f"Cannot be read: {flagged.detail}"
+        yield Violation(None, message, in_source(scan, flagged), subject=flagged.path)
 
 
 @rule("note", "entries", "source", "all-source")
-def retired_entry(inputs: Inputs) -> Iterator[Problem]:
+def retired_entry(linked: LinkedRegistry) -> Iterator[Violation]:
     """An entry has no call site left.
 
     That is how a break ends when Dynamo learns to trace the code. Older releases still link to it.
 
     Fix: nothing; keep the entry, so that its page stays.
     """
-    for gb_id, entry in inputs.registry.entries.items():
-        if gb_id not in inputs.live:
+    for gb_id, entry in linked.registry.entries.items():
+        if gb_id not in linked.live:
             message = f"{quoted(entry.current.gb_type)} has no call site."
-            yield Problem(gb_id, message, in_registry(inputs, entry))
+            yield Violation(gb_id, message, in_registry(linked.registry, entry))

@@ -5,11 +5,10 @@ from urllib.parse import quote
 
 from registry_tools import __version__
 from registry_tools.files import to_json
-from registry_tools.lint.findings import Finding, LintReport, Related
-from registry_tools.lint.rule import RULES
+from registry_tools.formats.located import Located, LocatedReport, Location
 
 
-def _location(place: Finding | Related) -> dict[str, object]:
+def _location(place: Location) -> dict[str, object]:
     path = Path(place.path)
     uri = path.as_uri() if path.is_absolute() else quote(place.path, errors="surrogateescape")
     return {
@@ -20,14 +19,14 @@ def _location(place: Finding | Related) -> dict[str, object]:
     }
 
 
-def _result(finding: Finding) -> dict[str, object]:
+def _result(finding: Located) -> dict[str, object]:
     text = f"{finding.gb_id}: {finding.message}" if finding.gb_id else finding.message
     return {
         "ruleId": finding.rule,
         "level": finding.severity,
         # Square brackets would be read as a link.
         "message": {"text": text.replace("[", "\\[").replace("]", "\\]")},
-        "locations": [_location(finding)],
+        "locations": [_location(Location(finding.path, finding.line))] if finding.path else [],
         "relatedLocations": [
             {"id": index, "message": {"text": place.label}, **_location(place)}
             for index, place in enumerate(finding.related)
@@ -36,7 +35,7 @@ def _result(finding: Finding) -> dict[str, object]:
     }
 
 
-def render(report: LintReport, *, show_notes: bool) -> str:
+def render(report: LocatedReport) -> str:
     rules = [
         {
             "id": rule.name,
@@ -44,14 +43,14 @@ def render(report: LintReport, *, show_notes: bool) -> str:
             "help": {"text": rule.manual, "markdown": rule.manual},
             "defaultConfiguration": {"level": rule.severity},
         }
-        for rule in RULES.values()
+        for rule in report.rules
     ]
-    remarks = [{"level": "note", "message": {"text": remark}} for remark in report.remarks()]
+    remarks = [{"level": "note", "message": {"text": remark}} for remark in report.remarks]
     run = {
         "tool": {"driver": {"name": "regtool", "version": __version__, "rules": rules}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": remarks}],
-        "results": [
-            _result(each) for each in report.findings if show_notes or each.severity != "note"
+        "invocations": [
+            {"executionSuccessful": report.is_complete, "toolExecutionNotifications": remarks}
         ],
+        "results": [_result(each) for each in report.findings],
     }
     return to_json({"version": "2.1.0", "runs": [run]})

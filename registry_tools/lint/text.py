@@ -2,7 +2,8 @@
 
 from click import style
 
-from registry_tools.lint.findings import Finding, LintReport, Related, Severity
+from registry_tools.formats.located import Severity
+from registry_tools.lint.findings import Finding, LintReport, Related
 from registry_tools.lint.rule import RULES
 from registry_tools.terminal import plural, printable
 

@@ -2,8 +2,9 @@
 
 import json
 
-from registry_tools.lint.findings import Finding, LintReport
-from registry_tools.lint.fix import Repair
+from registry_tools.files import short_path
+from registry_tools.lint.findings import Finding
+from registry_tools.lint.linting import LintOutcome
 from registry_tools.terminal import printable
 
 CODE = "GB_REGISTRY"
@@ -17,15 +18,19 @@ def _message(finding: Finding) -> dict[str, object]:
         "path": finding.path,
         "line": finding.line,
         "char": None,
-        "description": printable(" ".join(filter(None, [finding.gb_id, finding.with_places()]))),
+        "description": printable(
+            " ".join(filter(None, [finding.gb_id, finding.located().with_places()]))
+        ),
         "original": None,
         "replacement": None,
     }
 
 
-def render(report: LintReport, repair: Repair, path: str, original: str, *, strict: bool) -> str:
+def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
     """Any message fails a lintrunner run, so a warning is sent only if it can be fixed, or under
     `--strict`. A file may have one replacement, so all that can be fixed is one message."""
+    report, repair, path = outcome.report, outcome.repair, short_path(outcome.registry.path)
+    assert repair
     fixed = [each for each in report.findings if each.fixable and repair.actions]
     failing = ("error", "warning") if strict else ("error",)
     messages = [
@@ -41,8 +46,12 @@ def render(report: LintReport, repair: Repair, path: str, original: str, *, stri
             "description": "\n".join(
                 f"{each.rule}: {_message(each)['description']}" for each in fixed
             ),
-            "original": original,
+            "original": outcome.registry.text,
             "replacement": repair.text,
         }
         messages.append(_message(worst) | patch)
+    if unchecked:
+        empty = dict.fromkeys(("path", "line", "char", "original", "replacement"))
+        told = {"code": CODE, "severity": "error", "name": "not-checked", "description": unchecked}
+        messages.append(empty | told)
     return "".join(json.dumps(message) + "\n" for message in messages)

@@ -1,0 +1,46 @@
+"""What every writer of annotations takes: findings, each at a line of a file."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Location(NamedTuple):
+    path: str
+    line: int | None
+    label: str = ""
+
+
+class Located(NamedTuple):
+    rule: str
+    severity: Severity
+    message: str
+    path: str | None
+    line: int | None
+    gb_id: str | None = None
+    related: Sequence[Location] = ()
+    fingerprint: str = ""
+    """Stays the same when lines move."""
+
+    def with_places(self) -> str:
+        """The message, for formats that have no field for related places."""
+        places = (f"{each.label}: {each.path}:{each.line or 1}" for each in self.related)
+        return "\n".join([self.message, *places])
+
+
+class RuleText(NamedTuple):
+    name: str
+    severity: Severity
+    summary: str
+    manual: str
+    """Markdown."""
+
+
+class LocatedReport(NamedTuple):
+    findings: Sequence[Located]
+    rules: Sequence[RuleText]
+    remarks: Sequence[str] = ()
+    """All that is no finding."""
+    is_complete: bool = True
+    """False where something that was asked for could not be checked."""

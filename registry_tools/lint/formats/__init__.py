@@ -1,1 +1,0 @@
-"""Writers: each turns a report into the text of one `--format`."""

@@ -1,0 +1,27 @@
+"""A lint report in the format that was asked for."""
+
+from registry_tools.files import to_json
+from registry_tools.formats.located import LocatedReport, RuleText
+from registry_tools.lint import text
+from registry_tools.lint.findings import LintReport
+from registry_tools.lint.rule import RULES
+
+
+def located(report: LintReport, *, show_notes: bool) -> LocatedReport:
+    return LocatedReport(
+        [each.located() for each in report.findings if show_notes or each.severity != "note"],
+        [RuleText(each.name, each.severity, each.summary, each.manual) for each in RULES.values()],
+        report.remarks(),
+        is_complete=all(each.by_choice for each in report.skipped),
+    )
+
+
+def render(report: LintReport, output_format: str, *, show_notes: bool = False) -> str:
+    if output_format == "json":
+        return to_json(report.model_dump())
+    if output_format == "text":
+        return text.render(report, show_notes=show_notes)
+    from registry_tools.formats import github, sarif
+
+    writer = github.render if output_format == "github" else sarif.render
+    return writer(located(report, show_notes=show_notes))

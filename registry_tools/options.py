@@ -1,0 +1,28 @@
+"""The options that choose what a command works on."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each has the name of its flag. `opening.py` turns them into values."""
+
+    torch: str | None = None
+    python: str | None = None
+    registry: Path | None = None
+    dynamo_dir: Path | None = None
+    corpus: Path | None = None
+    against: str | None = None
+    index_url: str | None = None
+    static: bool = False
+    no_cache: bool = False
+    jobs: int | None = None
+    timeout: float | None = None
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,48 @@
+"""A corpus, and what its scripts did in one interpreter."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from registry_tools.callsites.scan import shared_hints
+from registry_tools.corpus.reader import Corpus
+from registry_tools.messages.identify import Identifier
+from registry_tools.registry.reader import Registry
+from registry_tools.runner.pool import Pool
+from registry_tools.terminal import plural
+from registry_tools.torches.source import TorchSource
+from registry_tools.verify.cases import CaseResult
+from registry_tools.verify.coverage import reproduced_elsewhere
+from registry_tools.verify.records import read_records
+from registry_tools.verify.running import run_cases
+
+
+@dataclass(frozen=True)
+class CorpusRun:
+    corpus: Corpus
+    results: list[CaseResult]
+    torch: TorchSource
+    python: str
+
+    @cached_property
+    def hint_classes(self) -> dict[str, list[str]]:
+        """The shared hints as the torch that ran words them."""
+        return shared_hints(self.torch).hint_classes
+
+    @cached_property
+    def elsewhere(self) -> dict[str, str]:
+        records = read_records(self.corpus.root)
+        return reproduced_elsewhere(self.results, records, self.torch.version)
+
+    def describe(self) -> str:
+        left_out = sum(bool(result.skipped) for result in self.results)
+        ran = plural(len(self.results) - left_out, "script")
+        rest = f"; {left_out} need another release, Python, package or device" * bool(left_out)
+        return f"Ran {ran} on {self.torch.label}, Python {self.python}{rest}."
+
+
+def run_corpus(
+    corpus: Corpus, pool: Pool, registry: Registry, *, any_version: bool = False
+) -> CorpusRun:
+    identifier = Identifier(registry.id_of_type)
+    results = run_cases(corpus.cases, pool, identifier, any_version=any_version)
+    return CorpusRun(corpus, results, pool.torch, pool.interpreter.python_version)
