@@ -1,3 +1,6 @@
+# /// script
+# requires-python = ">=3.11"
+# ///
 """Putting `torch.compile` on a generator function.
 
 A generator's frame is suspended at every `yield`, and Dynamo can trace one only when a compiled

@@ -1,3 +1,6 @@
+# /// script
+# requires-python = ">=3.11"
+# ///
 """Handling an exception with `except*`.
 
 `except*` compiles to bytecode instructions for which Dynamo has no handler. It meets them only

@@ -1,4 +1,5 @@
 # /// script
+# requires-python = ">=3.11"
 # dependencies = ["torch>=2.11,<2.14"]
 # ///
 """Using `yield from` on an object whose iterator has `__next__` but no `__iter__`.

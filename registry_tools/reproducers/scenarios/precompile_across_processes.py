@@ -22,6 +22,7 @@ import tempfile
 import torch
 
 torch._dynamo.config.caching_precompile = True
+torch._inductor.config.cpp.vec_isa_ok = False  # spares the builds that probe the processor
 
 
 def project(x, weight, transpose):
