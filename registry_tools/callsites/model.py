@@ -36,6 +36,8 @@ class CallSite(NamedTuple):
     hints_code: str | None = None
     hints_complete: bool = True
     """False where some hints come from a list that cannot be read statically."""
+    malformed: bool = False
+    """Whether the call would fail, or garble its message. Its text is then not to be stored."""
 
     @property
     def contexts(self) -> list[str]:
