@@ -44,7 +44,7 @@ def test_a_signal_reaches_the_command():
     )
     assert running.stdout.readline() == b"ready\n"
     running.terminate()
-    assert b"No graph break" in running.communicate()[0] and running.returncode == 7
+    assert b"No compile was seen" in running.communicate()[0] and running.returncode == 7
 
 
 def test_a_budget_survives_edits_and_other_folders_and_fails_on_a_new_break(tmp_path):
@@ -63,6 +63,10 @@ def test_a_budget_survives_edits_and_other_folders_and_fails_on_a_new_break(tmp_
 def test_what_cannot_work_is_refused_before_the_command_runs():
     assert refused(regtool("run", "--", "no-such-program"), "no such program")
     assert refused(regtool("run", "--baseline", "absent.json", "--", "touch", "ran"), "absent.json")
+    write(Path("file"), "")
+    for option in ("--output", "--write-baseline"):
+        for path in (".", "file/report.json"):
+            assert refused(regtool("run", option, path, "--", "touch", "ran"), "Cannot write")
     assert not Path("ran").exists()
 
 

@@ -8,9 +8,17 @@ from pydantic import BaseModel
 
 from registry_tools.files import read_model, to_json, write_atomically
 from registry_tools.triage.places import portable_path
-from registry_tools.triage.report import BudgetItem, BudgetResult, TriageReport
+from registry_tools.triage.report import (
+    FAILURES,
+    Break,
+    BudgetItem,
+    BudgetResult,
+    Other,
+    OtherKind,
+    TriageReport,
+)
 
-_Key = tuple[str | None, str | None, str | None]
+_Key = tuple[str | None, str | None, str | None, OtherKind | None]
 
 
 class Budget(BaseModel):
@@ -20,18 +28,34 @@ class Budget(BaseModel):
     breaks: list[BudgetItem]
 
 
+def counted(report: TriageReport) -> list[Break | Other]:
+    """What a gate counts: the breaks, and code that did not compile and so may hide some."""
+    kinds = (*FAILURES, "unidentified-break", "skipped-frame")
+    return [*report.breaks, *(each for each in report.other if each.kind in kinds)]
+
+
+def key_of(item: Break | Other | BudgetItem) -> _Key:
+    if isinstance(item, BudgetItem):
+        return item.gb_id, item.file, item.function, item.kind
+    file = item.path and portable_path(item.path)
+    if isinstance(item, Break):
+        return item.gb_id, file, item.function, None
+    return None, file, item.function, None if item.kind == "unidentified-break" else item.kind
+
+
 def _spent(report: TriageReport) -> Counter[_Key]:
-    unidentified = [each for each in report.other if each.kind == "unidentified-break"]
-    return Counter(
-        (getattr(each, "gb_id", None), each.path and portable_path(each.path), each.function)
-        for each in (*report.breaks, *unidentified)
-    )
+    # An error's message can differ from call to call, and its line still counts once.
+    lines = {
+        (key_of(each), each.path, each.line or (isinstance(each, Other) and each.message))
+        for each in counted(report)
+    }
+    return Counter(key for key, _, _ in lines)
 
 
 def _items(counts: Counter[_Key]) -> list[BudgetItem]:
     return [
-        BudgetItem(gb_id=gb_id, file=file, function=function, places=places)
-        for (gb_id, file, function), places in sorted(counts.items(), key=str)
+        BudgetItem(gb_id=gb_id, file=file, function=function, places=places, kind=kind)
+        for (gb_id, file, function, kind), places in sorted(counts.items(), key=str)
     ]
 
 
@@ -40,13 +64,14 @@ def read_budget(path: Path) -> Budget:
 
 
 def write_budget(path: Path, report: TriageReport) -> None:
-    budget = Budget(version=1, breaks=_items(_spent(report)))
-    write_atomically(path, to_json(budget.model_dump()).encode())
+    items = _items(_spent(report))
+    breaks = [each.model_dump(exclude=None if each.kind else {"kind"}) for each in items]
+    write_atomically(path, to_json({"version": 1, "breaks": breaks}).encode())
 
 
 def check_budget(budget: Budget, report: TriageReport) -> BudgetResult:
     allowed: Counter[_Key] = Counter()
     for item in budget.breaks:
-        allowed[item.gb_id, item.file, item.function] += item.places
+        allowed[key_of(item)] += item.places
     spent = _spent(report)
     return BudgetResult(new=_items(spent - allowed), gone=_items(allowed - spent))

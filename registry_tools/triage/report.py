@@ -1,29 +1,45 @@
-"""Merging records into a short, ranked report."""
+"""The report: a short, ranked list of what went wrong, and where."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
 from registry_tools.catalogue.pages import Catalogue, Page
-from registry_tools.messages.identify import Identity, printed_type
-from registry_tools.messages.model import Frame, Message, Record
+from registry_tools.messages.identify import identified, printed_type
+from registry_tools.messages.model import Frame, Record
 from registry_tools.registry.models import USER_ERROR
 from registry_tools.terminal import one_line
 from registry_tools.triage.advice import Advice, advise
+from registry_tools.triage.grouping import MAX_ITEMS, Group, Tally, summary
 from registry_tools.triage.places import Origin, origin_of
-
-MAX_ITEMS = 10_000
 
 OtherKind = Literal[
     "unidentified-break",
     "user-error",
     "internal-error",
     "backend-failure",
+    "compile-failure",
+    "skipped-frame",
+    "cudagraphs-skipped",
     "recompile",
+    "unread-file",
+    "still-running",
     "left-out",
 ]
+FAILURES: tuple[OtherKind, ...] = (
+    "user-error",
+    "internal-error",
+    "backend-failure",
+    "compile-failure",
+)
+_OTHER_KINDS: dict[str, OtherKind] = {kind: kind for kind in get_args(OtherKind)}
+_OTHER_KINDS["exception"] = "user-error"
+_UNPROBED = (
+    "A process was traced without regtool's probe, so functions that it skipped in silence are "
+    "not listed. `regtool run` loads the probe, unless the command replaces PYTHONPATH or "
+    "runs Python with -E, -I or -S."
+)
 
 
 class _Item(BaseModel):
@@ -33,15 +49,21 @@ class _Item(BaseModel):
     code: str | None
     origin: Origin | None
     count: int = Field(description="How many records, of all processes.")
+    called_from: str | None = Field(
+        default=None, description="The user's own line, for a place in a library."
+    )
+    fell_back_to_eager: bool = False
+    raised: bool = False
+    subject: str | None = Field(
+        default=None, description="The cause that torch names: a guard, or a function."
+    )
+    tests: list[str] = Field(default=[], description="The pytest tests during which it was seen.")
 
 
 class Break(_Item):
     gb_id: str
     gb_type: str | None
-    fell_back_to_eager: bool
-    raised: bool
     user_error: bool = Field(description="It probably fails without torch.compile too.")
-    called_from: str | None = Field(description="The user's own line, for a break in a library.")
     advice: Advice | None
 
 
@@ -55,11 +77,17 @@ class BudgetItem(BaseModel):
     file: str | None
     function: str | None
     places: int = Field(default=1, ge=1, description="How many lines of the function break so.")
+    kind: OtherKind | None = Field(default=None, description="Only for what is no graph break.")
 
 
 class BudgetResult(BaseModel):
     new: list[BudgetItem]
     gone: list[BudgetItem]
+
+
+class Verdict(BaseModel):
+    status: Literal[0, 1, 2] = Field(description="0: passed. 1: failed. 2: could not check.")
+    reason: str
 
 
 class TriageReport(BaseModel):
@@ -68,88 +96,46 @@ class TriageReport(BaseModel):
     version: int = 1
     breaks: list[Break]
     other: list[Other]
+    frames_compiled: int | None = Field(default=None, description="Null where a log does not tell.")
+    remarks: list[str] = Field(default=[], description="What may have been missed, and why.")
     budget: BudgetResult | None = None
+    gate: Verdict | None = Field(default=None, description="Null unless a gate was asked for.")
 
-
-@dataclass
-class _Group:
-    record: Record
-    identity: Identity
-    count: int = 0
-    skipped: bool = False
-    raised: bool = False
-
-    def absorb(self, other: "_Group") -> None:
-        self.count += other.count
-        self.skipped |= other.skipped
-        self.raised |= other.raised
-        if other.record.frames and not self.record.frames:
-            self.record = other.record
-
-
-_Key = tuple[str, str | None, tuple[str, int] | None]
-
-
-def _summary(record: Record) -> str:
-    if record.detail and not record.messages:
-        return one_line(record.detail, 300)
-    message = record.messages[0] if record.messages else Message()
-    parts = [printed_type(message), message.explanation]
-    return one_line(": ".join(filter(None, parts)) or "The text is cut off.", 300)
-
-
-def _must_be_reported(record: Record) -> bool:
-    """Dynamo also warns of other things, and other programs also print "Explanation:"."""
-    if record.kind != "raised-break":
-        return record.kind != "break-warning"
-    message = record.messages[0]
-    has_layout = message.hints or message.context is not None or message.lead.endswith("\n  ")
-    return bool(has_layout or record.error_name or message.explanation is None)
-
-
-def _group(records: Iterable[Record], catalogue: Catalogue) -> tuple[dict[_Key, _Group], int]:
-    groups: dict[_Key, _Group] = {}
-    left_out = 0
-    for record in records:
-        identity = Identity(None, None)
-        if record.messages:
-            identity = catalogue.identifier.identify(record.messages[0])
-        if identity.gb_id is None and not _must_be_reported(record):
-            continue
-        is_break = record.kind in ("logged-break", "raised-break", "recompile-limit")
-        place = record.place
-        key: _Key = (
-            "break" if is_break else record.kind,
-            identity.gb_id or _summary(record),
-            (place.path, place.line) if place else None,
+    @property
+    def saw_compile(self) -> bool:
+        """Whether Dynamo is known to have traced anything, with success or without."""
+        traced = (*FAILURES, "unidentified-break", "recompile")
+        return bool(self.frames_compiled or self.breaks) or any(
+            each.kind in traced for each in self.other
         )
-        found = _Group(record, identity, 1, record.skipped_function, record.raised)
-        if key in groups:
-            groups[key].absorb(found)
-        elif len(groups) < MAX_ITEMS:
-            groups[key] = found
-        else:
-            left_out += 1
-    # A warning is the same break again, and counts only where the break itself was not logged.
-    placed = {key[1] for key in groups if key[0] == "break"}
-    for kind, name, where in list(groups):
-        if kind == "break-warning" and (
-            ("break", name, where) in groups or (not where and name in placed)
-        ):
-            del groups[kind, name, where]
-    return groups, left_out
 
 
-def _placed(place: Frame | None, count: int) -> dict[str, object]:
+def _placed(place: Frame | None) -> dict[str, object]:
     if place is None:
-        return dict.fromkeys(("path", "line", "function", "code", "origin"), None) | {
-            "count": count
-        }
+        return dict.fromkeys(("path", "line", "function", "code", "origin"))
     return place._asdict() | {
+        "line": place.line or None,
         "code": place.code or None,
         "origin": origin_of(place.path),
-        "count": count,
     }
+
+
+def _common(group: Group) -> dict[str, object]:
+    place = group.record.place
+    own = [frame for frame in group.record.frames if origin_of(frame.path) == "user"]
+    is_foreign = place is not None and origin_of(place.path) != "user"
+    return _placed(place) | {
+        "called_from": f"{own[-1].path}:{own[-1].line}" if own and is_foreign else None,
+        "count": group.count,
+        "fell_back_to_eager": group.skipped,
+        "raised": group.raised,
+        "subject": group.subject and one_line(group.subject, 300),
+        "tests": sorted(group.tests),
+    }
+
+
+def unplaced(kind: OtherKind, message: str, count: int = 1) -> Other:
+    return Other.model_validate(_placed(None) | {"kind": kind, "message": message, "count": count})
 
 
 def _is_mistake(page: Page, advice: Advice) -> bool:
@@ -158,47 +144,33 @@ def _is_mistake(page: Page, advice: Advice) -> bool:
     return cause.is_mistake and USER_ERROR in page.hint_classes
 
 
-def _break(gb_id: str, group: _Group, catalogue: Catalogue) -> Break:
+def _break(gb_id: str, group: Group, catalogue: Catalogue) -> Break:
     record, message = group.record, group.record.messages[0]
-    place = record.place
-    own = [frame for frame in record.frames if origin_of(frame.path) == "user"]
-    is_foreign = place is not None and origin_of(place.path) != "user"
     page = catalogue.page(gb_id) if gb_id in catalogue.entries else None
     advice = advise(page, record) if page else None
     return Break.model_validate(
-        _placed(place, group.count)
+        _common(group)
         | {
             "gb_id": gb_id,
             "gb_type": page.gb_type if page else printed_type(message) or None,
-            "fell_back_to_eager": group.skipped,
-            "raised": group.raised,
             "user_error": record.error_name == "TorchRuntimeError"
             or bool(page and advice and _is_mistake(page, advice)),
-            "called_from": f"{own[-1].path}:{own[-1].line}" if own and is_foreign else None,
             "advice": advice,
         }
     )
 
 
-def _other(group: _Group) -> Other:
-    kinds: dict[str, OtherKind] = {
-        "exception": "user-error",
-        "internal-error": "internal-error",
-        "backend-failure": "backend-failure",
-        "recompile": "recompile",
-    }
-    record = group.record
-    kind = kinds.get(record.kind, "unidentified-break")
-    return Other.model_validate(
-        _placed(record.place, group.count) | {"kind": kind, "message": _summary(record)}
-    )
+def _other(group: Group) -> Other:
+    kind = _OTHER_KINDS.get(group.record.kind, "unidentified-break")
+    return Other.model_validate(_common(group) | {"kind": kind, "message": summary(group.record)})
 
 
 def build_report(records: Iterable[Record], catalogue: Catalogue) -> TriageReport:
-    groups, left_out = _group(records, catalogue)
-    breaks = [
-        _break(gb_id, each, catalogue) for each in groups.values() if (gb_id := each.identity.gb_id)
-    ]
+    tally = Tally()
+    for record, identity in identified(records, catalogue.identifier):
+        tally.add(record, identity.gb_id)
+    groups = tally.groups()
+    breaks = [_break(each.gb_id, each, catalogue) for each in groups if each.gb_id]
     breaks.sort(
         key=lambda each: (
             not each.fell_back_to_eager,
@@ -207,10 +179,11 @@ def build_report(records: Iterable[Record], catalogue: Catalogue) -> TriageRepor
             -each.count,
         )
     )
-    other = [_other(each) for each in groups.values() if not each.identity.gb_id]
-    if left_out:
+    other = [_other(each) for each in groups if not each.gb_id]
+    if tally.left_out:
         message = f"Records past the limit of {MAX_ITEMS} different places."
-        other.append(
-            Other.model_validate(_placed(None, left_out) | {"kind": "left-out", "message": message})
-        )
-    return TriageReport(breaks=breaks, other=other)
+        other.append(unplaced("left-out", message, tally.left_out))
+    remarks = [_UNPROBED] if tally.has_unprobed_trace else []
+    return TriageReport(
+        breaks=breaks, other=other, frames_compiled=tally.frames_compiled, remarks=remarks
+    )

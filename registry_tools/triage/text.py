@@ -7,22 +7,24 @@ from click import style
 
 from registry_tools.terminal import one_line, plural, printable
 from registry_tools.triage.places import display_path
-from registry_tools.triage.report import Break, BudgetItem, Other, OtherKind, TriageReport
+from registry_tools.triage.report import FAILURES, Break, BudgetItem, Other, OtherKind, TriageReport
 
 _MAX_LISTED = 5
 _WHOSE = {"user": "your code", "library": "a library", "torch": "torch"}
-_OTHER_TITLES: dict[OtherKind, str] = {
+OTHER_TITLES: dict[OtherKind, str] = {
     "user-error": "Errors raised in compiled code (your own, if they also occur uncompiled)",
     "internal-error": "Internal Dynamo errors (no graph break; worth reporting to PyTorch)",
     "backend-failure": "Backend failures (tracing worked; try backend='eager' to confirm)",
+    "compile-failure": "Compiles that failed for another reason",
     "unidentified-break": "Graph breaks that could not be identified",
+    "skipped-frame": "Functions that Dynamo skipped (they ran in eager, and were not checked)",
+    "cudagraphs-skipped": "CUDA graphs were skipped (no graph break, but it can cost more)",
     "recompile": "Recompiles (no graph break: a guard failed)",
+    "unread-file": "Files that were not read",
+    "still-running": "Processes that outlived the command (their later breaks are missing)",
     "left-out": "Not shown",
 }
-_NOTHING = (
-    "No graph break found. torch logs breaks only when asked: run the program with "
-    "TORCH_LOGS=graph_breaks, or with `regtool run -- COMMAND`."
-)
+_ABOUT_NO_LINE = ("unread-file", "still-running", "left-out")
 
 
 def _clean(text: str, limit: int = 200) -> str:
@@ -40,6 +42,19 @@ def _where(item: Break | Other) -> str:
     )
 
 
+def _details(item: Break | Other, *, everything: bool) -> Iterator[str]:
+    if item.code:
+        yield style(f"      | {_clean(item.code, 120)}", dim=True)
+    if item.called_from:
+        yield style(f"      | reached from {_clean(display_path(item.called_from))}", dim=True)
+    if item.subject:
+        yield f"      torch names: {_clean(item.subject, 300)}"
+    listed = item.tests if everything else item.tests[:_MAX_LISTED]
+    yield from (f"      In test {_clean(test, 400)}" for test in listed)
+    if len(item.tests) > len(listed):
+        yield f"      and in {plural(len(item.tests) - len(listed), 'more test')}"
+
+
 def _rank(item: Break) -> str:
     if item.fell_back_to_eager:
         return "Whole functions that fell back to eager"
@@ -52,10 +67,7 @@ def _entry(items: list[Break], *, everything: bool) -> Iterator[str]:
     listed = items if everything else items[:_MAX_LISTED]
     for item in listed:
         yield f"    {_where(item)}"
-        if item.code:
-            yield style(f"      | {_clean(item.code, 120)}", dim=True)
-        if item.called_from:
-            yield style(f"      | reached from {_clean(display_path(item.called_from))}", dim=True)
+        yield from _details(item, everything=everything)
     if len(items) > len(listed):
         yield f"    and {plural(len(items) - len(listed), 'more place')} (--all lists them)"
     if first.user_error:
@@ -85,49 +97,76 @@ def _breaks(breaks: list[Break], *, everything: bool) -> Iterator[str]:
         yield ""
 
 
+def _other(item: Other, *, everything: bool) -> Iterator[str]:
+    if item.kind in _ABOUT_NO_LINE:
+        name = f"{item.path}: " if item.path and item.path not in item.message else ""
+        yield f"  {_clean(name + item.message, 700)}"
+        return
+    yield f"  {_where(item)}"
+    yield from _details(item, everything=everything)
+    yield f"      {_clean(item.message, 300)}"
+    if item.fell_back_to_eager and item.kind != "skipped-frame":
+        yield "      The function fell back to eager."
+
+
 def _others(other: list[Other], *, everything: bool) -> Iterator[str]:
-    for kind, title in _OTHER_TITLES.items():
+    for kind, title in OTHER_TITLES.items():
         items = sorted((each for each in other if each.kind == kind), key=lambda each: -each.count)
         listed = items if everything else items[:_MAX_LISTED]
         if items:
             yield style(title, bold=True, fg="yellow")
             for item in listed:
-                yield from (f"  {_where(item)}", f"      {_clean(item.message, 300)}")
+                yield from _other(item, everything=everything)
             if len(items) > len(listed):
                 yield f"  and {len(items) - len(listed)} more (--all lists them)"
             yield ""
 
 
-def _budget_line(word: str, item: BudgetItem) -> str:
-    return _clean(
-        f"{word}: {item.gb_id or 'a break with no id'} in {item.file}, {item.function}", 400
-    )
+def budget_line(word: str, item: BudgetItem) -> str:
+    place = ", ".join(filter(None, [item.file, item.function])) or "an unnamed place"
+    return _clean(f"{word}: {item.gb_id or item.kind or 'a break with no id'} in {place}", 400)
 
 
-def render(report: TriageReport, *, everything: bool, watched: bool) -> str:
-    """`watched`: regtool ran the program itself, so that silence means that there was no break."""
+def frames_line(report: TriageReport) -> str:
+    if report.frames_compiled is None:
+        return "The text does not tell how many frames compiled."
+    return f"{plural(report.frames_compiled, 'frame')} compiled."
+
+
+def _outcome(report: TriageReport) -> Iterator[str]:
+    """Only a program that was seen to compile, and seen whole, is called clean."""
+    kinds = {item.kind for item in report.other}
+    if report.breaks:
+        ids = {item.gb_id for item in report.breaks}
+        total = f"{plural(len(report.breaks), 'break site')}, {plural(len(ids), 'id')}."
+        yield (
+            style(total, bold=True)
+            + f" `regtool explain {report.breaks[0].gb_id}` shows an example and its fix in full."
+        )
+    elif kinds & set(FAILURES):
+        yield "A compile failed."
+    elif "skipped-frame" in kinds:
+        yield "Some functions were not compiled."
+    elif report.saw_compile and kinds <= {"recompile", "cudagraphs-skipped"}:
+        yield "No graph break."
+    elif not kinds and report.frames_compiled is None:
+        yield "No graph break found."
+    if any(item.origin in ("library", "torch") for item in report.breaks):
+        yield "For a line that is not yours: upgrade that package, look for an option that avoids"
+        yield "the line, or compile only the parts around it."
+
+
+def render(report: TriageReport, *, everything: bool = False, watched: bool = False) -> str:
     lines = [
         *_breaks(report.breaks, everything=everything),
         *_others(report.other, everything=everything),
+        *_outcome(report),
+        frames_line(report),
+        *(_clean(remark, 1000) for remark in report.remarks),
     ]
-    if report.breaks:
-        ids = {item.gb_id for item in report.breaks}
-        lines.append(
-            style(
-                f"{plural(len(report.breaks), 'break site')}, {plural(len(ids), 'id')}.", bold=True
-            )
-            + f" `regtool explain {report.breaks[0].gb_id}` shows an example and its fix in full."
-        )
-    elif not any(item.kind == "unidentified-break" for item in report.other):
-        lines.append("No graph break." if watched or report.other else _NOTHING)
-    if any(item.origin in ("library", "torch") for item in report.breaks):
-        lines.append(
-            "For a line that is not yours: upgrade that package, look for an option that avoids the"
-        )
-        lines.append("line, or compile only the parts around it.")
     if budget := report.budget:
-        lines += [style(_budget_line("New", item), fg="red") for item in budget.new]
-        lines += [_budget_line("Gone", item) for item in budget.gone]
-        verdict = "Over budget" if budget.new else "Within budget"
-        lines.append(f"{verdict}: {len(budget.new)} new, {len(budget.gone)} gone.")
+        lines += [style(budget_line("New", item), fg="red") for item in budget.new]
+        lines += [budget_line("Gone", item) for item in budget.gone]
+    if report.gate:
+        lines.append(_clean(report.gate.reason, 1000))
     return "\n".join(lines) + "\n"

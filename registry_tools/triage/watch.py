@@ -1,4 +1,4 @@
-"""Running a user's command as it is, with TORCH_TRACE set.
+"""Running a user's command as it is, with its compiles traced.
 
 The trace goes to files, one for each process, so the command keeps its own terminal and output,
 and what was written before a crash is still there.
@@ -9,22 +9,36 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+
 from registry_tools.errors import RegtoolError
+from registry_tools.terminal import one_line
+from registry_tools.triage.tracing import tracing
 
 _FORWARDED = ("SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
 _FROM_KEYBOARD = ("SIGINT", "SIGQUIT")
+_RUN_VARIABLE = "REGTOOL_RUNS"
+_TIMED_OUT = 124
+_POLL_SECONDS = 0.05
+_QUIET_SECONDS = 3
+DEFAULT_WAIT = 30.0
 
 
 class Watched(NamedTuple):
     status: int
     """As a shell would give it."""
     traces: list[Path]
+    still_running: Sequence[str] = ()
+    """The processes that it started, and that had not ended when the wait was over."""
+    timed_out: bool = False
+    stdout: bytes = b""
+    stderr: bytes = b""
 
 
 def interpreter_of(command: Sequence[str]) -> str | None:
@@ -47,32 +61,113 @@ def _has_keyboard() -> bool:
     return False
 
 
-def _run(command: Sequence[str], environment: dict[str, str]) -> int:
-    process: subprocess.Popen[bytes] | None = None
+class _Run:
+    """A command and all that it starts, which are known by a mark in their environment."""
 
-    def forward(number: int, frame: object) -> None:
-        if process is None:
+    def __init__(self) -> None:
+        self.mark = os.urandom(8).hex()
+        self.process: subprocess.Popen[bytes] | None = None
+        self.was_signalled = False
+        self._earlier = set(psutil.pids())
+
+    def _forward(self, number: int, frame: object) -> None:
+        if self.process is None:
             sys.exit(128 + number)
+        self.was_signalled |= not signal.Signals(number).name.startswith("SIGUSR")
         if not (signal.Signals(number).name in _FROM_KEYBOARD and _has_keyboard()):
-            process.send_signal(number)
+            self.process.send_signal(number)
 
-    numbers = [getattr(signal, name) for name in _FORWARDED if hasattr(signal, name)]
-    # A signal that is ignored, as under nohup, stays ignored for the command.
-    wanted = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
-    before = {number: signal.signal(number, forward) for number in wanted}
-    try:
-        process = subprocess.Popen(command, env=environment, close_fds=False)
-        status = process.wait()
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-    return status if status >= 0 else 128 - status
+    @contextmanager
+    def forwarding_signals(self) -> Iterator[None]:
+        numbers = [getattr(signal, name) for name in _FORWARDED if hasattr(signal, name)]
+        # A signal that is ignored, as under nohup, stays ignored for the command.
+        wanted = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+        before = {number: signal.signal(number, self._forward) for number in wanted}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+    def members(self) -> dict[psutil.Process, str]:
+        """Those that live, each with its command line."""
+        found = {}
+        for pid in set(psutil.pids()) - self._earlier:
+            with suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                if self.mark in process.environ().get(_RUN_VARIABLE, ""):
+                    found[process] = f"Process {pid}: {one_line(' '.join(process.cmdline()))}"
+        return found
+
+    def outliving(self, seconds: float, progress: Callable[[str], None] | None) -> list[str]:
+        start = time.monotonic()
+        # A process that is just starting another program shows no environment, so look twice.
+        empty_looks = 0
+        while empty_looks < 2:
+            members = self.members()
+            if members and (self.was_signalled or time.monotonic() >= start + seconds):
+                return sorted(members.values())
+            if members and progress and time.monotonic() > start + _QUIET_SECONDS:
+                progress(f"Waiting up to {seconds:g} s (--wait) for: {min(members.values())}")
+                progress = None
+            empty_looks = 0 if members else empty_looks + 1
+            time.sleep(_POLL_SECONDS)
+        return []
+
+    def kill(self) -> None:
+        for member in self.members():
+            with suppress(psutil.Error):
+                member.kill()
 
 
 @contextmanager
-def watch(command: Sequence[str]) -> Iterator[Watched]:
-    with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as scratch:
-        folder = Path(os.environ.get("TORCH_TRACE") or scratch).absolute()
-        earlier = set(folder.glob("*.log"))
-        status = _run(command, os.environ | {"TORCH_TRACE": str(folder)})
-        yield Watched(status, sorted(set(folder.glob("*.log")) - earlier))
+def watch(
+    command: Sequence[str],
+    *,
+    environment: Mapping[str, str] | None = None,
+    startup: str = "",
+    cwd: Path | None = None,
+    capture: bool = False,
+    timeout: float | None = None,
+    wait: float = DEFAULT_WAIT,
+    progress: Callable[[str], None] | None = None,
+) -> Iterator[Watched]:
+    """Run the command to its end. The traces last as long as the context.
+
+    `environment` is added to this process's, and `startup` is code that each Python runs first.
+    With `capture` the command gets no input, and its output is kept. After `timeout` seconds it is
+    killed, with all that it started. Processes that outlive it get `wait` seconds more.
+    """
+    with ExitStack() as stack:
+        traced = stack.enter_context(tracing(os.environ | dict(environment or {}), startup))
+        run = _Run()
+        variables = os.environ | dict(environment or {}) | traced.variables
+        variables[_RUN_VARIABLE] = f"{variables.get(_RUN_VARIABLE, '')} {run.mark}".strip()
+        outputs = [traced.scratch / name for name in ("stdout", "stderr") if capture]
+        stdout, stderr = [stack.enter_context(path.open("wb")) for path in outputs] or (None, None)
+        with run.forwarding_signals():
+            run.process = subprocess.Popen(
+                command,
+                env=variables,
+                cwd=cwd,
+                stdin=subprocess.DEVNULL if capture else None,
+                stdout=stdout,
+                stderr=stderr,
+                close_fds=False,
+            )
+            try:
+                status, timed_out = run.process.wait(timeout), False
+            except subprocess.TimeoutExpired:
+                run.process.kill()
+                run.process.wait()
+                run.kill()
+                status, timed_out = _TIMED_OUT, True
+            still_running = run.outliving(wait, progress)
+        yield Watched(
+            status if status >= 0 else 128 - status,
+            traced.files(),
+            still_running,
+            timed_out,
+            stdout=outputs[0].read_bytes() if capture else b"",
+            stderr=outputs[1].read_bytes() if capture else b"",
+        )

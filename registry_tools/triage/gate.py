@@ -1,0 +1,83 @@
+"""The one policy that decides whether a report passes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from registry_tools.errors import RegtoolError
+from registry_tools.terminal import plural
+from registry_tools.triage.budget import Budget, check_budget, counted, read_budget, write_budget
+from registry_tools.triage.delivery import require_writable
+from registry_tools.triage.report import TriageReport, Verdict
+
+_UNCHECKED = {
+    "unread-file": "a file was not read. Name the logs alone",
+    "still-running": "a process outlived the command. Wait for it there, or raise --wait",
+    "left-out": "there are too many different places. Check a part at a time",
+}
+
+
+@dataclass(frozen=True)
+class Gate:
+    """With none of its fields set, there is no gate."""
+
+    strict: bool = False
+    budget: Budget | None = None
+    write_to: Path | None = None
+    exit_zero: bool = False
+
+    @classmethod
+    def open(
+        cls,
+        *,
+        strict: bool = False,
+        baseline: Path | None = None,
+        write_baseline: Path | None = None,
+        exit_zero: bool = False,
+    ) -> "Gate":
+        """Tries the files at once: a fault in them should show before a long run, not after."""
+        if write_baseline:
+            require_writable(write_baseline)
+        budget = read_budget(baseline) if baseline and not write_baseline else None
+        return cls(strict, budget, write_baseline, exit_zero)
+
+    def apply(self, report: TriageReport, *, command_failed: bool = False) -> None:
+        """Put the verdict into the report, and write the budget where that is asked for."""
+        if self.budget and report.saw_compile:
+            report.budget = check_budget(self.budget, report)
+        unchecked = _why_unchecked(report)
+        if self.write_to:
+            unchecked = "the command failed" if command_failed else unchecked
+            report.gate = _write(self.write_to, report, unchecked)
+        elif self.budget or self.strict:
+            report.gate = self._judge(report, unchecked)
+
+    def _judge(self, report: TriageReport, unchecked: str | None) -> Verdict:
+        if budget := report.budget:
+            is_over = bool(budget.new)
+            word = "Over" if is_over else "Within"
+            reason = f"{word} budget: {len(budget.new)} new, {len(budget.gone)} gone."
+        else:
+            findings = len(counted(report))
+            is_over = findings > 0
+            reason = f"--strict {'fails' if is_over else 'passes'}: {plural(findings, 'finding')}."
+        if is_over and report.saw_compile and not self.exit_zero:
+            return Verdict(status=1, reason=reason)
+        if unchecked:
+            return Verdict(status=2, reason=f"The gate cannot pass: {unchecked}.")
+        return Verdict(status=0, reason=reason)
+
+
+def _why_unchecked(report: TriageReport) -> str | None:
+    if not report.saw_compile:
+        return "no compile was seen. The report says why that may be"
+    return next((_UNCHECKED[each.kind] for each in report.other if each.kind in _UNCHECKED), None)
+
+
+def _write(path: Path, report: TriageReport, unchecked: str | None) -> Verdict:
+    if unchecked:
+        return Verdict(status=2, reason=f"No budget was written: {unchecked}.")
+    try:
+        write_budget(path, report)
+    except RegtoolError as error:  # the report is still wanted
+        return Verdict(status=2, reason=str(error))
+    return Verdict(status=0, reason=f"Wrote the budget to {path}.")

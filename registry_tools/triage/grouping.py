@@ -1,0 +1,80 @@
+"""Merging the records that tell of one thing at one place."""
+
+from dataclasses import dataclass, field
+
+from registry_tools.messages.identify import printed_type
+from registry_tools.messages.model import Message, Record
+from registry_tools.messages.trace import TracedRecord
+from registry_tools.terminal import one_line
+
+MAX_ITEMS = 10_000
+
+_Key = tuple[str, str, tuple[str, int] | None]
+
+
+@dataclass
+class Group:
+    record: Record
+    gb_id: str | None
+    count: int = 0
+    skipped: bool = False
+    raised: bool = False
+    subject: str | None = None
+    tests: set[str] = field(default_factory=set)
+
+    def add(self, record: Record) -> None:
+        self.count += 1
+        self.skipped |= record.skipped_function
+        self.raised |= record.raised
+        self.subject = self.subject or record.subject
+        if record.frames and not self.record.frames:
+            self.record = record
+        if isinstance(record, TracedRecord) and record.test:
+            self.tests.add(record.test)
+
+
+def summary(record: Record) -> str:
+    if record.detail and not record.messages:
+        return one_line(record.detail, 300)
+    message = record.messages[0] if record.messages else Message()
+    parts = [printed_type(message), message.explanation]
+    return one_line(": ".join(filter(None, parts)) or "The text is cut off.", 300)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._groups: dict[_Key, Group] = {}
+        self.left_out = 0
+        self.frames_compiled: int | None = None
+        self.has_unprobed_trace = False
+
+    def add(self, record: Record, gb_id: str | None) -> None:
+        if isinstance(record, TracedRecord):
+            self.frames_compiled = self.frames_compiled or 0
+            self.has_unprobed_trace |= not record.is_probed
+        if record.kind == "compiled-frame":
+            self.frames_compiled = (self.frames_compiled or 0) + (not record.skipped_function)
+            return
+        is_break = record.kind in ("logged-break", "raised-break", "recompile-limit")
+        place = record.place
+        key: _Key = (
+            "break" if is_break else record.kind,
+            gb_id or summary(record),
+            (place.path, place.line) if place else None,
+        )
+        if key not in self._groups:
+            if len(self._groups) >= MAX_ITEMS:
+                self.left_out += 1
+                return
+            self._groups[key] = Group(record, gb_id)
+        self._groups[key].add(record)
+
+    def groups(self) -> list[Group]:
+        """A warning is the same break again, and counts only where that was not logged."""
+        logged = {name for kind, name, _ in self._groups if kind == "break"}
+        return [
+            group
+            for (kind, name, where), group in self._groups.items()
+            if kind != "break-warning"
+            or not (("break", name, where) in self._groups or (not where and name in logged))
+        ]

@@ -1,0 +1,37 @@
+"""The environment in which Python processes write their compiles to a folder."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+_PROBE = Path(__file__).with_name("probe")
+
+
+@dataclass(frozen=True)
+class Tracing:
+    variables: dict[str, str]
+    """To be added to the environment."""
+    folder: Path
+    scratch: Path
+    earlier: frozenset[Path]
+
+    def files(self) -> list[Path]:
+        return sorted(set(self.folder.glob("*.log")) - self.earlier)
+
+
+@contextmanager
+def tracing(environment: Mapping[str, str], startup: str = "") -> Iterator[Tracing]:
+    """A folder that the user has chosen for traces is kept, and read."""
+    with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as scratch:
+        name = "TORCH_DTRACE" if environment.get("TORCH_DTRACE") else "TORCH_TRACE"  # as in torch
+        folder = Path(environment.get(name) or scratch).absolute()
+        path = [str(_PROBE), *filter(None, [environment.get("PYTHONPATH")])]
+        variables = {name: str(folder), "PYTHONPATH": os.pathsep.join(path)}
+        if startup:
+            file = Path(scratch, "startup.py")
+            file.write_text(startup, encoding="utf-8")
+            variables["REGTOOL_STARTUP"] = str(file)
+        yield Tracing(variables, folder, Path(scratch), frozenset(folder.glob("*.log")))

@@ -1,0 +1,58 @@
+"""The library's entry point: from a log or a finished run to a judged report."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+from registry_tools.catalogue.opening import recorded_catalogue
+from registry_tools.catalogue.pages import Catalogue
+from registry_tools.errors import RegtoolError
+from registry_tools.messages.sources import records_at
+from registry_tools.options import Options
+from registry_tools.triage.gate import Gate
+from registry_tools.triage.report import TriageReport, build_report, unplaced
+from registry_tools.triage.watch import Watched
+
+_SILENT_LOG = (
+    "No compile was seen. torch logs breaks only when asked, and nothing for a clean compile: run "
+    "the program with TORCH_LOGS=graph_breaks, or with `regtool run -- COMMAND`."
+)
+_SILENT_RUN = (
+    "No compile was seen. Either nothing called a compiled function, or compiling is turned off "
+    "(TORCH_COMPILE_DISABLE, TORCHDYNAMO_DISABLE, the stance force_eager), or the trace went "
+    "elsewhere: the program sets TORCH_DTRACE or TORCH_TRACE itself, or tox, a container or a "
+    "scheduler does not pass TORCH_TRACE and PYTHONPATH on."
+)
+
+
+def triage(source: str | Watched, catalogue: Catalogue, gate: Gate | None = None) -> TriageReport:
+    """`source` is a run, or the path of a log or of a folder, or `-` for standard input."""
+    paths = [source] if isinstance(source, str) else [str(path) for path in source.traces]
+    records = chain.from_iterable(records_at(path, catalogue.identifier) for path in paths)
+    report = build_report(records, catalogue)
+    if isinstance(source, Watched):
+        report.frames_compiled = report.frames_compiled or 0
+        report.other += [unplaced("still-running", each) for each in source.still_running]
+    if not report.saw_compile:
+        report.remarks.append(_why_silent(report, is_run=isinstance(source, Watched)))
+    if gate:
+        gate.apply(report, command_failed=isinstance(source, Watched) and source.status != 0)
+    return report
+
+
+def _why_silent(report: TriageReport, *, is_run: bool) -> str:
+    for name in ("TORCH_COMPILE_DISABLE", "TORCHDYNAMO_DISABLE"):
+        if is_run and os.environ.get(name) == "1":
+            return f"No compile was seen: {name}=1 turns compiling off. Unset it."
+    if any(each.kind == "skipped-frame" for each in report.other):
+        return "No compile was seen: Dynamo skipped the functions that it was given."
+    return _SILENT_LOG if report.frames_compiled is None else _SILENT_RUN
+
+
+def catalogue_for(python: str | None, options: Options) -> Catalogue:
+    """That of the interpreter's own torch, unless the options name another."""
+    if python and not (options.torch or options.python):
+        with suppress(RegtoolError):
+            return recorded_catalogue(replace(options, python=python))
+    return recorded_catalogue(options)
