@@ -16,10 +16,10 @@ from conftest import as_json, process, refused, regtool, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from registry_tools.catalogue.pages import recorded_catalogue
-from registry_tools.inputs import Inputs, Options
+from registry_tools.catalogue.opening import recorded_catalogue
+from registry_tools.messages import streams
 from registry_tools.messages.sources import records_in
-from registry_tools.triage import stream
+from registry_tools.options import Options
 from registry_tools.triage.report import build_report
 from registry_tools.triage.text import render
 
@@ -67,7 +67,7 @@ def real(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def catalogue():
-    return recorded_catalogue(Inputs(Options(python=sys.executable)))
+    return recorded_catalogue(Options(python=sys.executable))
 
 
 def report(catalogue, text):
@@ -143,7 +143,7 @@ def test_an_escaped_record_with_no_stack(real, catalogue):
 def test_records_are_whole_across_the_points_where_a_long_log_is_flushed(
     real, catalogue, monkeypatch
 ):
-    monkeypatch.setattr(stream, "_MAX_PENDING", 50_000)
+    monkeypatch.setattr(streams, "_MAX_PENDING", 50_000)
     assert found(catalogue, real["log"] * 40) == [(*each[:2], 40 * each[2]) for each in LOGGED]
 
 
@@ -219,7 +219,7 @@ def test_a_trace_folder_and_standard_input(real):
 
 def test_what_is_no_log_is_refused():
     Path("log.gz").write_bytes(b"\x1f\x8b\x08")
-    assert refused(regtool("triage", "log.gz"), "compressed")
+    assert refused(regtool("triage", "log.gz"), "damaged")
     assert refused(regtool("triage", "absent.log"), "no such file")
 
 

@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from registry_tools.messages.anchors import loose
 from registry_tools.messages.model import Message, Record
+from registry_tools.messages.phrases import OLD_WORDINGS, OPERATOR_LINE
 from registry_tools.placeholders import literals, squash
 
 # Less prose than this could be anybody's sentence.
 MIN_DISTINCTIVE = 30
 _MIN_OPENING = 8
 
-# An old type starts with the same words run together, so at least one gap is required.
-_OPERATOR_LINE = re.compile(r"(?!HigherOrder\n?Operator)" + loose("Higher Order Operator:"))
 # What may stand before a type: the start of a line, a label, a quotation mark, a prefix's end.
-_TYPE_START = re.compile(r"""(?:^|[\n:"'`\]|>)]|\bGot|\bE)[ \t]*\Z""")
+TYPE_START = re.compile(r"""(?:[\n:"'`\]|>)]|\bGot|\bE)[ \t]*$""")
 _LABEL = re.compile(r"^(?:Graph Break Reason|[\w.]*_dynamo\.exc\.\w+): ")
 
 
@@ -25,10 +23,26 @@ class Identity(NamedTuple):
     gb_type: str | None
 
 
-def _lead(message: Message) -> str:
+def bare(text: str) -> str:
+    """Without what wrapping and rendered Markdown change."""
+    return squash(text).replace("`", "")
+
+
+OLD_OPENINGS = [(tuple(map(bare, old.split(" ... "))), new) for old, new in OLD_WORDINGS.items()]
+
+
+def old_wording(text: str) -> tuple[str, ...]:
+    """Words of today's type, if the text starts as a break did before torch 2.8."""
+    subject = bare(text.strip().partition("\n\n")[0]).lstrip("'\"")
+    for (first, *rest), keywords in OLD_OPENINGS:
+        if subject.startswith(first) and all(part in subject for part in rest):
+            return keywords
+    return ()
+
+
+def _lead(lead: str) -> str:
     """Without the line on a higher-order operator, which torch puts after the type."""
-    cuts = [found.start() for found in _OPERATOR_LINE.finditer(message.lead)]
-    lead = message.lead
+    cuts = [found.start() for found in OPERATOR_LINE.finditer(lead)]
     if cuts and lead.count("\n", cuts[-1]) <= 3 and "Explanation" not in lead[cuts[-1] :]:
         lead = lead[: cuts[-1]]
     return lead.rstrip()
@@ -36,7 +50,7 @@ def _lead(message: Message) -> str:
 
 def printed_type(message: Message) -> str:
     """The type as far as it can be told with no registry: the last line before the explanation."""
-    lines = _lead(message).strip().split("\n")
+    lines = _lead(message.lead).strip().split("\n")
     return _LABEL.sub("", lines[0 if message.explanation is None else -1].strip())
 
 
@@ -47,15 +61,20 @@ class Identifier:
         explanations: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         """`explanations` holds each id's templates, for messages that have lost link and type."""
-        self._id_of_type = id_of_type
+        self.id_of_type = id_of_type
         self._explanations = explanations or {}
-        self._types = {squash(name): name for name in id_of_type}
+        self._types: dict[str, list[str]] = {}
+        for name in id_of_type:
+            self._types.setdefault(bare(name), []).append(name)
+        # A log repeats a few texts many times.
+        self._type_with = lru_cache(maxsize=256)(self._find_type_with)
+        self._type_ending = lru_cache(maxsize=1024)(self._find_type_ending)
         self._lengths = sorted({len(name) for name in self._types if name}, reverse=True)
 
     def by_type(self, message: Message) -> Identity:
         """By the type alone, which is how torch itself finds the id."""
         name = self._known_type(message)
-        return Identity(self._id_of_type[name], name) if name else Identity(None, None)
+        return Identity(self.id_of_type[name], name) if name else Identity(None, None)
 
     def identify(self, message: Message) -> Identity:
         """By the link, else by the type, else by an explanation that fits one entry alone."""
@@ -68,26 +87,40 @@ class Identifier:
 
     def _known_type(self, message: Message) -> str | None:
         if message.keywords:
-            names = (name for name in self._id_of_type if all(w in name for w in message.keywords))
-            return next(names, None)
-        lead = _lead(message)
-        if message.explanation is None:
-            # The text was cut after the type, so the type is a whole line or paragraph of it.
-            candidates = [*lead.split("\n\n")[:2], *lead.strip().split("\n")[:1]]
-            return next(filter(None, (self._types.get(squash(each)) for each in candidates)), None)
-        squashed = squash(lead)
+            return self._type_with(message.keywords)
+        lead = _lead(message.lead)
+        if message.explanation is not None:
+            return self._type_ending(lead)
+        # The text was cut after the type, so the type is a whole line or paragraph of it.
+        candidates = [*lead.split("\n\n")[:2], *lead.strip().split("\n")[:1]]
+        name = next(filter(None, (self._spelled(bare(each), each) for each in candidates)), None)
+        return name or self._type_with(old_wording(lead))
+
+    def _spelled(self, key: str, text: str) -> str | None:
+        """Two types may differ in their backticks alone."""
+        names = self._types.get(key) if key else None
+        return max(names, key=lambda name: squash(text).endswith(squash(name))) if names else None
+
+    def _find_type_with(self, keywords: tuple[str, ...]) -> str | None:
+        names = (name for name in self.id_of_type if all(word in name for word in keywords))
+        return min(names, key=len, default=None) if keywords else None
+
+    def _find_type_ending(self, lead: str) -> str | None:
+        subject = bare(lead)
         for length in self._lengths:
-            if length <= len(squashed) and (name := self._types.get(squashed[-length:])):
-                starts = [index for index, char in enumerate(lead) if not char.isspace()]
-                start = starts[-length]
-                if _TYPE_START.search(lead, max(start - 80, 0), start) or not lead[:start].strip():
-                    return name
+            if length <= len(subject) and subject[-length:] in self._types:
+                start = len(lead)
+                for char in reversed(subject[-length:]):
+                    start = lead.rindex(char, 0, start)
+                if TYPE_START.search(lead, max(start - 80, 0), start) or not lead[:start].strip():
+                    return self._spelled(subject[-length:], lead)
         return None
 
     @cached_property
-    def _distinctive(self) -> list[tuple[str, tuple[str, ...]]]:
+    def distinctive(self) -> list[tuple[str, tuple[str, ...]]]:
+        """The prose of each explanation that has enough of it to be told by."""
         return [
-            (gb_id, parts)
+            (gb_id, tuple(map(bare, parts)))
             for gb_id, templates in self._explanations.items()
             for parts in dict.fromkeys(map(literals, templates))
             if sum(map(len, parts)) >= MIN_DISTINCTIVE
@@ -98,9 +131,9 @@ class Identifier:
 
         `strict` is for text that nothing marks as an explanation, and so may be anybody's prose.
         """
-        subject = squash(text)
+        subject = bare(text)
         scores: dict[str, int] = {}
-        for gb_id, parts in self._distinctive:
+        for gb_id, parts in self.distinctive:
             if strict and len(parts[0]) < _MIN_OPENING:
                 continue
             if (score := _prose_matched(subject, parts)) >= MIN_DISTINCTIVE + 10 * strict:
@@ -130,6 +163,8 @@ def _must_be_reported(record: Record) -> bool:
     """Dynamo also warns of other things, and other programs also print "Explanation:"."""
     if record.kind != "raised-break":
         return record.kind != "break-warning"
+    if record.is_doubtful:
+        return False
     message = record.messages[0]
     has_layout = message.hints or message.context is not None or message.lead.endswith("\n  ")
     return bool(has_layout or record.error_name or message.explanation is None)

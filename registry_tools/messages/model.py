@@ -57,6 +57,8 @@ class Record:
     """The class of the exception that carried its break, where the text shows one."""
     subject: str | None = None
     """What torch names as the cause: the guard that failed last, or the untraceable function."""
+    is_doubtful: bool = False
+    """Nothing but a word that other programs also print says that it is torch's."""
 
     @property
     def raised(self) -> bool:

@@ -1,44 +1,36 @@
-"""From torch's text, free of log prefixes, to records."""
+"""From torch's text, free of log prefixes, to records: one function for each phrase."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable
 
-import regex as re
+from registry_tools.messages import failures, frames, notices
+from registry_tools.messages.draft import ERRORS, Draft
+from registry_tools.messages.frames import plain_function
+from registry_tools.messages.limits import limit_record
+from registry_tools.messages.model import Record
+from registry_tools.messages.phrases import ITEM
+from registry_tools.messages.sections import Section, sections
 
-from registry_tools.messages.anchors import ANCHOR, FRAME
-from registry_tools.messages.model import Frame, Message, Record, RecordKind
+__all__ = ["limit_record", "plain_function", "read_record", "read_records", "without_traces"]
 
 _LEAD_LENGTH = 700
-_RESUME_FUNCTION = re.compile(r"torch_dynamo_resume_in_(\w+?)_at_\d+")
-_LIMITED_FUNCTION = re.compile(r"function:\s*'([^']{1,300})'\s*\(([^\n]{1,600}?):([0-9]{1,9})\)")
-_WARNING_SOURCE = re.compile(r"_dynamo[/\\][\w/\\\s]{1,80}\.py:\d+:\s*$")
-_EXCEPTION_LINE = re.compile(r"^[ \t]*+([\w.]{0,200}(?:Error|Exception)\b(?::[^\n]*)?)$", re.M)
 _DYNAMO_ERROR = re.compile(r"_dynamo\.exc\.(\w+):")
-_DYNAMO_FRAME = re.compile(r"torch[/\\]_dynamo[/\\]")
 _DYNAMO_TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:  .*\n)*", re.M)
 _TRAILER = re.compile(r"^(?:User code traceback|from user code|Stack variable|Set TORCHDYN)", re.M)
 _INSTALL_FOLDER = re.compile(
     r"""(?<![^\s'"`(<])(?:[A-Z]:)?[/\\][^\s'"`]{0,300}?"""
     r"(?:(?:site|dist)-packages|lib/python3\.\d+(?!\d|/(?:site|dist)-))[/\\]"
 )
-_FAILURES: tuple[RecordKind, ...] = ("internal-error", "backend-failure")
 
 
-def read_records(text: str) -> list[Record]:
-    """The records in a stretch of output."""
-    return _Parser(text, one_record=False).run()
+def read_records(text: str, *, is_log_record: bool = False) -> list[Record]:
+    """The records in a stretch of output, which may start where a log record does."""
+    return _read(text, Draft(one_record=False, is_log_record=is_log_record))
 
 
 def read_record(text: str) -> Record | None:
     """The record in a text that is known to be one log record or one chain of exceptions."""
-    return next(iter(_Parser(text, one_record=True).run()), None)
-
-
-def limit_record(function: Frame | None, reason: str) -> Record:
-    """The recompile limit, which torch reports without its type unless it raises."""
-    message = Message(keywords=("Dynamo", "limit exceeded"))
-    return Record(
-        "recompile-limit", [message], function, [], True, detail=reason, subject=reason or None
-    )
+    return next(iter(_read(text, Draft(one_record=True, is_log_record=False))), None)
 
 
 def without_traces(text: str) -> str:
@@ -48,203 +40,165 @@ def without_traces(text: str) -> str:
     return re.sub(r" at 0x[0-9a-f]+", " at 0x...", _INSTALL_FOLDER.sub("", text)).strip()
 
 
-def plain_function(name: str) -> str:
-    """`step` for the function that Dynamo makes to resume `step` after a break."""
-    while resumed := _RESUME_FUNCTION.fullmatch(name):
-        name = resumed[1]
-    return name
+def _read(text: str, draft: Draft) -> list[Record]:
+    for section in sections(text):
+        _READERS[section.name](draft, section)
+    return [record for record in draft.records if record.kind != "exception" or record.detail]
 
 
-def _unwrapped(text: str) -> str:
-    return "".join(part.strip() for part in text.split("\n"))
+def _start_logged(draft: Draft, section: Section) -> Record:
+    draft.in_log_record = draft.is_log_record and section.anchor.start() <= 1
+    return draft.start("logged-break")
 
 
-def _place(text: str | None, function: str | None = None) -> Frame | None:
-    if text is None:
-        return None
-    path, _, line = _unwrapped(text).rpartition(":")
-    return Frame(path.strip(), int(line), function and plain_function(function))
+def _on_logged(draft: Draft, section: Section) -> None:
+    record = _start_logged(draft, section)
+    record.named_place = record.named_place or frames.place(section.anchor["logged_at"])
+    # Before torch 2.8, the label was a word that any program may print.
+    if (reason := section.body.lstrip()).startswith("Reason:") and reason[7:].strip():
+        draft.new_message().lead = reason[7:_LEAD_LENGTH]
 
 
-def _frames(text: str) -> list[Frame]:
-    return [
-        Frame(
-            _unwrapped(frame["path"]),
-            int(frame["line"]),
-            frame["function"] and plain_function(frame["function"]),
-            (frame["code"] or "").strip(),
-        )
-        for frame in FRAME.finditer(text)
-    ]
+def _on_logged_stack(draft: Draft, section: Section) -> None:
+    """It ends the warning on `item()`. Before torch 2.6 it also began a logged break."""
+    if not (draft.in_message and draft.message and draft.message.keywords == ITEM):
+        if section.before(100).rstrip().endswith("captured graph."):
+            notices.on_item_warning(draft, section)
+        else:
+            _start_logged(draft, section)
+            draft.is_chained = True
+    _on_stack(draft, section)
 
 
-def _first_paragraph(text: str) -> str:
-    return re.split(r"\n[ \t]*+\n", text.strip(), maxsplit=1)[0]
+def _on_unresumed(draft: Draft, section: Section) -> None:
+    _start_logged(draft, section).skipped_function = True
+    draft.is_chained = True  # its message follows in a traceback
 
 
-def _sections(text: str) -> Iterator[tuple[re.Match[str], str]]:
-    """Each anchor, with the text from it to the next one."""
-    previous = None
-    for anchor in ANCHOR.finditer(text):
-        if previous:
-            yield previous, text[previous.end() : anchor.start()]
-        previous = anchor
-    if previous:
-        yield previous, text[previous.end() :]
+def _on_skipped(draft: Draft, section: Section) -> None:
+    if draft.record:
+        draft.record.skipped_function = True
 
 
-class _Parser:
-    def __init__(self, text: str, *, one_record: bool) -> None:
-        self._text = text
-        self._one_record = one_record
-        self._records: list[Record] = []
-        self._record: Record | None = None
-        self._message: Message | None = None
-        self._chained = False
-        self._in_log_record = False
+def _on_chain(draft: Draft, section: Section) -> None:
+    draft.message, draft.is_chained = None, True
 
-    def run(self) -> list[Record]:
-        for anchor, body in _sections(self._text):
-            getattr(self, f"_on_{anchor.lastgroup}")(anchor, body)
-        return [record for record in self._records if record.kind != "exception" or record.detail]
 
-    def _start(self, kind: RecordKind) -> Record:
-        if not (self._one_record and self._record):
-            self._record = Record(kind)
-            self._records.append(self._record)
-        self._message, self._chained = None, False
-        return self._record
+def _on_reason(draft: Draft, section: Section) -> None:
+    draft.new_message().lead = section.body[:_LEAD_LENGTH]
 
-    def _new_message(self) -> Message:
-        """A message in the current record, or in a new one where it is not chained to that."""
-        record = self._record
-        takes_first = record and record.kind in ("logged-break", "raised-break", "exception")
-        takes_more = self._chained or self._in_log_record
-        if record is None or not takes_first or (record.messages and not takes_more):
-            record = self._start("raised-break")
-        if record.kind == "exception":
-            record.kind, record.detail, record.frames = "raised-break", "", []
-        self._message, self._chained = Message(), False
-        record.messages.append(self._message)
-        return self._message
 
-    def _on_boundary(self, anchor: re.Match[str], body: str) -> None:
-        if not self._one_record:
-            self._record, self._message, self._in_log_record = None, None, False
+def _on_raised(draft: Draft, section: Section) -> None:
+    before = section.before(60)
+    is_named = "".join(before.split()).endswith(("_dynamo.exc.", "Reason:"))
+    # IPython leaves out the module of an exception's class.
+    starts_line = before.rpartition("\n")[2].strip() in ("", "E", ">")
+    if not (is_named or (starts_line and not draft.in_message)):
+        return
+    is_compiled = bool(draft.record and draft.open_record(*ERRORS) and draft.record.detail)
+    if draft.message is None or draft.message.lead.strip() or not draft.is_open:
+        draft.message = draft.new_message()
+    draft.message.lead = section.body[:_LEAD_LENGTH]
+    record = draft.records[-1]
+    if record.kind == "raised-break" and len(record.messages) == 1:
+        record.error_name = "".join(section.anchor[0].split()).rstrip(":")
+        record.is_doubtful = not (is_named or is_compiled or record.skipped_function)
 
-    def _start_logged(self, anchor: re.Match[str]) -> Record:
-        self._in_log_record = self._text.endswith(("\x1e", "\x1e\n"), 0, anchor.start())
-        return self._start("logged-break")
 
-    def _on_logged(self, anchor: re.Match[str], body: str) -> None:
-        record = self._start_logged(anchor)
-        record.named_place = record.named_place or _place(anchor["logged_at"])
+def _on_explanation(draft: Draft, section: Section) -> None:
+    message = draft.message
+    if message is None or message.explanation is not None or message.linked_id or message.keywords:
+        message = draft.new_message()
+    message.lead, message.explanation = section.before(_LEAD_LENGTH), section.body.strip()
+    draft.is_open = True
+    if draft.record:
+        draft.record.is_doubtful = False
+        if errors := _DYNAMO_ERROR.findall(message.lead):
+            draft.record.error_name = errors[-1]
 
-    def _on_unresumed(self, anchor: re.Match[str], body: str) -> None:
-        self._start_logged(anchor).skipped_function = True
-        self._chained = True  # its message follows in a traceback
 
-    def _on_skipped(self, anchor: re.Match[str], body: str) -> None:
-        if self._record:
-            self._record.skipped_function = True
+def _on_hint(draft: Draft, section: Section) -> None:
+    message = draft.message
+    if message and message.explanation is not None and message.context is None:
+        message.hints.append(section.body.strip())
 
-    def _on_suppressed(self, anchor: re.Match[str], body: str) -> None:
-        """Dynamo gave up on a function. The traceback that follows tells why, if anything does."""
-        self._start("exception").skipped_function = True
-        self._chained = True
 
-    def _on_item_warning(self, anchor: re.Match[str], body: str) -> None:
-        message = Message(keywords=("Tensor.item()", "capture_scalar_outputs"))
-        self._start("break-warning").messages.append(message)
+def _on_context(draft: Draft, section: Section) -> None:
+    if draft.record is None:
+        draft.new_message()  # only torch prints this label, so a break was cut off above
+    if draft.message and draft.message.context is None:
+        draft.message.context = section.body.strip()
 
-    def _on_limit_warning(self, anchor: re.Match[str], body: str) -> None:
-        found = _LIMITED_FUNCTION.search(body)
-        function = Frame(found[2], int(found[3]), plain_function(found[1])) if found else None
-        reason = body.partition("last reason:")[2].split("\n")[0].split("  #")[0].strip()
-        self._record, self._message = limit_record(function, reason), None
-        self._records.append(self._record)
 
-    def _on_python_warning(self, anchor: re.Match[str], body: str) -> None:
-        if _WARNING_SOURCE.search(self._text[max(anchor.start() - 200, 0) : anchor.start()]):
-            self._start("break-warning").messages.append(Message(explanation=body.strip()))
+def _on_link(draft: Draft, section: Section) -> None:
+    message = draft.message
+    if message is None or message.linked_id or draft.records[-1].kind == "break-warning":
+        message = draft.new_message()
+    message.linked_id = "GB" + "".join(filter(str.isdigit, section.anchor["id"]))
+    draft.is_open = False
 
-    def _on_recompile(self, anchor: re.Match[str], body: str) -> None:
-        record = self._start("recompile")
-        record.named_place = _place(anchor["recompiled_at"], anchor["recompiled"])
-        if reason := re.search(r"- (?:[\d/_]++: )?([^\n]+)", body):
-            record.detail = reason[1].split("  #")[0].strip()
 
-    def _on_traceback(self, anchor: re.Match[str], body: str) -> None:
-        record = self._record
-        if record is None or not (self._chained or self._in_log_record or self._one_record):
-            record = self._start("exception")
-        self._message = None
-        if record.kind == "exception" and not record.skipped_function:
-            # Only an error that came through a compiled function is of interest here.
-            frames = _frames(body)
-            compiled = any(_DYNAMO_FRAME.search(frame.path) for frame in frames)
-            error = _EXCEPTION_LINE.search(body)
-            record.detail = error[1] if error and compiled else ""
-            record.frames = [frame for frame in frames if not _DYNAMO_FRAME.search(frame.path)]
+def _on_stack(draft: Draft, section: Section) -> None:
+    record, draft.is_open = draft.record, False
+    if record and (not record.frames or record.kind in ERRORS):
+        record.frames = frames.stack(section.body) or record.frames
+        if record.kind == "raised-break" and record.frames:
+            record.named_place = None  # that of a whole function which Dynamo gave up on
 
-    def _on_exception_chain(self, anchor: re.Match[str], body: str) -> None:
-        self._message, self._chained = None, True
 
-    _on_break_chain = _on_exception_chain
+def _on_error_stack(draft: Draft, section: Section) -> None:
+    if section.body.lstrip(": \n\t").startswith("File"):
+        _on_error_trailer(draft, section)
+    _on_stack(draft, section)
 
-    def _on_reason(self, anchor: re.Match[str], body: str) -> None:
-        self._new_message().lead = body[:_LEAD_LENGTH]
 
-    def _on_raised(self, anchor: re.Match[str], body: str) -> None:
-        module = "".join(self._text[max(anchor.start() - 60, 0) : anchor.start()].split())
-        if module.endswith("_dynamo.exc."):
-            self._new_message().lead = body[:_LEAD_LENGTH]
+def _on_error_trailer(draft: Draft, section: Section) -> None:
+    failures.claim_orphan(draft, section)
+    draft.records[-1].is_doubtful = draft.is_open = False
 
-    def _fail(self, kind: RecordKind, body: str) -> None:
-        record = self._record
-        if record is None or record.kind not in ("exception", *_FAILURES):
-            record = self._start(kind)
-        record.kind, record.detail = kind, _first_paragraph(body)
-        record.frames = [frame for frame in record.frames if "/torch/" not in frame.path]
-        self._message, self._chained = None, False
 
-    def _on_internal_error(self, anchor: re.Match[str], body: str) -> None:
-        self._fail("internal-error", body)
+def _on_trailer(draft: Draft, section: Section) -> None:
+    draft.is_open = False
 
-    def _on_backend_failure(self, anchor: re.Match[str], body: str) -> None:
-        self._fail("backend-failure", body)
 
-    def _on_explanation(self, anchor: re.Match[str], body: str) -> None:
-        message = self._message
-        if message is None or message.explanation is not None or message.linked_id:
-            message = self._new_message()
-        before = self._text[max(anchor.start() - _LEAD_LENGTH, 0) : anchor.start()]
-        message.lead = before.rpartition("\x1e")[2]
-        message.explanation = body.strip()
-        if self._record and (errors := _DYNAMO_ERROR.findall(message.lead)):
-            self._record.error_name = errors[-1]
+def _ends_the_text_before(draft: Draft, section: Section) -> None:
+    """Such a label says nothing itself."""
 
-    def _on_hint(self, anchor: re.Match[str], body: str) -> None:
-        message = self._message
-        if message and message.explanation is not None and message.context is None:
-            message.hints.append(body.strip())
 
-    def _on_context(self, anchor: re.Match[str], body: str) -> None:
-        if self._message and self._message.context is None:
-            self._message.context = body.strip()
-
-    def _on_details(self, anchor: re.Match[str], body: str) -> None:
-        """Only ends the context."""
-
-    _on_trailer = _on_details
-
-    def _on_link(self, anchor: re.Match[str], body: str) -> None:
-        message = self._message
-        if message is None or message.linked_id:
-            message = self._new_message()
-        message.linked_id = "GB" + "".join(anchor["id"].split())
-
-    def _on_stack(self, anchor: re.Match[str], body: str) -> None:
-        record = self._record
-        if record and (not record.frames or record.kind in _FAILURES):
-            record.frames = _frames(body) or record.frames
+_READERS: dict[str, Callable[[Draft, Section], None]] = {
+    "logged": _on_logged,
+    "logged_stack": _on_logged_stack,
+    "unresumed": _on_unresumed,
+    "item_warning": notices.on_item_warning,
+    "item_advice": notices.on_item_advice,
+    "limit_warning": notices.on_limit_warning,
+    "limit_reason": notices.on_limit_reason,
+    "limit_error": notices.on_limit_error,
+    "python_warning": notices.on_python_warning,
+    "untraceable": notices.on_untraceable,
+    "untraceable_advice": notices.on_untraceable_advice,
+    "recompile": notices.on_recompile,
+    "cudagraphs": notices.on_cudagraphs,
+    "echo": _ends_the_text_before,
+    "traceback": failures.on_traceback,
+    "chain": _on_chain,
+    "skipped": _on_skipped,
+    "suppressed": failures.on_suppressed,
+    "reason": _on_reason,
+    "internal_error": failures.on_internal_error,
+    "backend_failure": failures.on_backend_failure,
+    "backend_named": failures.on_backend_named,
+    "backend_error": failures.on_backend_error,
+    "program_error": failures.on_program_error,
+    "dynamo_error": failures.on_dynamo_error,
+    "raised": _on_raised,
+    "explanation": _on_explanation,
+    "hint": _on_hint,
+    "context": _on_context,
+    "details": _ends_the_text_before,
+    "link": _on_link,
+    "error_stack": _on_error_stack,
+    "stack": _on_stack,
+    "error_trailer": _on_error_trailer,
+    "trailer": _on_trailer,
+}

@@ -1,57 +1,111 @@
 """The records in whatever the user points at."""
 
+import io
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 from registry_tools.errors import RegtoolError
+from registry_tools.messages.decoding import BLOCK, UnreadableLog, blocks
 from registry_tools.messages.identify import Identifier
+from registry_tools.messages.limits import LimitPairer
+from registry_tools.messages.lines import passages
 from registry_tools.messages.model import Message, Record
-from registry_tools.messages.stream import LogReader, open_text
+from registry_tools.messages.parser import read_records
+from registry_tools.messages.streams import Stretch, stretches
 from registry_tools.messages.trace import HEADER, read_trace
 
-_ARCHIVES = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh9")
 _MAX_PASTE_LINES = 60
+# Any program may log JSON under such a header. A trace's is written by torch, with torch's keys.
+_TRACE_SIGN = re.compile(
+    r'^[^{]*\btorch[/\\]|"(?:str": \[|frame_id"|has_payload"|compilation_metrics"|dynamo_start")'
+)
 
 
 def records_at(path: str, identifier: Identifier) -> Iterator[Record]:
     """Of a log, of standard input (`-`), or of every file in a folder."""
+    root = Path(path)
     if path == "-":
         yield from records_in(sys.stdin.buffer, "Standard input", identifier)
-        return
-    root = Path(path)
-    if not root.exists():
+    elif not root.exists():
         raise RegtoolError(
             f"{path}: no such file. Name a log, a TORCH_TRACE folder, or - to paste."
         )
-    files = sorted(filter(Path.is_file, root.rglob("*"))) if root.is_dir() else [root]
-    if not files:
+    elif not root.is_dir():
+        yield from _records_of_file(root, identifier)
+    elif files := list(_files_under(root)):
+        for file in files:
+            try:
+                yield from _records_of_file(file, identifier)
+            except UnreadableLog as error:
+                yield Record("unread-file", detail=str(error))
+    else:
         raise RegtoolError(f"{path} is empty. Run the program with TORCH_TRACE={path} first.")
-    for file in files:
-        with file.open("rb") as stream:
-            yield from records_in(stream, str(file), identifier)
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    """A folder that cannot be listed stands for its files, so that it is named as unread."""
+    try:
+        children = [(child, child.is_dir()) for child in sorted(folder.iterdir())]
+    except OSError:
+        yield folder
+        return
+    for child, is_folder in children:
+        if is_folder and not child.is_symlink():
+            yield from _files_under(child)
+        elif child.is_file():
+            yield child
+
+
+def _records_of_file(file: Path, identifier: Identifier) -> Iterator[Record]:
+    try:
+        stream = file.open("rb")
+    except OSError as error:
+        raise UnreadableLog(f"{file} cannot be opened: {error.strerror}.") from error
+    with stream:
+        yield from records_in(stream, str(file), identifier)
 
 
 def records_in(stream: BinaryIO, name: str, identifier: Identifier) -> Iterator[Record]:
-    text = open_text(stream)
-    start = text.buffer.peek(400)  # type: ignore[attr-defined]
-    if start.startswith(_ARCHIVES):
-        raise RegtoolError(f"{name} is compressed. Unpack it, or pipe it into `regtool triage -`.")
-    if HEADER.match(start[:400].decode(text.encoding, "replace")):
-        yield from read_trace(text)
-        return
-    reader, found = LogReader(), False
-    for record in reader.read(text):
-        found = True
-        yield record
+    rest = blocks(stream, name)
+    first = next(rest, "")
+    line = first[:2000].partition("\n")[0]
+    if HEADER.match(line) and _TRACE_SIGN.search(line):
+        yield from read_trace(_BlockReader(chain([first], rest)))
+    else:
+        yield from _records_of_log(stretches(passages(chain([first], rest), name)), identifier)
+
+
+class _BlockReader(io.TextIOBase):
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._lines = chain.from_iterable(map(io.StringIO, texts))
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        return next(self._lines, "")  # `blocks` has bounded its length
+
+
+def _records_of_log(log: Iterable[Stretch], identifier: Identifier) -> Iterator[Record]:
+    limits, opening, found = LimitPairer(), "", False
+    try:
+        for stretch in log:
+            opening = opening or stretch.text[:BLOCK].strip()
+            for record in read_records(stretch.text, is_log_record=stretch.is_log_record):
+                found = True
+                yield from limits.add(record, stretch.position)
+    except UnreadableLog:
+        yield from limits.flush()
+        raise
+    yield from limits.flush()
     if not found:
-        yield from _bare_explanations(reader.opening, identifier)
+        yield from _bare_explanations(opening, identifier)
 
 
 def _bare_explanations(text: str, identifier: Identifier) -> Iterator[Record]:
     """For a paste of an explanation without even its label."""
-    lines = text.strip().split("\n")[:_MAX_PASTE_LINES]
+    lines = text.split("\n")[:_MAX_PASTE_LINES]
     seen = set()
     for index in range(len(lines)):
         rest = "\n".join(lines[index:])[:3000]

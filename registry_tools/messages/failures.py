@@ -1,0 +1,112 @@
+"""Reading tracebacks, and the errors of a compile that are no graph break."""
+
+import re
+
+from registry_tools.messages import frames
+from registry_tools.messages.draft import ERRORS, Draft
+from registry_tools.messages.identify import old_wording
+from registry_tools.messages.model import Record, RecordKind
+from registry_tools.messages.phrases import ANCHOR, COMPILER_PATH, ERROR_LINE
+from registry_tools.messages.sections import Section
+
+_ERROR_NAME = re.compile(r"(\w{1,80}): +(?=\S)")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_CUT_OFF = "A compile failed, and the text is cut off before its error."
+
+
+def _first_paragraph(text: str) -> str:
+    return _BLANK_LINE.split(text.strip(), maxsplit=1)[0]
+
+
+def on_traceback(draft: Draft, section: Section) -> None:
+    record = draft.record
+    if record is None or not (draft.is_chained or draft.in_log_record or draft.one_record):
+        record = draft.start("exception")
+    draft.message, draft.is_open = None, True
+    if record.kind not in ("exception", "compile-failure"):
+        return
+    # Only an error that came through a compiled function is of interest here.
+    if record.skipped_function or COMPILER_PATH.search(section.body) or not record.detail:
+        record.frames = frames.outside_torch(frames.stack(section.body))
+    if (record.skipped_function or COMPILER_PATH.search(section.body)) and (
+        error := ERROR_LINE.search(section.body)
+    ):
+        record.detail = error[1].strip()
+
+
+def on_suppressed(draft: Draft, section: Section) -> None:
+    """Dynamo gave up on a function. The traceback that follows tells why, if anything does."""
+    record = draft.start("compile-failure")
+    record.skipped_function, record.detail = True, _CUT_OFF
+    record.named_place = frames.suppressed_function(section.body)
+    draft.is_chained = True
+    draft.in_log_record = draft.is_log_record and not section.before(20).strip()
+
+
+def _fail(draft: Draft, kind: RecordKind, detail: str) -> Record:
+    record = draft.open_record(*ERRORS) or draft.start(kind)
+    record.kind, record.detail = kind, detail
+    draft.message, draft.is_chained, draft.is_open = None, False, True
+    return record
+
+
+def on_internal_error(draft: Draft, section: Section) -> None:
+    _fail(draft, "internal-error", _first_paragraph(section.body) or section.line)
+
+
+def on_backend_failure(draft: Draft, section: Section) -> None:
+    _fail(draft, "backend-failure", _first_paragraph(section.body) or section.line)
+
+
+def _is_quoted(draft: Draft) -> bool:
+    """Whether the text is part of a break or failure that has been named already."""
+    if draft.in_message or draft.open_record("internal-error", "backend-failure"):
+        return True
+    is_chained = draft.is_chained or draft.one_record
+    return bool(draft.record and draft.record.kind.endswith("-break") and is_chained)
+
+
+def on_backend_named(draft: Draft, section: Section) -> None:
+    if not _is_quoted(draft):
+        _fail(draft, "backend-failure", _first_paragraph(section.anchor[0] + section.body))
+
+
+def on_backend_error(draft: Draft, section: Section) -> None:
+    is_module = section.anchor[0].endswith(".")
+    if not _is_quoted(draft) and (not is_module or _ERROR_NAME.match(section.body)):
+        _fail(draft, "backend-failure", section.line)
+
+
+def on_program_error(draft: Draft, section: Section) -> None:
+    if _is_quoted(draft):
+        return
+    is_detail = section.anchor[0].startswith("Not")
+    if is_detail and not re.search(r"are\s+valid|satisfy\s+the", section.body):
+        return
+    known = draft.open_record("exception")
+    if not (known and known.detail and not section.anchor[0].endswith(":")):
+        known = _fail(draft, "exception", section.line)
+    known.frames = known.frames or frames.guard_cause(section.body)
+
+
+def on_dynamo_error(draft: Draft, section: Section) -> None:
+    """A class of Dynamo's that has no phrase of its own. An explanation may still follow."""
+    name = _ERROR_NAME.match(section.body)
+    if name is None or ANCHOR.match(section.body) or _is_quoted(draft):
+        return
+    if old_wording(words := section.body[name.end() :]):
+        draft.new_message().lead = words
+        draft.records[-1].error_name = name[1]
+    else:
+        _fail(draft, "exception" if name[1] == "UserError" else "compile-failure", section.line)
+
+
+def claim_orphan(draft: Draft, section: Section) -> None:
+    """Text that only follows a failed compile is never clean, though the error is missing."""
+    record = draft.record
+    if record and (record.kind.endswith("-break") or (record.kind in ERRORS and record.detail)):
+        return
+    before = section.before(1000).strip()
+    errors = ERROR_LINE.findall(before)
+    last_line = before.rpartition("\n")[2].strip()
+    _fail(draft, "compile-failure", errors[-1] if errors else last_line or _CUT_OFF)

@@ -1,0 +1,99 @@
+"""From blocks to the passages near torch's phrases, as plain lines."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+
+from registry_tools.messages.decoding import BLOCK, MAX_LINE, UnreadableLog
+from registry_tools.messages.phrases import MARKERS
+
+_MARKERS = AhoCorasick(MARKERS, MatchKind.LeftmostFirst, implementation=Implementation.DFA)
+
+COLOUR = re.compile(
+    r"(?:\x1b|\\u001[bB]|\\x1b|\\033|#033|\^\[|\u241b)\[[0-9;?]{0,40}[A-Za-z]"
+    r"|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\ufeff"
+)
+_COLOUR_SIGNS = ("\x1b", "\\", "#033", "^[")
+_BOX = re.compile(r"[\u2500-\u257f]")
+_ASCII_BOX = re.compile(r"^([ \t]*)\|(.*)\|[ \t]*$", re.M)
+# A progress bar leaves its line open, and the next output goes on from there.
+_BAR_END = re.compile(r"/(?:s|it|batch|step)(?:, [^\]\n]{0,300})?\](?=.)")
+# An escaped line break before one of a message's lines. In `C:\new` a small letter follows.
+ESCAPED_MESSAGE = re.compile(
+    r"(?:\\n|#012)(?:from user|(?![a-z])(?:\\t)?[^\\#]{0,300}?"
+    r"(?:Explanation:|Hint:|Graph Break|File \\*\"))"
+)
+_ESCAPE = re.compile(r"""\\[\\nrt"'/]|#012""")
+_UNESCAPED = {"\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t"}
+
+
+class Passage(NamedTuple):
+    text: str
+    after_gap: bool
+    """Lines before it were left out, so no record goes on into it."""
+
+
+def has_marker(text: str) -> bool:
+    return bool(_MARKERS.find_matches_as_indexes(text))
+
+
+def passages(blocks: Iterable[str], name: str) -> Iterator[Passage]:
+    """The opening of the text, and the blocks that hold a marker with their neighbours."""
+    held, owed, gap, in_long_line = "", BLOCK, False, False
+    for block in blocks:
+        is_marked = has_marker(block)
+        if in_long_line or len(block) > MAX_LINE:
+            first, newline, rest = block.partition("\n")
+            if in_long_line or len(first) > MAX_LINE:
+                if is_marked and has_marker(first):
+                    raise UnreadableLog(
+                        f"{name} has torch's messages on a line of over {MAX_LINE:,} characters. "
+                        "Restore its line breaks, or pass a part of it."
+                    )
+                block, in_long_line = rest, not newline
+        if is_marked or owed > 0:
+            yield Passage(plain(held + block), gap)
+            held, gap = "", False
+            owed = BLOCK // 2 if is_marked or 'File "' in block else owed - len(block)
+        elif len(block) >= BLOCK // 2 or len(held) > 2 * BLOCK:
+            held, gap = held[-BLOCK:] * (len(block) < BLOCK // 2) + block, gap or bool(held)
+        else:
+            held += block  # a pipe delivers a line at a time
+
+
+def plain(text: str) -> str:
+    """With no colour, box or escaping."""
+    # Nearly all text has none, and these tests are many times quicker than the patterns.
+    if not text.isascii() or any(sign in text for sign in _COLOUR_SIGNS):
+        text = _BOX.sub(" ", COLOUR.sub("", text))
+    if "\\" in text or "#012" in text or text.startswith("{") or "\n{" in text:
+        text = "\n".join(map(_unescaped, text.split("\n")))
+    if "|" in text:
+        text = _ASCII_BOX.sub(r"\1\2", text)
+    return _BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
+
+
+def _unescaped(line: str) -> str:
+    if line.startswith("{") and line.rstrip().endswith("}"):
+        with suppress(ValueError, RecursionError):
+            line = _logged_text(json.loads(line))
+    if "\\n" in line or "#012" in line:
+        for _ in range(2):  # a repr inside JSON is escaped twice
+            if ESCAPED_MESSAGE.search(line):
+                line = _ESCAPE.sub(lambda found: _UNESCAPED.get(found[0], found[0][1]), line)
+    return line
+
+
+def _logged_text(entry: dict[str, object]) -> str:
+    """The message of a structured log's line."""
+    names = ("log", "message", "msg", "text", "textPayload", "exc_info", "exception")
+    texts = [value for name in names if isinstance(value := entry.get(name), str)]
+    if not texts:
+        raise ValueError("no message")
+    # JSON can spell half of a surrogate pair, which no later stage could print.
+    text = "\n".join(texts).encode(errors="replace").decode()
+    return COLOUR.sub("", text).replace("\r\n", "\n").removesuffix("\n")

@@ -1,0 +1,221 @@
+"""The one table of torch's fixed phrases. The site's paste box is given it too."""
+
+import re
+from typing import NamedTuple
+
+# Wrapping puts white space anywhere, and rendered Markdown loses backticks.
+_GAP = r"[ \t\r\n\xa0`]*"
+
+
+def loose(*wordings: str) -> str:
+    """A pattern for any of the wordings, however it was wrapped."""
+    return f"(?:{'|'.join(map(_spelled, wordings))})"
+
+
+def _spelled(wording: str) -> str:
+    return _GAP.join(map(re.escape, wording.replace(" ", "")))
+
+
+class Phrase(NamedTuple):
+    wordings: tuple[str, ...]
+    """Some start in mid-word: the scan is quickest where the first character is a rare one."""
+    then: str = ""
+    """A pattern that must follow, in the syntax that Python and JavaScript share."""
+    is_label: bool = True
+    """A label ends the text before it. Other phrases may also stand within a message."""
+    is_common: bool = False
+    """Other programs print it too, so it is no reason to parse a part of a log."""
+
+
+def _label(*wordings: str, then: str = "") -> Phrase:
+    return Phrase(wordings, then)
+
+
+def _common(*wordings: str) -> Phrase:
+    return Phrase(wordings, is_common=True)
+
+
+def _sign(*wordings: str, then: str = "") -> Phrase:
+    return Phrase(wordings, then, is_label=False)
+
+
+_PLACE = r"[\s\S]{1,600}?:(?:\n {0,80})?[0-9]{1,9}(?:\n {0,80}[0-9]{1,9}(?=\n))?"
+
+PHRASES = {
+    "logged": _label(
+        "Graph break",
+        then=rf"{_GAP}(?:\([^()]{{1,200}}\){_GAP})?{loose('in user code at')}"
+        rf"{_GAP}(?P<logged_at>{_PLACE})?",
+    ),
+    "logged_stack": _label("Graph break: from user code at"),
+    "unresumed": _label("Graph break: torch.compile cannot", "Graph break: skip:"),
+    "item_warning": _label("Graph break from Tensor.item()"),
+    "item_advice": _sign("_SCALAR_OUTPUTS=1 to include these operations"),
+    "limit_warning": _label("_dynamo hit config."),
+    "limit_reason": _sign("last reason:"),
+    "limit_error": _label("FailOnRecompileLimitHit:", "FailOnCacheLimitHit:"),
+    "python_warning": _common("UserWarning:"),
+    "untraceable": _sign(
+        "Dynamo does not know how to trace the builtin", "Graph break due to unsupported builtin"
+    ),
+    "untraceable_advice": _sign("C/C++ Python extension, please either wrap it"),
+    "recompile": _label(
+        "Recompiling function",
+        then=rf"\s+(?P<recompiled>\S{{1,300}})\s+in\s{{1,80}}(?P<recompiled_at>{_PLACE})",
+    ),
+    "cudagraphs": _label("kipping cudagraphs due to", "kipping cudagraphs for"),
+    "echo": _label("COMPILING GRAPH due to"),
+    "traceback": _common("Traceback (most recent call last)"),
+    "chain": _common(
+        "The above exception was the direct cause",
+        "During handling of the above exception",
+        "*** While handling this graph break",
+    ),
+    "skipped": _label("Skipping the function and falling back to eager"),
+    "suppressed": _label("WON'T CONVERT"),
+    "reason": _label("Graph Break Reason:"),
+    "internal_error": _label("InternalTorchDynamoError:"),
+    "backend_failure": _label("BackendCompilerFailed:", "InductorError:"),
+    "backend_named": _sign("backend=", then=rf"""['"][^'"]{{1,100}}['"]{_GAP}{loose("raised:")}"""),
+    "backend_error": _sign(
+        "_inductor.exc.",
+        "LoweringException:",
+        "CppCompileError:",
+        "InvalidCxxCompiler:",
+        "Cannot find a working triton installation",
+    ),
+    "program_error": _sign(
+        "GuardOnDataDependentSymNode:",
+        "Could not guard on data-dependent expression",
+        "Could not extract specialized integer from data-dependent",
+        "ConstraintViolationError:",
+        "Constraints violated (",
+        "Not all values of",
+        "TorchRuntimeError:",
+    ),
+    "dynamo_error": _sign("_dynamo.exc."),
+    "raised": _label(
+        "Unsupported:",
+        "UncapturedHigherOrderOpError:",
+        "RecompileLimitExceeded:",
+        "CacheLimitExceeded:",
+    ),
+    "explanation": _label("Explanation:"),
+    "hint": _common("Hint:"),
+    "context": _label("Developer debug context:"),
+    "details": _label("For more details about this graph break"),
+    "link": _label(
+        "-break-site",
+        then=rf"[\w.\s-]{{0,40}}/{_GAP}{loose('gb/')}{_GAP}"
+        rf"[gG]{_GAP}[bB](?P<id>(?:{_GAP}[0-9]){{4}})(?![0-9])",
+    ),
+    "error_stack": _label("from user code"),
+    "stack": _label(
+        "User code traceback:",
+        "User stack trace:",
+        "The graph break occurred in the following user code",
+        "The above exception occurred while processing the following code",
+    ),
+    "error_trailer": _label(
+        "Set TORCHDYNAMO_VERBOSE=1",
+        'Set TORCH_LOGS="+dynamo"',
+        "You can suppress this exception and fall back to eager",
+        "The error above occurred when calling torch.export",
+    ),
+    "trailer": _label(
+        "Stack variable source attribution:", "User Stack:", "Most recent bytecode instructions"
+    ),
+}
+
+# Words of today's types, for the texts that describe a break without naming it.
+ITEM = ("Tensor.item()", "capture_scalar_outputs")
+LIMIT = ("Dynamo", "limit exceeded")
+UNTRACEABLE = ("Attempted to call function marked as skipped",)
+
+# How a break began before torch 2.8 gave it a type, and words of that type. The first that fits
+# counts, and " ... " stands for any text.
+OLD_WORDINGS: dict[str, tuple[str, ...]] = {
+    "skip function graph_break in file": ("Call to", "graph_break()"),
+    "call_function graph_break in skip_files": ("Call to", "graph_break()"),
+    "call torch._dynamo.disable() wrapped function": ("Skip calling", "disable()"),
+    "inline in skipfiles:": ("Attempted to inline function marked as skipped",),
+    "skip function ... in file": UNTRACEABLE,
+    "call_function ... in skip_files": UNTRACEABLE,
+    "Graph break due to unsupported builtin": UNTRACEABLE,
+    "Logger not supported for non-export cases": ("Logger", "not supported for non-export"),
+    "Tensor.item": ITEM,
+    "Tensor.backward": ("Unsupported Tensor.backward() call",),
+    "Tensor.requires_grad_": ("Unsupported Tensor.requires_grad_() call",),
+    "data dependent operator:": ("Data dependent operator",),
+    "dynamic shape operator: ... not have a meta kernel": ("Dynamic shape operator", "no meta"),
+    "dynamic shape operator:": ("Dynamic shape operator",),
+    "unsupported operator:": ("Operator does not support running with fake tensors",),
+    "generic_jump": ("Data-dependent branching",),
+    "Data-dependent jump": ("Data-dependent branching",),
+    "Dynamic control flow is not supported": ("Data-dependent branching",),
+    "Dynamic slicing on data-dependent value": ("Dynamic slicing with Tensor arguments",),
+    "builtin: ... [": ("Failed to trace builtin operator",),
+    "call_function BuiltinVariable(": ("Failed to trace builtin operator",),
+    "call_function args:": ("Failed to convert args/kwargs to proxy",),
+    "call_function UserDefinedObjectVariable(": ("Unsupported function call",),
+    "call_method ... Variable": ("Unsupported method call",),
+    "hasattr: ... Variable": ("Unsupported hasattr call",),
+    "reconstruct: ... Variable": ("Reconstruction failure",),
+    "SETUP_WITH": ("Unsupported context manager",),
+    "BEFORE_WITH": ("Unsupported context manager",),
+    "copy.deepcopy": ("copy.deepcopy()",),
+    "torch.* op returned non-Tensor": ("torch.* op returned non-Tensor",),
+    "Unexpected type in sourceless builder": ("Unexpected type in sourceless builder",),
+    "TorchDynamo purposely graph breaks on RNN": ("Attempted to wrap RNN",),
+    "cache_size_limit reached": LIMIT,
+    "accumulated_cache_size_limit reached": LIMIT,
+    "recompile_limit reached": LIMIT,
+    "accumulated_recompile_limit reached": LIMIT,
+}
+
+
+def _anchor_pattern() -> str:
+    # Each branch starts with a plain character, so that `re` passes over all others at once.
+    # Its name is therefore a group at its end.
+    return "|".join(
+        f"{_spelled(wording)}{phrase.then}(?P<{name}_{number}>)"
+        for name, phrase in PHRASES.items()
+        for number, wording in enumerate(phrase.wordings)
+    )
+
+
+ANCHOR = re.compile(_anchor_pattern())
+"""Any phrase of the table. A match's last group is its name, an underscore and a number."""
+
+MARKERS = (
+    *("raph break", "Explanation", "_dynamo", "-break-", "' raised:", "torch/export", "_inductor"),
+    *(
+        wording
+        for phrase in PHRASES.values()
+        for wording in phrase.wordings
+        if not phrase.is_common and wording != "backend="
+    ),
+)
+"""Text that holds none of these holds no record."""
+
+HEADER = re.compile(
+    r"[VDIWEC][0-9]{4} (?P<time>[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]+) +(?P<pid>[0-9]+)(?![^ \n])"
+    r"(?:(?P<source>[^\]]{0,300})\]"
+    r"(?:\s?\[[0-9/_!\s]{1,30}\])?(?:\s?\[\s{0,9}_\s{0,9}_[\w\s]{1,40}\])?)?"
+)
+"""What torch's logger puts before each line. What follows the process id may be wrapped."""
+
+LINE_OPENING = re.compile(
+    r"Graph break in user|Graph break \(user|Graph Break Reason:|Explanation:|Hint:|"
+    r"Developer debug|For more details|from user code|User code traceback|Traceback \(most|"
+    r'File "|torch\._dynamo\.exc\.|Set TORCHDYNAMO'
+)
+"""Phrases that start a line, so that whatever stands before them is a prefix."""
+
+WARNING_SOURCE = re.compile(r"_dynamo[/\\][\w/\\\s]{1,80}\.py:\d+:\s*$")
+COMPILER_PATH = re.compile(r"torch[/\\]_?(?:dynamo|inductor|export)[/\\]")
+ERROR_LINE = re.compile(
+    r"(?:^|\n)[ \t]{0,80}([\w.]{0,200}(?:Error|Exception)(?::[^\n]*)?)(?![^\n])"
+)
+# An old type starts with the same words run together, so at least one gap is required.
+OPERATOR_LINE = re.compile(r"H(?!igherOrder\n?Operator)" + _GAP + loose("igher Order Operator:"))
