@@ -10,10 +10,11 @@ from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.lint.engine import all_rules
 from registry_tools.lint.findings import LintReport
 from registry_tools.lint.manual import rules_manual
-from registry_tools.placeholders import literals
+from registry_tools.messages.identify import Identifier
 from registry_tools.site import markup
 from registry_tools.site.guide import guide_sections
 from registry_tools.site.health import measure_health
+from registry_tools.site.paste_data import paste_data
 
 _HERE = Path(__file__).parent
 # What users meet most, most common first: from a public sweep of 107 models, ten small
@@ -37,22 +38,22 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def _finder_data(pages: list[Page]) -> bytes:
+def _finder_data(pages: list[Page], identifier: Identifier) -> bytes:
     """What the home page's box matches a paste against."""
     rows = [
         {
             "id": page.gb_id,
             "types": [page.gb_type, *page.former_types],
-            "phrases": [
-                [part[:80] for part in literals(text) if len(part) > 9]
-                for text in page.explanations
-            ],
             "causes": " ".join(cause.script.title for cause in page.causes),
             "live": page.is_live,
         }
         for page in pages
     ]
-    return f"window.REGTOOL_BREAKS = {json.dumps(rows, separators=(',', ':'))};\n".encode()
+    values = {"REGTOOL_BREAKS": rows, "REGTOOL_PASTE": paste_data(identifier)}
+    return "".join(
+        f"window.{name} = {json.dumps(value, separators=(',', ':'))};\n"
+        for name, value in values.items()
+    ).encode()
 
 
 def generate_pages(
@@ -85,7 +86,7 @@ def generate_pages(
     if with_rules:
         files["rules.md"] = rules_manual(all_rules()).encode()
     ranked = {page.gb_id: page for page in (*common, *pages.values())}
-    files["assets/breaks.js"] = _finder_data(list(ranked.values()))
+    files["assets/breaks.js"] = _finder_data(list(ranked.values()), catalogue.identifier)
     return files | {
         f"assets/{path.name}": path.read_bytes() for path in (_HERE / "assets").iterdir()
     }

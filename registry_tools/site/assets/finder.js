@@ -5,40 +5,21 @@
   const box = document.getElementById("paste");
   const status = document.getElementById("finder-status");
   const list = document.getElementById("matches");
-  const MAX_PASTE = 1000000;
   const MAX_SHOWN = 12;
-  const MIN_PROSE = 40;
-
-  // Wrapping, boxes, colours and escapes all come down to characters that can be dropped.
-  const squash = (text) => text.replace(/\x1b\[[0-9;]*m|\\n|\\(?=['"])|[\s\u2500-\u257f]/g, "");
+  const OTHER = {
+    "unidentified-break": "a graph break that fits no entry of this release",
+    "user-error": "an error of the program itself",
+    "internal-error": "an internal error of Dynamo",
+    "backend-failure": "a failure of the backend",
+    "compile-failure": "a failed compile",
+    "cudagraphs-skipped": "CUDA graphs that were skipped",
+    recompile: "a recompile",
+  };
 
   function idsIn(text) {
     const alone = text.trim().match(/^(?:gb-?)?(\d{1,4})$/i);
-    const found = alone ? [alone] : [...text.matchAll(/\bgb(\d{4})\b/gi), ...squash(text).matchAll(/\/gb\/gb(\d{4})/gi)];
+    const found = alone ? [alone] : [...text.matchAll(/\bgb(\d{4})\b/gi), ...text.replace(/\s/g, "").matchAll(/\/gb\/gb(\d{4})/gi)];
     return [...new Set(found.map((match) => "GB" + match[1].padStart(4, "0")))];
-  }
-
-  // A type counts where it ends the text before an explanation, so that prose is no match.
-  function byType(text) {
-    const lines = text.replaceAll("\\n", "\n").split("\n").filter((line) => line.trim());
-    const leads = [squash(text)].filter(() => lines.length === 1);
-    lines.forEach((line, index) => {
-      const at = line.indexOf("Explanation:");
-      const before = lines.slice(Math.max(index - 3, 0), index).filter((each) => !each.includes("Higher Order Operator:"));
-      if (at >= 0) leads.push(squash(before.join("")), squash(line.slice(0, at)));
-      else if (/Unsupported: |Graph Break Reason: /.test(line)) leads.push(squash(line));
-    });
-    return [...new Set(leads)].flatMap((lead) => {
-      const fits = breaks.flatMap((entry) => entry.names.filter((name) => lead.endsWith(name)).map((name) => [name.length, entry]));
-      return fits.sort((a, b) => b[0] - a[0]).slice(0, 1).map((fit) => fit[1]);
-    });
-  }
-
-  function byExplanation(text) {
-    const flat = squash(text);
-    const matched = (parts) => parts.filter((part) => flat.includes(part)).join("").length;
-    const scored = breaks.map((entry) => [Math.max(0, ...entry.phrases.map(matched)), entry]);
-    return scored.filter((fit) => fit[0] >= MIN_PROSE).sort((a, b) => b[0] - a[0]).map((fit) => fit[1]);
   }
 
   function byWords(text) {
@@ -58,20 +39,24 @@
   }
 
   function update() {
-    const text = box.value.slice(0, MAX_PASTE);
-    const ids = idsIn(text);
-    let found = [...new Set([...byType(text), ...ids.flatMap((id) => byId.get(id) || [])])];
-    if (!found.length && !ids.length) found = byExplanation(text);
-    if (!found.length && !ids.length) found = byWords(text);
+    const text = box.value;
+    const read = window.readPaste(text, window.REGTOOL_PASTE);
+    const ids = read.ids.length || read.other.length ? read.ids : idsIn(text);
+    const found = ids.length || read.other.length ? ids.flatMap((id) => byId.get(id) || []) : byWords(text);
     const unknown = ids.filter((id) => !byId.has(id));
     list.replaceChildren(...found.slice(0, MAX_SHOWN).map(card));
     if (unknown.length) status.textContent = `${unknown.join(", ")}: not in this release of torch.`;
     else if (found.length > MAX_SHOWN) status.textContent = `The first ${MAX_SHOWN} of ${found.length} matches.`;
-    else status.textContent = found.length || !text.trim() ? "" : "No graph break was recognised. Paste more of the message, or use the search above.";
+    else status.textContent = found.length || read.other.length || !text.trim() ? "" : "No graph break was recognised. Paste more of the message, or use the search above.";
+    if (read.other.length) status.append(` The text shows ${read.other.map((kind) => OTHER[kind]).join(", and ")}. `);
+    if (read.other.some((kind) => kind !== "unidentified-break")) {
+      const guide = status.appendChild(document.createElement("a"));
+      guide.href = "not-a-break.html";
+      guide.textContent = "What is not a graph break";
+    }
   }
 
   for (const entry of breaks) {
-    entry.names = entry.types.map(squash).filter(Boolean);
     entry.words = `${entry.types.join(" ")} ${entry.causes}`.toLowerCase();
   }
   const byId = new Map(breaks.map((entry) => [entry.id, entry]));

@@ -1,0 +1,40 @@
+"""What the paste box needs in order to read a text as `regtool triage` does."""
+
+import re
+
+from registry_tools.messages import identify, lines, phrases, prefixes
+
+
+def _for_javascript(pattern: re.Pattern[str]) -> str:
+    return pattern.pattern.replace("(?P<", "(?<")
+
+
+def paste_data(identifier: identify.Identifier) -> dict[str, object]:
+    """The second argument of `readPaste` in assets/paste.js."""
+    patterns = {
+        "anchor": phrases.ANCHOR,
+        "header": phrases.HEADER,
+        "lineOpening": phrases.LINE_OPENING,
+        "compilerPath": phrases.COMPILER_PATH,
+        "errorLine": phrases.ERROR_LINE,
+        "operatorLine": phrases.OPERATOR_LINE,
+        "warningSource": phrases.WARNING_SOURCE,
+        "colour": lines.COLOUR,
+        "escapedMessage": lines.ESCAPED_MESSAGE,
+        "time": prefixes.TIME,
+        "label": prefixes.LABEL,
+        "typeStart": identify.TYPE_START,
+    }
+    return {
+        "patterns": {name: _for_javascript(pattern) for name, pattern in patterns.items()},
+        "labels": [name for name, phrase in phrases.PHRASES.items() if phrase.is_label],
+        "keywords": {
+            "item": phrases.ITEM,
+            "limit": phrases.LIMIT,
+            "untraceable": phrases.UNTRACEABLE,
+        },
+        "oldWordings": identify.OLD_OPENINGS,
+        "types": list(identifier.id_of_type.items()),
+        "explanations": identifier.distinctive,
+        "minProse": identify.MIN_DISTINCTIVE,
+    }

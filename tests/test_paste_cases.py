@@ -1,0 +1,76 @@
+"""Python and the site's paste box give the same answers to the same pastes."""
+
+import io
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from registry_tools import site
+from registry_tools.messages.identify import Identifier, identified
+from registry_tools.messages.sources import records_in
+from registry_tools.site.paste_data import paste_data
+
+FILE = json.loads((Path(__file__).parent / "paste_cases.json").read_text())
+IDENTIFIER = Identifier(
+    {name: gb_id for gb_id, entry in FILE["registry"].items() for name in entry["types"]},
+    {gb_id: [entry["explanation"]] for gb_id, entry in FILE["registry"].items()},
+)
+KINDS = {
+    "exception": "user-error",
+    "logged-break": "unidentified-break",
+    "raised-break": "unidentified-break",
+}
+
+
+def in_python(text):
+    records = records_in(io.BytesIO(text.encode()), "paste", IDENTIFIER)
+    found = list(identified(records, IDENTIFIER))
+    return {
+        "ids": {identity.gb_id for _, identity in found if identity.gb_id},
+        "other": {KINDS.get(each.kind, each.kind) for each, known in found if not known.gb_id},
+    }
+
+
+@pytest.fixture(scope="module")
+def in_browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on the PATH.")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program).new_page()
+        page.add_script_tag(path=Path(site.__file__).parent / "assets/paste.js")
+        page.add_script_tag(content=f"const data = {json.dumps(paste_data(IDENTIFIER))};")
+
+        def read(text):
+            answer = page.evaluate("text => readPaste(text, data)", text)
+            return {key: set(values) for key, values in answer.items()}
+
+        yield read
+
+
+@pytest.fixture(params=["python", "browser"])
+def read(request):
+    return in_python if request.param == "python" else request.getfixturevalue("in_browser")
+
+
+@pytest.mark.parametrize("case", FILE["cases"], ids=lambda case: case["name"])
+def test_a_paste(read, case):
+    assert read("\n".join(case["paste"])) == {"ids": {*case["ids"]}, "other": {*case["other"]}}
+
+
+def test_every_paste_is_found_at_the_end_of_a_long_log(read):
+    noise = "epoch 1 loss 2.31\n" * 3000
+    for case in FILE["cases"]:
+        if case["name"] not in ("an explanation alone", "a wrapped former name"):
+            expected = {"ids": {*case["ids"]}, "other": {*case["other"]}}
+            assert read(noise + "\n".join(case["paste"])) == expected, case["name"]
+
+
+def test_no_length_is_cut_off(read):
+    text = "epoch 1 loss 2.31\n" * 70_000 + "\n".join(FILE["cases"][0]["paste"])
+    assert read(text)["ids"] == {"GB0001"}
