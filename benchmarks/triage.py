@@ -1,12 +1,16 @@
-"""`triage` on large logs, beside Python reading the same lines and doing nothing."""
+"""`triage` on large logs, beside Python reading the same lines and doing nothing.
+
+Times are CPU times of whole processes, so other work on the machine changes them little.
+"""
 
 import os
+import resource
 import subprocess
 import sys
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.measure import REGTOOL, compare, measure
+from benchmarks.measure import REGTOOL
 from registry_tools.corpus.reader import BUNDLED
 
 _BASELINE = "import sys\nfor line in open(sys.argv[1], encoding='utf-8'): pass"
@@ -22,35 +26,45 @@ def _write(path: Path, unit: str, megabytes: int) -> Path:
     return path
 
 
-def run(scratch: Path) -> None:
-    record = subprocess.run(
-        [sys.executable, BUNDLED / "gb0170/tensor_if.py"],
+def _cpu_seconds(command: Sequence[str | Path], status: int = 0) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    ran = subprocess.run(command, capture_output=True, check=False)
+    if ran.returncode != status:
+        raise subprocess.CalledProcessError(ran.returncode, command, stderr=ran.stderr)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def _logged_break(script: str) -> str:
+    return subprocess.run(
+        [sys.executable, BUNDLED / script],
         env=os.environ | {"TORCH_LOGS": "graph_breaks"},
         capture_output=True,
         text=True,
         check=True,
     ).stderr
-    sparse = _write(scratch / "sparse.log", record + _NOISE * (_MEGABYTE // len(_NOISE)), 1000)
-    costs = compare(
-        {
-            "reading 1 GB by lines": lambda: measure([sys.executable, "-c", _BASELINE, sparse]),
-            "triage, a break in every MB": lambda: measure([*REGTOOL, "triage", sparse]),
-        },
-        rounds=1,
-    )
-    print(f"That is {1000 / list(costs.values())[-1].seconds:.0f} MB/s.")
-    sparse.unlink()
-    hard = {
-        "nothing but breaks": record,
-        "one line of labels": "Explanation: Graph break in user code at x ",
-        "one line of spaces": "Graph break" + " " * 50_000,
+
+
+def run(scratch: Path) -> None:
+    # Two runs have different headers, as neighbouring records of a real log do.
+    first, second = _logged_break("gb0170/tensor_if.py"), _logged_break("gb0007/timing.py")
+    log = scratch / "triage.log"
+    log.write_text(first, encoding="utf-8")
+    triage: list[str | Path] = [*REGTOOL, "triage", log]
+    _cpu_seconds(triage)  # fills the cache
+    print(f"{'one break, which is all start-up':<36}{_cpu_seconds(triage):7.2f} s")
+    trials = {
+        "a break in every MB": (first + _NOISE * (_MEGABYTE // len(_NOISE)), 1000, 0),
+        "nothing but breaks": (first + second, 100, 0),
+        "one line of labels, refused": ("Explanation: Graph break in user code at x ", 10, 2),
     }
-    for name, unit in hard.items():
-        logs = {size: _write(scratch / f"{size}.log", unit, size) for size in (1, 10)}
-        compare(
-            {
-                f"{name}, {size} MB": partial(measure, [*REGTOOL, "triage", log])
-                for size, log in logs.items()
-            },
-            rounds=1,
+    for name, (unit, megabytes, status) in trials.items():
+        _write(log, unit, megabytes)
+        reading = _cpu_seconds([sys.executable, "-c", _BASELINE, log])
+        seconds = _cpu_seconds(triage, status)
+        print(
+            f"{f'{name}, {megabytes} MB':<36}{seconds:7.2f} s {megabytes / seconds:6.0f} MB/s"
+            f"   reading its lines {reading:5.2f} s",
+            flush=True,
         )
+    log.unlink()

@@ -35,7 +35,7 @@ def _chunks(stream: BinaryIO, name: str) -> Iterator[bytes]:
 def _texts(stream: BinaryIO, name: str) -> Iterator[str]:
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     texts, _ = webencodings.iter_decode(_chunks(stream, name), "utf-8")
-    for text in texts:
+    for text in map(str, texts):
         # A log that was truncated while its writer ran has NULs in place of what was cut.
         yield newlines.decode(text.replace("\0", ""))
 

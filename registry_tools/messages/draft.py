@@ -26,6 +26,8 @@ class Draft:
     """The next traceback or message belongs to the same record."""
     in_log_record: bool = False
     """All further tracebacks and messages belong to the same record."""
+    repeated_traceback: str | None = None
+    """Of a function that Dynamo gave up on. It prints that twice."""
 
     def start(self, kind: RecordKind) -> Record:
         return self.record_of(Record(kind))

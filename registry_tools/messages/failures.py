@@ -20,17 +20,20 @@ def _first_paragraph(text: str) -> str:
 
 def on_traceback(draft: Draft, section: Section) -> None:
     record = draft.record
+    if section.body == draft.repeated_traceback:
+        draft.is_chained, draft.repeated_traceback = True, None
+    elif record and record.kind == "compile-failure" and record.skipped_function:
+        draft.repeated_traceback = section.body
     if record is None or not (draft.is_chained or draft.in_log_record or draft.one_record):
         record = draft.start("exception")
     draft.message, draft.is_open = None, True
     if record.kind not in ("exception", "compile-failure"):
         return
     # Only an error that came through a compiled function is of interest here.
-    if record.skipped_function or COMPILER_PATH.search(section.body) or not record.detail:
+    is_compiled = record.skipped_function or COMPILER_PATH.search(section.body)
+    if is_compiled or not record.detail:
         record.frames = frames.outside_torch(frames.stack(section.body))
-    if (record.skipped_function or COMPILER_PATH.search(section.body)) and (
-        error := ERROR_LINE.search(section.body)
-    ):
+    if is_compiled and (error := ERROR_LINE.search(section.body)):
         record.detail = error[1].strip()
 
 

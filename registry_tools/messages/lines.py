@@ -21,11 +21,11 @@ _COLOUR_SIGNS = ("\x1b", "\\", "#033", "^[")
 _BOX = re.compile(r"[\u2500-\u257f]")
 _ASCII_BOX = re.compile(r"^([ \t]*)\|(.*)\|[ \t]*$", re.M)
 # A progress bar leaves its line open, and the next output goes on from there.
-_BAR_END = re.compile(r"/(?:s|it|batch|step)(?:, [^\]\n]{0,300})?\](?=.)")
+BAR_END = re.compile(r"/(?:s|it|batch|step)(?:, [^\]\n]{0,300})?\](?=.)")
 # An escaped line break before one of a message's lines. In `C:\new` a small letter follows.
 ESCAPED_MESSAGE = re.compile(
     r"(?:\\n|#012)(?:from user|(?![a-z])(?:\\t)?[^\\#]{0,300}?"
-    r"(?:Explanation:|Hint:|Graph Break|File \\*\"))"
+    r"(?:Explanation:|Hint:|Graph Break|File \\*\"|last reason:|[VDIWE][0-9]{4} [0-9]{2}:))"
 )
 _ESCAPE = re.compile(r"""\\[\\nrt"'/]|#012""")
 _UNESCAPED = {"\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t"}
@@ -74,7 +74,7 @@ def plain(text: str) -> str:
         text = "\n".join(map(_unescaped, text.split("\n")))
     if "|" in text:
         text = _ASCII_BOX.sub(r"\1\2", text)
-    return _BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
+    return BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
 
 
 def _unescaped(line: str) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from registry_tools.messages import failures, frames, notices
 from registry_tools.messages.draft import ERRORS, Draft
 from registry_tools.messages.frames import plain_function
+from registry_tools.messages.identify import old_wording
 from registry_tools.messages.limits import limit_record
 from registry_tools.messages.model import Record
-from registry_tools.messages.phrases import ITEM
+from registry_tools.messages.phrases import ITEM, LINE_START
 from registry_tools.messages.sections import Section, sections
 
 __all__ = ["limit_record", "plain_function", "read_record", "read_records", "without_traces"]
@@ -70,6 +71,15 @@ def _on_logged_stack(draft: Draft, section: Section) -> None:
     _on_stack(draft, section)
 
 
+def _on_old_logged(draft: Draft, section: Section) -> None:
+    """Before torch 2.2, the reason followed on the same line, and then the stack."""
+    end = section.anchor.end() + len(section.body)
+    has_stack = section.anchor.string.startswith("from user code at", end)
+    if not draft.in_message and (has_stack or old_wording(section.body)):
+        _start_logged(draft, section)
+        draft.new_message().lead = section.body[:_LEAD_LENGTH]
+
+
 def _on_unresumed(draft: Draft, section: Section) -> None:
     _start_logged(draft, section).skipped_function = True
     draft.is_chained = True  # its message follows in a traceback
@@ -92,7 +102,7 @@ def _on_raised(draft: Draft, section: Section) -> None:
     before = section.before(60)
     is_named = "".join(before.split()).endswith(("_dynamo.exc.", "Reason:"))
     # IPython leaves out the module of an exception's class.
-    starts_line = before.rpartition("\n")[2].strip() in ("", "E", ">")
+    starts_line = LINE_START.search("\n" + before)
     if not (is_named or (starts_line and not draft.in_message)):
         return
     is_compiled = bool(draft.record and draft.open_record(*ERRORS) and draft.record.detail)
@@ -169,6 +179,7 @@ _READERS: dict[str, Callable[[Draft, Section], None]] = {
     "logged": _on_logged,
     "logged_stack": _on_logged_stack,
     "unresumed": _on_unresumed,
+    "old_logged": _on_old_logged,
     "item_warning": notices.on_item_warning,
     "item_advice": notices.on_item_advice,
     "limit_warning": notices.on_limit_warning,

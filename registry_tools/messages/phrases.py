@@ -49,6 +49,7 @@ PHRASES = {
     ),
     "logged_stack": _label("Graph break: from user code at"),
     "unresumed": _label("Graph break: torch.compile cannot", "Graph break: skip:"),
+    "old_logged": _sign("Graph break:"),
     "item_warning": _label("Graph break from Tensor.item()"),
     "item_advice": _sign("_SCALAR_OUTPUTS=1 to include these operations"),
     "limit_warning": _label("_dynamo hit config."),
@@ -176,12 +177,13 @@ OLD_WORDINGS: dict[str, tuple[str, ...]] = {
 
 def _anchor_pattern() -> str:
     # Each branch starts with a plain character, so that `re` passes over all others at once.
-    # Its name is therefore a group at its end.
-    return "|".join(
-        f"{_spelled(wording)}{phrase.then}(?P<{name}_{number}>)"
-        for name, phrase in PHRASES.items()
-        for number, wording in enumerate(phrase.wordings)
-    )
+    # A phrase's name is therefore a group at its end.
+    branches: dict[str, list[str]] = {}
+    for name, phrase in PHRASES.items():
+        for number, wording in enumerate(phrase.wordings):
+            rest = f"{_spelled(wording[1:])}{phrase.then}(?P<{name}_{number}>)"
+            branches.setdefault(re.escape(wording[0]), []).append(rest)
+    return "|".join(f"{first}{_GAP}(?:{'|'.join(rests)})" for first, rests in branches.items())
 
 
 ANCHOR = re.compile(_anchor_pattern())
@@ -208,11 +210,13 @@ HEADER = re.compile(
 LINE_OPENING = re.compile(
     r"Graph break in user|Graph break \(user|Graph Break Reason:|Explanation:|Hint:|"
     r"Developer debug|For more details|from user code|User code traceback|Traceback \(most|"
-    r'File "|torch\._dynamo\.exc\.|Set TORCHDYNAMO'
+    r'File "(?<!\n  File ")|torch\._dynamo(?:\.exc\.| hit)|Set TORCHDYNAMO|Graph break: |'
+    r"Graph break from|WON'T CONVERT|To log all|To diagnose"
 )
 """Phrases that start a line, so that whatever stands before them is a prefix."""
 
 WARNING_SOURCE = re.compile(r"_dynamo[/\\][\w/\\\s]{1,80}\.py:\d+:\s*$")
+LINE_START = re.compile(r"""(?:[\n"'\]>|]|\bE)[ \t]*$""")
 COMPILER_PATH = re.compile(r"torch[/\\]_?(?:dynamo|inductor|export)[/\\]")
 ERROR_LINE = re.compile(
     r"(?:^|\n)[ \t]{0,80}([\w.]{0,200}(?:Error|Exception)(?::[^\n]*)?)(?![^\n])"

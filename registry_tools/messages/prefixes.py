@@ -5,8 +5,10 @@ nearby lines, is a prefix, whoever put it there.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from registry_tools.messages.lines import has_marker
@@ -52,7 +54,7 @@ def _shape(prefix: str) -> str:
     prefix = prefix.strip()
     parts, done = [], 0
     for found in _VARYING.finditer(prefix):
-        varying = r"\d+" if found[0][0].isdigit() else r"\s+"
+        varying = r"\d+" if found[0][0].isdigit() else r"[^\S\n]+"
         parts += [re.escape(prefix[done : found.start()]), varying]
         done = found.end()
     return "".join([*parts, re.escape(prefix[done:]), r"(?!\w)" * prefix[-1:].isalpha()])
@@ -86,7 +88,10 @@ def _split_at_headers(text: str) -> Iterator[Lines | str]:
         if end < header.end():
             end = _line_end(text, header.end())
         if following := HEADER.search(text, header.end(), end):  # a flattened log
-            body, done = text[header.end() : following.start()], following.start()
+            done = following.start()
+            if before.strip() and text.endswith(before, header.end(), done):
+                done -= len(before)
+            body = text[header.end() : done]
         else:
             # Most records have the very same prefix on every line, and go in one step.
             prefix = "\n" + text[start : header.end()]
@@ -100,10 +105,15 @@ def _split_at_headers(text: str) -> Iterator[Lines | str]:
         yield text[done:]
 
 
+def _line_splitter(shapes: Iterable[str]) -> re.Pattern[str]:
+    longest_first = "|".join([*sorted(shapes, key=len, reverse=True), _RANK])
+    return re.compile(rf"\n(?:[^\S\n]{{0,80}}({longest_first}) ?)?")
+
+
 class PrefixRemover:
     def __init__(self) -> None:
         self._shapes: dict[str, None] = {}
-        self._prefix = re.compile(_RANK)
+        self._prefix = _line_splitter([])
 
     def lines(self, passage: str) -> Iterator[Lines]:
         parts = list(_split_at_headers(passage))
@@ -117,17 +127,13 @@ class PrefixRemover:
                 yield from _unprefixed(part)
 
     def _without_prefixes(self, text: str) -> Iterator[Lines]:
-        run: list[str] = []
-        owner: Labels | None = None
-        for line in text.split("\n"):
-            prefix = self._prefix.match(line)
-            labels = _labels(prefix[0][-_MAX_PREFIX:]) if prefix else None
-            if labels != owner and run:
-                yield from _run(run, owner)
-                run = []
-            owner = labels
-            run.append(line[prefix.end() :].removeprefix(" ") if prefix else line)
-        yield from _run(run, owner)
+        pieces = self._prefix.split("\n" + text)
+        for prefix, run in groupby(zip(pieces[1::2], pieces[2::2], strict=True), itemgetter(0)):
+            lines = "\n".join(map(itemgetter(1), run))
+            if prefix is None:
+                yield from _unprefixed(lines)
+            else:
+                yield Lines(lines, _labels(prefix[-_MAX_PREFIX:]))
 
     def _learn(self, text: str) -> None:
         phrases: dict[str, set[str]] = {}
@@ -151,13 +157,7 @@ class PrefixRemover:
             shape for shape, seen in phrases.items() if len(seen) > 1 and shape not in self._shapes
         ]:
             self._shapes = dict.fromkeys([*self._shapes, *new][-_MAX_SHAPES:])
-            longest_first = "|".join(sorted(self._shapes, key=len, reverse=True))
-            self._prefix = re.compile(rf"\s{{0,80}}(?:{longest_first})|{_RANK}")
-
-
-def _run(lines: list[str], owner: Labels | None) -> Iterator[Lines]:
-    text = "\n".join(lines)
-    return _unprefixed(text) if owner is None else iter([Lines(text, owner)])
+            self._prefix = _line_splitter(self._shapes)
 
 
 def _unprefixed(text: str) -> Iterator[Lines]:

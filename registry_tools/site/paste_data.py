@@ -19,6 +19,8 @@ def paste_data(identifier: identify.Identifier) -> dict[str, object]:
         "errorLine": phrases.ERROR_LINE,
         "operatorLine": phrases.OPERATOR_LINE,
         "warningSource": phrases.WARNING_SOURCE,
+        "lineStart": phrases.LINE_START,
+        "barEnd": lines.BAR_END,
         "colour": lines.COLOUR,
         "escapedMessage": lines.ESCAPED_MESSAGE,
         "time": prefixes.TIME,

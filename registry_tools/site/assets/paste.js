@@ -23,7 +23,7 @@ window.readPaste = (paste, data) => {
       for (let round = 0; round < 2 && escaped.test(line); round++) {
         line = line.replace(/\\[\\nrt"'/]|#012/g, (found) => unescaped[found] ?? found[1]);
       }
-      return line.split("\n").map((part) => part.replace(/^([ \t]*)\|(.*)\|[ \t]*$/, "$1$2"));
+      return line.replace(pattern("barEnd", "g"), "$&\n").split("\n").map((part) => part.replace(/^([ \t]*)\|(.*)\|[ \t]*$/, "$1$2"));
     });
   }
 
@@ -70,13 +70,16 @@ window.readPaste = (paste, data) => {
     const headers = [...text.matchAll(pattern("header", "g"))];
     let pending = text.slice(0, headers[0]?.index).split("\n");
     headers.forEach((header, index) => {
-      let labels = labelsOf(pending.pop() ?? "");
+      const before = pending.pop() ?? "";
+      let labels = labelsOf(before);
       pending.forEach(addUnstamped);
+      if (before.length > 300) addUnstamped(before); // too long for a prefix
       const stamp = [header.groups.pid, header.groups.time, bare(header.groups.source ?? "")].join();
       const first = firstLabels.get(stamp) ?? firstLabels.set(stamp, labels).get(stamp);
       if (labels.every((each) => first.includes(each)) || first.every((each) => labels.includes(each))) labels = first;
       process = [...labels, header.groups.pid].join();
       pending = text.slice(header.index + header[0].length, headers[index + 1]?.index).split("\n");
+      if (pending.length === 1 && before.trim() && pending[0].endsWith(before)) pending = [pending[0].slice(0, -before.length), before];
       add(pending.shift(), stamp);
     });
     pending.forEach(addUnstamped);
@@ -155,6 +158,12 @@ window.readPaste = (paste, data) => {
         else readers.unresumed(section);
         close();
       },
+      old_logged(section) {
+        const hasStack = text.startsWith("from user code at", section.end + section.body.length);
+        if (inMessage() || !(hasStack || oldWording(section.body))) return;
+        startLogged(section);
+        newMessage({ lead: section.body.slice(0, LEAD) });
+      },
       unresumed(section) {
         startLogged(section);
         isChained = true;
@@ -200,7 +209,7 @@ window.readPaste = (paste, data) => {
       },
       raised({ before, body }) {
         const isNamed = /(_dynamo\.exc\.|Reason:)$/.test(bare(before));
-        if (!isNamed && (inMessage() || !["", "E", ">"].includes(before.split("\n").at(-1).trim()))) return;
+        if (!isNamed && (inMessage() || !pattern("lineStart").test("\n" + before))) return;
         const isCompiled = openAs(...ERRORS);
         if (!inMessage() || message.lead?.trim()) newMessage({});
         Object.assign(message, { lead: body.slice(0, LEAD), isNamed: true });
