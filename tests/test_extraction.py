@@ -2,13 +2,15 @@ import textwrap
 
 import pytest
 
-from registry_tools.callsites.extract import extract, read_hint_classes
+from registry_tools.callsites.extract import extract, read_definitions, read_hint_classes
 
 CLASSES = read_hint_classes(b'SHARED = ["Shared " "hint."]\nimport os; os.abort()')
 
 
 def scan(source):
-    return extract("tracer.py", textwrap.dedent(source).encode(), CLASSES)
+    return extract(
+        "tracer.py", textwrap.dedent(source).encode(), read_definitions(CLASSES, b"", b"")
+    )
 
 
 def site(body, explanation='""', hints="[]", top=""):
@@ -31,11 +33,14 @@ def site(body, explanation='""', hints="[]", top=""):
         ("", '"Yes." if value else "No."', ["Yes.", "No."]),
         ("text = describe(value)", "text", ["{text}"]),
         ('text = "Old."\ntext = "New."', "text", ["New."]),
-        ('text = "A."\nif value:\n    text += " B."', "text", ["A. B.", "A."]),
+        ('text = "A."\nif value:\n    text += " B."', "text", ["A.", "A. B."]),
         ('text = "A."\nif value:\n    text = "B."\n    return', "text", ["A."]),
         ('text = "A."\ntry:\n    go()\nexcept E:\n    text = "B."', "text", ["A.", "B."]),
         ('text = "A."\nfor text in value:\n    pass', "text", ["{text}"]),
         ('def say(what):\n    return f"Bad {what}."', 'say("key")', ["Bad key."]),
+        ('def say(what):\n    return "Bad " + repr(what)', 'say("key")', ["Bad 'key'"]),
+        ('def say(what):\n    return f"Bad {what!r}"', 'say("key")', ["Bad 'key'"]),
+        ('text = "Usual."\nif value:\n    text = "Rare."', "text", ["Usual.", "Rare."]),
         ('name = "x"', 'f"Kept {name}"', ["Kept {name}"]),
     ],
 )
@@ -134,4 +139,4 @@ def test_a_helper_gives_one_site_for_each_constant_and_a_fault_for_the_rest():
 
 @pytest.mark.parametrize("data", [b"def broken(:", b"x = '\xff'", b"x = " + b"(" * 5000, b"\0"])
 def test_a_file_that_python_cannot_read_is_reported(data):
-    assert len(extract("tracer.py", data, {}).unparsable) == 1
+    assert len(extract("tracer.py", data, read_definitions({}, b"", b"")).unparsable) == 1

@@ -18,6 +18,7 @@ from registry_tools.callsites.values import (
     concatenate,
     extend,
     join_hints,
+    malformed,
     placeholder,
 )
 
@@ -37,6 +38,12 @@ def last_name(node: ast.expr) -> str | None:
     if isinstance(node, ast.Attribute):
         return node.attr
     return node.id if isinstance(node, ast.Name) else None
+
+
+def is_never_text(node: ast.expr) -> bool:
+    if isinstance(node, ast.Constant):
+        return not isinstance(node.value, str)
+    return isinstance(node, ast.Dict | ast.Set | ast.ListComp | ast.GeneratorExp | ast.Lambda)
 
 
 def bind_arguments(function: Function, call: ast.Call) -> dict[str, ast.expr]:
@@ -107,7 +114,9 @@ class Evaluator:
     def _part(self, part: ast.expr, known: Environment) -> list[Text]:
         if not isinstance(part, ast.FormattedValue):
             return self.texts(part, known)
-        plain = part.conversion == -1 and part.format_spec is None
+        if part.conversion == ord("r") and (given := _given_constant(part.value, known)):
+            return [Text(repr(given.template))]
+        plain = part.conversion in (-1, ord("s")) and part.format_spec is None
         if plain and (self.inline_all or isinstance(part.value, ast.Name)):
             values = self.values(part.value, known)
             texts = [v for v in values if isinstance(v, Text) and (v.inline or self.inline_all)]
@@ -120,6 +129,13 @@ class Evaluator:
         for item in items:
             if isinstance(item, ast.Starred):
                 hints = extend(hints, self.hints(item.value, known))
+            elif is_never_text(item):
+                hints = extend(hints, malformed(f"`{ast.unparse(item)}` is no string, so no hint."))
+            elif not isinstance(item, ast.Constant | ast.JoinedStr) and any(
+                isinstance(value, Hints) for value in self.values(item, known)
+            ):
+                fault = f"`{ast.unparse(item)}` is a list, used as one hint. Unpack it with *."
+                hints = extend(hints, malformed(fault))
             else:
                 texts = self.texts(item, known)
                 added = tuple(HintText(text.template, len(texts) > 1) for text in texts)
@@ -142,6 +158,8 @@ class Evaluator:
         match call.func, call.args:
             case ast.Name("str"), [argument]:
                 return self.texts(argument, known)
+            case ast.Name("repr"), [argument] if given := _given_constant(argument, known):
+                return [Text(repr(given.template))]
             case ast.Name("list" | "tuple"), [argument]:
                 return [self.hints(argument, known)]
             case ast.Attribute(owner, "copy"), []:
@@ -190,6 +208,12 @@ class Evaluator:
             else:
                 bound[name] = join_hints([value, *others]) if value else None
         return bound
+
+
+def _given_constant(node: ast.expr, known: Environment) -> Text | None:
+    """The string that the caller passed, where the node is such a parameter."""
+    value = known.get(node.id) if isinstance(node, ast.Name) else None
+    return value if isinstance(value, Text) and value.inline else None
 
 
 def _product(parts: list[list[Text]]) -> list[Value]:

@@ -4,30 +4,40 @@ import ast
 import importlib.util
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
+from registry_tools.callsites.arguments import kind_faults
 from registry_tools.callsites.expressions import Evaluator, last_name
-from registry_tools.callsites.flow import Flow, statements, written_names
-from registry_tools.callsites.model import CallSite, FileScan, FlaggedLine, HintText, Wording
+from registry_tools.callsites.flow import Flow, defined_names, statements, written_names
+from registry_tools.callsites.model import (
+    CallSite,
+    Definitions,
+    FileScan,
+    FlaggedLine,
+    Flaw,
+    HintText,
+    Wording,
+)
 from registry_tools.callsites.module import Module, Place, parameters
+from registry_tools.callsites.review import Reviewer, written_nodes
+from registry_tools.callsites.signatures import (
+    ENTRY_POINTS,
+    FIELDS,
+    Arguments,
+    Signature,
+    bind,
+    read_signatures,
+)
 from registry_tools.callsites.values import Environment, Hints, Text
 from registry_tools.syntax import UNPARSABLE
 
-_FIELDS = ("gb_type", "context", "explanation", "hints")
-# Each function that builds a break's message, and the parameters that it takes by position.
-_ENTRY_POINTS = {
-    "unimplemented": (),
-    "_unimplemented": (),
-    "unimplemented_with_warning": (),
-    "unimplemented_v2": _FIELDS,
-    "unimplemented_v2_with_warning": ("e", "code", *_FIELDS),
-    "format_graph_break_message": _FIELDS,
-}
 _NOQA = re.compile(r"#\s*noqa:[\w\s,]*\bGB_REGISTRY\b")
 _MAX_CALLER_DEPTH = 3
+_MALFORMED = "malformed-call"
 
-Arguments = dict[str, ast.expr]
+Flaws = list[tuple[str, str]]
 
 
 def parse_module(data: bytes, hint_classes: Mapping[str, Hints]) -> Module:
@@ -36,7 +46,9 @@ def parse_module(data: bytes, hint_classes: Mapping[str, Hints]) -> Module:
 
 def unparsable(path: str, error: Exception) -> FileScan:
     detail = error.msg if isinstance(error, SyntaxError) else str(error) or "nested too deeply"
-    return FileScan([], [], [], [], [FlaggedLine(path, getattr(error, "lineno", 1) or 1, detail)])
+    return FileScan.empty()._replace(
+        unparsable=[FlaggedLine(path, getattr(error, "lineno", 1) or 1, detail)]
+    )
 
 
 def read_hint_classes(data: bytes) -> dict[str, list[str]]:
@@ -51,20 +63,35 @@ def read_hint_classes(data: bytes) -> dict[str, list[str]]:
     }
 
 
-def extract(path: str, data: bytes, hint_classes: Mapping[str, list[str]]) -> FileScan:
-    classes = {name: Hints(tuple(map(HintText, texts))) for name, texts in hint_classes.items()}
+def read_definitions(
+    hint_classes: Mapping[str, list[str]], hints: bytes, exc: bytes
+) -> Definitions:
+    """From `graph_break_hints.py` and `exc.py`. That one does not parse is reported elsewhere."""
+    names, signatures = None, {}
+    with suppress(*UNPARSABLE):
+        names = defined_names(parse_module(hints, {}).tree.body)
+    with suppress(*UNPARSABLE):
+        signatures = read_signatures(parse_module(exc, {}).tree, ENTRY_POINTS)
+    return Definitions(hint_classes, names or [], signatures)
+
+
+def extract(path: str, data: bytes, definitions: Definitions) -> FileScan:
+    shared = definitions.hint_classes.items()
+    classes = {name: Hints(tuple(map(HintText, texts))) for name, texts in shared}
     try:
-        return _Extraction(path, parse_module(data, classes)).run()
+        return _Extraction(path, parse_module(data, classes), definitions).run()
     except UNPARSABLE as error:
         return unparsable(path, error)
 
 
 class _Extraction:
-    def __init__(self, path: str, module: Module) -> None:
+    def __init__(self, path: str, module: Module, definitions: Definitions) -> None:
         self._path = path
         self._module = module
-        self._lines = module.text.split("\n")
-        self._scan = FileScan([], [], [], [], [])
+        self._lines = module.lines
+        self._scan = FileScan.empty()
+        self._reviewer = Reviewer(module, definitions)
+        self._signatures = {**definitions.signatures, **read_signatures(module.tree, ENTRY_POINTS)}
 
     def run(self) -> FileScan:
         words = ["unimplemented", "format_graph_break_message", "Unsupported"]
@@ -77,16 +104,23 @@ class _Extraction:
                 self._read_raise(place.statement)
             for call in place.calls():
                 name = last_name(call.func) or ""
-                if (callee := aliases.get(name, name)) in _ENTRY_POINTS:
+                if (callee := aliases.get(name, name)) in ENTRY_POINTS:
                     self._read_call(place, call, callee)
-        return self._scan._replace(dynamic_types=list(dict.fromkeys(self._scan.dynamic_types)))
+        return self._scan._replace(
+            dynamic_types=list(dict.fromkeys(self._scan.dynamic_types)),
+            flaws=list(dict.fromkeys(self._scan.flaws)),
+            words=" ".join(self._reviewer.words),
+        )
 
     def _flag(self, flagged: list[FlaggedLine], node: ast.stmt | ast.expr, detail: str) -> None:
-        """Note a fault, unless a comment on the statement or alone above it waives that."""
+        if not self._is_waived(node):
+            flagged.append(FlaggedLine(self._path, node.lineno, detail))
+
+    def _is_waived(self, node: ast.stmt | ast.expr) -> bool:
+        """By a comment on the statement, or alone above it."""
         above = self._lines[max(node.lineno - 2, 0) : node.lineno - 1]
         lines = [line for line in above if line.lstrip().startswith("#")]
-        if not any(map(_NOQA.search, lines + self._lines[node.lineno - 1 : node.end_lineno])):
-            flagged.append(FlaggedLine(self._path, node.lineno, detail))
+        return any(map(_NOQA.search, lines + self._lines[node.lineno - 1 : node.end_lineno]))
 
     def _read_raise(self, statement: ast.Raise) -> None:
         raised = statement.exc.func if isinstance(statement.exc, ast.Call) else statement.exc
@@ -101,32 +135,60 @@ class _Extraction:
     def _inside_entry_point(self, node: ast.stmt | ast.expr) -> bool:
         return any(
             isinstance(top, ast.FunctionDef)
-            and top.name in _ENTRY_POINTS
+            and top.name in ENTRY_POINTS
             and top.lineno <= node.lineno <= (top.end_lineno or 0)
             for top in self._module.tree.body
         )
 
     def _read_call(self, place: Place, call: ast.Call, callee: str) -> None:
-        arguments: Arguments = dict(zip(_ENTRY_POINTS[callee], call.args, strict=False))
-        arguments |= {keyword.arg or "**": keyword.value for keyword in call.keywords}
+        arguments, faults = bind(callee, call, self._signature(callee, call))
         if "gb_type" not in arguments:
+            self._note(call, None, [(_MALFORMED, fault) for fault in faults])
             if "**" in arguments and not call.args and not self._inside_entry_point(call):
                 self._flag(self._scan.dynamic_types, call, "**" + ast.unparse(arguments["**"]))
             return
-        fields = {name: arguments.get(name, _empty(name)) for name in _FIELDS}
+        fields = {name: arguments.get(name, _empty(name)) for name in FIELDS}
         if not isinstance(fields["gb_type"], ast.Constant) and self._inside_entry_point(call):
             return
-        sites = list(self._sites(place, call, fields))
+        variables = [] if isinstance(fields["gb_type"], ast.Constant) else [fields["gb_type"]]
+        variables += [node for field in fields.values() for node in _variable_parts(field)]
+        written = written_nodes(self._module, place, fields, variables)
+        flaws = [(_MALFORMED, each) for each in (*faults, *self._reviewer.undefined_hints(written))]
+        sites = list(self._sites(place, call, fields, variables, flaws))
+        if errors := [flaw for flaw in flaws if flaw[0] == _MALFORMED]:
+            self._scan.sites.extend(site._replace(malformed=True) for site in sites)
+            self._note(call, sites[0].gb_type if sites else None, errors)
+            return
         self._scan.sites.extend(sites)
+        for site in sites:
+            slips = [*flaws, *self._reviewer.slips(place, site, written)]
+            if slips and not self._is_waived(call):
+                self._note(call, site.gb_type, slips)
         chains = "from_exc" in arguments or not callee.endswith(("unimplemented", "_v2"))
         if not chains and _in_handler(place):
             for site in sites:
                 self._flag(self._scan.unchained, call, site.gb_type)
 
-    def _sites(self, place: Place, call: ast.Call, fields: Arguments) -> Iterator[CallSite]:
+    def _signature(self, callee: str, call: ast.Call) -> Signature | None:
+        """None for a namesake: a method, or a function of another part of torch."""
+        if isinstance(call.func, ast.Attribute):
+            is_dynamos = last_name(call.func.value) == "exc"
+        else:
+            is_dynamos = self._path.startswith("_dynamo/") or "_dynamo.exc" in self._module.text
+        names_a_type = any(keyword.arg == "gb_type" for keyword in call.keywords)
+        return self._signatures.get(callee) if is_dynamos or names_a_type else None
+
+    def _note(self, call: ast.Call, gb_type: str | None, flaws: Flaws) -> None:
+        for name, detail in flaws:
+            self._scan.flaws.append(
+                Flaw(name, gb_type, FlaggedLine(self._path, call.lineno, detail))
+            )
+
+    def _sites(
+        self, place: Place, call: ast.Call, fields: Arguments, nodes: list[ast.expr], flaws: Flaws
+    ) -> Iterator[CallSite]:
+        """Adds to `flaws` what the values of the arguments show."""
         found: dict[tuple[int, str], dict[Wording, bool]] = {}
-        nodes = [] if isinstance(fields["gb_type"], ast.Constant) else [fields["gb_type"]]
-        nodes += [node for field in fields.values() for node in _variable_parts(field)]
         # Nine calls in ten are all literals, and need nothing from around them.
         evaluator = self._module.evaluator(place if nodes else None)
         exact = replace(evaluator, inline_all=True)
@@ -135,6 +197,8 @@ class _Extraction:
         )
         for origin, known in situations:
             hints = evaluator.hints(fields["hints"], known)
+            flaws += hints.flaws
+            flaws += ((_MALFORMED, fault) for fault in kind_faults(fields, evaluator, known))
             contexts = evaluator.texts(fields["context"], known)
             explanations = evaluator.texts(fields["explanation"], known)
             for gb_type in exact.texts(fields["gb_type"], known):
@@ -194,11 +258,11 @@ class _Extraction:
 
 def _aliases(statement: ast.stmt) -> Iterator[tuple[str, str]]:
     match statement:
-        case ast.Assign([ast.Name(alias)], value) if (name := last_name(value)) in _ENTRY_POINTS:
+        case ast.Assign([ast.Name(alias)], value) if (name := last_name(value)) in ENTRY_POINTS:
             yield alias, str(name)
         case ast.ImportFrom(_, names):
             for each in names:
-                if each.asname and each.name in _ENTRY_POINTS:
+                if each.asname and each.name in ENTRY_POINTS:
                     yield each.asname, each.name
 
 

@@ -10,6 +10,8 @@ from registry_tools.callsites.values import Environment, Hints, Value, extend, j
 Scope = ast.Module | ast.FunctionDef | ast.AsyncFunctionDef
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# Config modules import all of this, for type checkers alone.
+_CONFIG_STUB = "torch.utils._config_typing"
 _LIST_METHODS = ("append", "extend", "insert", "remove", "pop", "clear")
 
 
@@ -60,6 +62,22 @@ def written_names(statement: ast.stmt) -> tuple[set[str], ast.expr | None]:
     return names, value
 
 
+def defined_names(block: list[ast.stmt]) -> list[str] | None:
+    """All that a module or a class binds; None where `import *` hides some of it."""
+    names: set[str] = set()
+    for statement in statements(block):
+        names |= written_names(statement)[0]
+        if isinstance(statement, _DEFINITIONS):
+            names.add(statement.name)
+        elif isinstance(statement, ast.AnnAssign):
+            names |= names_in(statement.target)
+        elif isinstance(statement, ast.Import | ast.ImportFrom) and (
+            getattr(statement, "module", None) != _CONFIG_STUB
+        ):
+            names.update(each.asname or each.name for each in statement.names)
+    return None if "*" in names else sorted(names)
+
+
 class Flow:
     """Runs a scope abstractly, along every path, for the variables in `tracked` alone."""
 
@@ -98,7 +116,9 @@ class Flow:
             ):
                 return []
             case ast.If(_, body, orelse):
-                return join_paths(self._block(body, paths) + self._block(orelse, paths))
+                taken = self._block(body, paths) + self._block(orelse, paths)
+                # What a branch leaves alone is the usual case, and goes before the exceptions.
+                return join_paths(sorted(taken, key=lambda path: path not in paths))
             case ast.With(_, body) | ast.AsyncWith(_, body):
                 return self._block(body, paths)
             case _ if hasattr(statement, "handlers"):  # also `except*`, which 3.10 has no node for

@@ -1,11 +1,12 @@
 """What extraction finds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from registry_tools.callsites.signatures import Signature
 from registry_tools.files import short_path
 from registry_tools.placeholders import has_prose
 
@@ -62,12 +63,36 @@ class FlaggedLine(NamedTuple):
     detail: str
 
 
+class Flaw(NamedTuple):
+    """Something wrong with one call, under the name of the rule that reports it."""
+
+    rule: str
+    gb_type: str | None
+    at: FlaggedLine
+
+
+class Definitions(NamedTuple):
+    """What the calls of every file are read against."""
+
+    hint_classes: Mapping[str, list[str]]
+    hint_names: list[str]
+    """All that `graph_break_hints.py` defines; empty where that is not known."""
+    signatures: Mapping[str, Signature]
+
+
 class FileScan(NamedTuple):
     sites: list[CallSite]
     dynamic_types: list[FlaggedLine]
     raw_raises: list[FlaggedLine]
     unchained: list[FlaggedLine]
     unparsable: list[FlaggedLine]
+    flaws: list[Flaw]
+    words: str = ""
+    """Those of each call's text, for the spelling check."""
+
+    @classmethod
+    def empty(cls) -> "FileScan":
+        return cls([], [], [], [], [], [])
 
 
 @dataclass
@@ -76,6 +101,7 @@ class SourceScan:
     hint_classes: dict[str, list[str]] = field(default_factory=dict)
     root: Path | None = None
     """The `torch` folder; None where there is no source."""
+    use_cache: bool = False
 
     def path_of(self, relative: str) -> str:
         return short_path(f"{self.root}/{relative}")

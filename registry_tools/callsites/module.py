@@ -46,6 +46,7 @@ class _ScopeIndex(NamedTuple):
 class Module:
     def __init__(self, text: str, hint_classes: Mapping[str, Hints]) -> None:
         self.text = text
+        self.lines = text.split("\n")
         self.tree = parse_quietly(text)
         self._hint_classes = hint_classes
         self._indexes: dict[Scope, _ScopeIndex] = {}
@@ -90,6 +91,23 @@ class Module:
                 for value in index.sources.get(name, ()):
                     pending |= names_in(value) - found if value else set()
         return found
+
+    def sources(self, place: Place, nodes: list[ast.expr]) -> list[ast.expr]:
+        """What the variables of these expressions are set to, anywhere around the place."""
+        names = sorted(self.inputs(place, nodes)) if nodes else []
+        return [
+            value
+            for name in names
+            for scope in self._scopes(place)
+            for value in self._index(scope).sources.get(name, ())
+            if value
+        ]
+
+    def segment(self, node: ast.expr) -> str:
+        """As `ast.get_source_segment`, which splits the whole file anew each time."""
+        lines = [line.encode() for line in self.lines[node.lineno - 1 : node.end_lineno]]
+        lines[-1] = lines[-1][: node.end_col_offset]
+        return b"\n".join(lines)[node.col_offset :].decode(errors="replace")
 
     def paths(
         self,

@@ -9,8 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.cache import Cache, digest
-from registry_tools.callsites.extract import extract, read_hint_classes, unparsable
-from registry_tools.callsites.model import FileScan, SourceScan
+from registry_tools.callsites.bystanders import Bystanders
+from registry_tools.callsites.extract import (
+    extract,
+    read_definitions,
+    read_hint_classes,
+    unparsable,
+)
+from registry_tools.callsites.model import Definitions, FileScan, SourceScan
 from registry_tools.options import usable_cores
 from registry_tools.syntax import UNPARSABLE
 from registry_tools.torches.source import TorchSource
@@ -40,7 +46,10 @@ def shared_hints(source: TorchSource) -> SourceScan:
 
 def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
     scan = shared_hints(source)
-    scan.root = source.root
+    scan.root, scan.use_cache = source.root, use_cache
+    hints, exc = (_read_if_any(source.dynamo / name) for name in (HINTS_FILE, "exc.py"))
+    definitions = read_definitions(scan.hint_classes, hints, exc)
+    against = digest(repr(definitions))
     cache = Cache(Path(__file__).parent, FileScan, enabled=use_cache)
     root, dynamo = f"{source.root}{os.sep}", f"{source.dynamo}{os.sep}"
     found: dict[str, FileScan] = {}
@@ -52,21 +61,28 @@ def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
     def unreadable_folder(error: OSError) -> None:
         found[error.filename] = unparsable(relative(error.filename), error)
 
+    bystanders = Bystanders(source.root, source.dynamo, enabled=use_cache)
     for name in source.files(".py", on_error=unreadable_folder):
-        path = relative(name)
         try:
+            status = os.stat(name)
+            if bystanders.has(name, status):
+                continue
             data = _read(name)
         except FileNotFoundError:
             continue  # an editor's lock link, or a file that was deleted meanwhile
         except (OSError, ValueError) as error:
-            found[name] = unparsable(path, error)
+            found[name] = unparsable(relative(name), error)
             continue
+        path = relative(name)
         if _could_hold_sites(data, name.startswith(dynamo)) and not path.endswith(HINTS_FILE):
-            key = digest(path, data, repr(scan.hint_classes))
+            key = digest(path, data, against)
             if (cached := cache.get(key)) is None:
                 unread[name] = _File(path, data, key)
-            found[name] = cached or FileScan([], [], [], [], [])  # keeps the files' order
-    jobs = [(file.path, file.data, scan.hint_classes) for file in unread.values()]
+            found[name] = cached or FileScan.empty()  # keeps the files' order
+        else:
+            bystanders.add(name, status)
+    bystanders.save()
+    jobs = [(file.path, file.data, definitions) for file in unread.values()]
     for (name, file), extracted in zip(unread.items(), _extract_all(jobs), strict=True):
         cache.put(file.key, extracted)
         found[name] = extracted
@@ -75,6 +91,13 @@ def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
         for name, each in found.items()
     )
     return scan
+
+
+def _read_if_any(path: Path) -> bytes:
+    try:
+        return _read(str(path))
+    except (OSError, ValueError):
+        return b""
 
 
 def _read(name: str) -> bytes:
@@ -89,7 +112,7 @@ def _read(name: str) -> bytes:
         os.close(descriptor)
 
 
-def _extract_all(jobs: list[tuple[str, bytes, dict[str, list[str]]]]) -> list[FileScan]:
+def _extract_all(jobs: list[tuple[str, bytes, Definitions]]) -> list[FileScan]:
     # Syntax trees have no cycles, and collecting while they grow takes as long as parsing.
     gc.disable()
     try:
@@ -117,4 +140,6 @@ def _could_hold_sites(data: bytes, in_dynamo: bool) -> bool:
     if b"format_graph_break_message" in data or (in_dynamo and b"Unsupported" in data):
         return True
     # Outside Dynamo this is a common word: ONNX has a function of that name.
-    return b"unimplemented" in data and (in_dynamo or b"gb_type" in data or b"_v2" in data)
+    return b"unimplemented" in data and (
+        in_dynamo or b"gb_type" in data or b"_v2" in data or b"_dynamo.exc" in data
+    )

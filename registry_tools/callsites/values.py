@@ -4,9 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from registry_tools.callsites.model import HintText, merge_hints
+from registry_tools.placeholders import has_prose
 
 MAX_PATHS = 24
 MAX_TEXT = 20_000
+STRING_FOR_LIST = (
+    "A string is used as a list of hints, so each letter is a hint. Put [ ] around it."
+)
 
 
 class Text(NamedTuple):
@@ -20,6 +24,8 @@ class Text(NamedTuple):
 class Hints(NamedTuple):
     items: tuple[HintText, ...]
     complete: bool = True
+    flaws: tuple[tuple[str, str], ...] = ()
+    """What went wrong as the list was built: a rule's name and a message."""
 
 
 # None is a value that is not known. So is a name that an environment lacks.
@@ -31,6 +37,15 @@ def placeholder(code: str) -> Text:
     return Text("{" + code + "}", exact=False)
 
 
+def is_string(value: Value) -> bool:
+    """A bare placeholder may stand for anything."""
+    return isinstance(value, Text) and has_prose(value.template)
+
+
+def malformed(message: str) -> Hints:
+    return Hints((), complete=False, flaws=(("malformed-call", message),))
+
+
 def concatenate(left: Text, right: Text) -> Text:
     template = left.template + right.template
     if len(template) > MAX_TEXT:
@@ -39,16 +54,35 @@ def concatenate(left: Text, right: Text) -> Text:
 
 
 def extend(left: Hints, right: Value) -> Hints:
-    if isinstance(right, Hints):
-        return Hints(
-            tuple(dict.fromkeys(left.items + right.items)), left.complete and right.complete
-        )
-    return Hints(left.items, complete=False)
+    if not isinstance(right, Hints):
+        right = join_hints([right])
+    repeated = tuple(
+        ("duplicate-hint", f'A hint is given twice: "{hint.text}"')
+        for hint in right.items
+        if HintText(hint.text) in left.items and has_prose(hint.text)
+    )
+    return Hints(
+        tuple(dict.fromkeys(left.items + right.items)),
+        left.complete and right.complete,
+        tuple(dict.fromkeys(left.flaws + right.flaws + repeated)),
+    )
+
+
+def _as_hints(value: Value) -> Hints:
+    if is_string(value):
+        return malformed(STRING_FOR_LIST)
+    return value if isinstance(value, Hints) else Hints((), complete=False)
 
 
 def join_hints(values: Iterable[Value]) -> Hints:
-    lists = [value if isinstance(value, Hints) else Hints((), complete=False) for value in values]
-    return Hints(merge_hints(each.items for each in lists), all(each.complete for each in lists))
+    lists = list(map(_as_hints, values))
+    if len(lists) == 1:
+        return lists[0]
+    return Hints(
+        merge_hints(each.items for each in lists),
+        all(each.complete for each in lists),
+        tuple(dict.fromkeys(flaw for each in lists for flaw in each.flaws)),
+    )
 
 
 def join_paths(paths: list[Environment]) -> list[Environment]:

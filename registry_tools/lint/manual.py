@@ -10,6 +10,7 @@ from registry_tools.lint.rule import Rule
 _GROUP_TITLES = {
     "registry": "The registry file",
     "source": "Against torch's source",
+    "wording": "Slips in a call's text",
     "history": "Against an earlier registry (`--against`)",
     "runtime": "Against running reproducers",
     "hints": "Whether hints are true",

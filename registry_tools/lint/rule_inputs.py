@@ -77,6 +77,10 @@ class RuleInputs:
         assert isinstance(self.runtime, Runtime)
         return run_corpus(self.runtime.corpus, self.runtime.pool, self.registry)
 
+    @property
+    def checks_if_any(self) -> "HintChecks | None":
+        return None if self.missing("torch") else self.checks
+
     @cached_property
     def checks(self) -> "HintChecks":
         from registry_tools.verify.hints import HintChecks

@@ -1,18 +1,19 @@
 """Trying hints: looking up the names in them, and applying the settings that they give."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from registry_tools.callsites.hint_names import names_in
 from registry_tools.errors import RegtoolError
 from registry_tools.linking import LinkedRegistry
 from registry_tools.messages.identify import Identifier
-from registry_tools.placeholders import pieces, squash
+from registry_tools.placeholders import squash
 from registry_tools.runner.jobs import Job
 from registry_tools.runner.pool import Pool
-from registry_tools.torch_settings import DOTTED_NAME, Assignment, Setting, settings_in
+from registry_tools.torch_settings import Assignment, Setting, settings_in
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.records import Effect
 from registry_tools.verify.running import job_for
@@ -37,16 +38,6 @@ class Trial(NamedTuple):
 def _was_refused(run: Run) -> bool:
     """Whether making the assignment raised, so that the script never started."""
     return run.error is not None and not run.report.compiles and run.error.name == "AttributeError"
-
-
-def names_in(hint: str) -> Iterator[str]:
-    parts = list(pieces(hint))
-    for index, piece in enumerate(parts):
-        for found in () if piece.is_placeholder else re.finditer(DOTTED_NAME, piece.text):
-            rest = piece.text[found.end() :]
-            # In `torch.foo_{name}` and `torch.foo_*` the last part is only the start of a name.
-            is_partial = rest.startswith("*") or (not rest and index + 1 < len(parts))
-            yield found[0].rpartition(".")[0] if is_partial else found[0]
 
 
 @dataclass

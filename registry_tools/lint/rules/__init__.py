@@ -1,6 +1,6 @@
 """The rules, grouped by their input. Importing this package registers them, in this order."""
 
 # isort: off
-from registry_tools.lint.rules import registry, source, history, runtime, hints
+from registry_tools.lint.rules import registry, source, wording, history, runtime, hints
 
-__all__ = ["hints", "history", "registry", "runtime", "source"]
+__all__ = ["hints", "history", "registry", "runtime", "source", "wording"]

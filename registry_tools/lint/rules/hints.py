@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from registry_tools.callsites.hint_names import Settings
 from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import about_case, call_sites, in_registry, rule, with_call_site
@@ -55,18 +56,23 @@ def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Vio
             yield with_call_site(linked, about_case(result, text))
 
 
-@rule("warning", "entries", "source", "torch")
-def unknown_api(linked: LinkedRegistry, checks: "HintChecks") -> Iterator[Violation]:
+@rule("warning", "entries", "source")
+def unknown_api(linked: LinkedRegistry, checks_if_any: "HintChecks | None") -> Iterator[Violation]:
     """A hint names a `torch.*` attribute that does not exist.
 
-    Calling it fails, and assigning to it silently does nothing. Names are looked up in the torch
-    that runs.
+    Calling it fails, and assigning to it silently does nothing. Settings are looked up in the
+    source's `config.py` files, under `--static` too. Other names need a torch that runs.
 
     Fix: correct the hint at the call site, and run `regtool lint --static --fix`.
     """
-    for gb_id, names in checks.names.items():
-        for name in filter(checks.nearest.__contains__, names):
-            real = checks.nearest[name]
+    assert linked.scan.root
+    settings = Settings(linked.scan.root)
+    for gb_id, sites in linked.live.items():
+        unknown = settings.unknown_in(hint.text for site in sites for hint in site.hints)
+        if checks := checks_if_any:
+            names = filter(checks.nearest.__contains__, checks.names.get(gb_id, ()))
+            unknown |= {name: checks.nearest[name] for name in names}
+        for name, real in unknown.items():
             message = f"{name} does not exist." + (f" The nearest is {real}." if real else "")
             at = in_registry(linked.registry, linked.registry.entries[gb_id], "Hints")
             yield Violation(gb_id, message, at, call_sites(linked, gb_id), subject=name)

@@ -7,6 +7,7 @@ from registry_tools.formats.located import Location
 from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import call_sites, in_registry, quoted, rule
+from registry_tools.placeholders import has_prose
 from registry_tools.registry.reader import Entry, Registry, StructureRule
 
 
@@ -91,13 +92,16 @@ def ambiguous_type(registry: Registry) -> Iterator[Violation]:
 def empty_explanation(linked: LinkedRegistry) -> Iterator[Violation]:
     """A live entry explains nothing.
 
-    The explanation is the first thing that a user reads after the type.
+    The explanation is the first thing that a user reads after the type. A placeholder alone, such
+    as `{msg}`, tells a reader of the page nothing.
 
     Fix: write an `explanation` at the call site, and run `regtool lint --static --fix`.
     """
     for entry in _live_entries(linked):
-        if not entry.current.explanation.strip():
-            message = f"{quoted(entry.current.gb_type)} has no explanation."
+        explanation = entry.current.explanation.strip()
+        if not has_prose(explanation):
+            message = f"{quoted(entry.current.gb_type)} has no explanation"
+            message += f" but the placeholder {explanation}." if explanation else "."
             at = in_registry(linked.registry, entry, "Explanation")
             yield Violation(entry.gb_id, message, at, call_sites(linked, entry.gb_id))
 

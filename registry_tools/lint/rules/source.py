@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from registry_tools.callsites.model import SourceScan
 from registry_tools.comparison import Comparison, normal, stored_form
+from registry_tools.formats.located import Location
 from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import in_registry, in_source, quoted, rule
@@ -22,6 +23,33 @@ def _sides(stored: list[str], written: list[str]) -> str:
     return "\n".join(lines + [f"source:   {quoted(text)}" for text in written])
 
 
+def _comparisons(linked: LinkedRegistry) -> Iterator[tuple[Entry, Comparison]]:
+    """What a malformed call says is not known, so its entry is not judged."""
+    for entry, found in linked.comparisons:
+        if not any(site.malformed for site in linked.live[entry.gb_id]):
+            yield entry, found
+
+
+@rule("error", "source")
+def malformed_call(linked: LinkedRegistry) -> Iterator[Violation]:
+    """A call would crash torch, or garble its message.
+
+    The arguments are checked against the function's signature in the source that is being linted,
+    and each must be of the right kind. This list lacks a `*`:
+
+        hints=[graph_break_hints.SUPPORTABLE]
+
+    Fix: correct the call. Until then its entry is not judged, and `--fix` leaves it alone.
+    """
+    faults: dict[tuple[str | None, Location], list[str]] = {}
+    for file in linked.scan.files:
+        for name, gb_type, at in file.flaws:
+            if name == "malformed-call":
+                faults.setdefault((gb_type, in_source(linked.scan, at)), []).append(at.detail)
+    for (gb_type, place), details in faults.items():
+        yield Violation(linked.registry.id_of_type.get(gb_type or ""), "\n".join(details), place)
+
+
 @rule("error", "entries", "source")
 def unregistered_type(linked: LinkedRegistry) -> Iterator[Violation]:
     """A call site's type has no entry.
@@ -34,6 +62,8 @@ def unregistered_type(linked: LinkedRegistry) -> Iterator[Violation]:
     """
     registry = linked.registry
     for name, sites in linked.scan.sites_by_type.items():
+        if any(site.malformed for site in sites):
+            continue
         if name not in registry.id_of_type and name not in registry.faulty_types:
             first, *others = (in_source(linked.scan, site) for site in sites)
             yield Violation(
@@ -50,7 +80,7 @@ def text_drift(linked: LinkedRegistry) -> Iterator[Violation]:
 
     Fix: run `regtool lint --static --fix`.
     """
-    for entry, found in linked.comparisons:
+    for entry, found in _comparisons(linked):
         stored, site = entry.current, found.site
         sides = {
             "Gb_type": ([stored.gb_type], [site.gb_type]),
@@ -77,7 +107,7 @@ def split_hint(linked: LinkedRegistry) -> Iterator[Violation]:
 
     Fix: run `regtool lint --static --fix`, which joins them in place.
     """
-    for entry, found in linked.comparisons:
+    for entry, found in _comparisons(linked):
         if found.split:
             cuts = "\n".join(" + ".join(map(quoted, fragments)) for fragments in found.split)
             yield _about_field(linked, entry, found, "Hints", f"Stored in fragments:\n{cuts}")
@@ -95,7 +125,7 @@ def code_as_text(linked: LinkedRegistry) -> Iterator[Violation]:
 
     Fix: run `regtool lint --static --fix`, which stores the text that the code gives.
     """
-    for entry, found in linked.comparisons:
+    for entry, found in _comparisons(linked):
         if found.explanation == "code":
             sides = _sides([entry.current.explanation], found.site.explanations)
             yield _about_field(
@@ -113,6 +143,8 @@ def duplicate_type(linked: LinkedRegistry) -> Iterator[Violation]:
     """
     for name, (first, *others) in linked.scan.sites_by_type.items():
         for other in others:
+            if first.malformed or other.malformed:
+                continue
             fields = {
                 "context": [stored_form(site.contexts) for site in (first, other)],
                 "explanation": [stored_form(site.explanations) for site in (first, other)],
