@@ -1,13 +1,17 @@
 """`lint --static` on all of the installed torch, beside parsing and walking `torch/_dynamo`."""
 
+import compileall
 import itertools
 import json
 import re
 import shutil
 import sys
+import time
 from pathlib import Path
 
+import registry_tools
 from benchmarks.measure import REGTOOL, Cost, compare, measure
+from registry_tools.callsites.bystanders import SETTLING_NANOSECONDS
 from registry_tools.torches.source import TorchSource, find_source
 
 _BASELINE = """
@@ -44,9 +48,14 @@ def _copy(source: TorchSource, root: Path, times: int) -> Path:
 
 
 def run(scratch: Path) -> None:
+    # As an install does. Under PYTHONDONTWRITEBYTECODE each run would compile regtool anew.
+    compileall.compile_dir(
+        Path(registry_tools.__file__).parent, maxlevels=2, quiet=1, rx=re.compile("reproducers")
+    )
     source = find_source(None, sys.executable)
     torch = _copy(source, scratch / "once/torch", 1)
     lint = [*REGTOOL, "lint", "--static", "--exit-zero", "--torch"]
+    time.sleep(SETTLING_NANOSECONDS / 1e9)  # files that were just written are always read
     edits = itertools.count()
 
     def after_edit(name: str) -> Cost:

@@ -63,7 +63,7 @@ def literals(template: str) -> tuple[str, ...]:
 
 
 def has_prose(template: str) -> bool:
-    return any(literals(template))
+    return template.lstrip()[:1] not in ("", "{") or any(literals(template))
 
 
 def fits(text: str, template: str) -> bool:

@@ -12,6 +12,8 @@ from registry_tools.placeholders import pieces
 from registry_tools.syntax import UNPARSABLE, parse_quietly
 from registry_tools.torch_settings import DOTTED_NAME
 
+_ASSIGNED = re.compile(r"`?\s*=(?!=)")
+
 
 def names_in(hint: str) -> Iterator[str]:
     parts = list(pieces(hint))
@@ -28,7 +30,7 @@ class Settings:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._defined: dict[Path, list[str] | None] = {}
+        self._texts: dict[Path, str] = {}
 
     def unknown_in(self, hints: Iterable[str]) -> dict[str, str | None]:
         """Each name that is sure not to exist, with the nearest real one."""
@@ -36,7 +38,7 @@ class Settings:
         for hint in hints:
             if "torch." in hint and ("config" in hint or "=" in hint):
                 for name in names_in(hint):
-                    assigned = re.search(rf"{re.escape(name)}`?\s*=(?!=)", hint)
+                    assigned = _ASSIGNED.match(hint.partition(name)[2])
                     found |= self._check(name, bool(assigned))
         return found
 
@@ -48,30 +50,38 @@ class Settings:
             package, _, rest = name.rpartition(".")
         option = rest.partition(".")[0]
         folder = self._root.joinpath(*package.split(".")[1:])
-        options = self._names(folder / "config.py")
+        # Nearly every name is right, and seeing that takes no parse.
+        is_plain = f"\n{option} =" in (text := self._text(folder / "config.py"))
+        if is_in_config and (is_plain or f"\n{option}:" in text):
+            return {}
+        options = [option] if is_plain else self._names(folder / "config.py")
         if options is None or (is_in_config and option in options):
             return {}
         if is_in_config and option in self._module_methods():
             return {}
-        close = nearest(option, options)
+        close = option if option in options else nearest(option, options)
         # With no `.config`, it is known to be wrong only where it looks like a setting.
-        if not is_in_config and (
-            not close or option in (self._names(folder / "__init__.py") or ())
-        ):
+        if not is_in_config and (not close or option in self._text(folder / "__init__.py")):
             return {}
         return {name: close and f"{package}.config.{close}"}
+
+    def _text(self, path: Path) -> str:
+        if path not in self._texts:
+            try:
+                self._texts[path] = decode_source(path.read_bytes())
+            except (OSError, *UNPARSABLE):
+                self._texts[path] = ""
+        return self._texts[path]
 
     def _module_methods(self) -> list[str]:
         """Such as `patch`, which every config module gets from its class."""
         return self._names(self._root / "utils" / "_config_module.py", "ConfigModule") or ["patch"]
 
     def _names(self, path: Path, of_class: str | None = None) -> list[str] | None:
-        if path not in self._defined:
-            try:
-                body = parse_quietly(decode_source(path.read_bytes())).body
-            except (OSError, *UNPARSABLE):
-                self._defined[path] = None
-            else:
-                classes = (n for n in body if isinstance(n, ast.ClassDef) and n.name == of_class)
-                self._defined[path] = defined_names(next((n.body for n in classes), body))
-        return self._defined[path]
+        """None where they are not known."""
+        try:
+            body = parse_quietly(self._text(path)).body
+        except UNPARSABLE:
+            return None
+        classes = (n for n in body if isinstance(n, ast.ClassDef) and n.name == of_class)
+        return defined_names(next((each.body for each in classes), body)) or None

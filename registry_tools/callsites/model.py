@@ -102,9 +102,12 @@ class SourceScan:
     root: Path | None = None
     """The `torch` folder; None where there is no source."""
     use_cache: bool = False
+    _short_paths: dict[str, str] = field(default_factory=dict, init=False, compare=False)
 
     def path_of(self, relative: str) -> str:
-        return short_path(f"{self.root}/{relative}")
+        if relative not in self._short_paths:
+            self._short_paths[relative] = short_path(f"{self.root}/{relative}")
+        return self._short_paths[relative]
 
     @cached_property
     def sites_by_type(self) -> dict[str, list[CallSite]]:

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from registry_tools.callsites.expressions import Evaluator, Function, last_name
@@ -50,6 +51,7 @@ class Module:
         self.tree = parse_quietly(text)
         self._hint_classes = hint_classes
         self._indexes: dict[Scope, _ScopeIndex] = {}
+        self._names_in = cache(names_in)
         self._callers: dict[str, list[tuple[Place, ast.Call]]] = {}
 
     def places(self, words: Iterable[str]) -> Iterator[Place]:
@@ -89,7 +91,7 @@ class Module:
             found.add(name)
             for index in indexes:
                 for value in index.sources.get(name, ()):
-                    pending |= names_in(value) - found if value else set()
+                    pending |= self._names_in(value) - found if value else set()
         return found
 
     def sources(self, place: Place, nodes: list[ast.expr]) -> list[ast.expr]:

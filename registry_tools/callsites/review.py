@@ -11,6 +11,8 @@ from registry_tools.callsites.flow import names_in
 from registry_tools.callsites.model import CallSite, Definitions
 from registry_tools.callsites.module import Module, Place, parameters
 
+_LEAVES = (ast.Constant, ast.JoinedStr, ast.Name)
+
 
 class Reviewer:
     def __init__(self, module: Module, definitions: Definitions) -> None:
@@ -69,6 +71,6 @@ def written_nodes(
     """Every node of the arguments and of what their variables are set to. A string is one node."""
     found: list[ast.AST] = [*fields.values(), *(module.sources(place, variables))]
     for node in found:
-        if not isinstance(node, slips.Literal | ast.Name):
+        if not isinstance(node, _LEAVES):
             found += ast.iter_child_nodes(node)
     return [node for node in found if hasattr(node, "lineno")]

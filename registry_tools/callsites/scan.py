@@ -82,6 +82,8 @@ def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
         else:
             bystanders.add(name, status)
     bystanders.save()
+    # The largest go first, so that no process is left with one at the end.
+    unread = dict(sorted(unread.items(), key=lambda item: -len(item[1].data)))
     jobs = [(file.path, file.data, definitions) for file in unread.values()]
     for (name, file), extracted in zip(unread.items(), _extract_all(jobs), strict=True):
         cache.put(file.key, extracted)

@@ -2,17 +2,17 @@
 
 import importlib.util
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from string import ascii_lowercase
 
 from registry_tools.cache import Cache, digest
 from registry_tools.errors import RegtoolError
 
 # Shorter words are too often one letter away from another real word.
-_LONG_WORDS = range(7, 30)
+_MIN_LETTERS = 7
+_MAX_LETTERS = 30
+_ENDINGS = {"s", "d", "r", "n", "y", "ds", "rs", "ns", "es"}
 # A slip may have been copied along with its call.
 _MAX_USES = 3
 
@@ -42,23 +42,22 @@ def _look_up(uses: Counter[str], dictionary: str) -> dict[str, str]:
         for word in sorted(set(uses).intersection(wrong))
     }
     # No list has every slip, nor Dynamo's own terms: so also a rare near miss of a commoner word.
-    known = set(re.split(r"[, ]+", " ".join(set(right))))
-    for word in sorted(uses.keys() - known - found.keys()):
-        if len(word) in _LONG_WORDS and uses[word] <= _MAX_USES:
-            close = uses.keys() & _near_misses(word)
-            if meant := [other for other in close if uses[other] > uses[word]]:
-                found[word] = min(meant)
+    known = set(" ".join(set(right)).replace(",", " ").split())
+    for word, other in _near_misses(set(uses)):
+        is_rare = uses[word] <= _MAX_USES and uses[word] < uses[other]
+        if is_rare and len(word) >= _MIN_LETTERS and word not in known:
+            found.setdefault(word, other)
     return found
 
 
-def _near_misses(word: str) -> Iterator[str]:
-    """One letter more, less or swapped, but for those that make a prefix or an ending."""
-    if word[-1] not in "sdrny":
-        yield word[:-1]
-    for cut in range(2, len(word)):
-        head, tail = word[:cut], word[cut:]
-        if tail not in ("s", "d"):
-            yield from (head + letter + tail for letter in ascii_lowercase)
-        if len(tail) > 2:
-            yield head + tail[1:]
-            yield head + tail[1] + tail[0] + tail[2:]
+def _near_misses(words: set[str]) -> Iterator[tuple[str, str]]:
+    """Pairs that differ by one letter more or two swapped, but not by a prefix or an ending."""
+    for word in sorted(word for word in words if _MIN_LETTERS <= len(word) <= _MAX_LETTERS):
+        for cut in range(2, len(word)):
+            head, tail = word[:cut], word[cut:]
+            if tail not in _ENDINGS and (shorter := head + tail[1:]) in words:
+                yield word, shorter
+                if len(tail) > 1:
+                    yield shorter, word
+            if len(tail) > 2 and (swapped := head + tail[1] + tail[0] + tail[2:]) in words:
+                yield word, swapped
