@@ -52,10 +52,11 @@ def run(scratch: Path) -> None:
     log.write_text(first, encoding="utf-8")
     triage: list[str | Path] = [*REGTOOL, "triage", log]
     _cpu_seconds(triage)  # fills the cache
-    print(f"{'one break, which is all start-up':<36}{_cpu_seconds(triage):7.2f} s")
+    start_up = _cpu_seconds(triage)
+    print(f"{'one break, which is all start-up':<36}{start_up:7.2f} s")
     trials = {
         "a break in every MB": (first + _NOISE * (_MEGABYTE // len(_NOISE)), 1000, 0),
-        "nothing but breaks": (first + second, 100, 0),
+        "nothing but breaks": (first + second, 200, 0),
         "one line of labels, refused": ("Explanation: Graph break in user code at x ", 10, 2),
     }
     for name, (unit, megabytes, status) in trials.items():

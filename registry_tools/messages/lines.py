@@ -17,9 +17,10 @@ COLOUR = re.compile(
     r"(?:\x1b|\\u001[bB]|\\x1b|\\033|#033|\^\[|\u241b)\[[0-9;?]{0,40}[A-Za-z]"
     r"|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\ufeff"
 )
-_COLOUR_SIGNS = ("\x1b", "\\", "#033", "^[")
+_COLOUR_SIGNS = ("\x1b", "\\u001", "\\x1b", "\\033", "#033", "^[", "\u241b", "\ufeff")
 _BOX = re.compile(r"[\u2500-\u257f]")
 _ASCII_BOX = re.compile(r"^([ \t]*)\|(.*)\|[ \t]*$", re.M)
+_ASCII_BOX_END = re.compile(r"\|[ \t]*$", re.M)
 # A progress bar leaves its line open, and the next output goes on from there.
 BAR_END = re.compile(r"/(?:s|it|batch|step)(?:, [^\]\n]{0,300})?\](?=.)")
 # An escaped line break before one of a message's lines. In `C:\new` a small letter follows.
@@ -68,11 +69,14 @@ def passages(blocks: Iterable[str], name: str) -> Iterator[Passage]:
 def plain(text: str) -> str:
     """With no colour, box or escaping."""
     # Nearly all text has none, and these tests are many times quicker than the patterns.
-    if not text.isascii() or any(sign in text for sign in _COLOUR_SIGNS):
-        text = _BOX.sub(" ", COLOUR.sub("", text))
-    if "\\" in text or "#012" in text or text.startswith("{") or "\n{" in text:
+    if any(sign in text for sign in _COLOUR_SIGNS):
+        text = COLOUR.sub("", text)
+    if not text.isascii():
+        text = _BOX.sub(" ", text)
+    has_escapes = ("\\n" in text or "#012" in text) and ESCAPED_MESSAGE.search(text)
+    if has_escapes or text.startswith("{") or "\n{" in text:
         text = "\n".join(map(_unescaped, text.split("\n")))
-    if "|" in text:
+    if _ASCII_BOX_END.search(text):
         text = _ASCII_BOX.sub(r"\1\2", text)
     return BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
 

@@ -95,8 +95,9 @@ def _split_at_headers(text: str) -> Iterator[Lines | str]:
         else:
             # Most records have the very same prefix on every line, and go in one step.
             prefix = "\n" + text[start : header.end()]
-            while text.startswith(prefix, end):
-                end = _line_end(text, end + len(prefix))
+            while end >= 0 and text.startswith(prefix, end):
+                end = text.find("\n", end + len(prefix))
+            end = len(text) if end < 0 else end
             body = text[header.end() : end].replace(prefix + " ", "\n").replace(prefix, "\n")
             done = end + 1
         stamp = Stamp(header["pid"], header["time"], "".join((header["source"] or "").split()))
