@@ -64,8 +64,11 @@ def first_fault(error: ValidationError) -> str:
     return f"{place}: {fault['msg']}" if place else fault["msg"]
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace the file in one step, so that no reader and no crash ever sees half of it."""
+def write_atomically(path: Path, data: bytes, *, was: bytes | None = None) -> None:
+    """Replace the file in one step, so that no reader and no crash ever sees half of it.
+
+    `was` is for editing a user's file: what it held when it was read, and must still hold.
+    """
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     try:
@@ -76,7 +79,9 @@ def write_atomically(path: Path, data: bytes) -> None:
         try:
             draft.write_bytes(data)
             if target.exists():
-                shutil.copymode(target, draft)
+                _copy_ownership(target, draft, required=was is not None)
+            if was is not None:
+                require_editable(path, was)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -84,6 +89,27 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise RegtoolError(
             f"Cannot write {path}: {error.strerror}. Choose a place that you can write to."
         ) from error
+
+
+def require_editable(path: Path, was: bytes) -> None:
+    if not path.is_file() or read_bytes(path) != was:
+        raise RegtoolError(f"{path} changed while regtool ran, so it was left alone. Run again.")
+    # Replacing a file needs no right to write to it, and root has every right.
+    if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise RegtoolError(f"{path} is read-only, so it was left alone. Make it writable.")
+
+
+def _copy_ownership(original: Path, draft: Path, *, required: bool) -> None:
+    old, new = original.stat(), draft.stat()
+    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        try:
+            os.chown(draft, old.st_uid, old.st_gid)
+        except OSError as error:
+            if required:
+                raise RegtoolError(
+                    f"Replacing {original} would change its owner. Run regtool as that user."
+                ) from error
+    shutil.copymode(original, draft)
 
 
 def to_json(document: object) -> str:

@@ -46,7 +46,7 @@ def open_linked(options: Options, source: TorchSource | None) -> LinkedRegistry:
 def open_corpus(options: Options, only: "Collection[str] | None" = None) -> "Corpus":
     from registry_tools.corpus.reader import read_corpus
 
-    return read_corpus(options.corpus, only)
+    return read_corpus(options.corpus, only, options.extra_corpus)
 
 
 def open_pool(options: Options) -> "Pool":

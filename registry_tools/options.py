@@ -1,6 +1,7 @@
 """The options that choose what a command works on."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ class Options:
     registry: Path | None = None
     dynamo_dir: Path | None = None
     corpus: Path | None = None
+    extra_corpus: Sequence[Path] = ()
     against: str | None = None
     index_url: str | None = None
     static: bool = False

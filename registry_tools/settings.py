@@ -26,6 +26,7 @@ class Settings(BaseModel):
     python: str | None = None
     registry: str | None = None
     corpus: str | None = None
+    extra_corpus: list[str] | str | None = None
     against: str | None = None
     baseline: str | None = None
     index_url: str | None = None
@@ -64,6 +65,10 @@ def _validated(table: object, path: Path) -> dict[str, object]:
     for name, value in values.items():
         if name in _ALWAYS_PATHS or (name in _SOMETIMES_PATHS and (path.parent / value).exists()):
             values[name] = str(path.parent / value)
+        elif name == "extra_corpus":
+            values[name] = [
+                path.parent / each for each in ([value] if isinstance(value, str) else value)
+            ]
         elif name in ("select", "ignore") and isinstance(value, str):
             values[name] = [value]
     return values

@@ -30,7 +30,7 @@ REGTOOL = [sys.executable, "-m", "registry_tools"]
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["REGTOOL_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
-    for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "TORCH_LOGS", "TORCH_TRACE"):
+    for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "TORCH_LOGS", "TORCH_TRACE", "GITHUB_STEP_SUMMARY"):
         os.environ.pop(name, None)
 
 
@@ -57,6 +57,12 @@ def refused(result, *words):
     """Whether the command gave status 2 and one line, which has these words."""
     lines = result.stderr.strip().split("\n")
     return result.exit_code == 2 and len(lines) == 1 and all(word in lines[0] for word in words)
+
+
+def commit_all(folder):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        process(*git, *arguments, cwd=folder, check=True)
 
 
 def write(path, text):

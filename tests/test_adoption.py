@@ -1,5 +1,6 @@
 """Baselines, output formats, and the tools that call regtool."""
 
+import html
 import json
 import os
 import re
@@ -8,19 +9,24 @@ import sys
 from pathlib import Path
 
 import jsonschema
+import markdown
 import pytest
 import yaml
-from conftest import as_json, call, functions, process, refused, regtool, revision, write
+from conftest import (
+    as_json,
+    call,
+    commit_all,
+    functions,
+    process,
+    refused,
+    regtool,
+    revision,
+    write,
+)
 
 PROJECT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
-GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
 HOSTILE = "a\n::error::b 100% \x1b[2J"
-
-
-def commit_all(folder):
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
-        process(*GIT, *arguments, cwd=folder, check=True)
 
 
 def test_a_baseline_survives_moved_lines_and_reports_what_is_new_and_gone(checkout):
@@ -66,9 +72,17 @@ def test_foreign_text_stays_text_in_every_format(checkout):
 
 
 def test_sarif_has_the_rule_the_place_and_the_call_site(checkout):
-    checkout.set({"GB0001": [revision("T")]}, call("T", "Other."))
-    (run,) = json.loads(checkout.lint("--format", "sarif").stdout)["runs"]
+    checkout.set({"GB0001": [revision("T")]}, call("T", "Other {x}[0]."))
+    log = json.loads(checkout.lint("--format", "sarif", "--select", "text-drift").stdout)
+    (run,) = log["runs"]
     (result,) = run["results"]
+    assert log["$schema"].endswith("sarif-2.1.0.json")
+    assert result["message"]["text"].endswith('Other {{x}}\\[0\\]."\n[call site](1)')
+    assert result["relatedLocations"][0]["id"] == 1
+    assert re.fullmatch(r"[0-9a-f]{16}:1", result["partialFingerprints"]["primaryLocationLineHash"])
+    assert all(
+        0 < len(rule["fullDescription"]["text"]) < 1024 for rule in run["tool"]["driver"]["rules"]
+    )
     assert (result["ruleId"], result["level"]) == ("text-drift", "error")
     assert result["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
     place = result["relatedLocations"][0]["physicalLocation"]
@@ -76,6 +90,15 @@ def test_sarif_has_the_rule_the_place_and_the_call_site(checkout):
         "artifactLocation": {"uri": "torch/_dynamo/tracer.py"},
         "region": {"startLine": 1},
     }
+
+
+def test_the_job_summary_has_every_finding_as_text(checkout, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(write(Path("summary.md"), "Earlier.\n\n")))
+    checkout.set({}, functions(*(call(f"<b>|[a](b) {number}") for number in range(12))))
+    checkout.lint("--format", "github")
+    shown = markdown.markdown(Path("summary.md").read_text(), extensions=["tables"])
+    assert shown.startswith("<p>Earlier.") and shown.count("<tr>") == 13
+    assert "<b>" not in shown and "<a " not in shown and '"<b>|[a](b) 11"' in html.unescape(shown)
 
 
 def test_the_flags_of_pytorchs_script(checkout):
@@ -96,7 +119,12 @@ def test_real_lintrunner_with_the_manuals_configuration(checkout):
     environment["XDG_DATA_HOME"] = str(checkout.root / ".git")
     failed = process(BIN / "lintrunner", env=environment)
     assert failed.returncode == 1 and "GB_REGISTRY" in failed.stdout
-    assert process(BIN / "lintrunner", "-a", env=environment).returncode == 0
+    assert process(BIN / "lintrunner", "init", "--dry-run", env=environment).returncode == 0
+    from_below = ["-a", "--config", "../../.lintrunner.toml"]
+    assert (
+        process(BIN / "lintrunner", *from_below, env=environment, cwd=checkout.dynamo).returncode
+        == 0
+    )
     assert len(checkout.entries) == 2 and checkout.faults() == []
     assert process(BIN / "lintrunner", env=environment).returncode == 0
 

@@ -95,7 +95,8 @@ def test_fix_converges_keeps_history_and_repeats_itself(stored, written, indent,
             checkout.lint("--fix")
             results.append(checkout.registry.read_bytes())
         assert results[0] == results[1] == results[2]
-        assert checkout.faults("--ignore", "empty-explanation") == []
+        assert [each for each in checkout.findings() if each["fixable"]] == []
+        assert checkout.lint().exit_code == 0
         new = checkout.entries
     assert [gb_id for gb_id in new if gb_id in old] == list(old)
     for gb_id, (was,) in old.items():

@@ -44,6 +44,9 @@ SCRIPTS = {
     "gb0124/item_fixed": script(ITEM, options=", fullgraph=True"),
     "gb0069/caught": script("try:\n    import absent\nexcept ImportError:\n    pass\nreturn x + 1"),
     "gb0117/bad_call": script("return x.size(1, 2, foo=3)"),
+    "gb0117/a_stunt": script(
+        "return x.size(1, foo=3)", header=block("[tool.regtool]", "contrived = true")
+    ),
     "gb4315/shapes": script("return x @ torch.ones(7, 7)"),
     "gb4315/shapes_fixed": script("return x @ torch.ones(3, 7)"),
     "gb0123/backward": script(
@@ -116,7 +119,9 @@ def test_broken_fixes(findings):
 def test_user_error_hints_are_judged_by_eager(findings):
     assert set(scripts_with(findings, "false-user-error")) == {"caught"}
     missing = scripts_with(findings, "missing-user-error")
-    assert set(missing) == {"bad_call"} and "TypeError" in missing["bad_call"]
+    assert list(missing) == ["bad_call", "a_stunt"] and "TypeError" in missing["bad_call"]
+    severities = [each["severity"] for each in findings if each["rule"] == "missing-user-error"]
+    assert severities == ["warning", "note"]
 
 
 def test_a_hint_that_does_nothing_is_found_and_corrected(findings):
@@ -154,6 +159,20 @@ def test_a_changed_registry_is_judged_by_the_real_messages(small, findings):
         ("runtime-drift", "GB0124"),
         ("ineffective-hint", "GB0124"),
     ]
+    both = ["--select", "text-drift,runtime-drift"]
+    found = as_json("lint", "--corpus", small, "--registry", "registry.json", *both)["findings"]
+    assert {each["rule"] for each in found if each["gb_id"] == "GB0124"} == {"text-drift"}
+
+
+def test_an_extra_corpus_joins_the_main_one(small, findings):
+    write(small / "exemptions.toml", 'GB0069 = "Nobody has found one."')
+    write(Path("pyproject.toml"), '[tool.regtool]\ncorpus = "small"\nextra-corpus = "mine"')
+    assert regtool("corpus", "new", "GB0069").exit_code == 0
+    write(Path("mine/gb0069/example.py"), SCRIPTS["gb0069/caught"])
+    assert as_json("corpus", "coverage")["reproduced"] == ["GB0069", "GB0124", "GB0170"]
+    assert as_json("lint", "--select", "stale-exemption")["findings"] == []
+    assert "Recorded 1 " in regtool("corpus", "record").output and not (small / "records").exists()
+    assert as_json("explain", "69")["matches"][0]["causes"][0]["verified_on"] == "2.13.0"
 
 
 def test_coverage_counts_what_ran(small, findings):

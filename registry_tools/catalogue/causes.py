@@ -31,7 +31,14 @@ class Cause:
     @property
     def rank(self) -> tuple[int, ...]:
         """Its place on the page: the commonest, then those with a fix, valid code, the shortest."""
-        return not self.script.declared.first, not self.fix, self.is_mistake, len(self.script.code)
+        declared = self.script.declared
+        return (
+            not declared.first,
+            declared.contrived,
+            not self.fix,
+            self.is_mistake,
+            len(self.script.code),
+        )
 
     @property
     def release(self) -> str | None:
@@ -62,7 +69,7 @@ def cause_of(case: Case, evidence: Evidence) -> Cause | None:
         unusable = was_run or case.script.fault
         return None if unusable else Cause(case.script, None, "", None, None, None, spans, None)
     where, recorded = seen
-    verified = case.fix if case.fix and recorded.verified_fix == case.fix.fingerprint else None
+    verified = case.fix if recorded.verifies(case.fix) else None
     ran_now = evidence.ran_on is not None and where[:2] == evidence.ran_on[:2]
     message = evidence.messages.get(case.script.name) if ran_now else None
     label, clean = evidence.label(case, where), _compiles_from(case, evidence, where)

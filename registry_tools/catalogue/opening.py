@@ -15,6 +15,6 @@ def recorded_catalogue(options: Options) -> Catalogue:
     python = source.python
     if python is None and options.python:
         python = find_interpreter(options.python).python_version
-    records = read_records(corpus.root)
+    records = read_records(*corpus.roots)
     evidence = Evidence(source.version, python or platform.python_version(), records)
     return Catalogue(source.label, open_linked(options, source), corpus, evidence)

@@ -9,7 +9,7 @@ from registry_tools.catalogue.evidence import Evidence
 from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.catalogue.verdict import Verdict, verdict_of
 from registry_tools.comparison import closest, is_expression
-from registry_tools.corpus.reader import Case, Corpus, read_note
+from registry_tools.corpus.reader import Case, Corpus
 from registry_tools.linking import LinkedRegistry
 from registry_tools.messages.identify import Identifier
 from registry_tools.placeholders import ALTERNATIVE, has_prose
@@ -140,7 +140,7 @@ class Catalogue:
             raised_by=list(
                 dict.fromkeys(each.release for each in self.evidence.records if gb_id in each.live)
             ),
-            note=read_note(self.corpus.root, gb_id),
+            note=self.corpus.note(gb_id),
         )
 
     def _why_no_example(self, gb_id: str, causes: list[Cause]) -> str | None:

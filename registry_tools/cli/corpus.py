@@ -6,7 +6,7 @@ from dataclasses import replace
 import click
 
 from registry_tools.cli.options import format_option, require_id, say, with_options
-from registry_tools.corpus.reader import SCENARIOS, writable_root
+from registry_tools.corpus.reader import SCENARIOS, read_corpus, writable_root
 from registry_tools.corpus.starter import start_reproducer
 from registry_tools.errors import RegtoolError
 from registry_tools.files import short_path, to_json
@@ -101,7 +101,7 @@ def new(options: Options, gb_id: str, name: str) -> None:
             f"{gb_id} has no call site in {source.label}, so nothing can reproduce it. "
             "Name a release that has one with --torch."
         )
-    path = start_reproducer(writable_root(options.corpus), gb_id, name)
+    path = start_reproducer(writable_root(options.corpus, options.extra_corpus), gb_id, name)
     for site in linked.live[gb_id]:
         place = f"{linked.scan.path_of(site.path)}:{site.line}"
         say(f"{gb_id} is raised at {place}, in {site.function}:\n")
@@ -121,8 +121,9 @@ def new(options: Options, gb_id: str, name: str) -> None:
 def record(options: Options, missing: bool, prune: bool, check: bool) -> None:
     """Run every script in the environment of --python, and store what each did in the corpus."""
 
-    corpus = open_corpus(options)
-    root = corpus.root if check else writable_root(options.corpus)
+    # Each folder keeps the records of its own scripts.
+    corpus = read_corpus(open_corpus(options, ()).root)
+    root = corpus.root if check else writable_root(options.corpus, options.extra_corpus)
     cases, stored = corpus.cases, read_records(root)
     with open_pool(options) as pool:
         # A record describes the torch that ran, whatever checkout the command was given in.

@@ -7,7 +7,7 @@ from typing import Literal
 
 import click
 
-from registry_tools.cli.options import PATH, format_option, say, with_options
+from registry_tools.cli.options import PATH, format_option, require_id, say, with_options
 from registry_tools.errors import RegtoolError
 from registry_tools.files import short_path
 from registry_tools.lint.linting import LintOutcome, LintRequest, lint
@@ -18,8 +18,13 @@ from registry_tools.terminal import plural
 
 
 @click.command("lint")
-@click.argument("changed", nargs=-1, metavar="")
+@click.argument("files", nargs=-1, metavar="")
 @click.option("--static/--no-static", help="Leave out the rules that run torch.")
+@click.option(
+    "--changed",
+    metavar="REV",
+    help="Run only the scripts that the change since this git revision can affect.",
+)
 @click.option("--select", metavar="RULES", multiple=True, help="Only these, comma-separated.")
 @click.option("--ignore", metavar="RULES", multiple=True, help="Not these, comma-separated.")
 @click.option(
@@ -29,6 +34,9 @@ from registry_tools.terminal import plural
 )
 @click.option("--fix", is_flag=True, help="Bring the registry into line with the source.")
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and change nothing.")
+@click.option(
+    "--rename", metavar="ID=TYPE", multiple=True, help="For --fix: this entry now has this type."
+)
 @click.option("--baseline", type=PATH, metavar="FILE", help="Report only what this file lacks.")
 @click.option(
     "--write-baseline", "new_baseline", type=PATH, metavar="FILE", help="Accept today's findings."
@@ -48,11 +56,13 @@ from registry_tools.terminal import plural
 @with_options(runs_scripts=True)
 def command(
     options: Options,
-    changed: tuple[str, ...],
+    files: tuple[str, ...],
+    changed: str | None,
     select: tuple[str, ...],
     ignore: tuple[str, ...],
     fix: bool,
     diff: bool,
+    rename: tuple[str, ...],
     baseline: Path | None,
     new_baseline: Path | None,
     exact_baseline: bool,
@@ -63,14 +73,19 @@ def command(
 ) -> None:
     """Check the registry against itself, torch's source, and running reproducers."""
     # lintrunner and pre-commit pass the changed files; one change can affect any entry.
-    for name in changed:
+    for name in files:
         if not (name.startswith("@") or (Path(name).is_file() and name.endswith((".py", ".json")))):
             raise RegtoolError(f"lint checks a whole torch. To check that one, use --torch {name}.")
+    renames = {require_id(each.partition("=")[0]): each.partition("=")[2] for each in rename}
+    if renames and not (fix or diff):
+        raise RegtoolError("--rename changes the registry. Add --fix, or --diff to see how.")
     plans = diff or output_format == "lintrunner"
     repair: Literal["plan", "write"] | None = (
         "write" if fix and not diff else "plan" if plans else None
     )
-    request = LintRequest(",".join(select), ",".join(ignore), repair, baseline, new_baseline)
+    request = LintRequest(
+        ",".join(select), ",".join(ignore), repair, baseline, new_baseline, renames, changed
+    )
     if diff:
         outcome = lint(replace(options, static=True), replace(request, new_baseline=None))
         sys.exit(1 if _show_diff(outcome) and not exit_zero else 0)
@@ -104,7 +119,7 @@ def _tell_of_repair(outcome: LintOutcome) -> None:
 
 def _show_diff(outcome: LintOutcome) -> bool:
     """Whether the registry needs a change."""
-    from registry_tools.lint.fix import unified_diff
+    from registry_tools.lint.repair import unified_diff
 
     repair, registry = outcome.repair, outcome.registry
     assert repair

@@ -41,6 +41,13 @@ _OPTIONS: dict[str, Decorator] = {
     "corpus": click.option(
         "--corpus", type=PATH, metavar="DIR", help="These reproducers in place of the bundled ones."
     ),
+    "extra_corpus": click.option(
+        "--extra-corpus",
+        type=PATH,
+        metavar="DIR",
+        multiple=True,
+        help="These reproducers beside the bundled ones.",
+    ),
     "index_url": click.option(
         "--index-url", metavar="URL", help="Where releases are fetched. Default: as pip is set."
     ),

@@ -1,6 +1,6 @@
 """A folder of reproducers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,47 +28,66 @@ class Case:
 
 @dataclass
 class Corpus:
-    root: Path
+    roots: list[Path]
+    """The main folder, then the extra ones, whose files replace those of the same name."""
     cases: list[Case] = field(default_factory=list)
     strays: list[tuple[str | None, Path, str]] = field(default_factory=list)
     """Scripts that are filed where they will never run: their id, their path, and why."""
     exemptions: dict[str, Exemption] = field(default_factory=dict)
 
     @property
-    def exemptions_path(self) -> Path:
-        return self.root / EXEMPTIONS
+    def root(self) -> Path:
+        """Where new scripts and records go."""
+        return self.roots[-1]
 
-    def exemption_line(self, gb_id: str) -> int:
-        lines = read_text(self.exemptions_path).upper().split("\n")
+    def _newest(self, name: str) -> Iterator[Path]:
+        return filter(Path.is_file, (root / name for root in reversed(self.roots)))
+
+    def exemption_place(self, gb_id: str) -> tuple[Path, int]:
+        path = next(each for each in self._newest(EXEMPTIONS) if gb_id in read_exemptions(each))
+        lines = read_text(path).upper().split("\n")
         starts = (line.lstrip("[ \t\"'").startswith(gb_id) for line in lines)
-        return next((number for number, found in enumerate(starts, 1) if found), 1)
+        return path, next((number for number, found in enumerate(starts, 1) if found), 1)
 
     def exemptions_for(self, release: str | None) -> dict[str, Exemption]:
         return {gb_id: each for gb_id, each in self.exemptions.items() if each.applies_to(release)}
 
-
-def corpus_root(folder: Path | None) -> Path:
-    if folder and not folder.is_dir():
-        raise RegtoolError(f"--corpus {folder}: no such folder. Name a folder of gbNNNN folders.")
-    return folder or BUNDLED
-
-
-def read_note(root: Path, gb_id: str) -> str | None:
-    """A maintainer's Markdown for the id's page."""
-    path = root / gb_id.lower() / "note.md"
-    return "\n".join(read_text(path).splitlines()) if path.is_file() else None
+    def note(self, gb_id: str) -> str | None:
+        """A maintainer's Markdown for the id's page."""
+        path = next(self._newest(f"{gb_id.lower()}/note.md"), None)
+        return "\n".join(read_text(path).splitlines()) if path else None
 
 
-def writable_root(folder: Path | None) -> Path:
-    if folder is None and not (BUNDLED.parent.parent / "mkdocs.yml").exists():
-        raise RegtoolError("The bundled corpus is part of an installed package. Add --corpus DIR.")
-    return folder or BUNDLED
+def writable_root(folder: Path | None, extra: Sequence[Path] = ()) -> Path:
+    if not (folder or extra or (BUNDLED.parent.parent / "mkdocs.yml").exists()):
+        raise RegtoolError(
+            "The bundled corpus is part of an installed package. Add --extra-corpus DIR."
+        )
+    return extra[-1] if extra else folder or BUNDLED
 
 
-def read_corpus(folder: Path | None = None, only: Collection[str] | None = None) -> Corpus:
+def read_corpus(
+    folder: Path | None = None, only: Collection[str] | None = None, extra: Sequence[Path] = ()
+) -> Corpus:
     """The corpus, or `only` some of its folders."""
-    root = corpus_root(folder)
-    corpus = Corpus(root, exemptions=read_exemptions(root / EXEMPTIONS))
+    for flag, named in (("--corpus", folder), *(("--extra-corpus", each) for each in extra)):
+        if named and not named.is_dir():
+            raise RegtoolError(f"{flag} {named}: no such folder. Name a folder of gbNNNN folders.")
+    whole = Corpus([folder or BUNDLED, *extra])
+    cases: dict[str, Case] = {}
+    for part in (_read_root(root, only) for root in whole.roots):
+        # An extra script for an exempt id has no other way to delete the exemption.
+        for case in part.cases:
+            whole.exemptions.pop(case.gb_id or "", None)
+        cases |= {case.script.name: case for case in part.cases}
+        whole.strays += part.strays
+        whole.exemptions |= part.exemptions
+    whole.cases = list(cases.values())
+    return whole
+
+
+def _read_root(root: Path, only: Collection[str] | None) -> Corpus:
+    corpus = Corpus([root], exemptions=read_exemptions(root / EXEMPTIONS))
     for child in sorted(root.iterdir()):
         if child.name.startswith((".", "_")) or (
             only is not None and child.name.lower() not in only

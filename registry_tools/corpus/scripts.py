@@ -8,6 +8,7 @@ import platform
 import re
 import tokenize
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -65,6 +66,8 @@ class Declarations(BaseModel):
     compiles: int | None = Field(default=None, ge=0)
     first: bool = False
     """The commonest cause of its id, which leads the page."""
+    contrived: bool = False
+    """No ordinary program does this, so what it shows about hints is only a note."""
     slow: bool = False
     """Gets five times the timeout."""
     without: list[str] = []
@@ -97,9 +100,14 @@ class Script:
     fault: str | None = None
     """Why it cannot be run."""
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+        """Of what decides a run, so that its prose and its ranges can change with no new record."""
+        return _hash(repr((self.code, self.declared.device, self.declared.without)))
+
+    def has_fingerprint(self, recorded: str | None) -> bool:
+        """Version 1 records hold a hash of the whole text."""
+        return recorded == self.fingerprint or recorded == _hash(self.text)
 
     @property
     def torch_range(self) -> SpecifierSet:
@@ -126,6 +134,10 @@ class Script:
             if not is_met:
                 return f"needs {requirement}"
         return None
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def satisfies(version: str, wanted: SpecifierSet) -> bool:

@@ -1,11 +1,26 @@
 """SARIF 2.1.0, for code scanning."""
 
+import re
+from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
 from registry_tools import __version__
+from registry_tools.cache import digest
 from registry_tools.files import to_json
-from registry_tools.formats.located import Located, LocatedReport, Location
+from registry_tools.formats.located import Located, LocatedReport, Location, RuleText
+
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+
+
+def _braces_doubled(text: str) -> str:
+    """A single one would start a placeholder."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _text(text: str) -> str:
+    """Square brackets would be read as a link."""
+    return _braces_doubled(re.sub(r"[\[\]]", r"\\\g<0>", text))
 
 
 def _location(place: Location) -> dict[str, object]:
@@ -19,38 +34,49 @@ def _location(place: Location) -> dict[str, object]:
     }
 
 
-def _result(finding: Located) -> dict[str, object]:
+def _result(finding: Located, seen: Counter[str]) -> dict[str, object]:
     text = f"{finding.gb_id}: {finding.message}" if finding.gb_id else finding.message
+    related = list(enumerate(finding.related, 1))
+    # GitHub shows a related place only where the message links to it.
+    links = (f"[{_text(place.label or 'related')}]({number})" for number, place in related)
+    fingerprint = finding.fingerprint or digest(finding.rule, text, finding.path or "")[:16]
+    seen[fingerprint] += 1
     return {
         "ruleId": finding.rule,
         "level": finding.severity,
-        # Square brackets would be read as a link.
-        "message": {"text": text.replace("[", "\\[").replace("]", "\\]")},
+        "message": {"text": "\n".join([_text(text), *links])},
         "locations": [_location(Location(finding.path, finding.line))] if finding.path else [],
         "relatedLocations": [
-            {"id": index, "message": {"text": place.label}, **_location(place)}
-            for index, place in enumerate(finding.related)
+            {"id": number, "message": {"text": _text(place.label)}, **_location(place)}
+            for number, place in related
         ],
-        "partialFingerprints": {"regtool/v1": finding.fingerprint},
+        "partialFingerprints": {
+            "regtool/v1": fingerprint,
+            "primaryLocationLineHash": f"{fingerprint}:{seen[fingerprint]}",
+        },
+    }
+
+
+def _rule(rule: RuleText) -> dict[str, object]:
+    opening = " ".join(rule.manual.split("\n\n")[:2])
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": _text(rule.summary)},
+        "fullDescription": {"text": _text(" ".join(opening.split()))},
+        "help": {"text": _text(rule.manual), "markdown": _braces_doubled(rule.manual)},
+        "defaultConfiguration": {"level": rule.severity},
     }
 
 
 def render(report: LocatedReport) -> str:
-    rules = [
-        {
-            "id": rule.name,
-            "shortDescription": {"text": rule.summary},
-            "help": {"text": rule.manual, "markdown": rule.manual},
-            "defaultConfiguration": {"level": rule.severity},
-        }
-        for rule in report.rules
-    ]
-    remarks = [{"level": "note", "message": {"text": remark}} for remark in report.remarks]
+    remarks = [{"level": "note", "message": {"text": _text(remark)}} for remark in report.remarks]
+    driver = {"name": "regtool", "version": __version__, "rules": list(map(_rule, report.rules))}
+    seen: Counter[str] = Counter()
     run = {
-        "tool": {"driver": {"name": "regtool", "version": __version__, "rules": rules}},
+        "tool": {"driver": driver},
         "invocations": [
             {"executionSuccessful": report.is_complete, "toolExecutionNotifications": remarks}
         ],
-        "results": [_result(each) for each in report.findings],
+        "results": [_result(finding, seen) for finding in report.findings],
     }
-    return to_json({"version": "2.1.0", "runs": [run]})
+    return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})

@@ -24,13 +24,16 @@ def read_baseline(path: Path) -> Baseline:
 
 
 def write_baseline(path: Path, report: LintReport) -> Baseline:
-    """What an existing file holds for rules that did not run now is kept."""
+    """What an existing file holds for rules and scripts that did not run now is kept."""
     has_content = path.is_file() and path.stat().st_size > 0
     earlier = (
         read_model(path, Baseline, "Delete it, or name another file.") if has_content else None
     )
+    found = {finding.fingerprint for finding in report.findings}
     known = [
-        each for each in (earlier.findings if earlier else []) if each.rule not in report.checked
+        each
+        for each in (earlier.findings if earlier else [])
+        if not report.looked_for(each) and each.fingerprint not in found
     ]
     known += [
         BaselineEntry(rule=f.rule, gb_id=f.gb_id, fingerprint=f.fingerprint)
@@ -52,7 +55,7 @@ def apply_baseline(report: LintReport, baseline: Baseline) -> LintReport:
 
     new = [finding for finding in report.findings if not take(finding.fingerprint)]
     stale = [
-        each for each in baseline.findings if each.rule in report.checked and take(each.fingerprint)
+        each for each in baseline.findings if report.looked_for(each) and take(each.fingerprint)
     ]
     excused = len(report.findings) - len(new)
     return report.model_copy(

@@ -36,21 +36,25 @@ def choose_rules(select: str | None, ignore: str | None) -> list[Rule]:
 
 
 def run_rules(rules: Iterable[Rule], inputs: RuleInputs) -> LintReport:
-    findings, skipped, checked = [], [], []
+    findings: list[Finding] = []
+    skipped, checked = [], []
     for each in rules:
         if missing := next(filter(None, map(inputs.missing, each.needs)), None):
             skipped.append(Skipped(rule=each.name, **missing._asdict()))
         else:
             checked.append(each)
             values = (getattr(inputs, name) for name in each.parameters)
-            findings += [_finding(each, violation) for violation in each.check(*values)]
-    ran_scripts = any("torch" in each.needs for each in checked)
-    return LintReport(
-        findings=findings,
-        skipped=skipped,
-        checked=[each.name for each in checked],
-        notices=[inputs.run.describe()] if ran_scripts else [],
-    )
+            told = {found.gb_id for found in findings if found.rule == each.repeats}
+            findings += [
+                _finding(each, new) for new in each.check(*values) if new.gb_id not in told
+            ]
+    report = LintReport(findings=findings, skipped=skipped, checked=[each.name for each in checked])
+    if by_scripts := [each.name for each in checked if "torch" in each.needs]:
+        report.notices = [inputs.run.describe()]
+        if left_out := inputs.run.left_out:
+            report.left_out, report.partly_checked = len(left_out), by_scripts
+            report.left_out_ids = sorted({case.gb_id for case in left_out if case.gb_id})
+    return report
 
 
 def _finding(source: Rule, violation: Violation) -> Finding:

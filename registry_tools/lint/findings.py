@@ -72,9 +72,18 @@ class LintReport(_Output):
     findings: list[Finding] = []
     skipped: list[Skipped] = []
     checked: list[str] = Field(default=[], description="The rules that ran.")
+    left_out: int = Field(default=0, description="The scripts that --changed did not run.")
+    left_out_ids: list[str] = Field(default=[], description="The ids of those scripts.")
+    partly_checked: list[str] = Field(default=[], description="The rules that judge scripts.")
     notices: list[str] = []
     baselined: int = 0
     stale_baseline: list[BaselineEntry] = []
+
+    def looked_for(self, known: BaselineEntry) -> bool:
+        is_left_out = known.gb_id is None or known.gb_id in self.left_out_ids
+        return known.rule in self.checked and not (
+            is_left_out and known.rule in self.partly_checked
+        )
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)

@@ -1,7 +1,8 @@
 """One run of `regtool lint`: check, plan the repair, write it, and check again."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -26,7 +27,7 @@ from registry_tools.options import Options
 from registry_tools.registry.reader import Registry, read_registry
 
 if TYPE_CHECKING:
-    from registry_tools.lint.fix import Repair
+    from registry_tools.lint.repair import Repair
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class LintRequest:
     """`plan` works the repair out, and changes no file."""
     baseline: Path | None = None
     new_baseline: Path | None = None
+    renames: Mapping[str, str] = field(default_factory=dict)
+    """The new type of each id that is stated to be renamed."""
+    changed: str | None = None
+    """A git revision. Only the scripts that the change since then can affect are run."""
 
 
 class LintOutcome(NamedTuple):
@@ -44,6 +49,7 @@ class LintOutcome(NamedTuple):
     registry: Registry
     """As it was before any repair."""
     repair: "Repair | None"
+    is_written: bool
 
 
 def lint(options: Options, request: LintRequest) -> LintOutcome:
@@ -52,28 +58,57 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         read_baseline(request.baseline) if request.baseline and not request.new_baseline else None
     )
     source = open_source(options) if request.repair else source_if_any(options)
-    if request.repair == "write" and source and source.is_copy and options.registry is None:
-        raise RegtoolError("--fix cannot change a wheel or a release. Use --diff, or a checkout.")
+    changes_source = request.repair == "write" and options.registry is None
+    if changes_source and source and (source.is_copy or source.is_installed):
+        raise RegtoolError(
+            "--fix changes a checkout, and not an installed torch, a wheel or a release. "
+            "See the change with --diff, or copy the registry and name the copy with --registry."
+        )
+    history = None
+    if request.changed is not None:
+        from registry_tools.changes.history import open_history
+
+        history = open_history(request.changed, source)
     linked = open_linked(options, source)
+    with_hints = any("checks" in rule.parameters for rule in rules)
     with ExitStack() as workers:
 
         def open_runtime() -> Runtime | Missing:
-            if pool := pool_if_any(options, source):
-                return Runtime(workers.enter_context(pool), open_corpus(options))
-            return STATIC if options.static else NO_TORCH
+            if not (pool := pool_if_any(options, source)):
+                return STATIC if options.static else NO_TORCH
+            from registry_tools.changes.scope import open_scope
+
+            pool, corpus = workers.enter_context(pool), open_corpus(options)
+            scope = open_scope(
+                history, source, inputs.registry, corpus, pool, with_hints=with_hints
+            )
+            return Runtime(pool, corpus, scope)
 
         inputs = RuleInputs(linked, _earlier(options, linked.registry), open_runtime)
-        repair = _plan(rules, inputs, known) if request.repair else None
+        repair = (
+            _plan(rules, inputs, known, options.against, request.renames)
+            if request.repair
+            else None
+        )
         if request.repair == "write" and repair and repair.actions:
-            write_atomically(linked.registry.path, repair.text.encode())
+            write_atomically(
+                linked.registry.path, repair.text.encode(), was=linked.registry.text.encode()
+            )
             repaired = replace(linked, registry=read_registry(linked.registry.path))
             inputs = RuleInputs(repaired, inputs.earlier, open_runtime)
         report = run_rules(rules, inputs)
-        if report.notices and (notice := mismatch(source, inputs.run.torch)):
-            report.notices.append(notice)
+        if report.notices and isinstance(inputs.runtime, Runtime) and inputs.runtime.scope:
+            scope, tried = inputs.runtime.scope, "ineffective-hint" in report.checked
+            scope.learn(inputs.run.results, inputs.checks.trials if tried else ())
+            report.notices += filter(None, [mismatch(source, inputs.run.torch), *scope.notices])
     if request.new_baseline:
         known = write_baseline(request.new_baseline, report)
-    return LintOutcome(apply_baseline(report, known) if known else report, linked.registry, repair)
+    return LintOutcome(
+        apply_baseline(report, known) if known else report,
+        linked.registry,
+        repair,
+        request.repair == "write",
+    )
 
 
 def _earlier(options: Options, registry: Registry) -> Registry | None:
@@ -84,12 +119,21 @@ def _earlier(options: Options, registry: Registry) -> Registry | None:
     return registry_at(options.against, registry.path, options.index_url)
 
 
-def _plan(rules: list[Rule], inputs: RuleInputs, known: Baseline | None) -> "Repair":
-    from registry_tools.lint.fix import plan_repair
+def _plan(
+    rules: list[Rule],
+    inputs: RuleInputs,
+    known: Baseline | None,
+    against: str | None,
+    renames: Mapping[str, str],
+) -> "Repair":
+    from registry_tools.lint.base import find_base
+    from registry_tools.lint.repair import plan_repair
 
     report = run_rules([rule for rule in rules if rule.group == "source"], inputs)
     findings = (apply_baseline(report, known) if known else report).findings
-    return plan_repair(inputs.linked, inputs.earlier, findings)
+    return plan_repair(
+        inputs.linked, find_base(inputs.registry, against, inputs.earlier), findings, renames
+    )
 
 
 def validate(paths: list[Path]) -> LintReport:

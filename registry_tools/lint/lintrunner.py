@@ -1,8 +1,8 @@
 """One JSON object a line, as lintrunner expects of an adapter."""
 
 import json
+import os
 
-from registry_tools.files import short_path
 from registry_tools.lint.findings import Finding
 from registry_tools.lint.linting import LintOutcome
 from registry_tools.terminal import printable
@@ -10,48 +10,44 @@ from registry_tools.terminal import printable
 CODE = "GB_REGISTRY"
 
 
-def _message(finding: Finding) -> dict[str, object]:
+def _message(
+    severity: str, name: str, description: str, path: str | None = None, line: int | None = None
+) -> dict[str, object]:
     return {
         "code": CODE,
-        "severity": finding.severity,
-        "name": finding.rule,
-        "path": finding.path,
-        "line": finding.line,
+        "severity": severity,
+        "name": name,
+        # lintrunner starts regtool at the top of the checkout, and reads paths from where it is.
+        "path": path and os.path.abspath(path),
+        "line": line,
         "char": None,
-        "description": printable(
-            " ".join(filter(None, [finding.gb_id, finding.located().with_places()]))
-        ),
+        "description": printable(description),
         "original": None,
         "replacement": None,
     }
 
 
+def _described(finding: Finding) -> str:
+    return " ".join(filter(None, [finding.gb_id, finding.located().with_places()]))
+
+
 def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
     """Any message fails a lintrunner run, so a warning is sent only if it can be fixed, or under
     `--strict`. A file may have one replacement, so all that can be fixed is one message."""
-    report, repair, path = outcome.report, outcome.repair, short_path(outcome.registry.path)
+    findings, repair, registry = outcome.report.findings, outcome.repair, outcome.registry
     assert repair
-    fixed = [each for each in report.findings if each.fixable and repair.actions]
     failing = ("error", "warning") if strict else ("error",)
     messages = [
-        _message(each)
-        for each in report.findings
+        _message(each.severity, each.rule, _described(each), each.path, each.line)
+        for each in findings
         if each.severity in failing and not (each.fixable and repair.actions)
     ]
-    if fixed:
-        worst = min(fixed, key=lambda each: each.severity != "error")
-        patch = {
-            "path": path,
-            "line": None,
-            "description": "\n".join(
-                f"{each.rule}: {_message(each)['description']}" for each in fixed
-            ),
-            "original": outcome.registry.text,
-            "replacement": repair.text,
-        }
-        messages.append(_message(worst) | patch)
+    fixed = sorted((each for each in findings if each.fixable), key=lambda each: each.severity)
+    if repair.actions and not outcome.is_written:
+        told = [f"{each.rule}: {_described(each)}" for each in fixed] or repair.actions
+        worst = (fixed[0].severity, fixed[0].rule) if fixed else ("warning", "retired-entry")
+        patch = {"original": registry.text, "replacement": repair.text}
+        messages.append(_message(*worst, "\n".join(told), str(registry.path)) | patch)
     if unchecked:
-        empty = dict.fromkeys(("path", "line", "char", "original", "replacement"))
-        told = {"code": CODE, "severity": "error", "name": "not-checked", "description": unchecked}
-        messages.append(empty | told)
+        messages.append(_message("error", "not-checked", unchecked))
     return "".join(json.dumps(message) + "\n" for message in messages)

@@ -24,6 +24,8 @@ class Rule:
     check: Check
     severity: Severity
     needs: tuple[Need, ...]
+    repeats: str | None = None
+    """An earlier rule. Where that reports an id, this one has nothing to add."""
 
     @property
     def name(self) -> str:
@@ -55,11 +57,11 @@ class Rule:
 RULES: dict[str, Rule] = {}
 
 
-def rule(severity: Severity, *needs: Need) -> Callable[[Check], Check]:
+def rule(severity: Severity, *needs: Need, repeats: str | None = None) -> Callable[[Check], Check]:
     """Register a rule. It is skipped, visibly, where something that it needs is missing."""
 
     def register(check: Check) -> Check:
-        registered = Rule(check, severity, needs)
+        registered = Rule(check, severity, needs, repeats)
         RULES[registered.name] = registered
         return check
 

@@ -11,6 +11,7 @@ from registry_tools.lint.rule import Need
 from registry_tools.registry.reader import Registry
 
 if TYPE_CHECKING:
+    from registry_tools.changes.scope import Scope
     from registry_tools.corpus.reader import Corpus
     from registry_tools.runner.pool import Pool
     from registry_tools.verify.corpus_run import CorpusRun
@@ -29,6 +30,7 @@ class Missing(NamedTuple):
 class Runtime(NamedTuple):
     pool: "Pool"
     corpus: "Corpus"
+    scope: "Scope | None" = None
 
 
 NO_EARLIER = Missing("no earlier registry was named with --against", by_choice=True)
@@ -75,7 +77,8 @@ class RuleInputs:
         from registry_tools.verify.corpus_run import run_corpus
 
         assert isinstance(self.runtime, Runtime)
-        return run_corpus(self.runtime.corpus, self.runtime.pool, self.registry)
+        pool, corpus, scope = self.runtime
+        return run_corpus(corpus, pool, self.registry, left_out=scope.left_out if scope else ())
 
     @property
     def checks_if_any(self) -> "HintChecks | None":

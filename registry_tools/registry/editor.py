@@ -5,7 +5,7 @@ import json
 import re
 
 from registry_tools.errors import RegtoolError
-from registry_tools.registry.reader import Entry, Registry
+from registry_tools.registry.reader import Entry, Registry, parse_registry
 
 # The ids below were given out in order, and some of them were removed since.
 _NEW_IDS = range(1000, 10000)
@@ -50,6 +50,16 @@ class Editor:
         else:
             self._splices.append((current.start, current.start, revised + self._separator(margin)))
 
+    def replace_drafts(self, entry: Entry, count: int, changes: Fields | None) -> None:
+        """Replace the first `count` revisions by one changed copy of the first, or by none."""
+        first, last = (self._registry.finder.descend(entry.span, [n]) for n in (0, count - 1))
+        if changes is None:
+            end = self._registry.finder.descend(entry.span, [count]).start
+            self._splices.append((first.start, end, ""))
+        else:
+            revised = self._dump(first.value | changes, self._margin(first.start))
+            self._splices.append((first.start, last.end, revised))
+
     def add(self, revision: Fields) -> str:
         """Add an entry, and give its id.
 
@@ -84,3 +94,15 @@ class Editor:
             parts += [self._text[done:start], text]
             done = end
         return "".join([*parts, self._text[done:]])
+
+
+def without_entry(registry: Registry, gb_id: str) -> Registry:
+    spans = [entry.span for entry in registry.entries.values()]
+    index, text = list(registry.entries).index(gb_id), registry.text
+    if index + 1 < len(spans):
+        start, end = spans[index].start, spans[index + 1].start
+    elif index:
+        start, end = spans[index - 1].end, spans[index].end
+    else:
+        start, end = text.index("{") + 1, text.rindex("}")
+    return parse_registry((text[:start] + text[end:]).encode(), registry.path)

@@ -1,11 +1,14 @@
 """A registry named as a file, as a torch, or as a git revision."""
 
+import os
 import subprocess
 from pathlib import Path
 
 from registry_tools.errors import RegtoolError
 from registry_tools.registry.reader import Registry, parse_registry, read_registry
 from registry_tools.torches.source import RELEASE, find_source
+
+_GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE")
 
 
 def registry_at(name: str, tracked: Path | None = None, index_url: str | None = None) -> Registry:
@@ -25,18 +28,26 @@ def registry_at(name: str, tracked: Path | None = None, index_url: str | None = 
     return registry.require_readable()
 
 
-def _from_git(revision: str, tracked: Path) -> Registry:
-    blob = f"{revision}:./{tracked.name}"
+def file_at_revision(revision: str, tracked: Path) -> bytes | None:
+    """None where there is no git, no repository, no such revision, or no such file in it."""
     try:
-        shown = subprocess.run(
-            ["git", "cat-file", "blob", "--end-of-options", blob],
+        return subprocess.run(
+            ["git", "cat-file", "blob", "--end-of-options", f"{revision}:./{tracked.name}"],
             cwd=tracked.parent,
             capture_output=True,
             check=True,
-        )
-    except (OSError, subprocess.CalledProcessError) as error:
+            # A hook's variables can hold paths that are relative to the top of the checkout.
+            env={name: value for name, value in os.environ.items() if name not in _GIT_PLACES},
+        ).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _from_git(revision: str, tracked: Path) -> Registry:
+    data = file_at_revision(revision, tracked)
+    if data is None:
         raise RegtoolError(
             f"--against {revision}: neither a file, a folder, a release number, nor a git revision "
             f"that has {tracked.name}. Name one of those; a shallow clone may need `git fetch`."
-        ) from error
-    return parse_registry(shown.stdout, Path(blob))
+        )
+    return parse_registry(data, Path(f"{revision}:./{tracked.name}"))

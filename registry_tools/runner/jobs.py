@@ -9,13 +9,15 @@ from registry_tools.torch_settings import Setting, Variable
 # `eager` runs under force_eager, `uncompiled` with only the script's own `torch.compile` turned
 # off, and `fix` without `fullgraph=True`.
 ScriptMode = Literal["compiled", "eager", "uncompiled", "fix"]
+# The first lines of torch's functions, by their file below `torch/`.
+Executed = dict[str, list[int]]
 
 
 class Job(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    mode: ScriptMode | Literal["names"]
-    """`names` looks up the names in `text`."""
+    mode: ScriptMode | Literal["names", "warm-up"]
+    """`names` looks up the names in `text`, and `warm-up` tells what the worker executed."""
     text: str
     file_name: str = ""
     device: str | None = None
@@ -76,3 +78,4 @@ class Report(BaseModel):
     recompile_reasons: list[str] = []
     result: Snapshot | None = None
     names: dict[str, str | None] = {}
+    executed: Executed | None = None

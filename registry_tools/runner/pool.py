@@ -13,7 +13,7 @@ from pathlib import Path
 
 from registry_tools.cache import Cache, digest
 from registry_tools.options import usable_cores
-from registry_tools.runner.jobs import Job, Report
+from registry_tools.runner.jobs import Executed, Job, Report
 from registry_tools.runner.processes import CAN_FORK, Worker, broken_environment, kill_descendants
 from registry_tools.torches.interpreter import Interpreter
 from registry_tools.torches.source import TorchSource
@@ -48,6 +48,7 @@ class Pool:
         self.interpreter = interpreter
         self.torch = TorchSource.at(interpreter.torch_root)
         self._cache = Cache(Path(__file__).parent / "worker", Report, enabled=use_cache)
+        self.uses_cache = use_cache
         count = jobs or default_jobs()
         self._timeout = timeout
         self._name = uuid.uuid4().hex
@@ -80,8 +81,18 @@ class Pool:
         files = (f"{name}:{stat.st_size}:{stat.st_mtime_ns}" for name, stat in stats)
         return digest(repr(self.interpreter), *files)
 
+    def watch_functions(self) -> None:
+        """Have each report tell what it executed. Call this before any job."""
+        for worker in self._workers:
+            worker.watches_functions = True
+
+    def executed_by_warm_up(self) -> Executed | None:
+        job = Job(mode="warm-up", text="")
+        return self.run([job])[job].executed
+
     def run(self, jobs: Iterable[Job], label: str = "Running scripts") -> dict[Job, Report]:
-        keys = {job: digest(self._setup, repr(job)) for job in jobs}
+        watched = str(self._workers[0].watches_functions)
+        keys = {job: digest(self._setup, watched, repr(job)) for job in jobs}
         reports = {job: report for job, key in keys.items() if (report := self._cache.get(key))}
         # The slow ones go first, so that they do not run alone at the end.
         missing = sorted((job for job in keys if job not in reports), key=lambda job: not job.slow)

@@ -29,6 +29,13 @@ class TorchSource:
         return cls(root, root / "_dynamo", is_copy, python)
 
     @property
+    def is_installed(self) -> bool:
+        home = self.root.resolve().parent
+        return home.name in ("site-packages", "dist-packages") or any(
+            home.glob("torch-*.dist-info")
+        )
+
+    @property
     def registry_path(self) -> Path:
         return self.dynamo / REGISTRY_NAME
 

@@ -1,10 +1,11 @@
 """A corpus, and what its scripts did in one interpreter."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 from registry_tools.callsites.scan import shared_hints
-from registry_tools.corpus.reader import Corpus
+from registry_tools.corpus.reader import Case, Corpus
 from registry_tools.messages.identify import Identifier
 from registry_tools.registry.reader import Registry
 from registry_tools.runner.pool import Pool
@@ -22,6 +23,8 @@ class CorpusRun:
     results: list[CaseResult]
     torch: TorchSource
     python: str
+    left_out: Collection[Case] = ()
+    """Those that could have run, and have no result."""
 
     @cached_property
     def hint_classes(self) -> dict[str, list[str]]:
@@ -30,19 +33,25 @@ class CorpusRun:
 
     @cached_property
     def elsewhere(self) -> dict[str, str]:
-        records = read_records(self.corpus.root)
+        records = read_records(*self.corpus.roots)
         return reproduced_elsewhere(self.results, records, self.torch.version)
 
     def describe(self) -> str:
-        left_out = sum(bool(result.skipped) for result in self.results)
-        ran = plural(len(self.results) - left_out, "script")
-        rest = f"; {left_out} need another release, Python, package or device" * bool(left_out)
+        skipped = sum(bool(result.skipped) for result in self.results)
+        ran = plural(len(self.results) - skipped, "script")
+        rest = f"; {skipped} need another release, Python, package or device" * bool(skipped)
         return f"Ran {ran} on {self.torch.label}, Python {self.python}{rest}."
 
 
 def run_corpus(
-    corpus: Corpus, pool: Pool, registry: Registry, *, any_version: bool = False
+    corpus: Corpus,
+    pool: Pool,
+    registry: Registry,
+    *,
+    any_version: bool = False,
+    left_out: Collection[Case] = (),
 ) -> CorpusRun:
     identifier = Identifier(registry.id_of_type)
-    results = run_cases(corpus.cases, pool, identifier, any_version=any_version)
-    return CorpusRun(corpus, results, pool.torch, pool.interpreter.python_version)
+    cases = [case for case in corpus.cases if case not in left_out]
+    results = run_cases(cases, pool, identifier, any_version=any_version)
+    return CorpusRun(corpus, results, pool.torch, pool.interpreter.python_version, left_out)

@@ -59,20 +59,26 @@ def unrecorded(
     def is_recorded(case: Case) -> bool:
         record = records.get(environment_of(pool, device_of(case)))
         found = record.of(case) if record else None
-        fix = case.fix.fingerprint if case.fix else None
-        return found is not None and (not found.reproduced or found.verified_fix == fix)
+        if found is None or not found.reproduced:
+            return found is not None
+        return found.verifies(case.fix) if case.fix else found.verified_fix is None
 
     return [case for case in cases if not is_recorded(case)]
 
 
-def without_stale(record: EnvironmentRecord, cases: Iterable[Case]) -> EnvironmentRecord:
-    stale = set(record.stale_scripts(cases))
-    kept = {name: script for name, script in record.scripts.items() if name not in stale}
+def without_stale(record: EnvironmentRecord, cases: Sequence[Case]) -> EnvironmentRecord:
+    """And with the hashes of version 1 replaced."""
+    stale, kept = set(record.stale_scripts(cases)), {}
+    for case in cases:
+        if (found := record.of(case)) and case.script.name not in stale:
+            fix = case.fix.fingerprint if case.fix and found.verified_fix else None
+            hashes = {"hash": case.script.fingerprint, "verified_fix": fix}
+            kept[case.script.name] = found.model_copy(update=hashes)
     return record.model_copy(update={"scripts": kept})
 
 
 def completed(
-    run: EnvironmentRecord, stored: Iterable[EnvironmentRecord], cases: Iterable[Case]
+    run: EnvironmentRecord, stored: Iterable[EnvironmentRecord], cases: Sequence[Case]
 ) -> EnvironmentRecord:
     """The run, with what its environment's record still rightly says of other scripts."""
     earlier = next((each for each in stored if each.environment == run.environment), None)
@@ -94,11 +100,12 @@ def disagreements(
             continue
         if record.live != run.live:
             yield f"{run.environment}: other entries are live than were recorded."
+        current = without_stale(record, cases).scripts
         for name, now in run.scripts.items():
-            then = record.scripts.get(name)
+            then = current.get(name)
             if then is None:
                 yield f"{run.environment}: {name} is not recorded."
-            elif then.hash == now.hash and then != now:
+            elif then != now:
                 fields = ", ".join(key for key, value in now if value != getattr(then, key))
                 yield f"{run.environment}: {name} ran otherwise than recorded ({fields})."
 

@@ -9,7 +9,7 @@ from packaging.version import Version
 from pydantic import BaseModel, Field, field_validator
 
 from registry_tools.corpus.reader import Case
-from registry_tools.corpus.scripts import Outcome
+from registry_tools.corpus.scripts import Outcome, Script
 from registry_tools.files import read_model, write_atomically
 
 Effect = Literal["works", "moves", "no-effect"]
@@ -52,7 +52,7 @@ class SettingRecord(BaseModel):
 
 
 class ScriptRecord(BaseModel):
-    hash: str = Field(description="The start of the SHA-256 of the script's text.")
+    hash: str = Field(description="Of the script's code; in version 1, of its whole text.")
     outcome: Outcome
     ids: list[str] = []
     compiles: int | None = Field(default=None, description="For scenarios.")
@@ -60,6 +60,9 @@ class ScriptRecord(BaseModel):
     eager: Literal["runs", "fails"] | None = None
     verified_fix: str | None = Field(default=None, description="The hash of the fix.")
     settings: list[SettingRecord] = []
+
+    def verifies(self, fix: Script | None) -> bool:
+        return fix is not None and fix.has_fingerprint(self.verified_fix)
 
 
 class EnvironmentRecord(BaseModel):
@@ -85,15 +88,14 @@ class EnvironmentRecord(BaseModel):
     def of(self, case: Case) -> ScriptRecord | None:
         """None where the script did not run here, or has changed since."""
         found = self.scripts.get(case.script.name)
-        return found if found and found.hash == case.script.fingerprint else None
+        return found if found and case.script.has_fingerprint(found.hash) else None
 
     def stale_scripts(self, cases: Iterable[Case]) -> list[str]:
         """The recorded scripts that are gone, or that have changed or whose fix has."""
         current = {
             case.script.name
             for case in cases
-            if (found := self.of(case))
-            and found.verified_fix in (None, case.fix and case.fix.fingerprint)
+            if (found := self.of(case)) and (found.verified_fix is None or found.verifies(case.fix))
         }
         return sorted(self.scripts.keys() - current)
 
@@ -104,10 +106,15 @@ def _stored(corpus_root: Path) -> dict[Environment, tuple[Path, EnvironmentRecor
     return {record.environment: (path, record) for path, record in records}
 
 
-def read_records(corpus_root: Path) -> list[EnvironmentRecord]:
-    """Oldest release first."""
-    records = (record for _, record in _stored(corpus_root).values())
-    return sorted(records, key=lambda record: record.environment.order)
+def read_records(*corpus_roots: Path) -> list[EnvironmentRecord]:
+    """Oldest release first, and one for each environment."""
+    records: dict[Environment, EnvironmentRecord] = {}
+    for root in corpus_roots:
+        for environment, (_, record) in _stored(root).items():
+            if earlier := records.get(environment):
+                record.scripts = earlier.scripts | record.scripts
+            records[environment] = record
+    return sorted(records.values(), key=lambda record: record.environment.order)
 
 
 def _path_for(corpus_root: Path, environment: Environment) -> Path:

@@ -12,14 +12,20 @@ from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:
     from registry_tools.torch_settings import Setting
+    from registry_tools.verify.cases import CaseResult
     from registry_tools.verify.corpus_run import CorpusRun
     from registry_tools.verify.hints import HintChecks, Trial
     from registry_tools.verify.runs import Sighting
 
 
-def _blames_user(run: "CorpusRun", sighting: "Sighting") -> bool:
-    hints = classify_hints(sighting.message.hints, run.hint_classes)
-    return any(hint.hint_class == USER_ERROR for hint in hints)
+def _hint_classes(run: "CorpusRun", *sightings: "Sighting") -> set[str | None]:
+    texts = (hint for sighting in sightings for hint in sighting.message.hints)
+    return {hint.hint_class for hint in classify_hints(texts, run.hint_classes)}
+
+
+def _about_blame(linked: LinkedRegistry, result: "CaseResult", text: str) -> Violation:
+    found = with_call_site(linked, about_case(result, text))
+    return found._replace(severity="note") if result.case.script.declared.contrived else found
 
 
 @rule("warning", "entries", "torch")
@@ -27,33 +33,41 @@ def false_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Viola
     """The USER_ERROR hint is shown for code that runs in eager.
 
     The hint sends the user looking for a mistake that is not there. It says "may", so one call site
-    can be right for some programs; this is a program for which it is wrong.
+    can be right for some programs; this is a program for which it is wrong. Where the script
+    declares itself `contrived`, the finding is a note.
 
     Fix: use SUPPORTABLE or FUNDAMENTAL at the call site, or tell the two cases apart there.
     """
-    for result in run.results:
-        seen = result.sighting
-        if result.reproduced and seen and result.is_valid_code and _blames_user(run, seen):
+    for result in sorted(run.results, key=lambda each: each.case.script.declared.contrived):
+        seen = result.sighting if result.reproduced and result.is_valid_code else None
+        if seen and USER_ERROR in _hint_classes(run, seen):
             text = "It is shown the USER_ERROR hint, but runs to its end in eager."
-            yield with_call_site(linked, about_case(result, text))
+            yield _about_blame(linked, result, text)
 
 
 @rule("warning", "entries", "torch")
 def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """Code that fails in eager too is shown no USER_ERROR hint.
 
-    The user is led to blame Dynamo for a mistake of their own.
+    The user is led to blame Dynamo for a mistake of their own. Mistakes that are even called a bug
+    in Dynamo come first. Where the script declares itself `contrived`, the finding is a note.
 
     Fix: add `*graph_break_hints.USER_ERROR` at the call site, or raise the error that eager raises.
     """
+    found = []
     for result in run.results:
         if not (result.reproduced and result.is_users_error):
             continue
         assert result.compiled and result.eager and result.eager.error
-        if not any(_blames_user(run, seen) for seen in result.compiled.sightings):
+        classes = _hint_classes(run, *result.compiled.sightings)
+        if USER_ERROR not in classes:
+            blames_dynamo = "DYNAMO_BUG" in classes
+            told = "is called a bug in Dynamo" if blames_dynamo else "is shown no USER_ERROR hint"
             error = one_line(result.eager.error.summary)
-            text = f"It is shown no USER_ERROR hint, but fails in eager too.\neager: {error}"
-            yield with_call_site(linked, about_case(result, text))
+            text = f"It {told}, but fails in eager too.\neager: {error}"
+            rank = result.case.script.declared.contrived, not blames_dynamo
+            found.append((rank, _about_blame(linked, result, text)))
+    yield from (violation for _, violation in sorted(found, key=lambda each: each[0]))
 
 
 @rule("warning", "entries", "source")

@@ -108,11 +108,11 @@ def _misfits(message: "Message", stored: "Revision", found: "Comparison | None")
             yield f"hint not stored: {quoted(one_line(hint))}"
 
 
-@rule("warning", "entries", "source", "torch")
+@rule("warning", "entries", "source", "torch", repeats="text-drift")
 def runtime_drift(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """The real message does not fit its entry, or has hints that the entry lacks.
 
-    Placeholders match anything. Fragments and stored code have rules of their own, and are not
+    Placeholders match anything. What `text-drift`, `split-hint` or `code-as-text` reports is not
     reported again here.
 
     Fix: run `regtool lint --static --fix`. If that changes nothing, edit the entry by hand.
@@ -155,6 +155,7 @@ def uncovered_entry(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violat
     Fix: run `regtool corpus new ID`, or say in `exemptions.toml` why no script can reach it.
     """
     covered = {result.case.gb_id for result in run.results if not result.skipped}
+    covered |= {case.gb_id for case in run.left_out}
     covered |= run.corpus.exemptions_for(run.torch.version).keys() | run.elsewhere.keys()
     for gb_id in linked.live:
         if gb_id not in covered:
@@ -178,7 +179,8 @@ def stale_exemption(run: "CorpusRun") -> Iterator[Violation]:
     for gb_id, exemption in exempt.items():
         script = reproduced.get(gb_id)
         if script and not (script.declared.device and exemption.kind == "needs-device"):
-            at = Location(short_path(run.corpus.exemptions_path), run.corpus.exemption_line(gb_id))
+            path, line = run.corpus.exemption_place(gb_id)
+            at = Location(short_path(path), line)
             related = (Location(short_path(script.path), 1, "reproducer"),)
             yield Violation(
                 gb_id, f"It is exempt, but {script.name} reproduces it.", at, related, gb_id

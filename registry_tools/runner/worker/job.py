@@ -15,12 +15,15 @@ from typing import Any, NoReturn
 import torch
 import torch._dynamo
 
+from . import executed
 from .names import nearest_name
 from .snapshot import snapshot
 
 _MAX_RECORDS = 200
 _MAX_TEXT = 100_000
 _TORCH_FOLDER = os.path.dirname(torch.__file__) + os.sep
+
+executed.watch_inlining()
 
 
 class _Recorder(logging.Handler):
@@ -39,10 +42,11 @@ class _Recorder(logging.Handler):
             kept[self.format(record)[:_MAX_TEXT]] = None
 
 
-def forget_compiles() -> None:
+def end_warm_up() -> None:
     torch._dynamo.reset()
     torch._dynamo.utils.counters.clear()
     torch._dynamo.utils.clear_compilation_metrics()
+    executed.by_warm_up.update(executed.stop(_TORCH_FOLDER) or {})
 
 
 def _change_scripts_compiles(**changes: bool) -> None:
@@ -167,11 +171,14 @@ def do_job_and_exit(folder: str) -> NoReturn:
         os.mkdir(workplace)
         os.chdir(workplace)
         prefix = os.getcwd() + os.sep
-        if job["mode"] == "names":
+        report: dict[str, Any]
+        if job["mode"] == "warm-up":
+            report = {"status": "finished", "executed": executed.by_warm_up}
+        elif job["mode"] == "names":
             names = {name: nearest_name(name) for name in job["text"].split()}
             report = {"status": "finished", "names": names}
         else:
-            report = _run_script(job)
+            report = _run_script(job) | {"executed": executed.stop(_TORCH_FOLDER)}
         if os.getpid() == own_pid:  # not a copy that the script forked
             with open(os.path.join(folder, "report.json"), "w", encoding="utf-8") as file:
                 file.write(json.dumps(report).replace(json.dumps(prefix)[1:-1], ""))

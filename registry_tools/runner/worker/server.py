@@ -17,7 +17,8 @@ import time
 
 import torch
 
-from .job import do_job_and_exit, forget_compiles
+from . import executed
+from .job import do_job_and_exit, end_warm_up
 
 _POLL_SECONDS = 0.004
 
@@ -34,7 +35,7 @@ def _warm_up() -> None:
     compiled = torch.compile(step, backend="eager")
     compiled(torch.ones(2))
     compiled(torch.ones(3))
-    forget_compiles()
+    end_warm_up()
     gc.collect()
     gc.freeze()
 
@@ -71,6 +72,7 @@ def serve() -> None:
                 os.setpgid(0, 0)
                 os.close(answers)
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                executed.start()
                 do_job_and_exit(folder)
             with contextlib.suppress(OSError):
                 os.setpgid(child, child)

@@ -15,6 +15,7 @@ if __name__ == "__main__":
     spec = importlib.util.spec_from_file_location("_regtool_worker", here + "/__init__.py")
     assert spec is not None
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    importlib.import_module(spec.name + ".executed").start()
     if len(sys.argv) > 1:
         with open(os.path.join(sys.argv[1], "job.json"), encoding="utf-8") as file:
             for package in json.load(file)["hidden_packages"]:

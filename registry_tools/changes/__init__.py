@@ -1,0 +1,1 @@
+"""Which scripts a change since a git revision can affect."""

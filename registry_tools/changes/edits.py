@@ -1,0 +1,185 @@
+"""What differs between two versions of a Python file, function by function."""
+
+import ast
+import importlib.util
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from registry_tools.syntax import UNPARSABLE, parse_quietly
+
+MODULE = "<module>"
+
+_BREAK_CALL = re.compile(r"_?unimplemented(_v2)?(_with_warning)?")
+_TEXT_ARGUMENTS = ("gb_type", "context", "explanation", "hints")
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+class Edit(NamedTuple):
+    functions: dict[str, list[int]]
+    """Those that behave otherwise, each with its first lines in the old version. `MODULE`, at line
+    0, is all that runs on import: class attributes, signatures and decorators too."""
+    reworded: set[str]
+    """The types of the breaks whose text differs."""
+    reworked: set[str]
+    """Those of them where more than prose differs: the type, or code such as a placeholder."""
+
+
+class _Text(NamedTuple):
+    gb_type: str
+    whole: str
+    code: list[str]
+
+
+@dataclass
+class _Scope:
+    """A function, or all that share its name, as a property's getter and setter do."""
+
+    lines: list[int] = field(default_factory=list)
+    bodies: list[str] = field(default_factory=list)
+    texts: list[_Text] = field(default_factory=list)
+
+
+def compare(old: bytes, new: bytes) -> Edit:
+    try:
+        old_tree, new_tree = (parse_quietly(importlib.util.decode_source(x)) for x in (old, new))
+        helpers = _take_new_helpers(new_tree, old)
+        _drop_unmoved_bodies(old_tree, new_tree, old, new)
+        before, after = _outline(old_tree), _outline(new_tree)
+    except UNPARSABLE:
+        return Edit({MODULE: [0]}, set(), set())
+    edit = Edit({name: [] for name in helpers}, set(), set())
+    for name in before.keys() | after.keys():
+        was, now = before.get(name, _Scope()), after.get(name, _Scope())
+        if was.bodies != now.bodies:
+            edit.functions[name] = was.lines
+            edit.reworded.update(text.gb_type for text in was.texts if text not in now.texts)
+            edit.reworded.update(text.gb_type for text in now.texts if text not in was.texts)
+            continue
+        for first, second in zip(was.texts, now.texts, strict=True):
+            if first != second:
+                edit.reworded.update((first.gb_type, second.gb_type))
+            if (first.gb_type, first.code) != (second.gb_type, second.code):
+                edit.reworked.update((first.gb_type, second.gb_type))
+    return edit
+
+
+def first_lines(data: bytes, names: set[str]) -> set[int]:
+    """Where the functions of these names start, as their code objects have it."""
+    lines = set()
+
+    def read(node: ast.AST, owner: str) -> None:
+        if isinstance(node, _Function) and owner + node.name in names:
+            lines.add(_first_line(node))
+        if isinstance(node, _Function | ast.ClassDef):
+            owner += f"{node.name}."
+        for child in ast.iter_child_nodes(node):
+            if not isinstance(child, ast.expr):
+                read(child, owner)
+
+    try:
+        read(parse_quietly(importlib.util.decode_source(data)), "")
+    except UNPARSABLE:
+        return {0}
+    return lines
+
+
+def _first_line(node: _Function) -> int:
+    return node.decorator_list[0].lineno if node.decorator_list else node.lineno
+
+
+def _take_new_helpers(tree: ast.Module, old: bytes) -> list[str]:
+    """A plain function with a name that is new to the file changes nothing on import."""
+
+    def is_new_helper(node: _Function) -> bool:
+        if node.decorator_list or node.name.startswith("__"):
+            return False
+        defaults = filter(None, (*node.args.defaults, *node.args.kw_defaults))
+        is_inert = all(isinstance(each, ast.Constant) for each in defaults)
+        return is_inert and not re.search(rb"\b%s\b" % node.name.encode(), old)
+
+    helpers = [node for node in tree.body if isinstance(node, _Function) and is_new_helper(node)]
+    tree.body = [node for node in tree.body if node not in helpers]
+    return [node.name for node in helpers]
+
+
+def _drop_unmoved_bodies(
+    old_tree: ast.Module, new_tree: ast.Module, old: bytes, new: bytes
+) -> None:
+    """For speed: empty the functions that have the same name and text in both versions."""
+
+    def by_text(body: list[ast.stmt], lines: list[bytes], owner: str) -> dict[str, list[_Function]]:
+        found: dict[str, list[_Function]] = {}
+        for node in body:
+            if isinstance(node, ast.ClassDef):
+                found |= by_text(node.body, lines, f"{owner}{node.name}.")
+            elif isinstance(node, _Function):
+                text = lines[node.lineno - 1 : node.end_lineno]
+                found.setdefault(f"{owner}{text}", []).append(node)
+        return found
+
+    before = by_text(old_tree.body, old.splitlines(), "")
+    after = by_text(new_tree.body, new.splitlines(), "")
+    for text in before.keys() & after.keys():
+        for node in before[text] + after[text]:
+            node.body = [ast.Expr(ast.Name(text))]
+
+
+def _outline(tree: ast.Module) -> dict[str, _Scope]:
+    """It takes the tree apart: each scope keeps only what its own frame executes."""
+    scopes: dict[str, _Scope] = {}
+
+    def read_scope(name: str, line: int, node: ast.Module | _Function) -> None:
+        scope = scopes.setdefault(name, _Scope())
+        _drop_docstring(node)
+        for statement in node.body:
+            read(statement, scope, "" if name == MODULE else f"{name}.")
+        scope.lines.append(line)
+        scope.bodies.append("\n".join(map(ast.dump, node.body)))
+        node.body = []
+
+    def read(node: ast.AST, scope: _Scope, owner: str) -> None:
+        if isinstance(node, _Function):
+            # A generator is made, or not, before its first line runs.
+            yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(node))
+            node.type_comment = "yields" if yields else None
+            read_scope(owner + node.name, _first_line(node), node)
+            return
+        if isinstance(node, ast.ClassDef):
+            _drop_docstring(node)
+            owner += f"{node.name}."
+        elif isinstance(node, ast.Call) and (text := _take_text(node)):
+            scope.texts.append(text)
+        for child in ast.iter_child_nodes(node):
+            read(child, scope, owner)
+
+    read_scope(MODULE, 0, tree)
+    return scopes
+
+
+def _drop_docstring(node: ast.Module | ast.ClassDef | _Function) -> None:
+    if ast.get_docstring(node, clean=False) is not None:
+        del node.body[0]
+
+
+def _take_text(call: ast.Call) -> _Text | None:
+    """Cut the text out of a call such as `unimplemented(...)`, where it says whose text it is."""
+    name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+    given = [each for each in call.keywords if each.arg in _TEXT_ARGUMENTS]
+    gb_type = next((each.value for each in given if each.arg == "gb_type"), None)
+    if not (_BREAK_CALL.fullmatch(name) and isinstance(gb_type, ast.Constant)):
+        return None
+    whole = "".join(map(ast.dump, given))
+    code = [piece for each in given for piece in _code_in(each.value)]
+    for each in given:
+        each.value = ast.Constant("text")
+    return _Text(str(gb_type.value), whole, code)
+
+
+def _code_in(node: ast.expr) -> list[str]:
+    match node:
+        case ast.Constant(str()) | ast.Starred(ast.Attribute(ast.Name("graph_break_hints"))):
+            return []
+        case ast.List(parts) | ast.JoinedStr(parts):
+            return [piece for part in parts for piece in _code_in(part)]
+    return [ast.dump(node)]
