@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Reading an unassigned local whose name starts with a dot.
 
 Dynamo takes such a name for the hidden argument of a comprehension, which Python always passes.

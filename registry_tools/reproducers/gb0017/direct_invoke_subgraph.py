@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Calling the private `invoke_subgraph` operator directly.
 
 Dynamo emits this operator itself, for a region that it has traced and given an identifier. It does

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Passing a symbolic size that has no example value.
 
 Dynamo turns a `SymInt` argument into a symbol of its own, starting from the example value.

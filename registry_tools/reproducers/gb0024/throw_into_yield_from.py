@@ -1,6 +1,8 @@
 # /// script
 # requires-python = ">=3.12"
 # dependencies = ["torch>=2.13,<2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Throwing into a generator that waits in `yield from`, so that a `StopIteration` arrives there.
 

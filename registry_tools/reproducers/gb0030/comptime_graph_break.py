@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Asking for a break with `comptime.graph_break()`.
 
 `comptime` is a private debugging aid that runs callbacks while Dynamo traces. The call does

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.15"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Returning an optimizer's `capturable` setting from `__bool__`.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10,<2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Returning an optimizer's flag named `init` from `__bool__`.
 

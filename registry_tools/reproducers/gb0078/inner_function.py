@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Applying `nonstrict_trace` to a function defined in the compiled function.
 
 The private `torch._dynamo.nonstrict_trace` puts a call to the real function in the graph. An inner

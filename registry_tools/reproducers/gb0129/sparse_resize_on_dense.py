@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Calling `sparse_resize_` on a dense tensor.
 
 A real sparse tensor breaks the graph before this method is reached, so this id means that the

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Calling `sparse_resize_and_clear_` on a dense tensor.
 
 Dynamo stops at a real sparse tensor sooner, under another id, so the tensor here is dense. Eager

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Reading `_base` of a tensor subclass.
 
 Dynamo does not model exactly which tensor a subclass is a view of, so it refuses this private

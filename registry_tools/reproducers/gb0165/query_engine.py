@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.15"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Calling a method of the autograd engine.
 

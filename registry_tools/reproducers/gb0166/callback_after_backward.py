@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Queueing a callback on the autograd engine from a compiled hook.
 
 The engine's queue belongs to the backward pass that is running, and Dynamo models it only under

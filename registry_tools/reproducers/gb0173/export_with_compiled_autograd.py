@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Exporting a function that hooks an intermediate tensor while compiled autograd is on.
 
 Under compiled autograd the hook is kept in a Python object that is passed to the graph at run

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Calling `str` on an object that hides its underscore attributes.
 

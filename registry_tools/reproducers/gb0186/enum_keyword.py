@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Calling a `functools.partial` whose keyword names are enum members.
 
 Python accepts a subclass of `str` as a keyword name, but Dynamo wants a plain string. It happens

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Calling `isinstance` on a proxy that reports the class of a `__slots__` descriptor.
 
 Dynamo has its own model of real slot descriptors, so only an object that claims to be one through

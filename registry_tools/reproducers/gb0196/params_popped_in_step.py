@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Removing `"params"` from a parameter group before calling `_init_group`.
 
 Dynamo gives an optimizer's private `_init_group` special handling, which looks up `"params"` in

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Returning a `_unsafe_preserve_version_counter` context from a compiled function.
 
 Dynamo turns this private context manager into graph operations that read and restore the version.

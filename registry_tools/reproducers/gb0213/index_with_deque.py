@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Indexing a tensor with a `deque`.
 
 Eager takes any sequence of integers as an index, but Dynamo has to write the index into the graph,

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Popping a torch function mode when none is active.
 

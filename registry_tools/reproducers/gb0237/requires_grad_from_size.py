@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Choosing a parameter's `requires_grad` from a dynamic size.
 

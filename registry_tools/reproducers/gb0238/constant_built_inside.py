@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Building a pytree constant in the compiled function for a `nonstrict_trace` call.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Keeping a tensor in the pytree context of a `nonstrict_trace` argument.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Returning an ordinary object from a `nonstrict_trace` function.
 

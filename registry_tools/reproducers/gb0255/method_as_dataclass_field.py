@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# contrived = true
+# ///
 """Calling a bound method that `dataclasses.fields` returned.
 
 This is contrived. Dynamo holds the fields of an object made during tracing as plain objects of

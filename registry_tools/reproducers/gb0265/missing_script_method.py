@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Calling a method that a TorchBind object does not have.
 

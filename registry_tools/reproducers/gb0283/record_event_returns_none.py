@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# contrived = true
 # ///
 """A stream subclass whose `record_event` returns no event.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Calling `torch._dynamo.step_unsupported()` under `fullgraph=True`.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Giving the raw `while_loop` operator a bare tensor as its additional inputs.
 

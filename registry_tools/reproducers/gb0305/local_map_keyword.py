@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13,<2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Passing a keyword argument through the private `local_map_hop` operator.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Leaving the operands out of a call to the raw `cond` operator.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10,<2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Running the raw `associative_scan` operator over an empty tensor.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Forwarding a keyword argument through `wrap_with_set_grad_enabled`.
 

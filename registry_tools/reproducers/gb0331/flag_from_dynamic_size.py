@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Deciding the flag of `wrap_with_set_grad_enabled` from a dynamic size.
 

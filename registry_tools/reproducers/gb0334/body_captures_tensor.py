@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Capturing a tensor in the body of `wrap_with_autocast`.
 

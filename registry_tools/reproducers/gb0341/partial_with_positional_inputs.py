@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Giving the raw `associative_scan` operator a `functools.partial` and three positional arguments.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Enabling `wrap_with_autocast` according to a dynamic size.
 

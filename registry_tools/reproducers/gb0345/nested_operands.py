@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Giving `strict_mode` a list as one of its operands.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Setting `ctx._materialize_non_diff_grads` in an `autograd.Function`.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Creating a reference-type opaque object inside the compiled function.
 

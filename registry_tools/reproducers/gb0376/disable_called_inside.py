@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Calling `torch._dynamo.disable` inside a compiled function.
 

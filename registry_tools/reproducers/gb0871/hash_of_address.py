@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Hashing an object by a tensor's `data_ptr`.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Passing a dictionary view to functorch's private `_autograd_grad`.
 

@@ -1,6 +1,8 @@
 # /// script
 # requires-python = ">=3.13"
 # dependencies = ["torch>=2.15"]
+# [tool.regtool]
+# contrived = true
 # ///
 """`copy.replace` on a `SimpleNamespace` subclass whose constructor can return something else.
 

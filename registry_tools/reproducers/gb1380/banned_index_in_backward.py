@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Indexing a gradient in `backward` after banning `__getitem__` there.
 

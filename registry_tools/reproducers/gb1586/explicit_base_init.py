@@ -1,4 +1,5 @@
 # /// script
+# requires-python = "<3.14"
 # dependencies = ["torch>=2.16"]
 # ///
 """Calling `__init__` through a built-in base class.

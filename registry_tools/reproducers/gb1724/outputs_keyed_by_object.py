@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Passing `autograd.grad` a dictionary of losses keyed by tensors.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Reading a member of an opaque object that was not registered.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Binding a built-in class method to something that only looks like a class.
 

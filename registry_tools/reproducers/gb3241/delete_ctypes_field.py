@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13,<2.16"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Deleting a field of a `ctypes.Structure`.
 

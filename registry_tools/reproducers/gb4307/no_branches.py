@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Calling the raw `switch` operator with an empty list of branches.
 

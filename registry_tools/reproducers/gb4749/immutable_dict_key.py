@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13,<2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Using FX's `immutable_dict`, taken from an enum, as a dictionary key.
 

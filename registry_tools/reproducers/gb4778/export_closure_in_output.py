@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Exporting a module whose output holds a closure over a tensor.
 

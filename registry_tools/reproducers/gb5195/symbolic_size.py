@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Asking `elementwise_dtypes` about a dynamic size.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Giving the raw `switch` operator its branches in a dictionary.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Giving `executorch_call_delegate` an exported program in place of a lowered module.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Passing a module built in the compiled function to a `nonstrict_trace` function.
 

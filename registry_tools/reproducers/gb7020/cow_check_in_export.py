@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Branching on copy-on-write state in a strictly exported module.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Calling `object.__new__` for a subclass of `dict`.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Replacing an object's `__dict__` with a dictionary that has an integer key.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.14"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Passing the options to the raw `flex_gemm` operator by keyword.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Getting one opaque object from a `USE_REAL` method of another.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.15"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Broadcasting a `torch.Size` that holds a number computed from the data.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# contrived = true
 # ///
 """Asking for the accelerator's stream inside a stream of another device.
 
