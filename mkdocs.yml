@@ -6,17 +6,5 @@ hooks: [registry_tools/site/mkdocs_hook.py]
 extra:
   regtool:
     torch: !ENV [REGTOOL_TORCH, null]
-nav:
-  - Find a break: index.md
-  - All breaks: breaks.md
-  - Not a graph break: not-a-break.md
-  - Registry health: health.md
-  - regtool manual:
-      - Your own graph breaks: triage.md
-      - Linting the registry: lint.md
-      - Lint rules: rules.md
-      - Switching a PyTorch checkout: pytorch-checkout.md
-      - Writing a reproducer: reproducers.md
-      - Building the site: site.md
-      - Options, formats and limits: reference.md
-      - Coverage and speed: measurements.md
+theme:
+  custom_dir: registry_tools/site/theme

@@ -151,8 +151,6 @@ def compare_times(torch: TorchSource, scratch: Path) -> None:
     path.write_text(_edit("hint", text, site, random.Random(0)), encoding="utf-8")
     show("--changed after a hint's edit", "empty", "--changed", "HEAD")
     show("a full run after the same", "whole")
-    path.write_text(_edit("no call", text, site, random.Random(0)), encoding="utf-8")
-    show("then --changed after a function's edit", "whole", "--changed", "HEAD")
     path.write_text(text, encoding="utf-8")
 
 

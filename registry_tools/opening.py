@@ -49,7 +49,7 @@ def open_corpus(options: Options, only: "Collection[str] | None" = None) -> "Cor
     return read_corpus(options.corpus, only, options.extra_corpus)
 
 
-def open_pool(options: Options) -> "Pool":
+def open_pool(options: Options, preload: "Collection[str]" = ()) -> "Pool":
     """Use it in a `with` block: it starts workers."""
     from registry_tools.runner.pool import DEFAULT_TIMEOUT, Pool
     from registry_tools.torches.interpreter import find_interpreter
@@ -59,6 +59,7 @@ def open_pool(options: Options) -> "Pool":
         jobs=options.jobs,
         timeout=options.timeout or DEFAULT_TIMEOUT,
         use_cache=not options.no_cache,
+        preload=preload,
     )
     pool.torch.require_registry()
     return pool

@@ -11,6 +11,10 @@ ALTERNATIVE = "\nOr: "
 _BRACE = re.compile(r"[{}]")
 _EXPRESSION_START = re.compile(r"\{\s*[\w('\"\[*-]")
 _DICT_START = re.compile(r"\{\s*(['\"])[^'\"]*\1\s*:")
+_SENTENCE_START = re.compile(r"\s*\n|[A-Z][a-z]| +(?:Detected|Dynamo|This)\b")
+_SENTENCE_END = re.compile(r"(?:[a-z)`]\. |\n)\s*\Z")
+_NO_MEANING = {"self", "tx", "str", "repr", "join", "as_python_constant", "for", "in", "if", "else"}
+_SPELLED_OUT = {"fn": "function", "e": "error", "exc": "error", "msg": "message", "obj": "object"}
 
 
 class Piece(NamedTuple):
@@ -81,3 +85,20 @@ def fits(text: str, template: str) -> bool:
             return False
         position += len(literal)
     return subject.endswith(rest[-1], position)
+
+
+def readable(template: str) -> list[Piece]:
+    """For a reader: a placeholder is a plain word, and one that is a whole sentence is left out."""
+    found = list(pieces(template.strip()))
+    while len(found) > 1 and found[0].is_placeholder and _SENTENCE_START.match(found[1].text):
+        found[:2] = [found[1]._replace(text=found[1].text.lstrip())]
+    while len(found) > 1 and found[-1].is_placeholder and _SENTENCE_END.search(found[-2].text):
+        found[-2:] = [found[-2]._replace(text=found[-2].text.rstrip())]
+    return [Piece(_word_for(each.text), True) if each.is_placeholder else each for each in found]
+
+
+def _word_for(expression: str) -> str:
+    names = re.findall(r"[A-Za-z]\w*", re.sub(r"""(["']).*?\1|![rsa]\b|\b__\w+""", "", expression))
+    plain = [name for name in names if name not in _NO_MEANING]
+    word = plain[-1].replace("_", " ").strip() if plain else "value"
+    return _SPELLED_OUT.get(word, word)

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from registry_tools.corpus.survey import SurveyResults
 from registry_tools.files import to_json
 from registry_tools.formats.corpus import RunSummary
 from registry_tools.lint.baseline import Baseline
@@ -9,6 +10,7 @@ from registry_tools.lint.findings import LintReport
 from registry_tools.lint.manual import RuleList
 from registry_tools.registry.diff import RegistryDiff
 from registry_tools.registry.models import RegistryDocument
+from registry_tools.remedies.report import FixReport
 from registry_tools.triage.budget import Budget
 from registry_tools.triage.explain import Explained
 from registry_tools.triage.report import TriageReport
@@ -20,6 +22,7 @@ _FILES: dict[str, type[BaseModel]] = {
     "baseline": Baseline,
     "budget": Budget,
     "record": EnvironmentRecord,
+    "survey": SurveyResults,
 }
 _REPORTS: dict[str, type[BaseModel]] = {
     "lint": LintReport,
@@ -29,6 +32,7 @@ _REPORTS: dict[str, type[BaseModel]] = {
     "diff": RegistryDiff,
     "explain": Explained,
     "triage": TriageReport,
+    "fix": FixReport,
 }
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 

@@ -2,12 +2,9 @@
 
 import io
 import json
-import os
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from registry_tools import site
 from registry_tools.messages.identify import Identifier, identified
@@ -36,21 +33,16 @@ def in_python(text):
 
 
 @pytest.fixture(scope="module")
-def in_browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on the PATH.")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program).new_page()
-        page.add_script_tag(path=Path(site.__file__).parent / "assets/paste.js")
-        page.add_script_tag(content=f"const data = {json.dumps(paste_data(IDENTIFIER))};")
+def in_browser(browser):
+    page = browser.new_page()
+    page.add_script_tag(path=Path(site.__file__).parent / "assets/paste.js")
+    page.add_script_tag(content=f"const data = {json.dumps(paste_data(IDENTIFIER))};")
 
-        def read(text):
-            answer = page.evaluate("text => readPaste(text, data)", text)
-            return {key: set(values) for key, values in answer.items()}
+    def read(text):
+        answer = page.evaluate("text => readPaste(text, data)", text)
+        return {key: set(values) for key, values in answer.items()}
 
-        yield read
+    return read
 
 
 @pytest.fixture(params=["python", "browser"])

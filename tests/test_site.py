@@ -3,12 +3,10 @@
 import json
 import os
 import re
-import shutil
 import subprocess
+import sys
 import threading
-from functools import partial
 from http.client import HTTPConnection
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urldefrag
 
@@ -20,15 +18,19 @@ from conftest import (
     Checkout,
     call,
     functions,
+    process,
+    program_or_skip,
     refused,
     regtool,
     revision,
     script,
     write,
 )
-from playwright.sync_api import expect, sync_playwright
+from firefox import ENTER, firefox
+from playwright.sync_api import expect
 
 from registry_tools.corpus.scripts import read_script
+from registry_tools.site.serving import local_server
 
 HOSTILE = (
     "zebra </title><img src=x onerror=alert(1)> {{ 7*7 }} {% x %} __init__ *a* a|b &amp; "
@@ -41,7 +43,7 @@ USER_HINT = "Your own code may be wrong."
 
 def make_inputs(root):
     entries = {
-        "GB0001": [revision("Tensor branch", "msg", []), revision("Old jump")],
+        "GB0001": [revision("Tensor branch", "msg", []), revision("Old jump"), revision("_type")],
         "GB0002": [revision(HOSTILE, LONG, [LONG], LONG, Additional_Info=[LONG])],
         "GB0003": [revision("Long gone")],
         "GB0004": [revision("Never seen")],
@@ -63,7 +65,7 @@ def make_inputs(root):
     }
     write(corpus / "gb0001/edited_fixed.py", script("return 'unverified'"))
     write(corpus / "gb0001/note.md", "A **maintainer's** note.")
-    write(corpus / "exemptions.toml", 'GB0004 = "An earlier check always fires."')
+    write(corpus / "exemptions.toml", 'GB0004 = "An earlier check always fires. See GB0001."')
     breaks = {"outcome": "break-resumed", "ids": ["GB0001"], "reproduced": True, "eager": "runs"}
     for release, facts in {
         "9.0.0": {"outcome": "break-resumed", "ids": ["GB0003"]},
@@ -78,34 +80,30 @@ def make_inputs(root):
             "version": 1,
             "release": release,
             "python": "3.11.0",
-            "live": ["GB0001"],
+            "live": ["GB0001", *["GB0500"] * (release == "9.10.0")],
             "scripts": scripts,
         }
         write(corpus / f"records/{release}.json", json.dumps(record))
+    runs = {f"zoo {name} training": ["GB0001 zoo/net.py:3"] * (name != "c") for name in "abc"}
+    runs = {name: {"outcome": "compiled", "sites": sites} for name, sites in runs.items()}
+    results = {"version": 1, "python": "3.11.0", "packages": {}, "runs": runs}
+    write(corpus / "survey/results.json", json.dumps(results))
+    labels = {"version": 1, "sites": {"GB0001 zoo/net.py:3": ["gb0001/branch.py"]}}
+    write(corpus / "survey/causes.json", json.dumps(labels))
     return ["--torch", root, "--corpus", corpus]
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     root = tmp_path_factory.mktemp("site")
-    built = regtool("docs", "build", *make_inputs(root / "in"), "--out", root / "www/sub/path")
-    assert built.exit_code == 0 and "recorded on torch 9.1.0" in built.output
-    handler = partial(SimpleHTTPRequestHandler, directory=root / "www")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    out = root / "www/sub/path"
+    with local_server(root / "www", 0, out / "404.html") as server:
+        url = f"http://127.0.0.1:{server.server_port}/sub/path/"
+        built = regtool("docs", "build", *make_inputs(root / "in"), "--out", out, "--site-url", url)
+        assert built.exit_code == 0 and "recorded on torch 9.1.0" in built.output
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/sub/path/"
+        yield url
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on the PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
 @pytest.fixture
@@ -122,7 +120,7 @@ def page(browser, site):
     )
     yield opened
     context.close()
-    assert faults == []
+    assert [each for each in faults if "status of 404" not in str(each)] == []
 
 
 def text_of(page, selector="article"):
@@ -133,8 +131,9 @@ def test_a_page_claims_only_what_was_recorded(page):
     page.goto("gb/gb0001.html")
     text = text_of(page)
     order = [
-        WHY,
+        WHY.replace("{branch.name}", "name"),
         "A limit of Dynamo",
+        "Seen in 2 of 3 models: a (zoo), b (zoo).",
         "A maintainer's note.",
         "Gives GB0001 on torch 9.1.0",
         "Verified on torch 9.1.0",
@@ -148,8 +147,8 @@ def test_a_page_claims_only_what_was_recorded(page):
         "torch/_dynamo/tracer.py:3",
     ]
     places = [text.index(part) for part in order]
-    assert places == sorted(places) and "unverified" not in text
-    assert text_of(page, "var") == "{branch.name}"
+    assert places == sorted(places) and "unverified" not in text and "_type" not in text
+    assert text_of(page, "var") == "name"
     assert text_of(page, ".after .hll") == NO_BRANCH
 
 
@@ -158,6 +157,78 @@ def test_a_page_with_no_example_says_why(page):
     assert "Retired." in text_of(page)
     page.goto("gb/gb0004.html")
     assert "An earlier check always fires." in text_of(page)
+    page.click("article >> text=GB0001")
+    expect(page).to_have_url(re.compile("gb/gb0001.html"))
+    page.goto("gb/gb0500.html")
+    assert "A newer release printed it: torch 9.10.0" in text_of(page)
+
+
+@pytest.mark.parametrize("address", ["gb/GB0001.html", "gb/gb1.html", "gb0001"])
+def test_an_id_that_is_spelled_otherwise_arrives(page, site, address):
+    page.goto(address, wait_until="commit")
+    expect(page).to_have_url(site + "gb/gb0001.html")
+
+
+def test_the_404_page_names_the_id_and_has_the_box(page, site):
+    assert page.goto("gb/gb0777.html").status == 404
+    assert "GB0777" in text_of(page, "h1") and "any other release" in text_of(page)
+    page.fill("#paste", "branch")
+    page.press("#paste", "Enter")
+    expect(page).to_have_url(re.compile(re.escape(site) + "gb/gb0001.html"))
+
+
+@pytest.mark.parametrize(
+    ("paste", "part"),
+    [
+        ("Recompiling function step in train.py:3", "recompiles"),
+        ("torch._dynamo.exc.InternalTorchDynamoError: KeyError: 1", "internal-errors"),
+        ("torch._dynamo.exc.BackendCompilerFailed: backend='x' raised:", "backend-failures"),
+        ("torch.OutOfMemoryError: CUDA out of memory.", "out-of-memory"),
+        ("Could not guard on data-dependent expression u0 > 1", "data-dependent-guards"),
+    ],
+)
+def test_what_is_no_break_leads_to_its_remedy(page, paste, part):
+    page.goto("index.html")
+    page.fill("#paste", paste)
+    page.press("#paste", "Enter")
+    expect(page).to_have_url(re.compile(f"not-a-break.html#{part}$"))
+    assert text_of(page, f"#{part} + p + p").startswith("What to do.")
+
+
+def test_the_header_finds_a_break_by_its_name_and_the_manual(page):
+    page.goto("health.html")
+    field, links = page.locator("input[name=query]"), page.locator(".md-search-result__link")
+    for query, address in (
+        ("Tensor branch", "gb/gb0001.html"),
+        ("gb 4", "gb/gb0004.html"),
+        ("budgets", "ci.html"),
+    ):
+        field.fill("")
+        field.press_sequentially(query)
+        expect(links.first).to_have_attribute("href", re.compile(address), timeout=30_000)
+
+
+def test_the_table_keeps_its_order_and_filters_in_the_address(page):
+    page.goto("breaks.html")
+    page.select_option("[name=status]", "live")
+    page.dblclick("th[data-sort=id] button")
+    assert page.url.endswith("breaks.html?status=live&sort=-id")
+    page.goto(page.url + "#")
+    page.reload()
+    expect(page.locator("#breaks tbody tr:visible a")).to_have_text(["GB0004", "GB0002", "GB0001"])
+
+
+def test_the_site_works_in_firefox(site, tmp_path):
+    with firefox(program_or_skip("firefox", "firefox-esr"), tmp_path) as tab:
+        tab.open(site + "gb/gb0777.html")
+        tab.type_into("#paste", WHY.replace("{branch.name}", "x") + ENTER)
+        tab.wait_until("location.href.endsWith('/sub/path/gb/gb0001.html')")
+        tab.type_into("input[name=query]", "never seen")
+        tab.wait_until("document.querySelector('.md-search-result__link').href.includes('gb0004')")
+        tab.open(site + "breaks.html?text=zebra")
+        tab.wait_until("document.getElementById('shown').textContent == '1 of 4'")
+        tab.open(site + "gb/GB1.html")
+        tab.wait_until("document.querySelector('h1').textContent.startsWith('GB0001')")
 
 
 def test_the_fix_can_be_copied(page):
@@ -184,13 +255,13 @@ def test_a_paste_leads_to_its_page(page, paste):
     page.goto("index.html")
     page.fill("#paste", paste)
     page.press("#paste", "Enter")
-    expect(page).to_have_url(re.compile(r"/sub/path/gb/gb0001\.html$"))
+    expect(page).to_have_url(re.compile(r"/sub/path/gb/gb0001\.html(#.*)?$"))
 
 
 def test_a_paste_that_fits_nothing_says_so(page):
     page.goto("index.html")
     page.fill("#paste", "we took the Tensor branch out last week")
-    expect(page.locator("#finder-status")).to_contain_text("No graph break was recognised")
+    expect(page.locator("#finder-status")).to_contain_text("Nothing was recognised")
     page.fill("#paste", "GB0777")
     expect(page.locator("#finder-status")).to_contain_text("not in this release")
 
@@ -213,7 +284,7 @@ def test_registry_text_shows_as_typed_everywhere(page):
     page.goto("gb/gb0002.html")
     assert page.title().startswith(f"GB0002: {HOSTILE}")
     assert text_of(page, "h1").startswith(f"GB0002: {HOSTILE}")
-    assert text_of(page).count(" ".join(LONG.split())) == 4
+    assert text_of(page).count(" ".join(LONG.split())) == 3
     assert page.locator("img, article script, a[href*='a.example']").count() == 0
     page.goto("breaks.html")
     assert HOSTILE in text_of(page)
@@ -269,7 +340,10 @@ def test_out_removes_only_what_regtool_wrote(tmp_path):
 def test_pages_of_the_real_torch_show_the_real_message(tmp_path):
     write(tmp_path / "corpus/gb0170/branch.py", script(BRANCH))
     assert regtool("docs", "generate", "--corpus", "corpus", "--out", "out").exit_code == 0
-    assert len(list(Path("out/gb").iterdir())) == 517
     text = Path("out/gb/gb0170.md").read_text()
-    assert "Graph break in user code at branch.py:6" in text and "<var>{trace_info}</var>" in text
-    assert "/tmp" not in text and "site-packages" not in text
+    assert len(list(Path("out/gb").iterdir())) == 517 and "trace_info}</var>" not in text
+    assert "/tmp" not in text and "site-packages" not in text and "<div>_gb_type" not in text
+    write(Path("branch.py"), re.search(r"```python.*\n((?s:.*?))```", text)[1])
+    ran = process(sys.executable, "branch.py", env=os.environ | {"TORCH_LOGS": "graph_breaks"})
+    (place,) = set(re.findall(r"branch\.py:\d+", ran.stderr))
+    assert f"Graph break in user code at {place}" in text

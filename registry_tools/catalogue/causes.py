@@ -1,11 +1,14 @@
 """A reproducer and its fix, with only those claims that a run supports."""
 
 import difflib
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from registry_tools.catalogue.evidence import Evidence, Span
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Script
+from registry_tools.corpus.survey import Model
 from registry_tools.verify.records import Environment, ScriptRecord
 
 
@@ -23,6 +26,24 @@ class Cause:
     spans: list[Span]
     compiles_from: str | None
     """A later release than the reader's, from which on it compiles as it is."""
+    compiled_before: str | None = None
+    """The last earlier release on which it did."""
+    seen_in: Sequence[Model] = ()
+    """The models of the survey that meet this cause."""
+
+    @property
+    def anchor(self) -> str:
+        return "cause-" + re.sub(r"[^a-z0-9]+", "-", self.script.path.stem.lower()).strip("-")
+
+    @property
+    def upgrade(self) -> str | None:
+        """What another release does for it, in a sentence or two."""
+        if not self.compiles_from:
+            return None
+        words = f"From torch {self.compiles_from} on, the first script compiles as it is."
+        if self.compiled_before:
+            words += f" So it did on {self.compiled_before}: the break came in between."
+        return words
 
     @property
     def is_mistake(self) -> bool:
@@ -33,6 +54,7 @@ class Cause:
         """Its place on the page: the commonest, then those with a fix, valid code, the shortest."""
         declared = self.script.declared
         return (
+            -len(self.seen_in),
             not declared.first,
             declared.contrived,
             not self.fix,
@@ -59,7 +81,7 @@ class Cause:
         return removed, added
 
 
-def cause_of(case: Case, evidence: Evidence) -> Cause | None:
+def cause_of(case: Case, evidence: Evidence, seen_in: Sequence[Model] = ()) -> Cause | None:
     """None for a script that was run, and gave its break nowhere."""
     spans = evidence.spans(case)
     runs = ((record.environment, record.of(case)) for record in evidence.nearest_first)
@@ -73,7 +95,22 @@ def cause_of(case: Case, evidence: Evidence) -> Cause | None:
     ran_now = evidence.ran_on is not None and where[:2] == evidence.ran_on[:2]
     message = evidence.messages.get(case.script.name) if ran_now else None
     label, clean = evidence.label(case, where), _compiles_from(case, evidence, where)
-    return Cause(case.script, where, label, recorded, verified, message, spans, clean)
+    compiled = (
+        each for each, ending in evidence.endings(case).items() if ending.state == "compiles"
+    )
+    before = [each.release for each in compiled if each.order[0] < where.order[0]]
+    return Cause(
+        case.script,
+        where,
+        label,
+        recorded,
+        verified,
+        message,
+        spans,
+        clean,
+        before[-1] if before else None,
+        seen_in,
+    )
 
 
 def _compiles_from(case: Case, evidence: Evidence, broken: Environment) -> str | None:

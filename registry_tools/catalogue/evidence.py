@@ -10,7 +10,9 @@ from packaging.version import InvalidVersion, Version
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import OUTCOME_WORDS
+from registry_tools.messages.identify import Identifier
 from registry_tools.verify.hints import HintChecks
+from registry_tools.verify.messages import shown_messages
 from registry_tools.verify.recording import completed, records_of
 from registry_tools.verify.records import CPU, Environment, EnvironmentRecord, device_of
 
@@ -55,7 +57,6 @@ class Evidence:
     """Where the scripts were run just now, if they were."""
     messages: dict[str, str] = field(default_factory=dict)
     """What torch printed for each script there."""
-    recompile_reasons: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def nearest_first(self) -> list[EnvironmentRecord]:
@@ -161,10 +162,6 @@ def fresh_evidence(
     cases = [result.case for result in checks.results]
     records |= {run.environment: completed(run, records.values(), cases) for run in runs}
     ordered = sorted(records.values(), key=lambda record: record.environment.order)
-    evidence = Evidence(release, runs[0].python, ordered, runs[0].environment)
-    for result in checks.results:
-        if result.compiled:
-            name = result.case.script.name
-            evidence.messages[name] = result.compiled.shown_text(result.case.gb_id)
-            evidence.recompile_reasons[name] = result.compiled.report.recompile_reasons
-    return evidence
+    identifier = Identifier(checks.linked.registry.id_of_type)
+    messages = shown_messages(checks.results, checks.pool, identifier)
+    return Evidence(release, runs[0].python, ordered, runs[0].environment, messages)

@@ -36,33 +36,35 @@ def page_hints(
     return found
 
 
-def _examples(count: int, total: int) -> str:
-    if count < total:
-        return f"{count} of the {total} examples"
-    return "the example" if total == 1 else "the examples"
+def _examples(some: Sequence[Cause], total: int) -> str:
+    if len(some) < total:
+        return ", ".join(f'"{cause.script.title.rstrip(".")}"' for cause in some)
+    return "the example" if total == 1 else "every example"
 
 
 def _eager_checks(causes: Sequence[Cause]) -> Iterator[HintCheck]:
-    outcomes = [cause.recorded.eager for cause in causes if cause.recorded and cause.recorded.eager]
-    if failing := outcomes.count("fails"):
-        yield HintCheck(True, f"True of {_examples(failing, len(outcomes))}: eager fails too.")
-    if running := outcomes.count("runs"):
-        yield HintCheck(False, f"Not true of {_examples(running, len(outcomes))}: eager runs.")
+    known = [cause for cause in causes if cause.recorded and cause.recorded.eager]
+    if failing := [cause for cause in known if cause.is_mistake]:
+        yield HintCheck(True, f"True of {_examples(failing, len(causes))}: eager fails too.")
+    if running := [cause for cause in known if not cause.is_mistake]:
+        yield HintCheck(False, f"Not true of {_examples(running, len(causes))}: eager runs.")
 
 
 def _setting_checks(hint: str, causes: Sequence[Cause]) -> Iterable[HintCheck]:
     given = set(map(str, settings_in(hint)))
-    effects: dict[str, list[str]] = {}
+    effects: dict[str, list[tuple[str, Cause]]] = {}
     for cause in causes:
         for tried in cause.recorded.settings if cause.recorded else ():
             if (tried.instead_of or tried.setting) in given:
-                effects.setdefault(tried.setting, []).append(tried.effect)
+                effects.setdefault(tried.setting, []).append((tried.effect, cause))
     for setting, seen in effects.items():
-        if works := seen.count("works"):
+        if works := [cause for effect, cause in seen if effect == "works"]:
             opening = "Verified:" if setting in given else "What works:"
-            text = f"{opening} with `{setting}`, no break is left in {_examples(works, len(seen))}."
+            text = (
+                f"{opening} with `{setting}`, no break is left in {_examples(works, len(causes))}."
+            )
             yield HintCheck(True, text)
-        elif "moves" in seen:
+        elif "moves" in dict(seen):
             yield HintCheck(False, f"`{setting}` removes this break, but another failure follows.")
         else:
             yield HintCheck(False, f"Does not work: `{setting}` leaves the break in place.")

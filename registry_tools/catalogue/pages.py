@@ -1,5 +1,7 @@
 """One page's content for each id."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +12,7 @@ from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.catalogue.verdict import Verdict, verdict_of
 from registry_tools.comparison import closest, is_expression
 from registry_tools.corpus.reader import Case, Corpus
+from registry_tools.corpus.survey import Model, read_prevalence
 from registry_tools.linking import LinkedRegistry
 from registry_tools.messages.identify import Identifier
 from registry_tools.placeholders import ALTERNATIVE, has_prose
@@ -17,6 +20,8 @@ from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry
 
 _MAX_RELATED = 6
+# Older tooling stored the name of a variable where it could not read a type.
+_IS_CODE = re.compile(r"[a-z]*_[a-z_]+|\{[^{}]*\}")
 _EXEMPTION_OPENINGS = {
     "unreachable": "No script can reach it.",
     "swallowed": "Dynamo catches it itself, so users do not see it.",
@@ -47,6 +52,12 @@ class Page:
     raised_by: list[str]
     """The recorded releases that have a call site for it."""
     note: str | None
+    seen_in: Sequence[Model]
+    """The models of the survey that meet it."""
+    remedy: str | None
+    """What to do in general, whatever the cause."""
+    successors: list[str] | None
+    """For a retired id, the ids that its examples give now. None where that is not known."""
 
     @property
     def is_live(self) -> bool:
@@ -81,6 +92,7 @@ class Catalogue:
         self.entries = linked.registry.require_readable().entries
         self.release = evidence.nearest.release if evidence.nearest else None
         """The release whose results the pages rest on."""
+        self.prevalence = read_prevalence(corpus.roots)
         self._pages: dict[str, Page] = {}
         self.cases: dict[str | None, list[Case]] = {}
         for case in corpus.cases:
@@ -108,14 +120,35 @@ class Catalogue:
             self._pages[gb_id] = self._build(self.entries[gb_id])
         return self._pages[gb_id]
 
+    def causes(self, gb_id: str) -> list[Cause]:
+        found = (
+            cause_of(case, self.evidence, self.prevalence.models.get(case.script.name, ()))
+            for case in self.cases.get(gb_id, ())
+        )
+        return sorted(filter(None, found), key=lambda x: (x.release != self.release, *x.rank))
+
+    @cached_property
+    def releases(self) -> dict[str, list[str]]:
+        """For each id, the recorded releases that have a call site for it."""
+        found: dict[str, dict[str, None]] = {}
+        for record in self.evidence.records:
+            for gb_id in record.live:
+                found.setdefault(gb_id, {})[record.release] = None
+        return {gb_id: list(releases) for gb_id, releases in found.items()}
+
+    def _successors(self, gb_id: str, causes: list[Cause]) -> list[str] | None:
+        shown = {cause.script.name for cause in causes}
+        cases = [case for case in self.cases.get(gb_id, ()) if case.script.name in shown]
+        runs = [self.evidence.nearest_first[0].of(case) for case in cases if self.release]
+        ids = [each for run in runs if run for each in run.ids[:1] if each != gb_id]
+        all_compile = bool(runs) and all(run and run.outcome == "compiled" for run in runs)
+        return list(dict.fromkeys(ids)) if ids or all_compile else None
+
     def _build(self, entry: Entry) -> Page:
         gb_id, stored = entry.gb_id, entry.current
         sites = self.linked.live.get(gb_id, [])
         release = self.release
-        causes = list(
-            filter(None, (cause_of(case, self.evidence) for case in self.cases.get(gb_id, ())))
-        )
-        causes.sort(key=lambda cause: (cause.release != release, *cause.rank))
+        causes = self.causes(gb_id)
         current = [cause for cause in causes if cause.release and cause.release == release]
         texts = merge_hints(site.hints for site in sites) if sites else ()
         if not any(site.hints_complete for site in sites):
@@ -126,7 +159,7 @@ class Catalogue:
         return Page(
             gb_id=gb_id,
             gb_type=stored.gb_type,
-            former_types=entry.types[1:],
+            former_types=[name for name in entry.types[1:] if not _IS_CODE.fullmatch(name)],
             sites=sites,
             explanations=self.explanations(gb_id),
             contexts=list(dict.fromkeys(filter(str.strip, contexts))),
@@ -137,9 +170,10 @@ class Catalogue:
             causes=causes,
             current_causes=current,
             why_no_example=None if current else self._why_no_example(gb_id, causes),
-            raised_by=list(
-                dict.fromkeys(each.release for each in self.evidence.records if gb_id in each.live)
-            ),
+            raised_by=self.releases.get(gb_id, []),
+            seen_in=self.prevalence.models.get(gb_id, ()),
+            remedy=self.corpus.remedies.get(gb_id),
+            successors=None if sites else self._successors(gb_id, causes),
             note=self.corpus.note(gb_id),
         )
 
@@ -148,6 +182,11 @@ class Catalogue:
             return None if causes else "It is retired, so nothing gives it on this release."
         exemption = self.corpus.exemptions.get(gb_id)
         if exemption and exemption.applies_to(self.evidence.release):
+            if causes:
+                return (
+                    f"On {self.label} no script gives it. {exemption.reason} "
+                    "What follows ran on another release."
+                )
             return f"{_EXEMPTION_OPENINGS[exemption.kind]} {exemption.reason}"
         if causes:
             return None

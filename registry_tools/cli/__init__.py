@@ -20,12 +20,14 @@ _COMMANDS = (
     "explain",
     "triage",
     "run",
+    "fix",
     "lint",
     "validate",
     "rules",
     "diff",
     "corpus",
     "docs",
+    "survey",
     "schema",
 )
 
@@ -68,7 +70,7 @@ class _Commands(click.Group):
 def main(ctx: click.Context) -> None:
     """Understand torch.compile's graph breaks, and keep their registry true.
 
-    Hit a graph break? Use explain, triage or run. Working on Dynamo? Use lint.
+    Hit a graph break? Use run, fix, triage or explain. Working on Dynamo? Use lint.
     """
     from registry_tools.settings import load_settings
 

@@ -1,12 +1,10 @@
 """`regtool docs`."""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
 from registry_tools.cli.options import PATH, say, with_options
-from registry_tools.errors import RegtoolError
 from registry_tools.options import Options
 
 _STATIC = click.option("--static/--no-static", help="Run nothing: use the recorded results.")
@@ -22,7 +20,11 @@ def command() -> None:
 
 @command.command()
 @_OUT
-@click.option("--site-url", metavar="URL", help="Where it will be served, for the 404 page.")
+@click.option(
+    "--site-url",
+    metavar="URL",
+    help="Where it will be served. The 404 page needs it under a sub-path.",
+)
 @_STATIC
 @with_options(runs_scripts=True)
 def build(options: Options, out: Path, site_url: str | None) -> None:
@@ -56,20 +58,10 @@ def generate(options: Options, out: Path) -> None:
 @with_options(runs_scripts=True)
 def serve(options: Options, port: int) -> None:
     """Build the site, and serve it to this machine alone."""
-    from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
     from registry_tools.site.build import built_site, site_pages
+    from registry_tools.site.serving import local_server
 
     pages, _, basis = site_pages(options)
-    with built_site(pages) as site:
-        try:
-            server = ThreadingHTTPServer(
-                ("127.0.0.1", port), partial(SimpleHTTPRequestHandler, directory=str(site))
-            )
-        except OSError as error:
-            raise RegtoolError(
-                f"Cannot serve on port {port}: {error.strerror}. Try another --port."
-            ) from error
-        with server:
-            say(f"{basis}\nServing at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it).")
-            server.serve_forever()
+    with built_site(pages) as site, local_server(site, port, site / "404.html") as server:
+        say(f"{basis}\nServing at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it).")
+        server.serve_forever()

@@ -22,14 +22,17 @@ def command(options: Options, words: tuple[str, ...], output_format: str) -> Non
 
     catalogue = recorded_catalogue(options)
     catalogue.linked.require_whole_source()
-    ids = look_up(" ".join(words), catalogue)
+    hits = look_up(" ".join(words), catalogue)
+    ids = [hit.gb_id for hit in hits]
     if output_format == "json":
         matches = [page_summary(catalogue.page(gb_id)) for gb_id in ids]
         click.echo(to_json(Explained(matches=matches).model_dump()), nl=False)
     elif len(ids) == 1:
         print_page(catalogue.page(ids[0]), catalogue)
     else:
-        for gb_id in ids[:_MAX_MATCHES]:
+        for gb_id, cause, _ in hits[:_MAX_MATCHES]:
             retired = "" if gb_id in catalogue.linked.live else " (retired)"
             say(f"{gb_id}  {one_line(catalogue.entries[gb_id].current.gb_type)}{retired}")
+            if cause:
+                say(f"        {one_line(cause)}")
         say(f"\n{len(ids)} breaks fit, the best first. Read one with `regtool explain {ids[0]}`.")

@@ -119,11 +119,11 @@ def _tell_of_repair(outcome: LintOutcome) -> None:
 
 def _show_diff(outcome: LintOutcome) -> bool:
     """Whether the registry needs a change."""
-    from registry_tools.lint.repair import unified_diff
+    from registry_tools.patches import unified_diff
 
     repair, registry = outcome.repair, outcome.registry
     assert repair
-    patch = unified_diff(registry.text, repair.text, short_path(registry.path))
+    patch = unified_diff(short_path(registry.path).lstrip("/"), registry.text, repair.text)
     if repair.refusal:
         _tell_of_repair(outcome)
     elif sys.stdout.isatty():

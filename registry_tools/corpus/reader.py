@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from registry_tools.corpus.exemptions import Exemption, read_exemptions
 from registry_tools.corpus.scripts import Script, read_script
 from registry_tools.errors import RegtoolError
-from registry_tools.files import read_text
+from registry_tools.files import read_text, read_toml
 from registry_tools.registry.models import ID_PATTERN
 
 BUNDLED = Path(__file__).parent.parent / "reproducers"
@@ -34,6 +35,14 @@ class Corpus:
     strays: list[tuple[str | None, Path, str]] = field(default_factory=list)
     """Scripts that are filed where they will never run: their id, their path, and why."""
     exemptions: dict[str, Exemption] = field(default_factory=dict)
+
+    @cached_property
+    def remedies(self) -> dict[str, str]:
+        """For an id with many causes, what to do whichever it is."""
+        tables = [read_toml(path) for path in self._newest("remedies.toml")]
+        return {
+            key: " ".join(str(text).split()) for each in tables[::-1] for key, text in each.items()
+        }
 
     @property
     def root(self) -> Path:

@@ -68,6 +68,10 @@ class Declarations(BaseModel):
     """The commonest cause of its id, which leads the page."""
     contrived: bool = False
     """No ordinary program does this, so what it shows about hints is only a note."""
+    example_of: list[str] = Field(default=[], alias="example-of")
+    """Patterns of the real sites that it stands for, as `catalogue/clues.py` reads them."""
+    mended_by: str | None = Field(default=None, alias="mended-by")
+    """The remedy with which `regtool fix` removes its break."""
     slow: bool = False
     """Gets five times the timeout."""
     without: list[str] = []

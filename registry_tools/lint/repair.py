@@ -1,6 +1,5 @@
 """Bringing the registry into line with the source."""
 
-import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -214,11 +213,3 @@ def _joined(stored: list[str], split: list[list[str]], written: list[str]) -> li
         key = "".join(squash(normal(fragment)) for fragment in fragments)
         hints[start : start + count] = [wholes.get(key, "".join(fragments))]
     return hints
-
-
-def unified_diff(before: str, after: str, path: str) -> str:
-    def lines(text: str) -> list[str]:
-        return [line + "\n" for line in text.removesuffix("\n").split("\n")]
-
-    name = path.lstrip("/")
-    return "".join(difflib.unified_diff(lines(before), lines(after), f"a/{name}", f"b/{name}"))

@@ -43,6 +43,8 @@ class RuleInputs:
     linked: LinkedRegistry
     earlier: Registry | None = None
     open_runtime: Callable[[], Runtime | Missing] = lambda: STATIC
+    earlier_run: "CorpusRun | None" = None
+    """Results to judge, in place of running the corpus."""
 
     def missing(self, need: Need) -> Missing | None:
         match need:
@@ -56,7 +58,7 @@ class RuleInputs:
                 return Missing("a source file does not parse, or cannot be read")
             case "earlier" if self.earlier is None:
                 return NO_EARLIER
-            case "torch" if isinstance(self.runtime, Missing):
+            case "torch" if not self.earlier_run and isinstance(self.runtime, Missing):
                 return self.runtime
         return None
 
@@ -76,6 +78,8 @@ class RuleInputs:
     def run(self) -> "CorpusRun":
         from registry_tools.verify.corpus_run import run_corpus
 
+        if self.earlier_run:
+            return self.earlier_run
         assert isinstance(self.runtime, Runtime)
         pool, corpus, scope = self.runtime
         return run_corpus(corpus, pool, self.registry, left_out=scope.left_out if scope else ())

@@ -20,6 +20,7 @@ class Job(BaseModel):
     """`names` looks up the names in `text`, and `warm-up` tells what the worker executed."""
     text: str
     file_name: str = ""
+    arguments: tuple[str, ...] = ()
     device: str | None = None
     """The accelerator that it may use. With none, every GPU is hidden from it."""
     slow: bool = False

@@ -15,6 +15,7 @@ from registry_tools.cache import Cache, digest
 from registry_tools.options import usable_cores
 from registry_tools.runner.jobs import Executed, Job, Report
 from registry_tools.runner.processes import CAN_FORK, Worker, broken_environment, kill_descendants
+from registry_tools.runner.worker import executed
 from registry_tools.torches.interpreter import Interpreter
 from registry_tools.torches.source import TorchSource
 
@@ -44,7 +45,10 @@ class Pool:
         timeout: float = DEFAULT_TIMEOUT,
         use_cache: bool = True,
         fork: bool = CAN_FORK,
+        preload: Iterable[str] = (),
     ) -> None:
+        """`preload`: modules that a worker imports before it forks."""
+        self._variables = {"REGTOOL_PRELOAD": " ".join(preload), executed.VARIABLE: ""}
         self.interpreter = interpreter
         self.torch = TorchSource.at(interpreter.torch_root)
         self._cache = Cache(Path(__file__).parent / "worker", Report, enabled=use_cache)
@@ -53,7 +57,8 @@ class Pool:
         self._timeout = timeout
         self._name = uuid.uuid4().hex
         self._workers = [
-            Worker(interpreter.executable, self._name, fork=fork) for _ in range(count)
+            Worker(interpreter.executable, self._name, self._variables, fork=fork)
+            for _ in range(count)
         ]
         self._tried_devices: dict[str | None, bool] = {}
         self._trying = threading.Lock()
@@ -83,15 +88,14 @@ class Pool:
 
     def watch_functions(self) -> None:
         """Have each report tell what it executed. Call this before any job."""
-        for worker in self._workers:
-            worker.watches_functions = True
+        self._variables[executed.VARIABLE] = "1"
 
     def executed_by_warm_up(self) -> Executed | None:
         job = Job(mode="warm-up", text="")
         return self.run([job])[job].executed
 
     def run(self, jobs: Iterable[Job], label: str = "Running scripts") -> dict[Job, Report]:
-        watched = str(self._workers[0].watches_functions)
+        watched = self._variables[executed.VARIABLE]
         keys = {job: digest(self._setup, watched, repr(job)) for job in jobs}
         reports = {job: report for job, key in keys.items() if (report := self._cache.get(key))}
         # The slow ones go first, so that they do not run alone at the end.

@@ -15,7 +15,6 @@ import psutil
 
 from registry_tools.errors import RegtoolError
 from registry_tools.runner.jobs import Job, Report
-from registry_tools.runner.worker import executed
 
 # Forking a process that has loaded torch is unsafe on macOS, and impossible on Windows.
 CAN_FORK = sys.platform == "linux"
@@ -73,8 +72,8 @@ def broken_environment(python: str, cause: str) -> RegtoolError:
 class Worker:
     """Does jobs one after another. `close` may be called from another thread."""
 
-    def __init__(self, python: str, owner: str, *, fork: bool) -> None:
-        self.watches_functions = False
+    def __init__(self, python: str, owner: str, variables: dict[str, str], *, fork: bool) -> None:
+        self._variables = variables
         self._python = python
         self._owner = owner
         self._fork = fork
@@ -116,13 +115,12 @@ class Worker:
     ) -> subprocess.Popen[bytes]:
         if self._closed:
             raise RegtoolError("The run was interrupted.")
-        watch = "1" if self.watches_functions else ""
         return subprocess.Popen(
             [self._python, _START, *arguments],
             stdin=subprocess.DEVNULL if arguments else subprocess.PIPE,
             stdout=errors if arguments else subprocess.PIPE,
             stderr=errors,
-            env=_environment(extra | {_OWNER_VARIABLE: self._owner, executed.VARIABLE: watch}),
+            env=_environment(extra | self._variables | {_OWNER_VARIABLE: self._owner}),
             bufsize=0,
             start_new_session=True,
         )

@@ -1,4 +1,4 @@
-# The catalogue's site. The checkout's mkdocs.yml inherits this, and adds the manual.
+# The site. The checkout's mkdocs.yml inherits this.
 site_name: Graph breaks
 site_description: What each torch.compile graph break means, with examples and fixes that were run.
 strict: true
@@ -11,14 +11,27 @@ nav:
   - All breaks: breaks.md
   - Not a graph break: not-a-break.md
   - Registry health: health.md
-  - Lint rules: rules.md
+  - regtool manual:
+      - Finding your graph breaks: triage.md
+      - Fixing them: fix.md
+      - Graph breaks in CI: ci.md
+      - Which logs are read: logs.md
+      - Linting the registry: lint.md
+      - Lint rules: rules.md
+      - Switching a PyTorch checkout: pytorch-checkout.md
+      - Writing a reproducer: reproducers.md
+      - The survey of real models: survey.md
+      - Building the site: site.md
+      - Options, formats and limits: reference.md
+      - Coverage and speed: measurements.md
 theme:
   name: material
+  custom_dir: theme
   # No web font and no repo_url: either would make the site call another host.
   font: false
   icon:
     logo: material/graph-outline
-  features: [content.code.copy, navigation.tabs, navigation.top, search.highlight]
+  features: [content.code.copy, navigation.tabs, navigation.top]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -31,8 +44,7 @@ theme:
       accent: deep orange
       toggle: {icon: material/weather-sunny, name: Use the light theme}
 plugins:
-  - search:
-      separator: '[\s\-,:!=\[\]()"`/]+|\.(?!\d)|&[lg]t;'
+  - search
 markdown_extensions:
   - attr_list
   - md_in_html

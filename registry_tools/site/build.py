@@ -1,6 +1,7 @@
 """From a torch to the built site."""
 
 import logging
+import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from registry_tools.catalogue.evidence import fresh_evidence
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
+from registry_tools.files import read_bytes
 from registry_tools.lint.engine import all_rules, run_rules
 from registry_tools.lint.rule_inputs import STATIC, RuleInputs, Runtime
 from registry_tools.opening import mismatch, open_source, pool_if_any
@@ -18,6 +20,14 @@ from registry_tools.options import Options
 from registry_tools.site.generate import generate_pages
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"
+
+
+def _manual() -> dict[str, bytes]:
+    """A wheel has it inside the package, and a checkout beside it."""
+    packaged = BASE_CONFIG.with_name("manual")
+    folder = packaged if packaged.is_dir() else BASE_CONFIG.parents[2] / "docs"
+    names = re.findall(r"(?m)^ {6}- .*: (\S+\.md)$", BASE_CONFIG.read_text(encoding="utf-8"))
+    return {name: read_bytes(folder / name) for name in names}
 
 
 class SitePages(NamedTuple):
@@ -59,7 +69,7 @@ def built_site(pages: Mapping[str, bytes], site_url: str | None = None) -> Itera
 
     with tempfile.TemporaryDirectory(prefix="regtool-") as scratch:
         docs, site = Path(scratch, "docs"), Path(scratch, "site")
-        for name, content in pages.items():
+        for name, content in (_manual() | dict(pages)).items():
             (docs / name).parent.mkdir(parents=True, exist_ok=True)
             (docs / name).write_bytes(content)
         logging.basicConfig(level=logging.WARNING, format="mkdocs: %(message)s")

@@ -2,36 +2,54 @@
 
 from typing import NamedTuple
 
-from registry_tools.catalogue.evidence import Span
+from registry_tools.catalogue.evidence import Evidence, Span
 from registry_tools.catalogue.pages import Catalogue
+from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Script
 
-# A scenario's file name starts with its topic.
-_TOPICS = {
-    "guard_": "Guards and recompiles",
-    "limit_": "The recompile limit",
-    "mark_dynamic_": "`mark_dynamic`",
-    "error_": "Errors that are no graph break",
-    "precompile_": "Precompile",
-    "": "Other outcomes",
+# A scenario's file name starts with its part of the guide, and an `error_` goes by its outcome.
+_PARTS = {
+    "guard_": "recompiles",
+    "limit_": "recompile-limit",
+    "mark_dynamic_": "mark-dynamic",
+    "data_": "data-dependent-guards",
+    "precompile_": "precompile",
+}
+_PARTS_BY_OUTCOME = {
+    "internal-error": "internal-errors",
+    "backend-failure": "backend-failures",
+    "user-error": "your-own-errors",
 }
 
 
 class Scenario(NamedTuple):
     script: Script
     spans: list[Span]
-    recompile_reasons: list[str]
+    message: str | None
+    fix: Script | None
+    fixed_on: str | None
 
 
-def guide_sections(catalogue: Catalogue) -> dict[str, list[Scenario]]:
-    evidence = catalogue.evidence
-    sections: dict[str, list[Scenario]] = {title: [] for title in _TOPICS.values()}
-    for case in catalogue.cases.get(None, ()):
-        script = case.script
-        title = next(
-            title for prefix, title in _TOPICS.items() if script.path.name.startswith(prefix)
-        )
-        reasons = evidence.recompile_reasons.get(script.name, [])
-        if not script.fault:
-            sections[title].append(Scenario(script, evidence.spans(case), reasons))
-    return {title: scenarios for title, scenarios in sections.items() if scenarios}
+def _part(script: Script) -> str:
+    named = (part for prefix, part in _PARTS.items() if script.path.name.startswith(prefix))
+    return next(named, _PARTS_BY_OUTCOME.get(script.declared.outcome or "", "other"))
+
+
+def _scenario(case: Case, evidence: Evidence) -> Scenario:
+    runs = ((record.release, record.of(case)) for record in evidence.nearest_first)
+    fixed_on = next((release for release, run in runs if run and run.verifies(case.fix)), None)
+    message = evidence.messages.get(case.script.name)
+    return Scenario(
+        case.script, evidence.spans(case), message, case.fix if fixed_on else None, fixed_on
+    )
+
+
+def guide_parts(catalogue: Catalogue) -> dict[str, list[Scenario]]:
+    """By the anchor of each part. Those that have a fix come first."""
+    parts: dict[str, list[Scenario]] = {}
+    cases = (case for case in catalogue.cases.get(None, ()) if not case.script.fault)
+    for each in sorted(
+        (_scenario(case, catalogue.evidence) for case in cases), key=lambda x: not x.fix
+    ):
+        parts.setdefault(_part(each.script), []).append(each)
+    return parts

@@ -18,16 +18,22 @@ class Share(NamedTuple):
 class RuleRow(NamedTuple):
     rule: Rule
     findings: list[Finding]
+    """Those that most models meet come first."""
 
     @property
     def ids(self) -> list[str]:
-        return sorted({finding.gb_id for finding in self.findings if finding.gb_id})
+        return list(dict.fromkeys(finding.gb_id for finding in self.findings if finding.gb_id))
 
     @property
     def without_id(self) -> list[str]:
-        return [
-            finding.message.partition("\n")[0] for finding in self.findings if not finding.gb_id
-        ]
+        return [_with_place(finding) for finding in self.findings if not finding.gb_id]
+
+
+def _with_place(finding: Finding) -> str:
+    """From the top of torch or of the corpus: the rest of the path is the builder's own."""
+    parts = finding.path.split("/")
+    start = max((n for n, part in enumerate(parts) if part == "torch"), default=-2)
+    return f"{'/'.join(parts[start:])}:{finding.line}: {finding.message.splitlines()[0]}"
 
 
 class Health(NamedTuple):
@@ -39,6 +45,8 @@ class Health(NamedTuple):
     fixed: int
     shares: list[Share]
     rows: list[RuleRow]
+    urgent: dict[str, list[str]]
+    """The rules that each id fails, for those that real models meet."""
     clean: list[str]
     skipped: list[Skipped]
 
@@ -55,7 +63,8 @@ _SHARES = {
 def measure_health(catalogue: Catalogue, report: LintReport, pages: list[Page]) -> Health:
     exemptions = catalogue.corpus.exemptions_for(catalogue.evidence.release)
     ids: dict[str, list[str]] = {key: [] for key in _SHARES}
-    live = [page for page in pages if page.is_live]
+    seen = catalogue.prevalence.count
+    live = sorted((page for page in pages if page.is_live), key=lambda page: -seen(page.gb_id))
     for page in live:
         if causes := page.current_causes:
             key = "fixed" if any(cause.fix for cause in causes) else "reproduced"
@@ -64,8 +73,13 @@ def measure_health(catalogue: Catalogue, report: LintReport, pages: list[Page]) 
         else:
             key = "uncovered"
         ids[key].append(page.gb_id)
+    findings = sorted(report.findings, key=lambda each: (-seen(each.gb_id), each.gb_id or ""))
+    urgent: dict[str, dict[str, None]] = {}
+    for finding in findings:
+        if finding.gb_id and seen(finding.gb_id) and finding.severity != "note":
+            urgent.setdefault(finding.gb_id, {})[finding.rule] = None
     rows = [
-        RuleRow(rule, [finding for finding in report.findings if finding.rule == rule.name])
+        RuleRow(rule, [finding for finding in findings if finding.rule == rule.name])
         for rule in all_rules()
         if rule.name in report.checked
     ]
@@ -78,8 +92,13 @@ def measure_health(catalogue: Catalogue, report: LintReport, pages: list[Page]) 
         shares=[Share(key, title, ids[key]) for key, title in _SHARES.items() if ids[key]],
         rows=sorted(
             (row for row in rows if row.findings),
-            key=lambda row: (get_args(Severity).index(row.rule.severity), -len(row.findings)),
+            key=lambda row: (
+                get_args(Severity).index(row.rule.severity),
+                -sum(map(seen, row.ids)),
+                -len(row.findings),
+            ),
         ),
+        urgent={gb_id: list(rules) for gb_id, rules in urgent.items()},
         clean=[row.rule.name for row in rows if not row.findings],
         skipped=report.skipped,
     )

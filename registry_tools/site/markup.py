@@ -6,12 +6,12 @@ because the table of contents and the search index are made from them.
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 import markupsafe
 from markupsafe import Markup
 
-from registry_tools.placeholders import pieces
+from registry_tools.placeholders import pieces, readable
 from registry_tools.terminal import printable
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
@@ -30,9 +30,19 @@ def escape(value: object) -> str:
 
 def _escape_template(template: str) -> str:
     return "".join(
-        f"<var>{{{escape(text)}}}</var>" if is_placeholder else escape(text)
+        f"<var>{escape(text)}</var>" if is_placeholder else escape(text)
         for text, is_placeholder in pieces(template)
     )
+
+
+def with_links(html: str, pages: Container[str], base: str) -> Markup:
+    """Each id in HTML that has no links yet becomes one, where it has a page."""
+
+    def link(found: re.Match[str]) -> str:
+        gb_id = found[0]
+        return f'<a href="{base}{gb_id.lower()}.html">{gb_id}</a>' if gb_id in pages else gb_id
+
+    return Markup(re.sub(r"\bGB[0-9]{4}\b", link, escape(html)))
 
 
 def _escape_markdown(text: str) -> str:
@@ -55,8 +65,10 @@ def prose(text: str) -> Markup:
 
 
 def template(text: str) -> Markup:
-    """As `prose`, with its placeholders marked."""
-    return _with_code_spans(text.strip(), _escape_template)
+    """As `prose`, with a marked word for each placeholder."""
+    # Code spans are found with the placeholders out of the way, since those may hold backticks.
+    words = "".join(f"{{{each}}}" if is_word else each for each, is_word in readable(text))
+    return _with_code_spans(words, _escape_template)
 
 
 def paragraphs(text: str) -> Markup:

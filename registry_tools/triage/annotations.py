@@ -3,10 +3,10 @@
 import hashlib
 from collections import Counter
 
+from registry_tools.catalogue.places import display_path
 from registry_tools.files import short_path
 from registry_tools.formats.located import Located, LocatedReport, Location, RuleText, Severity
 from registry_tools.triage.budget import counted, key_of
-from registry_tools.triage.places import display_path
 from registry_tools.triage.report import Break, Other, TriageReport
 from registry_tools.triage.text import OTHER_TITLES, budget_line, frames_line
 
@@ -22,7 +22,10 @@ def _message(item: Break | Other) -> str:
     if item.fell_back_to_eager:
         lines.append("The function fell back to eager.")
     if isinstance(item, Break) and item.advice and item.advice.fix:
-        lines.append(f"Nearest example: {item.advice.cause} Its fix: {item.advice.fix}")
+        lines.append(f"Cause: {item.advice.cause} Fix: {item.advice.fix}")
+        lines += filter(None, [item.advice.when_safe])
+    elif isinstance(item, Break) and item.remedy:
+        lines.append(f"No example is known to fit. In general: {item.remedy}")
     return "\n".join(lines)
 
 

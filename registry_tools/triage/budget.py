@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from registry_tools.catalogue.places import portable_path
 from registry_tools.files import read_model, to_json, write_atomically
-from registry_tools.triage.places import portable_path
 from registry_tools.triage.report import (
     FAILURES,
     Break,

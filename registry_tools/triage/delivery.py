@@ -65,7 +65,7 @@ class Delivery:
         writer = {"github": github.render, "sarif": sarif.render}[self.output_format]
         return writer(located_report(report))
 
-    def _write(self, rendered: str) -> str | None:
+    def write(self, rendered: str) -> str | None:
         """What went wrong, if anything did."""
         if not self.output:
             return None if _echo(rendered) else "Cannot write the report. Use --output FILE."
@@ -79,7 +79,7 @@ class Delivery:
     def deliver(self, report: TriageReport) -> int:
         """Write the report, and give the exit status that it calls for."""
         status = report.gate.status if report.gate else 0
-        fault = self._write(self.render(report))
+        fault = self.write(self.render(report))
         messages = [fault] if fault else []
         is_in_view = self.output_format == "text" and not self.output
         if not (is_in_view or report.saw_compile):

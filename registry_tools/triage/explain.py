@@ -11,7 +11,8 @@ from rich.text import Text
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.corpus.scripts import Script
-from registry_tools.placeholders import pieces
+from registry_tools.corpus.survey import seen_words
+from registry_tools.placeholders import readable
 from registry_tools.terminal import printable
 
 _WIDTH = 104
@@ -20,9 +21,9 @@ _WIDTH = 104
 def _prose(text: str, style: str = "", *, template: bool = False) -> Text:
     """As `Text`, which rich never reads as markup."""
     shown = Text(style=style)
-    for part, is_placeholder in pieces(text) if template else [(text, False)]:
+    for part, is_placeholder in readable(text) if template else [(text, False)]:
         shown.append(
-            printable(f"{{{part}}}" if is_placeholder else part), "italic magenta" * is_placeholder
+            printable(f"<{part}>" if is_placeholder else part), "italic magenta" * is_placeholder
         )
     shown.highlight_regex(r"`[^`\n]+`", "cyan")
     return shown
@@ -51,9 +52,11 @@ def _script(script: Script, marked: list[int], mark: str, colour: str) -> Iterat
         yield Text.assemble((f"  {mark if number in marked else ' '} ", f"bold {colour}"), line)
 
 
-def _cause(cause: Cause) -> Iterator[Text]:
+def _cause(cause: Cause, surveyed: int) -> Iterator[Text]:
     removed, added = cause.changed_lines
     yield _heading(f"Cause: {cause.script.title}")
+    if cause.seen_in:
+        yield _indented(_prose(seen_words(cause.seen_in, surveyed), "dim"))
     yield from _script(cause.script, removed, "-", "red")
     if cause.fix:
         yield _heading(f"Fix, verified on torch {cause.where}: {cause.fix.title}")
@@ -61,10 +64,10 @@ def _cause(cause: Cause) -> Iterator[Text]:
     yield Text()
     if cause.release is None:
         yield _indented(Text("This script has not been run as it stands.", "yellow"))
-    if cause.compiles_from:
-        yield _indented(
-            Text(f"Upgrading fixes this: it compiles from torch {cause.compiles_from}.", "green")
-        )
+    if cause.upgrade:
+        yield _indented(Text(f"Upgrading fixes this. {cause.upgrade}", "green"))
+    if remedy := cause.script.declared.mended_by:
+        yield _indented(_prose(f"`regtool fix` can try to mend this in your program ({remedy})."))
     spans = (
         " ".join([f"{span.label}:", span.ending.words, *span.ending.ids]) for span in cause.spans
     )
@@ -85,8 +88,10 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
         yield _indented(_prose(explanation, template=True), 0)
     yield _heading(page.verdict.title)
     yield _indented(_prose(page.verdict.reason))
+    if page.remedy:
+        yield from (_heading("In general"), _indented(_prose(page.remedy)))
     for cause in page.causes:
-        yield from _cause(cause)
+        yield from _cause(cause, catalogue.prevalence.total)
     if page.why_no_example:
         yield from (_heading("No example on this release"), _indented(_prose(page.why_no_example)))
     if page.hints:
@@ -100,7 +105,6 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
         yield _heading("Notes")
         yield _indented(_prose("\n".join([*page.additional_info, page.note or ""]).strip()))
     details = {
-        "Context": page.contexts,
         "Only in the registry": page.only_stored,
         "Former names": page.former_types,
         "Call site": [f"torch/{site.path}:{site.line}" for site in page.sites],
@@ -126,6 +130,7 @@ class CauseSummary(BaseModel):
     python: str | None
     device: str | None
     compiles_from: str | None
+    seen_in: list[str]
 
 
 class PageSummary(BaseModel):
@@ -155,6 +160,7 @@ def page_summary(page: Page) -> PageSummary:
             python=cause.environment.python if cause.environment else None,
             device=cause.environment.device if cause.environment else None,
             compiles_from=cause.compiles_from,
+            seen_in=list(map(str, cause.seen_in)),
         )
         for cause in page.causes
     ]

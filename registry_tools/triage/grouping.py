@@ -22,6 +22,10 @@ class Group:
     subject: str | None = None
     tests: set[str] = field(default_factory=set)
 
+    @property
+    def is_break(self) -> bool:
+        return bool(self.gb_id) or self.record.kind in ("logged-break", "raised-break")
+
     def add(self, record: Record) -> None:
         self.count += 1
         self.skipped |= record.skipped_function

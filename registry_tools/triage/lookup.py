@@ -4,31 +4,35 @@ import io
 import re
 
 from registry_tools.catalogue.pages import Catalogue
+from registry_tools.catalogue.search import Hit, build_index, search
 from registry_tools.errors import RegtoolError
 from registry_tools.messages.sources import records_in
 from registry_tools.placeholders import squash
 from registry_tools.registry.models import parse_id
 
 
-def look_up(query: str, catalogue: Catalogue) -> list[str]:
-    """The ids that fit, best first: by id or link, by name, by a pasted message, or by words."""
+def look_up(query: str, catalogue: Catalogue) -> list[Hit]:
+    """The pages that fit, best first: by id or link, by name, by a pasted message, or by words."""
     label = catalogue.label
     ids = _exact(query, catalogue)
     if ids and ids[0] not in catalogue.entries:
-        raise RegtoolError(
-            f"{ids[0]} is not in the registry of {label}. If another release printed it, "
-            "name that one with --torch."
+        releases = catalogue.releases.get(ids[0])
+        remedy = (
+            f"torch {releases[-1]} has it: add --torch {releases[-1]}."
+            if releases
+            else "If another release printed it, name that one with --torch."
         )
-    ids = [gb_id for gb_id in ids if gb_id in catalogue.entries] or _search(query, catalogue)
-    if not ids:
+        raise RegtoolError(f"{ids[0]} is not in the registry of {label}. {remedy}")
+    hits = [Hit(gb_id) for gb_id in ids if gb_id in catalogue.entries]
+    if not (hits := hits or search(query, build_index(catalogue))):
         raise RegtoolError(
             f"No graph break of {label} fits {query[:80]!r}. Try fewer words, or its id."
         )
-    return ids
+    return hits
 
 
 def _exact(query: str, catalogue: Catalogue) -> list[str]:
-    if gb_id := parse_id(query):
+    if gb_id := parse_id(re.sub(r"(?i)^\s*gb\s+", "GB", query)):
         return [gb_id]
     id_of_type = catalogue.linked.registry.id_of_type
     if query in id_of_type:
@@ -42,20 +46,3 @@ def _exact(query: str, catalogue: Catalogue) -> list[str]:
         catalogue.identifier.identify(each.messages[0]).gb_id for each in records if each.messages
     )
     return list(dict.fromkeys(filter(None, found)))
-
-
-def _search(query: str, catalogue: Catalogue) -> list[str]:
-    words = re.findall(r"\w+", query.lower())[:50]
-    scores = {}
-    for gb_id, entry in catalogue.entries.items():
-        scripts = [case.script for case in catalogue.cases.get(gb_id, ())]
-        weighted = [
-            (4, " ".join(entry.types).lower()),
-            (3, " ".join(script.title for script in scripts).lower()),
-            (1, " ".join(catalogue.explanations(gb_id) + [s.account for s in scripts]).lower()),
-        ]
-        hits = [sum(weight for weight, text in weighted if word in text) for word in words]
-        if hits and all(hits):
-            # Breaks with more causes on file are the ones that more people meet.
-            scores[gb_id] = (gb_id in catalogue.linked.live, sum(hits) + min(len(scripts), 4))
-    return sorted(scores, key=lambda gb_id: scores[gb_id], reverse=True)

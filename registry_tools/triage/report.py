@@ -5,14 +5,21 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from registry_tools.catalogue.pages import Catalogue, Page
-from registry_tools.messages.identify import identified, printed_type
+from registry_tools.catalogue.advice import (
+    Advice,
+    advice_of,
+    fitting_cause,
+    general_remedy,
+    usable_causes,
+)
+from registry_tools.catalogue.pages import Catalogue
+from registry_tools.catalogue.places import Origin, origin_of
+from registry_tools.catalogue.reading import SourceReader
+from registry_tools.messages.identify import Identifier, identified, printed_type
 from registry_tools.messages.model import Frame, Record
 from registry_tools.registry.models import USER_ERROR
 from registry_tools.terminal import one_line
-from registry_tools.triage.advice import Advice, advise
 from registry_tools.triage.grouping import MAX_ITEMS, Group, Tally, summary
-from registry_tools.triage.places import Origin, origin_of
 
 OtherKind = Literal[
     "unidentified-break",
@@ -52,6 +59,7 @@ class _Item(BaseModel):
     called_from: str | None = Field(
         default=None, description="The user's own line, for a place in a library."
     )
+    called_from_code: str | None = None
     fell_back_to_eager: bool = False
     raised: bool = False
     subject: str | None = Field(
@@ -64,7 +72,9 @@ class Break(_Item):
     gb_id: str
     gb_type: str | None
     user_error: bool = Field(description="It probably fails without torch.compile too.")
-    advice: Advice | None
+    advice: Advice | None = Field(description="Null where no example fits.")
+    remedy: str | None = Field(default=None, description="What to do in general about this id.")
+    causes: list[str] = Field(default=[], description="The known causes of this id.")
 
 
 class Other(_Item):
@@ -126,6 +136,7 @@ def _common(group: Group) -> dict[str, object]:
     is_foreign = place is not None and origin_of(place.path) != "user"
     return _placed(place) | {
         "called_from": f"{own[-1].path}:{own[-1].line}" if own and is_foreign else None,
+        "called_from_code": own[-1].code or None if own and is_foreign else None,
         "count": group.count,
         "fell_back_to_eager": group.skipped,
         "raised": group.raised,
@@ -138,24 +149,21 @@ def unplaced(kind: OtherKind, message: str, count: int = 1) -> Other:
     return Other.model_validate(_placed(None) | {"kind": kind, "message": message, "count": count})
 
 
-def _is_mistake(page: Page, advice: Advice) -> bool:
-    """Whether the nearest example fails in eager, and torch too suspects the user."""
-    (cause,) = (each for each in page.causes if each.script.name == advice.reproducer)
-    return cause.is_mistake and USER_ERROR in page.hint_classes
-
-
-def _break(gb_id: str, group: Group, catalogue: Catalogue) -> Break:
+def _break(gb_id: str, group: Group, catalogue: Catalogue, reader: SourceReader) -> Break:
     record, message = group.record, group.record.messages[0]
     page = catalogue.page(gb_id) if gb_id in catalogue.entries else None
-    advice = advise(page, record) if page else None
+    cause = fitting_cause(page, reader.clues(record)) if page else None
+    # Its example fails in eager, and torch too suspects the user.
+    is_mistake = bool(page and cause and cause.is_mistake and USER_ERROR in page.hint_classes)
     return Break.model_validate(
         _common(group)
         | {
             "gb_id": gb_id,
             "gb_type": page.gb_type if page else printed_type(message) or None,
-            "user_error": record.error_name == "TorchRuntimeError"
-            or bool(page and advice and _is_mistake(page, advice)),
-            "advice": advice,
+            "user_error": record.error_name == "TorchRuntimeError" or is_mistake,
+            "advice": advice_of(cause) if cause else None,
+            "remedy": general_remedy(page) if page else None,
+            "causes": [each.script.title for each in usable_causes(page)] if page else [],
         }
     )
 
@@ -165,12 +173,20 @@ def _other(group: Group) -> Other:
     return Other.model_validate(_common(group) | {"kind": kind, "message": summary(group.record)})
 
 
-def build_report(records: Iterable[Record], catalogue: Catalogue) -> TriageReport:
+def tally_of(records: Iterable[Record], identifier: Identifier) -> Tally:
     tally = Tally()
-    for record, identity in identified(records, catalogue.identifier):
+    for record, identity in identified(records, identifier):
         tally.add(record, identity.gb_id)
+    return tally
+
+
+def build_report(records: Iterable[Record], catalogue: Catalogue) -> TriageReport:
+    return report_of(tally_of(records, catalogue.identifier), catalogue, SourceReader())
+
+
+def report_of(tally: Tally, catalogue: Catalogue, reader: SourceReader) -> TriageReport:
     groups = tally.groups()
-    breaks = [_break(each.gb_id, each, catalogue) for each in groups if each.gb_id]
+    breaks = [_break(each.gb_id, each, catalogue, reader) for each in groups if each.gb_id]
     breaks.sort(
         key=lambda each: (
             not each.fell_back_to_eager,

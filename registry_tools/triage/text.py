@@ -1,15 +1,19 @@
 """The triage report, for people."""
 
+import textwrap
 from collections.abc import Iterator
 from itertools import groupby
 
 from click import style
 
+from registry_tools.catalogue.advice import Advice
+from registry_tools.catalogue.places import display_path
 from registry_tools.terminal import one_line, plural, printable
-from registry_tools.triage.places import display_path
 from registry_tools.triage.report import FAILURES, Break, BudgetItem, Other, OtherKind, TriageReport
 
 _MAX_LISTED = 5
+_MAX_CAUSES = 6
+_WIDTH = 92
 _WHOSE = {"user": "your code", "library": "a library", "torch": "torch"}
 OTHER_TITLES: dict[OtherKind, str] = {
     "user-error": "Errors raised in compiled code (your own, if they also occur uncompiled)",
@@ -46,7 +50,9 @@ def _details(item: Break | Other, *, everything: bool) -> Iterator[str]:
     if item.code:
         yield style(f"      | {_clean(item.code, 120)}", dim=True)
     if item.called_from:
-        yield style(f"      | reached from {_clean(display_path(item.called_from))}", dim=True)
+        yield f"      reached from your line {_clean(display_path(item.called_from))}"
+    if item.called_from_code:
+        yield style(f"      | {_clean(item.called_from_code, 120)}", dim=True)
     if item.subject:
         yield f"      torch names: {_clean(item.subject, 300)}"
     listed = item.tests if everything else item.tests[:_MAX_LISTED]
@@ -72,14 +78,43 @@ def _entry(items: list[Break], *, everything: bool) -> Iterator[str]:
         yield f"    and {plural(len(items) - len(listed), 'more place')} (--all lists them)"
     if first.user_error:
         yield "      Probably your own error, and no limit of Dynamo: run it uncompiled to check."
-    advice = first.advice
-    if advice:
-        yield f"      Nearest example: {_clean(advice.cause)}"
-    if advice and advice.fix:
-        label = style(f"Fix, verified on torch {advice.verified_on}:", fg="green")
-        yield f"      {label} {_clean(advice.fix)}"
-    if advice and advice.compiles_from:
-        yield f"      Upgrade: from torch {advice.compiles_from} that example has no break."
+    yield from _advice(first.advice) if first.advice else _no_advice(first)
+
+
+def _wrapped(label: str, text: str, colour: str | None = None) -> Iterator[str]:
+    whole = f"{label} {_clean(text, 900)}".strip()
+    lines = textwrap.wrap(
+        whole, _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+    lines[0] = style(label, fg=colour, bold=True) + lines[0].removeprefix(label)
+    return (f"      {printable(line) if number else line}" for number, line in enumerate(lines))
+
+
+def _advice(advice: Advice) -> Iterator[str]:
+    yield from _wrapped("Cause:", advice.cause)
+    if advice.fix:
+        yield from _wrapped(f"Fix, verified on torch {advice.verified_on}:", advice.fix, "green")
+    for line in advice.changes:
+        yield style(f"        {printable(line)}", fg="red" if line.startswith("-") else "green")
+    if advice.when_safe:
+        yield from _wrapped("Note:", advice.when_safe)
+    if advice.compiles_from:
+        yield from _wrapped(
+            "Upgrade:", f"from torch {advice.compiles_from} that example has no break."
+        )
+    if advice.mended_by:
+        yield "      `regtool fix` can try to mend this on your program."
+
+
+def _no_advice(item: Break) -> Iterator[str]:
+    yield "      No example is known to fit this line."
+    if item.remedy:
+        yield from _wrapped("In general:", item.remedy)
+    if item.causes:
+        yield f"      Known causes (`regtool explain {item.gb_id}`):"
+    yield from (f"        {_clean(cause)}" for cause in item.causes[:_MAX_CAUSES])
+    if len(item.causes) > _MAX_CAUSES:
+        yield f"        and {len(item.causes) - _MAX_CAUSES} more"
 
 
 def _breaks(breaks: list[Break], *, everything: bool) -> Iterator[str]:

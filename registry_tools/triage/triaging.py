@@ -35,13 +35,13 @@ def triage(source: str | Watched, catalogue: Catalogue, gate: Gate | None = None
         report.frames_compiled = report.frames_compiled or 0
         report.other += [unplaced("still-running", each) for each in source.still_running]
     if not report.saw_compile:
-        report.remarks.append(_why_silent(report, is_run=isinstance(source, Watched)))
+        report.remarks.append(why_silent(report, is_run=isinstance(source, Watched)))
     if gate:
         gate.apply(report, command_failed=isinstance(source, Watched) and source.status != 0)
     return report
 
 
-def _why_silent(report: TriageReport, *, is_run: bool) -> str:
+def why_silent(report: TriageReport, *, is_run: bool) -> str:
     for name in ("TORCH_COMPILE_DISABLE", "TORCHDYNAMO_DISABLE"):
         if is_run and os.environ.get(name) == "1":
             return f"No compile was seen: {name}=1 turns compiling off. Unset it."

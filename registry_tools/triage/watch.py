@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -118,6 +118,9 @@ class _Run:
         for member in self.members():
             with suppress(psutil.Error):
                 member.kill()
+        if self.process:
+            self.process.kill()
+            self.process.wait()
 
 
 @contextmanager
@@ -135,8 +138,9 @@ def watch(
     """Run the command to its end. The traces last as long as the context.
 
     `environment` is added to this process's, and `startup` is code that each Python runs first.
-    With `capture` the command gets no input, and its output is kept. After `timeout` seconds it is
-    killed, with all that it started. Processes that outlive it get `wait` seconds more.
+    With `capture` the run is regtool's own: the command gets no input, its output is kept, and
+    nothing of it is left running. After `timeout` seconds it is killed, with all that it started.
+    Processes that outlive it get `wait` seconds more.
     """
     with ExitStack() as stack:
         traced = stack.enter_context(tracing(os.environ | dict(environment or {}), startup))
@@ -145,7 +149,9 @@ def watch(
         variables[_RUN_VARIABLE] = f"{variables.get(_RUN_VARIABLE, '')} {run.mark}".strip()
         outputs = [traced.scratch / name for name in ("stdout", "stderr") if capture]
         stdout, stderr = [stack.enter_context(path.open("wb")) for path in outputs] or (None, None)
-        with run.forwarding_signals():
+        if capture:
+            stack.callback(run.kill)
+        with nullcontext() if capture else run.forwarding_signals():
             run.process = subprocess.Popen(
                 command,
                 env=variables,
@@ -158,8 +164,6 @@ def watch(
             try:
                 status, timed_out = run.process.wait(timeout), False
             except subprocess.TimeoutExpired:
-                run.process.kill()
-                run.process.wait()
                 run.kill()
                 status, timed_out = _TIMED_OUT, True
             still_running = run.outliving(wait, progress)

@@ -38,7 +38,8 @@ class CaseResult:
 
     @property
     def fixed(self) -> bool:
-        return self.reproduced and self.fix is not None and self.fix_fault is None
+        is_shown = self.reproduced if self.case.gb_id else self.shortfall is None
+        return is_shown and self.fix is not None and self.fix_fault is None
 
     @cached_property
     def shortfall(self) -> Shortfall | None:
@@ -116,6 +117,8 @@ class CaseResult:
         if run.outcome != "compiled":
             masked = self.case.fix is not None and "fullgraph" in self.case.fix.code
             return f"{'Without fullgraph=True it' if masked else 'It'} {run.describe()}."
+        if self.case.fix and (fault := _departure(self.case.fix, run, is_scenario=False)):
+            return fault
         reference = self.eager if self.runs_in_eager else self.fix_eager
         whose = "the reproducer" if self.runs_in_eager else "the fix itself"
         if reference is None or reference.error or reference.report.status != "finished":

@@ -59,7 +59,7 @@ def unrecorded(
     def is_recorded(case: Case) -> bool:
         record = records.get(environment_of(pool, device_of(case)))
         found = record.of(case) if record else None
-        if found is None or not found.reproduced:
+        if found is None or (case.gb_id and not found.reproduced):
             return found is not None
         return found.verifies(case.fix) if case.fix else found.verified_fix is None
 

@@ -100,7 +100,7 @@ class Run:
         raised = (
             f"{each.module}.{each.name}: {each.text}" for each in reversed(self.report.exceptions)
         )
-        for text in (*self.report.logged, *raised, *self.report.warned):
+        for text in (*self.report.logged, *raised, *reversed(self.report.warned)):
             record = read_record(text)
             ids = (
                 [self.identifier.by_type(each).gb_id for each in record.messages] if record else []

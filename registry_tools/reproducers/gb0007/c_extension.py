@@ -1,3 +1,11 @@
+# /// script
+# [tool.regtool]
+# example-of = [
+#   "named:extension named:scipy|cv2|skimage|sklearn|numba|pycocotools",
+#   "named:extension call:numpy",
+#   "named:extension call:crc32",
+# ]
+# ///
 """Calling a function of a C extension on a tensor's data.
 
 Dynamo reads Python bytecode, and a compiled function has none; `zlib.crc32` stands in here for a

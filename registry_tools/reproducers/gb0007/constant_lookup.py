@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:genericpath|stat|exists|isfile|isdir|getcwd|find_spec"]
+# ///
 """Asking the file system a question whose answer never changes.
 
 Dynamo follows `os.path.exists` down to `os.stat`, a C function that it cannot trace. Checks for an

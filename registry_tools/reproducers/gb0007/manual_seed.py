@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:manual_seed|seed|manual_seed_all"]
+# ///
 """Seeding the random number generator in a compiled function.
 
 `torch.manual_seed` changes the generators' state, which is not something that a graph records, and

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:Random|random|_random call:choice|choices|sample|shuffle"]
+# ///
 """Picking an augmentation with `random.choice`.
 
 Python's `random` module is on the list of code that Dynamo does not trace, and only a few of its

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# example-of = ["named:lr_scheduler|patch_track_step_called"]
 # ///
 """Calling `optimizer.step()` when a learning-rate scheduler is attached.
 

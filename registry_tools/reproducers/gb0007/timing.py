@@ -2,6 +2,9 @@
 # dependencies = ["torch<2.15"]
 # [tool.regtool]
 # first = true
+# example-of = [
+#   "named:time|perf_counter*|monotonic call:time|time_ns|perf_counter*|monotonic|process_time",
+# ]
 # ///
 """Timing a step from the inside.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:warn call:warn", "named:warn via:warn"]
+# ///
 """Issuing a warning from a compiled function.
 
 `warnings.warn` is a C function, so reaching it ends the graph, even if a filter would hide the

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:GradScaler"]
+# ///
 """Scaling the loss with a `GradScaler` inside the compiled step.
 
 The scaler's methods are on the list of code that Dynamo does not trace, so a mixed-precision step

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:*DataLoader*|dataloader"]
+# ///
 """Fetching a batch from a `DataLoader` inside the compiled step.
 
 `torch.utils.data` is on the list of code that Dynamo does not trace, and loading data is nothing

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:zero_grad"]
+# ///
 """Calling `optimizer.zero_grad()` in a compiled step.
 
 torch marks this method as not to be traced. The id is the one for methods on Dynamo's skip list,

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["call:graph_break !origin:torch"]
+# ///
 """Leaving a `torch._dynamo.graph_break()` in the code.
 
 The call does nothing in eager and ends the graph when compiled. It is usually left over from

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["file:torch/optim/*"]
+# ///
 """Calling `optimizer.step()` in a compiled training step.
 
 You did not write this `graph_break()`: `torch.optim` puts one before and one after the update, so

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:allclose"]
+# ///
 """Checking an input with `torch.allclose`.
 
 `torch.allclose` returns a Python `bool` that depends on the data, so it breaks the graph even

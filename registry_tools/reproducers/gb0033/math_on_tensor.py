@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["call:math.*"]
+# ///
 """Passing a tensor to a function of `math`.
 
 `math.sqrt` takes a Python float, so the tensor's value has to be read out, although no `.item()`

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# example-of = ["call:tolist call:split call:mean|sum"]
 # ///
 """Splitting packed sequences by `lengths.tolist()`.
 

@@ -1,3 +1,10 @@
+# /// script
+# [tool.regtool]
+# example-of = [
+#   "call:arange|zeros|ones|full|new_zeros|new_ones call:max",
+#   "call:arange|zeros|ones|full|new_zeros|new_ones fed:max",
+# ]
+# ///
 """Using a tensor as a size, to build a padding mask.
 
 `torch.arange` needs a Python number, so it reads one out of the tensor: a hidden `.item()`, which

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # first = true
+# example-of = ["named:equal"]
 # ///
 """Comparing two tensors with `torch.equal`.
 
@@ -13,9 +14,11 @@ import torch
 
 
 @torch.compile(backend="eager")
-def reward(answer, target):
-    score = (answer == target).float().mean()
+def reward(answer, target, weight):
+    score = (answer == target).float().mean() * weight
     return score + 1 if torch.equal(answer, target) else score
 
 
-result = reward(torch.tensor([4, 2]), torch.tensor([4, 2]))
+x = torch.ones((), requires_grad=True)
+y = reward(torch.tensor([4, 2]), torch.tensor([4, 2]), x)
+result = y, torch.autograd.grad(y.sum(), x)

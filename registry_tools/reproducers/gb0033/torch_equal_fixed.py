@@ -9,9 +9,11 @@ import torch
 
 
 @torch.compile(backend="eager")
-def reward(answer, target):
-    score = (answer == target).float().mean()
+def reward(answer, target, weight):
+    score = (answer == target).float().mean() * weight
     return torch.where((answer == target).all(), score + 1, score)
 
 
-result = reward(torch.tensor([4, 2]), torch.tensor([4, 2]))
+x = torch.ones((), requires_grad=True)
+y = reward(torch.tensor([4, 2]), torch.tensor([4, 2]), x)
+result = y, torch.autograd.grad(y.sum(), x)

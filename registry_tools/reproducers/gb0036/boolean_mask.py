@@ -1,5 +1,6 @@
 # /// script
 # [tool.regtool]
+# example-of = ["shape:picked-reduced !shape:picked-passed !call:unique|bincount"]
 # first = true
 # ///
 """Averaging over the elements that a boolean mask selects.
@@ -18,4 +19,6 @@ def mean_loss(losses, labels):
     return losses[mask].mean()
 
 
-result = mean_loss(torch.tensor([0.5, 1.5, 9.0]), torch.tensor([3, 7, -100]))
+x = torch.tensor([0.5, 1.5, 9.0], requires_grad=True)
+y = mean_loss(x, torch.tensor([3, 7, -100]))
+result = y, torch.autograd.grad(y, x)

@@ -1,7 +1,8 @@
 """Zero the unwanted elements, and divide by the count.
 
-Every shape is now fixed, at the price of summing over the padding too. Use `torch.where`, not a
-product with the mask, which would let a NaN or an infinity in the padding through.
+It is safe where the values are finite on the elements left out. If a `log`, `sqrt` or division
+made them, mask that operation's input too, or the gradient is NaN. An empty mask now gives 0,
+where `mean` gave NaN.
 """
 
 import torch
@@ -10,7 +11,9 @@ import torch
 @torch.compile(backend="eager")
 def mean_loss(losses, labels):
     mask = labels != -100
-    return torch.where(mask, losses, 0).sum() / mask.sum()
+    return torch.where(mask, losses, 0).sum() / mask.sum().clamp(min=1)
 
 
-result = mean_loss(torch.tensor([0.5, 1.5, 9.0]), torch.tensor([3, 7, -100]))
+x = torch.tensor([0.5, 1.5, 9.0], requires_grad=True)
+y = mean_loss(x, torch.tensor([3, 7, -100]))
+result = y, torch.autograd.grad(y, x)

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:bincount"]
+# ///
 """Counting tokens for each expert with `torch.bincount`.
 
 The output has one entry for each value up to the largest in the data. `minlength` sets only a

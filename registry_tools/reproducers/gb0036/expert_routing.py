@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["word:*expert* named:nonzero"]
+# ///
 """Sending each token to its expert with `torch.where(condition)`.
 
 With one argument `torch.where` is `nonzero`, whose length depends on the routing; in the loop over
@@ -21,4 +25,6 @@ def route(tokens, choice):
     return output
 
 
-result = route(torch.randn(4, 3), torch.tensor([0, 1, 1, 0]))
+x = torch.randn(4, 3, requires_grad=True)
+y = route(x, torch.tensor([0, 1, 1, 0]))
+result = y, torch.autograd.grad(y.sum(), x)

@@ -19,4 +19,6 @@ def route(tokens, choice):
     return output
 
 
-result = route(torch.randn(4, 3), torch.tensor([0, 1, 1, 0]))
+x = torch.randn(4, 3, requires_grad=True)
+y = route(x, torch.tensor([0, 1, 1, 0]))
+result = y, torch.autograd.grad(y.sum(), x)

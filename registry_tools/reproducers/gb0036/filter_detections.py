@@ -1,3 +1,10 @@
+# /// script
+# [tool.regtool]
+# example-of = [
+#   "word:*score* word:*thresh* named:nonzero !shape:updates|picked-reduced",
+#   "named:nms",
+# ]
+# ///
 """Returning only the detections above a threshold.
 
 Here the output's length really does depend on the data, so no rewrite with fixed shapes gives the

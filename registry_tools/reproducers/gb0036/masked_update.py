@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["shape:updates named:nonzero !call:nonzero|where|sqrt|log|rsqrt !shape:divides"]
+# ///
 """Updating the elements that a mask selects.
 
 The result has a fixed shape, but the `logits[seen]` on the way to it does not: its length is the
@@ -14,4 +18,6 @@ def penalize_repeats(logits, seen):
     return logits.softmax(-1)
 
 
-result = penalize_repeats(torch.arange(3.0), torch.tensor([False, True, True]))
+x = torch.arange(3.0, requires_grad=True)
+y = penalize_repeats(x, torch.tensor([False, True, True]))
+result = y, torch.autograd.grad(y[0], x)

@@ -13,4 +13,6 @@ def penalize_repeats(logits, seen):
     return logits.softmax(-1)
 
 
-result = penalize_repeats(torch.arange(3.0), torch.tensor([False, True, True]))
+x = torch.arange(3.0, requires_grad=True)
+y = penalize_repeats(x, torch.tensor([False, True, True]))
+result = y, torch.autograd.grad(y[0], x)

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:repeat_interleave"]
+# ///
 """Repeating elements by a tensor of counts.
 
 The output of `repeat_interleave` is as long as the counts' sum, which Dynamo cannot compute

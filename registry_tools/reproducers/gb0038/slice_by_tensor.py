@@ -15,4 +15,6 @@ def mean_so_far(cache, length):
     return cache[:length].mean()
 
 
-result = mean_so_far(torch.arange(8.0), torch.tensor(3))
+x = torch.arange(8.0, requires_grad=True)
+y = mean_so_far(x, torch.tensor(3))
+result = y, torch.autograd.grad(y.sum(), x)

@@ -13,4 +13,6 @@ def mean_so_far(cache, length):
     return torch.where(filled, cache, 0).sum() / length
 
 
-result = mean_so_far(torch.arange(8.0), torch.tensor(3))
+x = torch.arange(8.0, requires_grad=True)
+y = mean_so_far(x, torch.tensor(3))
+result = y, torch.autograd.grad(y.sum(), x)

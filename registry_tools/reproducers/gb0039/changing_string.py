@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# example-of = ["named:quoted-text"]
 # ///
 """Passing a string that differs at every call.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# example-of = ["named:size named:mismatch"]
 # ///
 """Compiling with `dynamic=False`, and feeding many sequence lengths.
 

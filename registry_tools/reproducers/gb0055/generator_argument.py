@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["word:generator", "named:Generator"]
+# ///
 """Passing a `torch.Generator` to a random operation.
 
 Each argument of a torch call has to be written into the graph, and Dynamo has no way to write a

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # first = true
+# example-of = ["call:apply_|map_"]
 # ///
 """Applying a Python function to each element with `Tensor.apply_`.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["call:stack|cat call:values"]
+# ///
 """Passing `dict.values()` to `torch.stack`.
 
 `torch.stack` takes a list or a tuple, so this is a `TypeError` in eager too. Dynamo fails first,

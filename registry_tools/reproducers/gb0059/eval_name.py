@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:eval"]
+# ///
 """Turning a name from a config into a function with `eval`.
 
 Dynamo does not trace `eval` or `exec`, even of a constant string.

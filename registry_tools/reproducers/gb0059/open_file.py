@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:open"]
+# ///
 """Appending to a metrics file in a compiled step.
 
 `open` is a builtin with effects outside Python, so Dynamo has no rule for it. The `with` on the

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:print"]
+# ///
 """Printing from inside a loop over layers.
 
 Dynamo cannot resume in the middle of a loop, so this `print` leaves the whole function uncompiled.

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # first = true
+# example-of = ["named:print word:*loss* !shape:in-loop"]
 # ///
 """Printing the loss in a compiled step.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.14"]
+# [tool.regtool]
+# example-of = ["named:range !named:NumpyNdarrayVariable"]
 # ///
 """Looping over `range` of a tensor.
 

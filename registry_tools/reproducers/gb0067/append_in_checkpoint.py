@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["call:append"]
+# ///
 """Collecting activations in a list from inside a checkpointed block.
 
 Dynamo traces a checkpointed function as a subgraph, which may not change Python objects made

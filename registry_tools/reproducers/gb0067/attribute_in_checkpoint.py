@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["word:self !call:append"]
+# ///
 """Storing an auxiliary loss on a module that is checkpointed.
 
 Setting an attribute changes an object from outside the checkpoint's subgraph, which Dynamo does

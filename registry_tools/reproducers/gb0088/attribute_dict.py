@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:KeyError call:getattr|hasattr", "named:KeyError in:__getattr__"]
+# ///
 """Asking for an optional setting of a dict that also answers to attributes.
 
 `getattr` with a default catches only `AttributeError`, and this `__getattr__` lets a `KeyError`

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # first = true
+# example-of = ["named:ValueError|AssertionError"]
 # ///
 """Calling a function with an input that its own check rejects.
 

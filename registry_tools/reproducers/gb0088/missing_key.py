@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:KeyError"]
+# ///
 """Reading a key that the batch does not have.
 
 Dynamo meets the `KeyError` while tracing and finds no handler for it, so it runs the function in

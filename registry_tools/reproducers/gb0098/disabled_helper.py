@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # first = true
+# example-of = ["named:disable*"]
 # ///
 """Calling a function decorated with `torch.compiler.disable`.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:disable* word:*metric*|*log*|record*|track* !word:*logit*"]
+# ///
 """Hiding metrics code from the compiler with `torch.compiler.disable`.
 
 The decorator does not remove a break: it makes one clean break at the call, in place of several

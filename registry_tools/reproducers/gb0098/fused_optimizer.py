@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["file:torch/optim/* named:disable*"]
+# ///
 """Compiling the step of an optimizer that has `fused=True`.
 
 You did not write this `disable`: torch keeps the fused update out of Dynamo's reach. The update is

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["in:__init__"]
+# ///
 """Building a module with parameters inside the compiled function.
 
 The construction breaks the graph (GB0264), so Dynamo tries to compile `__init__` by itself, and

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:backward shape:in-loop"]
+# ///
 """Calling `backward()` in a loop over micro-batches.
 
 Dynamo cannot resume in the middle of a loop, so here the break is not cheap: the whole function

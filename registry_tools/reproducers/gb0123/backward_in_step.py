@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # first = true
+# example-of = ["named:backward"]
 # ///
 """Calling `loss.backward()` in a compiled training step.
 

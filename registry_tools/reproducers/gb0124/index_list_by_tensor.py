@@ -1,5 +1,10 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# example-of = [
+#   "shape:number-indexes shape:looks-up origin:user",
+#   "shape:looks-up !call:item|int|float|bool !shape:slices",
+# ]
 # ///
 """Indexing a Python list with a tensor.
 

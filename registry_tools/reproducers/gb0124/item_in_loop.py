@@ -1,3 +1,9 @@
+# /// script
+# [tool.regtool]
+# example-of = [
+#   "shape:number-added-up !shape:number-tested !shape:number-sized !shape:number-sliced",
+# ]
+# ///
 """Adding up `.item()` values in a loop.
 
 Dynamo cannot resume in the middle of a loop, so one `.item()` there leaves the whole function

@@ -1,6 +1,10 @@
 # /// script
 # [tool.regtool]
 # first = true
+# example-of = [
+#   "shape:number-stored word:*loss*|*metric*|acc*|*stat*|log* !shape:number-t*|number-s[il]*",
+#   "shape:number-stored call:append !shape:number-tested|number-s[il]*|number-indexes",
+# ]
 # ///
 """Recording `loss.item()` in a training step.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["shape:number-computed !shape:number-[tsp]*|number-indexes !call:int !origin:torch"]
+# ///
 """Taking a number out of a tensor, only to compute with it.
 
 `.item()`, `float(tensor)` and `int(tensor)` all give this break. The value goes straight back into

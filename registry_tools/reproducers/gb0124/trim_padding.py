@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["shape:number-sliced|number-sized !shape:number-tested"]
+# ///
 """Trimming a batch to its longest row.
 
 The length is needed as a Python number, because it sets the shape of the result. No tensor

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["in:requires_grad_", "word:p|param*"]
+# ///
 """Freezing a module with `requires_grad_(False)` inside the step.
 
 The module's parameters are inputs of the graph, and whether they need gradients is fixed when it

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["word:pos*|coord*"]
+# ///
 """Using autograd inside the function to get forces from an energy.
 
 `requires_grad_()` changes an input of the graph, which Dynamo does not allow. Moving that line out

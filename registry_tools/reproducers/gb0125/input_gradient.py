@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["call:requires_grad_ origin:user"]
+# ///
 """Calling `requires_grad_()` on an input, to differentiate with respect to it.
 
 That changes the caller's tensor, and whether an input needs a gradient is fixed when the graph is

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["call:device"]
+# ///
 """Choosing the device of new tensors with `with torch.device(...)`.
 
 Dynamo treats a `torch.device` as a constant and has no rule for entering one. It cannot resume at

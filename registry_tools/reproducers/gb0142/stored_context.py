@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.14"]
+# [tool.regtool]
+# example-of = ["named:no_grad|enable_grad|autocast"]
 # ///
 """Entering a `torch.no_grad()` that was created outside the compiled function.
 

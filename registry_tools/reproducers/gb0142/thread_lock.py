@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:lock|RLock"]
+# ///
 """Holding a `threading.Lock` in a compiled function.
 
 Dynamo enters context managers that are written in Python, and some of torch's own, but a lock is C

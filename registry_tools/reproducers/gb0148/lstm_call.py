@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.15"]
+# [tool.regtool]
+# example-of = ["named:LSTM|GRU|RNN"]
 # ///
 """Calling an `nn.LSTM`.
 

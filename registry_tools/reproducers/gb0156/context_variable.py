@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.14"]
+# [tool.regtool]
+# example-of = ["named:ContextVar"]
 # ///
 """Reading a `ContextVar` in a compiled function.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["numpy"]
+# [tool.regtool]
+# example-of = ["named:Generator|RandomState"]
 # ///
 """Drawing a mixup weight from a NumPy `Generator`.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:*Queue|put|put_nowait"]
+# ///
 """Handing a result to another thread through a queue.
 
 `SimpleQueue.put` is C code whose effect a graph cannot hold. Dynamo can replay changes to a list

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13"]
+# [tool.regtool]
+# example-of = ["named:datetime|now"]
 # ///
 """Stamping a result with `datetime.now()`.
 

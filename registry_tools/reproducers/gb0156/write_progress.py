@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:TextIOWrapper|stdout|stderr", "call:sys.std*"]
+# ///
 """Writing progress to `sys.stdout`.
 
 A text stream is an object written in C, so Dynamo has neither bytecode nor a rule for its `write`

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# example-of = ["shape:assert"]
 # ///
 """Asserting on a tensor, with a message that is formatted at run time.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# example-of = ["shape:stops|while"]
 # ///
 """Leaving a loop early when a tensor says that it has converged.
 

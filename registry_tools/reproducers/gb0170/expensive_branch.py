@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# example-of = ["shape:runs-layers !fed:rand !call:rand", "shape:chooses shape:divides"]
 # ///
 """Running an expensive path only when the data calls for it.
 
@@ -20,4 +22,6 @@ def classify(x):
     return logits if confident else large(x)
 
 
-result = classify(torch.ones(3))
+x = torch.ones(3, requires_grad=True)
+y = classify(x)
+result = y, torch.autograd.grad(y.sum(), x)

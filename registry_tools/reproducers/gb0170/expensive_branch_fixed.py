@@ -17,4 +17,6 @@ def classify(x):
     return torch.cond(confident, lambda: logits.clone(), lambda: large(x))
 
 
-result = classify(torch.ones(3))
+x = torch.ones(3, requires_grad=True)
+y = classify(x)
+result = y, torch.autograd.grad(y.sum(), x)

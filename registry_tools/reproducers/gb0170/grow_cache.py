@@ -1,5 +1,10 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# example-of = [
+#   "shape:acts word:*cache*|*seq_len* call:max",
+#   "shape:acts word:*cache*|*seq_len* fed:max",
+# ]
 # ///
 """Growing a cache when the largest position passes its end.
 

@@ -1,5 +1,11 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# example-of = [
+#   "word:*layerdrop*|skip_the_layer|*layer_drop*|to_drop shape:if",
+#   "fed:rand shape:in-loop shape:skips|runs-layers",
+#   "call:rand shape:in-loop shape:skips|runs-layers",
+# ]
 # ///
 """Skipping a layer at random (LayerDrop).
 
@@ -22,4 +28,6 @@ def encode(hidden):
     return hidden
 
 
-result = encode(torch.ones(3))
+x = torch.ones(3, requires_grad=True)
+y = encode(x)
+result = y, torch.autograd.grad(y.sum(), x)

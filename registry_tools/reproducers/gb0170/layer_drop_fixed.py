@@ -1,7 +1,8 @@
 """Run every layer, and let `torch.where` discard the dropped ones.
 
-The outputs are the same, but a dropped layer no longer saves time, and its parameters get a
-gradient of zeros where they got none, which matters with momentum or weight decay.
+A dropped layer no longer saves time. This changes training a little: its parameters get a gradient
+of zeros where they got none, which matters with momentum or weight decay, and its dropout uses up
+random numbers. Compiling each layer, and leaving the loop in Python, changes nothing.
 """
 
 import torch
@@ -17,4 +18,6 @@ def encode(hidden):
     return hidden
 
 
-result = encode(torch.ones(3))
+x = torch.ones(3, requires_grad=True)
+y = encode(x)
+result = y, torch.autograd.grad(y.sum(), x)

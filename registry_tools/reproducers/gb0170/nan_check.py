@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# example-of = ["shape:raises call:isnan|isinf|isfinite word:*loss*"]
 # ///
 """Raising an error when the loss is NaN.
 

@@ -2,6 +2,7 @@
 # dependencies = ["torch>=2.9"]
 # [tool.regtool]
 # first = true
+# example-of = ["shape:chooses"]
 # ///
 """Choosing between two results by a tensor's value.
 
@@ -20,4 +21,6 @@ def rescale(x):
     return x - 1
 
 
-result = rescale(torch.ones(3))
+x = torch.ones(3, requires_grad=True)
+y = rescale(x)
+result = y, torch.autograd.grad(y.sum(), x)

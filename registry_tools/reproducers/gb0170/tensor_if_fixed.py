@@ -1,7 +1,8 @@
 """Compute both sides, and let `torch.where` pick.
 
-The choice becomes an operation in the graph. Both sides now run at every call, so where one is
-expensive, or not safe to run on the other's data, use `torch.cond` instead.
+Both sides now run at every call. It is safe where they have one shape, and neither can give NaN or
+an infinity on the other's data, since that would reach the gradients. With a division, `log` or
+`sqrt`, or where a side is expensive, use `torch.cond` instead.
 """
 
 import torch
@@ -12,4 +13,6 @@ def rescale(x):
     return torch.where(x.sum() > 0, x * 2, x - 1)
 
 
-result = rescale(torch.ones(3))
+x = torch.ones(3, requires_grad=True)
+y = rescale(x)
+result = y, torch.autograd.grad(y.sum(), x)

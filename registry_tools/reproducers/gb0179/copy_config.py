@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.12"]
+# [tool.regtool]
+# example-of = ["call:deepcopy word:*config*|*cfg*"]
 # ///
 """Deep-copying a configuration to change one setting.
 

@@ -1,5 +1,9 @@
 # /// script
 # dependencies = ["torch<2.12"]
+# [tool.regtool]
+# example-of = [
+#   "call:deepcopy word:*model*|*module*|*layer*|*net*|teacher !word:*config*|*cfg*|state_dict",
+# ]
 # ///
 """Deep-copying a model inside the step, to get a frozen reference.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.12"]
+# [tool.regtool]
+# example-of = ["call:deepcopy word:*state*|*batch*|*cache*"]
 # ///
 """Deep-copying a dict of tensors before changing it.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# example-of = ["named:requires_grad word:p|param*"]
 # ///
 """Freezing parameters inside the compiled function.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:flags"]
+# ///
 """Switching cuDNN off for one operation.
 
 Dynamo takes `torch.backends.cudnn.flags` for a tensor operation, and gets back a context manager.

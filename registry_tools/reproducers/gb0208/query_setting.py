@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # first = true
+# example-of = ["named:get_*|is_*_enabled|are_*_enabled"]
 # ///
 """Asking torch for a global setting.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# example-of = ["named:result_type"]
+# ///
 """Asking `torch.result_type` for a common dtype.
 
 Dynamo records the call as an operation on its tensor arguments, and gets back a dtype, which a

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# example-of = ["origin:torch in:__init__"]
 # ///
 """Building a layer inside the compiled function.
 

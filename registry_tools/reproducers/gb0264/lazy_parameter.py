@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.9"]
+# [tool.regtool]
+# example-of = ["call:Parameter !origin:torch"]
 # ///
 """Creating an `nn.Parameter` on the first forward call.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# example-of = ["call:warning|warning_once word:use_cache"]
 # ///
 """Passing options that make a model log a warning and correct them.
 

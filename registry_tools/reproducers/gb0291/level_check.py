@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# example-of = ["named:isEnabledFor"]
 # ///
 """Guarding debug work with `logger.isEnabledFor`.
 

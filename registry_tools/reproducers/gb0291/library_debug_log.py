@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# example-of = ["call:debug"]
 # ///
 """Calling a library whose layers write debug messages.
 

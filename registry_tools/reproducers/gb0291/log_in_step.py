@@ -2,6 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # first = true
+# example-of = ["call:info|warning|error|log origin:user"]
 # ///
 """Logging the loss from a compiled step.
 

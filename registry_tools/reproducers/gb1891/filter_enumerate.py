@@ -19,4 +19,6 @@ def weigh_by_position(x):
     return sum(terms)
 
 
-result = weigh_by_position(torch.tensor([1.0, -2.0, 3.0]))
+x = torch.tensor([1.0, -2.0, 3.0], requires_grad=True)
+y = weigh_by_position(x)
+result = y, torch.autograd.grad(y.sum(), x)

@@ -13,4 +13,6 @@ def weigh_by_position(x):
     return torch.where(scores > 0, terms, 0).sum()
 
 
-result = weigh_by_position(torch.tensor([1.0, -2.0, 3.0]))
+x = torch.tensor([1.0, -2.0, 3.0], requires_grad=True)
+y = weigh_by_position(x)
+result = y, torch.autograd.grad(y.sum(), x)

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# example-of = ["call:deepcopy word:*model*|*module*|*layer*|*net*|teacher"]
 # ///
 """Deep-copying a model inside the step, to get a frozen reference.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# example-of = ["call:deepcopy"]
 # ///
 """Taking a snapshot of a tensor with `copy.deepcopy`.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# example-of = ["named:NoneType"]
 # ///
 """Adding an optional tensor that is `None`.
 

@@ -2,6 +2,7 @@
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
 # first = true
+# example-of = ["named:reduction named:dim", "named:mat1"]
 # ///
 """Feeding a layer an input of the wrong width.
 

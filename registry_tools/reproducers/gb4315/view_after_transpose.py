@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# example-of = ["named:view named:stride*"]
 # ///
 """Calling `view` on a transposed tensor.
 

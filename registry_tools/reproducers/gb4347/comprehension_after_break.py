@@ -1,6 +1,8 @@
 # /// script
 # dependencies = ["torch>=2.13,<2.14"]
 # requires-python = "<3.12"
+# [tool.regtool]
+# example-of = ["in:<*comp>|<genexpr>"]
 # ///
 """Running a comprehension in a function that another break left uncompiled.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13,<2.14"]
+# [tool.regtool]
+# example-of = ["call:next"]
 # ///
 """Calling `next` on an iterator that was made outside the compiled function.
 

@@ -13,4 +13,6 @@ def stop_penalty(tokens, score):
     return torch.where(stopped, score, score - 1)
 
 
-result = stop_penalty(torch.tensor([5, 13, 7]), torch.tensor(0.5))
+x = torch.tensor(0.5, requires_grad=True)
+y = stop_penalty(torch.tensor([5, 13, 7]), x)
+result = y, torch.autograd.grad(y.sum(), x)

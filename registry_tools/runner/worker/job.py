@@ -37,7 +37,7 @@ class _Recorder(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         is_break = record.name.endswith("__graph_breaks")
         kept = self.logged if is_break else self.warned
-        wanted = is_break or record.levelno >= logging.WARNING
+        wanted = is_break or record.levelno >= logging.WARNING or "__recompiles" in record.name
         if wanted and record.pathname.startswith(_TORCH_FOLDER) and len(kept) < _MAX_RECORDS:
             kept[self.format(record)[:_MAX_TEXT]] = None
 
@@ -97,7 +97,6 @@ def _chain(error: BaseException | None, script: str) -> list[dict[str, Any]]:
 def _execute(path: str, text: str, module: types.ModuleType) -> BaseException | None:
     """As `python FILE` would: Dynamo treats code that has no real module differently."""
     module.__file__ = path
-    sys.argv = [path]
     sys.path.insert(0, os.path.dirname(path))
     sys.modules["_regtool_main"] = sys.modules["__main__"]
     sys.modules["__main__"] = module
@@ -136,6 +135,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     logging.getLogger("torch._dynamo").handlers[:] = [recorder]
 
     module = types.ModuleType("__main__")
+    sys.argv = [path, *job["arguments"]]
     error = _execute(path, job["text"], module)
 
     metrics = torch._dynamo.utils.get_compilation_metrics()

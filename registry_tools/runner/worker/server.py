@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import importlib
 import json
 import os
 import select
@@ -32,6 +33,9 @@ def _warm_up() -> None:
         return x * 2 if x.sum() > 0 else x
 
     torch.set_num_threads(1)
+    for name in os.environ.get("REGTOOL_PRELOAD", "").split():
+        with contextlib.suppress(Exception):  # the script that needs it will say why
+            importlib.import_module(name)
     compiled = torch.compile(step, backend="eager")
     compiled(torch.ones(2))
     compiled(torch.ones(3))

@@ -1,65 +1,72 @@
-// The home page's box: from a pasted message, an id or a few words to the pages that fit.
+// The box: from a pasted message, an id or a few words to the pages that fit.
 (() => {
-  const breaks = window.REGTOOL_BREAKS;
+  const { index, label, pages, paste } = window.REGTOOL_SITE;
+  const { search, address } = window.regtoolSearch;
+  const root = new URL("..", document.currentScript.src);
   const form = document.getElementById("finder");
   const box = document.getElementById("paste");
   const status = document.getElementById("finder-status");
   const list = document.getElementById("matches");
-  const MAX_SHOWN = 12;
-  const OTHER = {
-    "unidentified-break": "a graph break that fits no entry of this release",
-    "user-error": "an error of the program itself",
-    "internal-error": "an internal error of Dynamo",
-    "backend-failure": "a failure of the backend",
-    "compile-failure": "a failed compile",
-    "cudagraphs-skipped": "CUDA graphs that were skipped",
-    recompile: "a recompile",
+
+  // What is no graph break: its part of the guide, its name, and what it is.
+  const GUIDE = {
+    recompile: ["recompiles", "A recompile", "An assumption failed, so the function was compiled again"],
+    limit: ["recompile-limit", "The recompile limit", "Dynamo gave up compiling this function again"],
+    guard: ["data-dependent-guards", "A guard on data", "The code branches on a value that is not known yet"],
+    "internal-error": ["internal-errors", "An internal error", "A bug in Dynamo, or in an extension"],
+    "backend-failure": ["backend-failures", "A backend failure", "Tracing worked, and generating code failed"],
+    "compile-failure": ["internal-errors", "A failed compile", "It names no graph break"],
+    "user-error": ["your-own-errors", "An error of the program", "Check whether it occurs uncompiled too"],
+    memory: ["out-of-memory", "Out of memory", "The device had too little memory"],
+    "cudagraphs-skipped": ["skipped-cuda-graphs", "Skipped CUDA graphs", "The code is right, but may be slow"],
+  };
+  // These are finer than the kinds that `readPaste` tells apart.
+  const SIGNS = {
+    limit: /(?:recompile|cache_size)_limit/,
+    guard: /Could\s+not\s+(?:guard\s+on|extract\s+specialized\s+integer\s+from)\s+data-\s*dependent/i,
+    memory: /out\s+of\s+memory|OutOfMemoryError|can't allocate memory/i,
   };
 
-  function idsIn(text) {
-    const alone = text.trim().match(/^(?:gb-?)?(\d{1,4})$/i);
-    const found = alone ? [alone] : [...text.matchAll(/\bgb(\d{4})\b/gi), ...text.replace(/\s/g, "").matchAll(/\/gb\/gb(\d{4})/gi)];
-    return [...new Set(found.map((match) => "GB" + match[1].padStart(4, "0")))];
-  }
-
-  function byWords(text) {
-    const words = text.toLowerCase().match(/\w+/g) || [];
-    if (!words.length || words.length > 12) return [];
-    const fits = breaks.filter((entry) => words.every((word) => entry.words.includes(word)));
-    return fits.sort((a, b) => b.live - a.live);
-  }
-
-  function card(entry) {
+  function card(href, ...texts) {
     const item = document.createElement("li");
     const link = item.appendChild(document.createElement("a"));
-    link.href = `gb/${entry.id.toLowerCase()}.html`;
-    link.appendChild(document.createElement("b")).textContent = entry.id;
-    link.appendChild(document.createElement("span")).textContent = entry.types[0];
+    link.href = new URL(href, root);
+    ["b", "span", "small"].forEach((tag, place) => {
+      if (texts[place]) link.appendChild(document.createElement(tag)).textContent = texts[place];
+    });
     return item;
+  }
+
+  function guideCard(kind) {
+    const [anchor, name, meaning] = GUIDE[kind];
+    return card(`not-a-break.html#${anchor}`, name, meaning, "Not a graph break. See what to do");
   }
 
   function update() {
     const text = box.value;
-    const read = window.readPaste(text, window.REGTOOL_PASTE);
-    const ids = read.ids.length || read.other.length ? read.ids : idsIn(text);
-    const found = ids.length || read.other.length ? ids.flatMap((id) => byId.get(id) || []) : byWords(text);
-    const unknown = ids.filter((id) => !byId.has(id));
-    list.replaceChildren(...found.slice(0, MAX_SHOWN).map(card));
-    if (unknown.length) status.textContent = `${unknown.join(", ")}: not in this release of torch.`;
-    else if (found.length > MAX_SHOWN) status.textContent = `The first ${MAX_SHOWN} of ${found.length} matches.`;
-    else status.textContent = found.length || read.other.length || !text.trim() ? "" : "No graph break was recognised. Paste more of the message, or use the search above.";
-    if (read.other.length) status.append(` The text shows ${read.other.map((kind) => OTHER[kind]).join(", and ")}. `);
-    if (read.other.some((kind) => kind !== "unidentified-break")) {
-      const guide = status.appendChild(document.createElement("a"));
-      guide.href = "not-a-break.html";
-      guide.textContent = "What is not a graph break";
+    const read = window.readPaste(text, paste);
+    const signs = Object.keys(SIGNS).filter((kind) => SIGNS[kind].test(text));
+    const isExplained = signs.some((kind) => kind !== "limit");
+    const isVague = (kind) => isExplained && ["user-error", "compile-failure"].includes(kind);
+    const kinds = [...signs, ...read.other.filter((kind) => kind in GUIDE && !isVague(kind))];
+    const isMessage = read.ids.length || read.other.length || signs.length;
+    const hits = isMessage ? read.ids.map((id) => ({ gb_id: id })) : search(text, index);
+    const known = hits.filter((hit) => Object.hasOwn(pages, hit.gb_id));
+    const cards = known.map((hit) => card(address(hit), hit.gb_id, pages[hit.gb_id], hit.cause));
+    list.replaceChildren(...cards, ...kinds.map(guideCard));
+
+    const unknown = hits.filter((hit) => !known.includes(hit)).map((hit) => hit.gb_id);
+    const remarks = [
+      unknown.length && `${unknown.join(", ")}: not in this release, ${label}.`,
+      read.other.includes("unidentified-break") && `The text shows a graph break that fits no entry of ${label}.`,
+      list.children.length > 1 && `${list.children.length} matches.`,
+    ].filter(Boolean);
+    if (text.trim() && !remarks.length && !list.children.length) {
+      remarks.push("Nothing was recognised. Try fewer words, or paste the whole message.");
     }
+    status.textContent = remarks.join(" ");
   }
 
-  for (const entry of breaks) {
-    entry.words = `${entry.types.join(" ")} ${entry.causes}`.toLowerCase();
-  }
-  const byId = new Map(breaks.map((entry) => [entry.id, entry]));
   box.addEventListener("input", update);
   box.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.shiftKey) {

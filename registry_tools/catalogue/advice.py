@@ -1,0 +1,89 @@
+"""Choosing the cause that fits a real break, or none."""
+
+import difflib
+import re
+import textwrap
+
+from pydantic import BaseModel, Field
+
+from registry_tools.catalogue.causes import Cause
+from registry_tools.catalogue.clues import Clues
+from registry_tools.catalogue.pages import Page
+from registry_tools.placeholders import pieces
+
+_MAX_CHANGED_LINES = 12
+# In nearly every script, and so no sign of a cause.
+_PLAIN_CALLS = {"compile", "ones", "zeros", "tensor", "randn", "rand", "sum", "mean", "len", "call"}
+
+
+class Advice(BaseModel):
+    cause: str
+    reproducer: str
+    fix: str | None
+    when_safe: str | None = Field(description="When the fix is right, and what it costs.")
+    changes: list[str] = Field(description="The lines that it changes, each after `-` or `+`.")
+    verified_on: str
+    compiles_from: str | None = Field(description="From this release the reproducer has no break.")
+    mended_by: str | None = Field(description="The remedy of `regtool fix` that mends the example.")
+
+
+def usable_causes(page: Page) -> list[Cause]:
+    return page.current_causes or [cause for cause in page.causes if cause.release]
+
+
+def fitting_cause(page: Page, clues: Clues) -> Cause | None:
+    """The one that asks most of the clues; of equals, the one whose fix changes least."""
+    fits = [(_fit(cause, page, clues), cause) for cause in usable_causes(page)]
+    best = min(fits, key=lambda x: (-x[0], not x[1].fix, len(x[1].changed_lines[1])), default=None)
+    return best[1] if best and best[0] else None
+
+
+def _fit(cause: Cause, page: Page, clues: Clues) -> float:
+    script = cause.script
+    if script.declared.example_of:
+        return clues.fit(script.declared.example_of)
+    if script.declared.contrived:
+        return 0
+    # With no declaration, it must call what the user's line calls, and torch must name that call.
+    lines = script.code.split("\n")
+    changed = " ".join(lines[number - 1] for number in cause.changed_lines[0])
+    names = set(re.findall(r"(\w+)\(", changed)) - _PLAIN_CALLS
+    if any(clues.fit([f"named:{name} call:{name}", f"named:{name} via:{name}"]) for name in names):
+        return 0.5
+    # An explanation with no blank to fill in has one meaning, which a sole example then shows.
+    # A line of a library's may well have come there by another road.
+    is_fixed = clues.fit(["origin:user"]) and not any(
+        x.is_placeholder for text in page.explanations for x in pieces(text)
+    )
+    return 0.25 * bool(len(page.causes) == len(page.explanations) == 1 and is_fixed)
+
+
+def _changes(cause: Cause) -> list[str]:
+    if cause.fix is None:
+        return []
+    before, after = (each.code.split("\n") for each in (cause.script, cause.fix))
+    lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
+    changed = [line for line in lines if line[0] in "+-" and line[1:].strip()]
+    codes = textwrap.dedent("\n".join(line[1:] for line in changed)).split("\n")
+    shown = [f"{line[0]} {code}" for line, code in zip(changed, codes, strict=False)]
+    return shown if len(shown) <= _MAX_CHANGED_LINES else []
+
+
+def advice_of(cause: Cause) -> Advice:
+    return Advice(
+        cause=cause.script.title,
+        reproducer=cause.script.name,
+        fix=cause.fix.title if cause.fix else None,
+        when_safe=" ".join(cause.fix.account.split()) or None if cause.fix else None,
+        changes=_changes(cause),
+        verified_on=str(cause.release),
+        compiles_from=cause.compiles_from,
+        mended_by=cause.script.declared.mended_by,
+    )
+
+
+def general_remedy(page: Page) -> str | None:
+    """Ours, else the first of torch's hints that is about this break and was not seen to fail."""
+    hints = (x for x in page.hints if not x.hint_class and all(each.holds for each in x.checks))
+    plain = (hint.text for hint in hints if not any(x.is_placeholder for x in pieces(hint.text)))
+    return page.remedy or next((f"torch's hint: {' '.join(text.split())}" for text in plain), None)

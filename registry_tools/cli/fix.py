@@ -1,0 +1,66 @@
+"""`regtool fix`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from registry_tools.cli.options import PATH, format_option, with_options
+from registry_tools.errors import RegtoolError
+from registry_tools.files import to_json
+from registry_tools.options import Options
+
+
+@click.command("fix", context_settings={"allow_interspersed_args": False})
+@click.argument("program", nargs=-1, required=True, metavar="-- COMMAND...")
+@click.option("--write", is_flag=True, help="Apply the patch to your own files.")
+@click.option(
+    "--steps", type=click.IntRange(1), metavar="N", help="End each run after N compiled calls."
+)
+@click.option("--max-runs", type=click.IntRange(1), default=20, show_default=True, metavar="N")
+@click.option(
+    "--timeout",
+    "seconds",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=600,
+    show_default=True,
+    metavar="SECONDS",
+    help="For each run.",
+)
+@click.option("--output", type=PATH, metavar="FILE", help="Write the report there.")
+@format_option()
+@with_options(runs_scripts=False)
+def command(
+    options: Options,
+    program: tuple[str, ...],
+    write: bool,
+    steps: int | None,
+    max_runs: int,
+    seconds: float,
+    output: Path | None,
+    output_format: str,
+) -> None:
+    """Try settings and rewrites on a program, and report those that remove its graph breaks.
+
+    The program is run several times. No file of yours changes without --write.
+    """
+    from registry_tools.remedies import text
+    from registry_tools.remedies.fixing import Limits, fix
+    from registry_tools.triage.delivery import Delivery, tell
+    from registry_tools.triage.triaging import catalogue_for
+    from registry_tools.triage.watch import interpreter_of
+
+    delivery = Delivery(output_format, output)
+    catalogue = catalogue_for(interpreter_of(program), options)
+    found = fix(program, catalogue, Limits(steps, max_runs, seconds), tell)
+    faults = []
+    try:
+        if write:
+            found.write()
+    except RegtoolError as error:  # the report is still wanted
+        faults.append(str(error))
+    is_json = output_format == "json"
+    rendered = to_json(found.report.model_dump()) if is_json else text.render(found.report)
+    if faults := [*faults, *filter(None, [delivery.write(rendered)])]:
+        tell(" ".join(faults))
+        sys.exit(2)

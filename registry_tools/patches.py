@@ -1,0 +1,18 @@
+"""Patches, as `patch -p1` reads them."""
+
+import difflib
+
+
+def split_lines(text: str) -> list[str]:
+    """As `patch` does: `str.splitlines` would also split at a form feed."""
+    *whole, last = text.split("\n")
+    return [line + "\n" for line in whole] + [last] * bool(last)
+
+
+def unified_diff(name: str, before: str, after: str) -> str:
+    # A tab ends a name that has spaces.
+    old, new = (f"{side}/{name}" + "\t" * (" " in name) for side in "ab")
+    lines = difflib.unified_diff(split_lines(before), split_lines(after), old, new)
+    return "".join(
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
+    )

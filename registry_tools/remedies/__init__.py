@@ -1,0 +1,1 @@
+"""`regtool fix`: trying settings and rewrites on the user's own program."""

@@ -1,0 +1,45 @@
+"""The report of `regtool fix`."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from registry_tools.remedies.timing import Timing
+from registry_tools.triage.report import Break, Other
+
+
+class _Tried(BaseModel):
+    remedy: str = Field(description="The name of a rewrite, or a setting's statement.")
+    gb_id: str | None
+    path: str | None
+    line: int | None = Field(description="In the file as it is, before any patch.")
+
+
+class Kept(_Tried):
+    kind: Literal["setting", "rewrite"]
+    price: str
+
+
+class Rejected(_Tried):
+    reason: str
+    was_run: bool = Field(description="False where it was declined on reading the code.")
+
+
+class FixReport(BaseModel):
+    """The output of `regtool fix --format json`."""
+
+    version: int = 1
+    before: list[Break]
+    after: list[Break] = Field(description="With the settings and both patches applied.")
+    other: list[Other] = Field(description="What has no id, likewise.")
+    verified: bool = Field(description="Results could be compared, and were the same.")
+    runs: int
+    settings: list[str]
+    patch: str
+    library_patch: str
+    kept: list[Kept]
+    rejected: list[Rejected]
+    calls_compared: int
+    timing: Timing | None = Field(description="Null where too few calls ran without compiling.")
+    written: list[str] = Field(default=[], description="The files that --write changed.")
+    remarks: list[str]

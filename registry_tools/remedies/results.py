@@ -1,0 +1,76 @@
+"""Whether two runs computed the same."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+# Relative and absolute. A compiler may fuse and reorder across a break that is gone, and
+# a training run carries that rounding from step to step.
+_TOLERANCES = {
+    "float64": (1e-7, 1e-10),
+    "complex128": (1e-7, 1e-10),
+    "float32": (1e-4, 1e-7),
+    "complex64": (1e-4, 1e-7),
+    "float16": (4e-3, 1e-5),
+    "bfloat16": (3e-2, 1e-5),
+}
+_ROOT = re.compile(r"global \w+")
+
+
+class ValueKey(NamedTuple):
+    process: int
+    part: Literal["result", "gradient", "state"]
+    when: str
+    path: str
+
+    def __str__(self) -> str:
+        return f"{'the gradient of ' * (self.part == 'gradient')}{self.path} at {self.when}"
+
+
+class Summary(NamedTuple):
+    kind: str
+    dtype: str | None = None
+    text: str | None = None
+    numbers: Sequence[float] = ()
+
+
+Results = dict[ValueKey, Summary]
+
+
+def differences(expected: Results, actual: Results) -> Iterator[tuple[ValueKey, str]]:
+    globals_of = [{None, *map(_global, each)} for each in (expected, actual)]
+    for key in expected | actual:
+        was, now = expected.get(key), actual.get(key)
+        if was and now:
+            if found := _difference(was, now):
+                yield key, f"{key} {found}"
+        elif _global(key) in globals_of[0] & globals_of[1] and not _is_no_gradient(key, was or now):
+            yield key, f"{key} is {'missing' if was else 'new'}"
+
+
+def _global(key: ValueKey) -> str | None:
+    """A rewrite may stop using a global, such as the text of a message."""
+    found = _ROOT.match(key.path)
+    return found and found[0]
+
+
+def _is_no_gradient(key: ValueKey, value: Summary | None) -> bool:
+    is_gradient = key.part == "gradient" or key.path.endswith(".grad")
+    return is_gradient and value is not None and not any(value.numbers)
+
+
+def _difference(was: Summary, now: Summary) -> str | None:
+    if was.kind != now.kind:
+        return f"is of the kind {now.kind}, not {was.kind}"
+    if was.text != now.text:
+        return f"is {now.text}, not {was.text}"
+    relative, absolute = _TOLERANCES.get(was.dtype or "", (0, 0))
+    # A mask's fill, such as -1e9, must not make every other error look small.
+    sizes = sorted(abs(each) for each in was.numbers if abs(each) < 1e4)
+    slack = absolute + relative * sizes[len(sizes) * 9 // 10] if sizes else 0
+    for old, new in zip(was.numbers, now.numbers, strict=True):
+        is_close = relative and math.isclose(old, new, rel_tol=relative, abs_tol=slack)
+        if not (old == new or is_close or (math.isnan(old) and math.isnan(new))):
+            return f"has {new:.6g}, not {old:.6g}"
+    return None

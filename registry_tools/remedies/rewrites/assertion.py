@@ -1,0 +1,116 @@
+"""A check that raises becomes an assertion in the graph.
+
+    if torch.isnan(x).any():                ->    torch._assert_async(~torch.isnan(x).any(), "NaN")
+        raise ValueError("NaN")
+
+It is safe where the error only ends the program. It is declined where the program catches it,
+since the assertion raises another type, and where the branch does more than word its message.
+"""
+
+import ast
+import json
+import re
+
+from registry_tools.catalogue.shapes import callee, is_logging
+from registry_tools.remedies.rewrites.conditions import condition_of
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, call_code
+
+_NO_ERRORS = {"StopIteration", "SystemExit", "KeyboardInterrupt", "GeneratorExit"}
+_BUILT_IN_BASES = {
+    "FloatingPointError": "ArithmeticError",
+    "OverflowError": "ArithmeticError",
+    "ZeroDivisionError": "ArithmeticError",
+    "IndexError": "LookupError",
+    "KeyError": "LookupError",
+}
+
+
+def rewrite(spot: Spot) -> Rewrite | None:
+    check = spot.statement
+    match check:
+        case ast.Assert(test, message) if spot.needs_value:
+            error, logs = "AssertionError", False
+        case ast.If(test, [*before, ast.Raise(raised)]) if spot.needs_value and raised:
+            logs = any(map(is_logging, before))
+            if not all(is_logging(each) or _assigns_a_name(each) for each in before):
+                raise UnsafeError("the branch does more than raise")
+            error = (callee(raised) or ast.unparse(raised)).rpartition(".")[2]
+            message = raised.args[0] if isinstance(raised, ast.Call) and raised.args else None
+        case _:
+            return None
+    _require_uncaught(error, spot)
+    condition = condition_of(test, spot)
+    text, has_values = _constant_text(message, spot)
+    words = json.dumps(text or f"{error} in {spot.function.name}", ensure_ascii=False)
+    if isinstance(check, ast.Assert):
+        lines = [f"assert {condition.static}, {words}"] * bool(condition.static)
+        lines.append(call_code("torch._assert_async", condition.tensor, words))
+    else:
+        lines = [call_code("torch._assert_async", condition.negated, words)]
+        if condition.static:
+            lines = [f"if {condition.static}:", *("    " + each for each in lines[0].split("\n"))]
+        for each in check.orelse:
+            if (code := spot.source.statement_code(each)) is None:
+                raise UnsafeError("the check is one of a chain of `elif`")
+            lines.append(code.rstrip("\n"))
+    price = (
+        ("A failure raises RuntimeError" + f", not {error}" * (error != "RuntimeError"))
+        + ", and its message loses its values" * has_values
+        + ", and nothing is logged first" * logs
+        + ". On a GPU it is reported late, and ends the process's use of CUDA."
+    )
+    return spot.rewrite(spot.source.replace_statements([check], "\n".join(lines) + "\n"), price)
+
+
+def _assigns_a_name(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and all(isinstance(x, ast.Name) for x in node.targets)
+
+
+def _constant_text(message: ast.expr | None, spot: Spot) -> tuple[str, bool]:
+    """The message, and whether values were taken out of it."""
+    match message:
+        case None:
+            return "", False
+        case ast.Constant(value):
+            return str(value), False
+        case ast.JoinedStr(parts):
+            return "".join(
+                str(x.value) if isinstance(x, ast.Constant) else "..." for x in parts
+            ), True
+        case ast.BinOp(text) | ast.Call(ast.Attribute(text, "format")):
+            return _constant_text(text, spot)[0], True
+        case ast.Name(name):
+            assigned = (x for x in ast.walk(spot.statement) if isinstance(x, ast.Assign))
+            for each in assigned:
+                if ast.unparse(each.targets[0]) == name and isinstance(
+                    each.value, ast.Constant | ast.JoinedStr
+                ):
+                    return _constant_text(each.value, spot)
+    return "", True
+
+
+def _require_uncaught(error: str, spot: Spot) -> None:
+    if error in _NO_ERRORS:
+        raise UnsafeError(f"{error} steers the program, and is no error")
+    if any(isinstance(each, ast.Try) for each in spot.source.tree.around(spot.statement)):
+        raise UnsafeError("it is inside `try`, which an assertion in the graph would not reach")
+    texts = [spot.source.text, *spot.callers]
+    bases = (
+        each
+        for text in texts
+        for each in re.findall(rf"class {re.escape(error)}\(([\w., ]+)\)", text)
+    )
+    names = {error, *(name.strip() for each in bases for name in each.split(","))}
+    names |= {_BUILT_IN_BASES.get(name, "RuntimeError") for name in names} | {"RuntimeError"}
+    for name in sorted(names - {"Exception"}):
+        catching = re.compile(
+            rf"(?m)(^\s*except\b[^:]*|(suppress|[rR]aises\w*)\([^)]*)\b{re.escape(name)}\b"
+        )
+        if any(map(catching.search, texts)):
+            raise UnsafeError(f"the program catches {name}, and a failed assertion is not the same")
+    # A caller's `except Exception` is how a loop skips a bad batch, which a GPU would not survive.
+    own = re.compile(r"(?m)^\s*except(\s+(Base)?Exception\b[^:]*)?:")
+    if any(map(own.search, spot.callers)):
+        raise UnsafeError(
+            "the program catches every error, and cannot go on after a failed assertion"
+        )

@@ -1,0 +1,249 @@
+"""A branch whose arms only compute values, as one expression for each value and arm."""
+
+import ast
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from registry_tools.catalogue.shapes import callee, header_nodes, is_logging
+from registry_tools.remedies.rewrites.conditions import Condition, condition_of, is_tensor
+from registry_tools.remedies.rewrites.spot import Spot, UnsafeError, is_in_place
+
+_RANDOM = re.compile(r"rand|dropout|bernoulli|multinomial|normal$|sample|shuffle|choice")
+_CHANGING = {
+    "append",
+    "extend",
+    "pop",
+    "update",
+    "insert",
+    "remove",
+    "setdefault",
+    "next",
+    "step",
+    "backward",
+    "setattr",
+    "print",
+    "write",
+    "register_buffer",
+}
+_MAX_CHARACTERS = 600
+
+Values = dict[str, ast.expr]
+_RETURNED = "return"
+
+
+@dataclass
+class Branch:
+    spot: Spot
+    test: ast.expr
+    condition: Condition
+    replaced: Sequence[ast.stmt] | ast.IfExp
+    targets: list[str]
+    """The names that it assigns; none where it returns, or is an expression."""
+    taken: list[ast.expr]
+    other: list[ast.expr]
+
+    def statements(self, value: str, before: Sequence[str] = ()) -> list[str]:
+        """The lines that assign or return the value, under the plain part of the test."""
+        opening = f"{', '.join(self.targets)} = " if self.targets else "return "
+        lines = [*before, *(opening + value).split("\n")]
+        static = self.condition.static
+        return [f"if {static}:", *("    " + line for line in lines)] if static else lines
+
+
+def branch_at(spot: Spot) -> Branch | None:
+    if not spot.needs_value:
+        return None
+    node = spot.statement
+    choices = [
+        x
+        for x in header_nodes(node)
+        if isinstance(x, ast.IfExp) and x.lineno <= spot.line <= (x.end_lineno or 0)
+    ]
+    if choice := next(
+        (x for x in choices if is_tensor(x.test, spot)), choices[0] if choices else None
+    ):
+        found = Branch(
+            spot,
+            choice.test,
+            condition_of(choice.test, spot),
+            choice,
+            [],
+            [choice.body],
+            [choice.orelse],
+        )
+    elif (
+        isinstance(node, ast.If)
+        and not isinstance(node.body[-1], ast.Raise)
+        and not all(map(is_logging, node.body + node.orelse))
+    ):
+        found = _of_statement(node, spot)
+    else:
+        return None
+    for arm in (*found.taken, *found.other):
+        _require_pure(arm)
+    _require_unshared(found)
+    if found.condition.static and [*map(ast.unparse, found.other)] != found.targets:
+        raise UnsafeError("its test mixes tensors with plain values, and it has two arms")
+    return found
+
+
+def _of_statement(node: ast.If, spot: Spot) -> Branch:
+    replaced, otherwise = [node], node.orelse
+    block = spot.source.tree.block_of(node)
+    if isinstance(node.body[-1], ast.Return) and not otherwise:
+        otherwise = block[block.index(node) + 1 :]
+        if not (otherwise and isinstance(otherwise[-1], ast.Return)):
+            raise UnsafeError("it leaves the function early")
+    taken, other = _run(node.body, {}, spot), _run(otherwise, {}, spot)
+    statements = [*replaced, *([] if node.orelse else otherwise)]
+    condition = condition_of(node.test, spot)
+    if _RETURNED in taken or _RETURNED in other:
+        if _RETURNED not in taken.keys() & other.keys():
+            raise UnsafeError("only one arm leaves the function")
+        first, second = (
+            x.elts if isinstance(x, ast.Tuple) else [x]
+            for x in (taken[_RETURNED], other[_RETURNED])
+        )
+        if (
+            len(first) != len(second)
+            or len(
+                {
+                    isinstance(each[_RETURNED], ast.Tuple) and len(first) == 1
+                    for each in (taken, other)
+                }
+                | {False}
+            )
+            > 1
+        ):
+            raise UnsafeError("its arms return different kinds of value")
+        if any(isinstance(each, ast.Constant) for each in (*first, *second)):
+            raise UnsafeError("an arm returns a plain value, which would become a tensor")
+        return Branch(spot, node.test, condition, statements, [], first, second)
+    used = {x.id for x in spot.later_nodes(node) if isinstance(x, ast.Name)}
+    used |= (
+        {x.id for x in ast.walk(node.test) if isinstance(x, ast.Name)}
+        if spot.source.tree.is_in_loop(node)
+        else set()
+    )
+    used |= {name for name in taken | other if _is_bound(name, node, spot)}
+    names = [name for name in taken | other if name in used]
+    for name in names:
+        if not (name in taken.keys() & other.keys() or _is_bound(name, node, spot)):
+            raise UnsafeError(f"only one arm gives `{name}` a value")
+    if not names:
+        raise UnsafeError("its arms compute nothing that is used")
+    arms = [[each.get(name, ast.Name(name)) for name in names] for each in (taken, other)]
+    return Branch(spot, node.test, condition, statements, names, *arms)
+
+
+def _is_bound(name: str, node: ast.stmt, spot: Spot) -> bool:
+    if any(each.arg == name for each in ast.walk(spot.function.args) if isinstance(each, ast.arg)):
+        return True
+    tree = spot.source.tree
+    for outer in (node, *tree.around(node)):
+        if outer is spot.function or not isinstance(outer, ast.stmt):
+            break
+        block = tree.block_of(outer)
+        earlier = [
+            x for x in block[: block.index(outer)] if isinstance(x, ast.Assign | ast.AnnAssign)
+        ]
+        for each in (x for statement in (*earlier, outer) for x in header_nodes(statement)):
+            if isinstance(each, ast.Name) and each.id == name and isinstance(each.ctx, ast.Store):
+                return True
+    return False
+
+
+def _run(body: Sequence[ast.stmt], values: Values, spot: Spot) -> Values:
+    """What each name holds after the arm, in terms of what the names held before it."""
+    shared = {
+        n
+        for x in ast.walk(spot.function)
+        if isinstance(x, ast.Global | ast.Nonlocal)
+        for n in x.names
+    }
+    for statement in body:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if name not in shared:
+                pass
+            case ast.AugAssign(ast.Name(name), operator, value) if name not in shared and _is_own(
+                name, spot
+            ):
+                value = ast.BinOp(ast.Name(name), operator, value)
+            case ast.Return(value) if value and statement is body[-1]:
+                name = _RETURNED
+            case ast.Pass():
+                continue
+            case ast.Continue() | ast.Break() | ast.Return():
+                raise UnsafeError("an arm leaves the loop or the function")
+            case ast.If():
+                raise UnsafeError("an arm has a branch of its own")
+            case _:
+                raise UnsafeError(f"an arm has a side effect, at line {statement.lineno}")
+        assert value
+        _require_pure(value)
+        values[name] = _substituted(value, values)
+    return values
+
+
+def _is_own(name: str, spot: Spot) -> bool:
+    """Whether nothing else can hold its tensor, so that `+=` need not change it in place."""
+    tree = spot.source.tree
+    values = tree.values_of(name, spot.statement)
+    if not values or not isinstance(values[-1], ast.BinOp):
+        return False
+    since = range((values[-1].end_lineno or 0) + 1, spot.statement.lineno)
+    uses = (x for x in ast.walk(spot.function) if isinstance(x, ast.Name) and x.id == name)
+    return not any(x.lineno in since for x in uses) and not tree.is_in_loop(spot.statement)
+
+
+def _substituted(value: ast.expr, values: Values) -> ast.expr:
+    class Substitute(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return values.get(node.id, node)
+
+    if not any(isinstance(each, ast.Name) and each.id in values for each in ast.walk(value)):
+        return value
+    text = ast.unparse(Substitute().visit(ast.parse(f"({ast.unparse(value)})", mode="eval").body))
+    if len(text) > _MAX_CHARACTERS:
+        raise UnsafeError("an arm is too long to become one expression")
+    fresh = ast.parse(f"({text})", mode="eval").body
+    for each in ast.walk(fresh):
+        each.__dict__.pop("lineno", None)  # it is at no place in the file
+    return fresh
+
+
+def _require_pure(value: ast.expr) -> None:
+    for node in ast.walk(value):
+        name = callee(node).rpartition(".")[2]
+        writes = isinstance(node, ast.keyword) and node.arg in ("out", "inplace")
+        if (
+            writes
+            or is_in_place(name)
+            or name in _CHANGING
+            or isinstance(node, ast.NamedExpr | ast.Yield | ast.Await)
+        ):
+            raise UnsafeError("an arm has a side effect")
+        if _RANDOM.search(name):
+            raise UnsafeError("an arm draws random numbers, which would shift all later ones")
+        if isinstance(node, ast.Lambda | ast.comprehension):
+            raise UnsafeError("an arm is more than a computation on tensors")
+        if (
+            isinstance(node, ast.Constant)
+            and node is value
+            and not isinstance(node.value, int | float)
+        ):
+            raise UnsafeError("an arm gives a value that is no tensor")
+
+
+def _require_unshared(branch: Branch) -> None:
+    """An arm that hands on a tensor as it is will now hand on a copy."""
+    changed = branch.spot.changed_in_place(branch.spot.statement)
+    assigned = getattr(branch.spot.statement, "targets", ())
+    results = {*branch.targets, *map(ast.unparse, assigned)}
+    for arm in (*branch.taken, *branch.other):
+        if isinstance(arm, ast.Name | ast.Attribute | ast.Subscript) and changed & {
+            *results,
+            ast.unparse(arm),
+        }:
+            raise UnsafeError("its result is changed in place later, and would now be a copy")

@@ -1,0 +1,57 @@
+"""A branch on a tensor whose arms only compute becomes `torch.cond`.
+
+    y = x / norm if norm > 1 else x
+    ->
+    y = torch.cond(norm > 1, lambda: x / norm, lambda: x.clone())
+
+Only the arm that is taken runs, so this is safe for arms that `select` declines: a division, a
+logarithm, a whole layer. Dynamo traces both arms, and refuses one that has a side effect. The trial
+checks that neither draws random numbers, since the backward pass runs the arm again.
+
+Uncompiled runs keep the old branch. There `torch.cond` is slow, and with Dynamo turned off it loses
+the gradients of the tensors that an arm takes from around it.
+"""
+
+import ast
+import textwrap
+
+from registry_tools.catalogue.shapes import callee
+from registry_tools.remedies.rewrites.branches import branch_at
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, call_code
+
+_VIEWS = {"view", "reshape", "t", "transpose", "squeeze", "unsqueeze", "detach", "contiguous", "to"}
+_PRICE = (
+    "The condition is still read back from a GPU, and the backward pass computes the arm again. A "
+    "tensor that only the other arm uses gets a gradient of zeros, where it got none."
+)
+
+
+def rewrite(spot: Spot) -> Rewrite | None:
+    if (branch := branch_at(spot)) is None:
+        return None
+    if any(isinstance(each, ast.Constant) for each in (*branch.taken, *branch.other)):
+        raise UnsafeError("an arm gives a plain number")
+
+    def own_tensor(value: ast.expr) -> str:
+        """torch.cond allows no arm to return a tensor from outside, nor a view of one."""
+        is_shared = isinstance(value, ast.Name | ast.Attribute | ast.Subscript)
+        code = spot.source.code(value)
+        return (
+            f"{code}.clone()" if is_shared or callee(value).rpartition(".")[2] in _VIEWS else code
+        )
+
+    def arm(values: list[ast.expr]) -> str:
+        codes = ", ".join(map(own_tensor, values))
+        return f"lambda: ({codes})" if len(values) > 1 else f"lambda: {codes}"
+
+    source, compiling = spot.source, "torch.compiler.is_compiling()"
+    value = call_code("torch.cond", branch.condition.tensor, arm(branch.taken), arm(branch.other))
+    if isinstance(branch.replaced, ast.IfExp):
+        either = f"({value} if {compiling} else ({source.code(branch.replaced)}))"
+        return spot.rewrite(source.replace_expression(branch.replaced, either), _PRICE)
+    kept = [source.statement_code(each) for each in branch.replaced]
+    if None in kept:
+        return spot.rewrite(None, _PRICE)
+    new, old = "\n".join(branch.statements(value)), "".join(filter(None, kept))
+    code = f"if {compiling}:\n{textwrap.indent(new, '    ')}\nelse:\n{textwrap.indent(old, '    ')}"
+    return spot.rewrite(source.replace_statements(branch.replaced, code), _PRICE)

@@ -1,0 +1,97 @@
+"""What a rewrite is given, and what it answers."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from registry_tools.remedies.model import Edit
+from registry_tools.remedies.rewrites.source import Source
+
+_WIDTH = 84
+
+
+class UnsafeError(Exception):
+    """The rewrite is meant for such a line, but would be wrong on this one. It says why."""
+
+
+class Rewrite(NamedTuple):
+    edits: tuple[Edit, ...]
+    """The first is at the line itself."""
+    price: str
+    silences: bool = False
+
+
+@dataclass
+class Spot:
+    """The statement at which a run broke."""
+
+    source: Source
+    line: int
+    statement: ast.stmt
+    function: ast.FunctionDef
+    needs_value: bool
+    """The break came from reading a tensor's value, by a branch or by a call such as `item`."""
+    callers: Sequence[str] = ()
+    """The text of the program's other files that lead here."""
+
+    @property
+    def top(self) -> ast.stmt:
+        """The statement of the module that holds it."""
+        return [
+            each for each in self.source.tree.around(self.statement) if isinstance(each, ast.stmt)
+        ][-1]
+
+    def rewrite(
+        self, edit: Edit | None, price: str, *more: Edit, silences: bool = False
+    ) -> Rewrite:
+        if edit is None:
+            raise UnsafeError("its layout, such as an `elif` or a shared line, cannot be kept")
+        is_new = any("torch." in line for each in (edit, *more) for line in each.new)
+        imports = self.source.importing_torch(self.top) if is_new else ()
+        return Rewrite((edit, *imports, *more), price, silences)
+
+    def later_nodes(self, after: ast.stmt) -> Iterator[ast.AST]:
+        """All in the function that may run after the statement. In a loop, so may earlier lines."""
+        around = self.source.tree.around(after)
+        loops = [each for each in around if isinstance(each, ast.For | ast.While)]
+        start = loops[-1].lineno if loops else (after.end_lineno or 0) + 1
+        inside = set(ast.walk(after))
+        nodes = ast.walk(self.function)
+        return (x for x in nodes if getattr(x, "lineno", 0) >= start and x not in inside)
+
+    def changed_in_place(self, after: ast.stmt) -> set[str]:
+        """Names such as `x` in `x.add_(1)`, `x += 1` and `x[0] = 1`."""
+        changed: list[ast.expr] = []
+        for node in self.later_nodes(after):
+            match node:
+                case ast.AugAssign(target) | ast.Subscript(target, ctx=ast.Store()):
+                    changed.append(target)
+                case ast.Call(ast.Attribute(target, name)) if is_in_place(name):
+                    changed += (
+                        [target, *node.args[:1]] if ast.unparse(target) == "torch" else [target]
+                    )
+                case ast.Call(_, [target, *_], keywords) if any(
+                    x.arg == "inplace" for x in keywords
+                ):
+                    changed.append(target)
+                case ast.keyword("out", target):
+                    changed.append(target)
+        return {ast.unparse(each).removesuffix(".data") for each in changed}
+
+    def fresh_name(self, wanted: str) -> str:
+        number = 1
+        while (name := wanted if number == 1 else f"{wanted}_{number}") in self.source.tree.names:
+            number += 1
+        return name
+
+
+def is_in_place(method: str) -> bool:
+    return method.endswith("_") and not method.endswith("__")
+
+
+def call_code(function: str, *arguments: str) -> str:
+    """On one line where that is short."""
+    if len(flat := f"{function}({', '.join(arguments)})") <= _WIDTH:
+        return flat
+    return f"{function}(\n" + "".join(f"    {each},\n" for each in arguments) + ")"

@@ -1,0 +1,140 @@
+"""Trying remedies until nothing more helps. All that look promising go into one run, and where
+that goes wrong, halving finds the one at fault."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from registry_tools.remedies.judging import Reference
+from registry_tools.remedies.model import Declined, Plan, Remedy
+from registry_tools.remedies.proposals import Proposer
+from registry_tools.remedies.timing import measure_gain
+from registry_tools.remedies.trials import Outcome
+from registry_tools.terminal import plural
+
+_MAX_SLOWDOWN = 5
+
+# It is given a plan and the words for it, and answers None when no run is left.
+RunTrial = Callable[[Plan, str], Outcome | None]
+
+
+@dataclass
+class Search:
+    plain: Outcome
+    reference: Reference
+    proposer: Proposer
+    run: RunTrial
+    rejected: dict[tuple[object, ...], Declined] = field(default_factory=dict)
+    was_cut_short: bool = False
+
+    def best(self) -> Outcome:
+        """The trial with the fewest breaks, or the plain run where none had fewer."""
+        steps = self._climb()
+        whole = [each for each in steps[1:] if not each.died_of_a_break]
+        best = self._without_needless_settings(min([self.plain, *whole], key=self._cost))
+        for remedy in steps[-1].plan.remedies:
+            if remedy not in best.plan.remedies:
+                self._reject(remedy, "with it there are no fewer breaks than without")
+        return best
+
+    def _cost(self, outcome: Outcome) -> tuple[bool, int]:
+        return outcome.died_of_a_break, len(outcome.sites)
+
+    def _reject(self, remedy: Remedy, reason: str) -> None:
+        self.rejected[remedy.key] = Declined(remedy.name, remedy.site, reason)
+
+    def _climb(self) -> list[Outcome]:
+        """A step may add breaks, since one break hides those that follow it."""
+        steps = [self.plain]
+        suspects: set[tuple[object, ...]] = set()
+        while group := self.proposer.propose(steps[-1].sites, steps[-1].plan, self.rejected):
+            keys = list(dict.fromkeys(each.key for each in group if each.key in suspects))
+            if keys:
+                group = [each for each in group if each.key in keys[: max(len(keys) // 2, 1)]]
+            tried = {each.key for each in group}
+            plan = steps[-1].plan.extended(group, self.proposer.originals)
+            trial = self.run(plan, f"trying {plural(len(tried), 'change')}")
+            if trial is None:
+                self.was_cut_short = True
+                break
+            fault = self._fault(trial, steps[-1])
+            if blamed := _doubted(group, trial) or (
+                [] if fault else _futile(group, trial) or self._slow(group, trial)
+            ):
+                for remedy, reason in blamed:
+                    self._reject(remedy, reason)
+            elif fault and len(tried) == 1:
+                self._reject(group[0], fault)
+                suspects = set()
+            elif fault:
+                suspects = tried
+            else:
+                steps.append(trial)
+                suspects -= tried
+        return steps
+
+    def _fault(self, trial: Outcome, before: Outcome) -> str | None:
+        # Under fullgraph=True each break ends the program, so the next can only show that way.
+        if self.plain.died_of_a_break and before.died_of_a_break and trial.died_of_a_break:
+            return None
+        if fault := self.reference.fault_of(trial):
+            return fault
+        if trial.frames_in_eager > max(before.frames_in_eager, self.plain.frames_in_eager):
+            return "more functions fall back to eager"
+        return None
+
+    def _slow(self, group: list[Remedy], trial: Outcome) -> list[tuple[Remedy, str]]:
+        """Some backends trace the arms of torch.cond again at every call that needs gradients."""
+        gain = measure_gain(
+            self.reference.first.seconds, self.reference.second.seconds, trial.seconds
+        )
+        factor = gain.after.median / gain.before.median if gain and gain.change == "slower" else 1
+        reason = f"the compiled calls take {factor:.0f} times as long"
+        return [(x, reason) for x in group if x.name == "conditional" and factor > _MAX_SLOWDOWN]
+
+    def _without_needless_settings(self, best: Outcome) -> Outcome:
+        for name in dict.fromkeys(each.name for each in best.plan.remedies if each.statements):
+            if _may_be_needless(name, best.plan):
+                trial = self.run(best.plan.without_setting(name), "leaving out a setting")
+                self.was_cut_short |= trial is None
+                if trial and not self._fault(trial, best) and self._cost(trial) <= self._cost(best):
+                    best = trial
+        return best
+
+
+def _may_be_needless(name: str, plan: Plan) -> bool:
+    """The capture flags act on every line, and often just move a break to a later one."""
+    ids = {each.site.gb_id for each in plan.remedies if each.name == name}
+    others = [each for each in plan.remedies if each.name != name]
+    return any("capture_" in name or each.site.gb_id in ids for each in others)
+
+
+def _new_lines(remedy: Remedy, group: list[Remedy]) -> range:
+    """The lines that its first edit has become, counted from 1."""
+    own = remedy.edits[0]
+    edits = {edit for each in group for edit in each.edits if edit.path == own.path and edit < own}
+    start = own.start + sum(len(edit.new) - (edit.end - edit.start) for edit in edits)
+    return range(start + 1, start + len(own.new) + 1)
+
+
+def _doubted(group: list[Remedy], trial: Outcome) -> list[tuple[Remedy, str]]:
+    return [
+        (remedy, doubt.why)
+        for doubt in trial.doubts
+        for remedy in group
+        if remedy.name in ("select", "conditional") and remedy.edits[0].path == doubt.path
+        if doubt.line in _new_lines(remedy, group)
+    ]
+
+
+def _futile(group: list[Remedy], trial: Outcome) -> list[tuple[Remedy, str]]:
+    """Those that removed none of the breaks that they were chosen for."""
+
+    def stayed(remedy: Remedy) -> bool:
+        was = remedy.site.place
+        alike = [each.place for each in trial.sites if each.gb_id == remedy.site.gb_id]
+        if remedy.edits:
+            return any(x.path == was.path and x.line in _new_lines(remedy, group) for x in alike)
+        return any(each._replace(line=was.line) == was for each in alike)
+
+    helped = {remedy.key for remedy in group if not stayed(remedy)}
+    return [(remedy, "the break stayed") for remedy in group if remedy.key not in helped]

@@ -1,0 +1,77 @@
+"""The settings that may remove a break."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from registry_tools.callsites.hint_names import Settings
+from registry_tools.remedies.model import Remedy, Site
+from registry_tools.torch_settings import Assignment, settings_in
+
+_CONFIG = "torch._dynamo.config"
+
+
+class _Flag(NamedTuple):
+    helps: tuple[str, ...]
+    """Patterns of the sites that it is tried on, beside those whose hints name it."""
+    price: str
+
+
+_SYMBOLS = "It acts on the whole program, and code that branches on such a value may now fail."
+_FLAGS = {
+    "capture_scalar_outputs": _Flag(
+        ("named:_local_scalar_dense", "named:item"), f"`item()` gives a symbol. {_SYMBOLS}"
+    ),
+    "capture_dynamic_output_shape_ops": _Flag(
+        (), f"A size that depends on data is a symbol. {_SYMBOLS}"
+    ),
+    "allow_rnn": _Flag(
+        ("named:RNN", "named:LSTM", "named:GRU"),
+        "torch calls this experimental. Each sequence length compiles anew.",
+    ),
+    "trace_autograd_ops": _Flag(
+        (), "It is right only where the loss is made in the same compiled call."
+    ),
+    "capture_profiler_record_function": _Flag(
+        ("named:record_function",), "Profiler marks stay in the graph."
+    ),
+}
+# These hide a break by compiling less, or switch off a check that keeps results right.
+_NO_REMEDIES = ("suppress", "disable", "skip", "unsafe", "ignore", "assume")
+_LOG_METHODS = ("debug", "info", "warning", "error")
+
+
+def _flags(site: Site) -> Iterator[str]:
+    hinted = (each for hint in site.record.messages[0].hints for each in settings_in(hint))
+    for each in hinted:
+        if (
+            isinstance(each, Assignment)
+            and each.literal == "True"
+            and each.name.startswith("torch._dynamo.")
+        ):
+            yield each.option  # a hint may have lost its `.config`
+    yield from (name for name, flag in _FLAGS.items() if site.clues.fit(flag.helps))
+
+
+def settings_for(site: Site, known: Settings) -> Iterator[Remedy]:
+    """Only those that this torch has."""
+
+    def exists(option: str) -> bool:
+        return not known.unknown_in([f"{_CONFIG}.{option} = True"])
+
+    for option in dict.fromkeys(_flags(site)) if site.record.messages else ():
+        if exists(option) and not any(word in option for word in _NO_REMEDIES):
+            price = _FLAGS[option].price if option in _FLAGS else "It acts on the whole program."
+            statement = str(Assignment(f"{_CONFIG}.{option}", "True"))
+            yield Remedy(statement, site, price, ("import torch", statement))
+    if site.clues.fit(["named:print call:print !call:item !call:tolist"]):
+        statement = f"{_CONFIG}.reorderable_logging_functions.add(print)"
+        price = "`print` runs after the graph, so it shows a tensor with any later change in place."
+        yield Remedy(statement, site, price, ("import torch", statement))
+    ignoring = next(filter(exists, ("ignore_logging_functions", "ignore_logger_methods")), None)
+    for method in _LOG_METHODS if ignoring else ():
+        if site.clues.fit([f"named:Logger call:{method}"]):
+            statement = f"{_CONFIG}.{ignoring}.add(logging.Logger.{method})"
+            price = f"No logger's `{method}` message is printed from compiled code any more."
+            yield Remedy(
+                statement, site, price, ("import logging", "import torch", statement), silences=True
+            )

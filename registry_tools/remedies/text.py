@@ -1,0 +1,100 @@
+"""The report of `regtool fix`, for people."""
+
+import textwrap
+from collections.abc import Iterator
+
+from click import style
+
+from registry_tools.catalogue.places import display_path
+from registry_tools.remedies.report import FixReport, Kept, Rejected
+from registry_tools.remedies.timing import MIN_CALLS, Quartiles
+from registry_tools.terminal import one_line, plural, printable
+
+
+def _heading(text: str) -> str:
+    return "\n" + style(text, bold=True, fg="yellow")
+
+
+def _line(text: str) -> str:
+    return printable(one_line(text, 600))
+
+
+def _explained(item: Kept | Rejected, text: str) -> Iterator[str]:
+    yield f"  {_name(item)}"
+    yield from (printable(f"      {line}") for line in textwrap.wrap(one_line(text, 600), 92))
+
+
+def _where(path: str | None, line: int | None) -> str:
+    return f"{display_path(path)}:{line}" if path else "an unnamed place"
+
+
+def _name(item: Kept | Rejected) -> str:
+    return _line(f"{item.remedy}, for {item.gb_id or 'a break'} at {_where(item.path, item.line)}")
+
+
+def _patch(patch: str) -> Iterator[str]:
+    for line in patch.rstrip("\n").split("\n"):
+        yield style(printable(line.removesuffix("\r")), fg={"+": "green", "-": "red"}.get(line[:1]))
+
+
+def _time(each: Quartiles) -> str:
+    return f"{each.median:.3g} ms ({each.low:.3g} to {each.high:.3g})"
+
+
+def _gain(report: FixReport) -> str:
+    if (timing := report.timing) is None:
+        return f"Time: not measured. That takes {MIN_CALLS + 1} calls that compile nothing."
+    change = "no measurable change" if timing.change == "none" else timing.change
+    return (
+        f"Time: {change}. A compiled call took {_time(timing.before)} before, and "
+        f"{_time(timing.after)} after: the median and the middle half of {timing.calls} calls."
+    )
+
+
+def _changes(report: FixReport) -> Iterator[str]:
+    if report.settings:
+        yield _heading("Settings: paste these at the top of your program")
+        yield from map(_line, report.settings)
+    if report.patch:
+        yield _heading(f"Patch: {'written' if report.written else '--write applies it'}")
+        yield from _patch(report.patch)
+    if report.library_patch:
+        yield _heading("Patch for a library: never written. Send it upstream")
+        yield from _patch(report.library_patch)
+    yield _heading("What it costs")
+    for item in report.kept:
+        yield from _explained(item, item.price)
+
+
+def _parts(report: FixReport) -> Iterator[str]:
+    total = f"{plural(len(report.before), 'graph break')} before, {len(report.after)} after"
+    yield style(f"{total} ({plural(report.runs, 'run')}).", bold=True)
+    if report.kept and report.verified:
+        yield (
+            f"Verified: {plural(report.calls_compared, 'compiled call')} gave the same results, "
+            "and the same gradients where there were any."
+        )
+    elif report.before:
+        yield "NOT verified." if report.kept else "No remedy helped."
+    if report.kept:
+        yield _gain(report)
+    yield from map(_line, report.remarks)
+    if report.kept:
+        yield from _changes(report)
+    if report.rejected:
+        yield _heading("Rejected")
+    for item in report.rejected:
+        yield from _explained(item, f"{item.reason[:1].upper()}{item.reason[1:]}.")
+    left = [each for each in report.other if each.kind != "recompile"]
+    if report.after or left:
+        yield _heading("Left")
+    for found in report.after:
+        yield "  " + _line(f"{found.gb_id} {found.gb_type} at {_where(found.path, found.line)}")
+        if found.advice and found.advice.fix:
+            yield "      " + _line(f"By hand: {found.advice.fix}")
+    for other in left:
+        yield "  " + _line(f"{other.kind} at {_where(other.path, other.line)}: {other.message}")
+
+
+def render(report: FixReport) -> str:
+    return "\n".join(_parts(report)) + "\n"

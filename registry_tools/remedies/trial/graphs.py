@@ -1,0 +1,63 @@
+"""Looks in each traced graph for what would go wrong on a branch that the run did not take."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import Any
+
+import torch
+from torch._dynamo.output_graph import OutputGraph
+
+from .journal import Journal
+
+_FRAME = re.compile(r'File "(.+)", line (\d+)')
+_NOT_REPEATABLE = re.compile(r"rand|dropout|bernoulli|normal_|uniform|multinomial|batch_norm")
+
+
+def _example(node: Any) -> Any:
+    return node.meta.get("example_value") if isinstance(node, torch.fx.Node) else node
+
+
+def _unlike_arms(node: Any) -> str | None:
+    """torch.where would broadcast or promote one arm to suit the other."""
+    result = _example(node)
+    for arm in map(_example, node.args[1:]):
+        if isinstance(arm, torch.Tensor) and (str(arm.shape), arm.dtype) != (
+            str(result.shape),
+            result.dtype,
+        ):
+            return "the arms differ in shape or dtype, and torch.where would make them alike"
+    return None
+
+
+def _unrepeatable_arm(graph: Any, node: Any) -> str | None:
+    """torch.cond runs the arm again for the backward pass."""
+    arms = [getattr(graph, each.target) for each in node.args[1:3]]
+    if any(_NOT_REPEATABLE.search(str(each.target)) for arm in arms for each in arm.graph.nodes):
+        return "an arm draws random numbers or updates statistics"
+    return None
+
+
+def _doubt(graph: Any, node: Any) -> str | None:
+    if node.target is torch.where and len(node.args) == 3:
+        return _unlike_arms(node)
+    return _unrepeatable_arm(graph, node) if node.target is torch.ops.higher_order.cond else None
+
+
+def watch(journal: Journal) -> None:
+    hand_to_backend = OutputGraph.call_user_compiler
+
+    @functools.wraps(hand_to_backend)
+    def look_first(output: Any, graph: Any, *args: Any, **kwargs: Any) -> Any:
+        for part in graph.modules():
+            for node in part.graph.nodes if isinstance(part, torch.fx.GraphModule) else ():
+                if why := _doubt(part, node):
+                    places = _FRAME.findall(node.meta.get("stack_trace") or "")
+                    for path, line in [each for each in places if "_higher_order" not in each[0]][
+                        -1:
+                    ]:
+                        journal.write("doubt", path=path, line=int(line), why=why)
+        return hand_to_backend(output, graph, *args, **kwargs)
+
+    OutputGraph.call_user_compiler = look_first

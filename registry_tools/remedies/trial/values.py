@@ -1,0 +1,139 @@
+"""The tensors and numbers that can be reached from a value, and a summary of each."""
+
+from __future__ import annotations
+
+import enum
+import functools
+import hashlib
+import sys
+import sysconfig
+import types
+from collections import deque
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import torch
+
+_WHOLE = 512
+_CHUNKS = 128
+_MAX_LEAVES = 20_000
+_MAX_DEPTH = 16
+_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_MODULE_PARTS = ("_parameters", "_buffers", "_modules")
+_PLAIN = (bool, int, float, complex, str, bytes, enum.Enum, type(None))
+
+
+def leaves(roots: Mapping[str, Any]) -> dict[str, Any]:
+    """Each under a path such as `model.layers.0.weight`, which is the same in every run."""
+    found: dict[str, Any] = {}
+    seen: dict[int, Any] = {}
+    waiting = deque((path, value, 0) for path, value in roots.items())
+    while waiting and len(found) < _MAX_LEAVES:
+        path, value, depth = waiting.popleft()
+        if isinstance(value, (torch.Tensor, *_PLAIN)) or _is_array(value):
+            found[path] = value
+        elif id(value) not in seen and depth < _MAX_DEPTH:
+            if not isinstance(value, tuple):  # equal ones may or may not be one object
+                seen[id(value)] = value
+            for step, part in _parts(value):
+                waiting.append(
+                    (step if step.startswith("global ") else path + step, part, depth + 1)
+                )
+    return found
+
+
+def _is_array(value: Any) -> bool:
+    return type(value).__module__ == "numpy" and hasattr(value, "tolist")
+
+
+def _parts(value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, Mapping):
+        for number, (key, item) in zip(range(_MAX_LEAVES), list(value.items()), strict=False):
+            yield f"[{key if isinstance(key, _PLAIN) else number!r}]", item
+    elif isinstance(value, (list, tuple, deque)):
+        for number, item in zip(range(_MAX_LEAVES), list(value), strict=False):
+            yield f"[{number}]", item
+    elif isinstance(value, types.MethodType):
+        yield from ((".self", value.__self__), (".function", value.__func__))
+    elif isinstance(value, functools.partial):
+        yield from ((".func", value.func), (".args", value.args), (".keywords", value.keywords))
+    elif isinstance(value, types.FunctionType):
+        yield from _used_by(value)
+    elif isinstance(value, torch.nn.Module):
+        for name, item in vars(value).items():
+            if name in _MODULE_PARTS:
+                yield from ((f".{key}", each) for key, each in item.items())
+            elif "hook" not in name and not callable(item):
+                yield f".{name}", item
+        yield ".forward", type(value).forward
+    elif _is_data(value):
+        slots = [name for name in getattr(type(value), "__slots__", ()) if hasattr(value, name)]
+        yield from ((f".{name}", item) for name, item in getattr(value, "__dict__", {}).items())
+        yield from ((f".{name}", getattr(value, name)) for name in slots)
+
+
+def _is_data(value: Any) -> bool:
+    """Loggers, files and the like hold the state of the whole process, and not results."""
+    package = type(value).__module__.partition(".")[0]
+    is_foreign = package in sys.stdlib_module_names and package not in ("types", "argparse")
+    return not (is_foreign or isinstance(value, type) or "_dynamo" in type(value).__module__)
+
+
+def _used_by(function: types.FunctionType) -> Iterator[tuple[str, Any]]:
+    code = function.__code__
+    if "_dynamo" in code.co_filename and not code.co_filename.endswith("external_utils.py"):
+        return
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        try:
+            yield f".{name}", cell.cell_contents
+        except ValueError:  # not assigned yet
+            continue
+    if not code.co_filename.startswith(_INSTALLED):
+        for name in sorted(_names_in(code) & function.__globals__.keys()):
+            yield f"global {name}", function.__globals__[name]
+
+
+def _names_in(code: types.CodeType) -> set[str]:
+    inner = (_names_in(each) for each in code.co_consts if isinstance(each, types.CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def summary(value: Any) -> dict[str, Any]:
+    """`kind` and `text` have to match exactly, and `numbers` within the tolerance of `dtype`."""
+    try:
+        if isinstance(value, torch.Tensor):
+            return _of_tensor(value)
+        if _is_array(value) and value.dtype.kind in "biufc":
+            return _of_tensor(torch.tensor(value.copy())) | {"kind": f"array {value.shape}"}
+        if isinstance(value, float):
+            return {"kind": "float", "dtype": "float32", "numbers": [value]}
+        return {"kind": type(value).__name__, "text": repr(value)[:200]}
+    except Exception as error:
+        return {"kind": "unreadable", "text": f"{type(value).__name__}: {type(error).__name__}"}
+
+
+def _of_tensor(tensor: Any) -> dict[str, Any]:
+    plain = tensor.detach()
+    plain = plain.to_local() if hasattr(plain, "to_local") else plain
+    plain = torch.cat([each.flatten() for each in plain.unbind()]) if plain.is_nested else plain
+    dtype = str(plain.dtype).removeprefix("torch.")
+    facts = {"kind": f"{dtype} tensor {list(plain.shape)}", "dtype": dtype}
+    if plain.is_meta:
+        return facts
+    plain = plain.dequantize() if plain.is_quantized else plain.to_dense()
+    flat = (torch.view_as_real(plain.resolve_conj()) if plain.is_complex() else plain).flatten()
+    if flat.numel() <= _WHOLE:
+        return facts | {"numbers": flat.tolist()}
+    if not flat.is_floating_point():
+        hashed = hashlib.sha256()
+        for chunk in flat.contiguous().view(torch.uint8).split(1 << 20):
+            hashed.update(bytes(chunk.tolist()))
+        return facts | {"text": hashed.hexdigest()[:16]}
+    # Every element counts in some sum. Alternating signs show errors that would cancel.
+    sums = [
+        (wide[::2].sum() + sign * wide[1::2].sum()) / len(wide) ** 0.5
+        for wide in (chunk.float() for chunk in flat.chunk(_CHUNKS))
+        for sign in (1, -1)
+    ]
+    samples = flat[:: flat.numel() // _CHUNKS].tolist()
+    return facts | {"numbers": samples + torch.stack(sums).tolist()}

@@ -1,0 +1,1 @@
+"""The survey: real models under `torch.compile`, to learn which breaks people meet."""

@@ -1,0 +1,179 @@
+"""`regtool fix`, on real programs."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from conftest import REGTOOL, process, regtool, script, write
+
+from registry_tools.remedies.results import Summary, ValueKey, differences
+from registry_tools.remedies.timing import measure_gain
+
+COMMAND = ["--", sys.executable, "train.py"]
+TRAIN = """
+    import logging
+    import torch
+    from helpers import rescale
+    from shelf import checked
+
+    logger = logging.getLogger("train")
+    model = torch.nn.Linear(3, 3)
+    optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
+
+    @torch.compile(backend="eager")
+    def loss_of(x):
+        y = checked(rescale(model(x)))
+        loss = y.square().mean()
+        print("loss", loss.detach())
+        if loss > 0.01:  # worth a look
+            logger.warning("large: %.2f", loss.item())
+        return loss
+
+    while True:
+        loss_of(torch.randn(4, 3)).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+"""
+HELPERS = "def rescale(y):\n    return y * 0.5 if y.norm() > 1 else y\n"
+SHELF = "def checked(y):\n    if y.isnan().any():\n        raise ValueError('NaN')\n    return y\n"
+
+
+def fix(*options):
+    done = regtool("fix", "--format", "json", *options, *COMMAND)
+    assert done.exit_code == 0, done.output
+    assert "several times" in done.stderr
+    return json.loads(done.stdout)
+
+
+def files():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def test_settings_and_patches_leave_a_program_with_no_break(monkeypatch):
+    write(Path("train.py"), TRAIN)
+    write(Path("helpers.py"), HELPERS)
+    write(Path("lib/shelf.py"), SHELF)
+    write(Path("lib/shelf-1.0.dist-info/RECORD"), "shelf.py,,\n")
+    monkeypatch.setenv("PYTHONPATH", "lib")
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    before = files()
+    report = fix("--steps", 9)
+    assert files() == before
+    assert len(report["before"]) >= 4 and report["after"] == [] and report["verified"]
+    assert report["runs"] <= 6 and report["calls_compared"] == 9 and report["timing"]["calls"] >= 5
+    assert {each["remedy"] for each in report["kept"]} >= {
+        "assertion",
+        "select",
+        "defer-logging",
+    }
+    assert (
+        "shelf" not in report["patch"].replace("from shelf", "")
+        and "worth a look" in report["patch"]
+    )
+    process("patch", "-p1", input=report["patch"], check=True)
+    process("patch", "-p1", input=report["library_patch"], cwd="lib", check=True)
+    text = Path("train.py").read_text().replace("while True", "for _ in range(2)")
+    write(Path("train.py"), "\n".join([*report["settings"], text]))
+    ran = process(*REGTOOL, "run", "--strict", *COMMAND)
+    assert ran.returncode == 0 and ran.stdout.count("loss tensor") == 2 and "large: " in ran.stderr
+
+
+def test_only_the_run_can_show_some_rewrites_to_be_wrong():
+    body = """
+        y = x if x.sum() > 0 else x.sum()
+        share = x.max().item() * x.ndim
+        z = y * 2 if y.mean() > 0 else -y
+        return z, share
+    """
+    write(Path("train.py"), script(body))
+    report = fix("--write")
+    reasons = {(each["remedy"], each["line"]): each["reason"] for each in report["rejected"]}
+    assert "shape" in reasons["select", 6] and "results differ" in reasons["needless-item", 7]
+    text = Path("train.py").read_text()
+    assert "x if x.sum() > 0" in text and ".item()" in text and "torch.where(y.mean()" in text
+    assert report["written"] == ["train.py"] and len(report["after"]) < len(report["before"])
+
+
+def test_a_program_that_does_not_repeat_itself_is_not_verified():
+    last = "torch.seed()\nstep(torch.rand(3))"
+    path = write(Path("train.py"), script("return x * 2 if x.sum() > 0 else -x", last))
+    text = path.read_text()
+    done = regtool("fix", "--write", *COMMAND)
+    assert done.exit_code == 2 and "Nothing was written" in done.stderr and path.read_text() == text
+    assert "NOT verified" in done.stdout and "could not be compared" in done.stdout
+
+
+def test_a_file_that_is_saved_meanwhile_is_left_alone():
+    saving = "import sys\nif 'launcher' in sys.orig_argv[1]: open(__file__, 'a').write('# mine')"
+    last = f"step(torch.ones(3))\n{saving}"
+    path = write(Path("train.py"), script("return x * 2 if x.sum() > 0 else -x", last))
+    done = regtool("fix", "--write", *COMMAND)
+    assert done.exit_code == 2 and "changed while" in done.stderr and "torch.where" in done.stdout
+    assert path.read_text().endswith("# mine") and "where" not in path.read_text()
+
+
+def test_a_program_that_dies_of_a_break_is_compared_with_eager():
+    write(
+        Path("train.py"), script("return x * 2 if x.sum() > 0 else -x", options=", fullgraph=True")
+    )
+    report = fix()
+    assert report["verified"] and report["after"] == [] and "torch.where" in report["patch"]
+
+
+def test_the_runs_are_bounded():
+    write(Path("train.py"), script("return x * x.sum().item()"))
+    report = fix("--max-runs", 1)
+    assert report["runs"] == 1 and not report["verified"] and report["after"] == report["before"]
+    write(Path("train.py"), "import time\ntime.sleep(600)")
+    done = regtool("fix", "--timeout", 0.5, *COMMAND)
+    assert done.exit_code == 2 and "--steps" in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("text", "why"), [("", "No compile"), ("import nope", "No module named")])
+def test_a_program_that_compiles_nothing_is_not_called_fixed(text, why):
+    write(Path("train.py"), text)
+    done = regtool("fix", *COMMAND)
+    assert done.exit_code == 2 and why in done.stderr
+
+
+def test_an_interrupt_ends_the_program_too():
+    write(Path("train.py"), "import os, time\nos.symlink(str(os.getpid()), 'pid')\ntime.sleep(600)")
+    with subprocess.Popen([*REGTOOL, "fix", *COMMAND], stderr=subprocess.DEVNULL) as running:
+        while running.poll() is None and not Path("pid").is_symlink():
+            time.sleep(0.05)
+        running.send_signal(signal.SIGTERM)
+    assert running.returncode == 128 + signal.SIGTERM
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(os.readlink("pid")), 0)
+
+
+@pytest.mark.parametrize(
+    ("part", "was", "now", "differs"),
+    [
+        ("result", [1.0, 2.0], [1.0, 2.00001], False),
+        ("result", [1.0, -1e9], [1.01, -1e9], True),
+        ("gradient", [0.0, 1.0], [float("nan"), 1.0], True),
+        ("gradient", None, [0.0], False),
+        ("gradient", [1.0], None, True),
+        ("result", None, [0.0], True),
+    ],
+)
+def test_what_counts_as_the_same(part, was, now, differs):
+    key = ValueKey(0, part, "call 1", "x")
+    results = [
+        {key: Summary("tensor", "float32", None, each)} if each else {} for each in (was, now)
+    ]
+    assert bool(list(differences(*results))) == differs
+
+
+def test_a_gain_must_stand_out_from_the_noise():
+    def change(first, second, after):
+        return measure_gain(*([None, *[each] * 8] for each in (first, second, after))).change
+
+    assert [change(2, 2, 1), change(2, 2, 3), change(2, 3, 1.7)] == ["faster", "slower", "none"]
+    assert measure_gain([1] * 3, [1] * 3, [1] * 3) is None

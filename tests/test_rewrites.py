@@ -1,0 +1,168 @@
+"""What each rewrite writes, and what it declines. The rewritten code is run, on both branches."""
+
+import ast
+import textwrap
+from pathlib import Path
+
+import pytest
+import torch
+
+from registry_tools.remedies.model import Plan, Remedy
+from registry_tools.remedies.rewrites import REWRITES
+from registry_tools.remedies.rewrites.source import Source
+from registry_tools.remedies.rewrites.spot import Spot, UnsafeError
+
+PATH = Path("model.py")
+
+
+def program(body, top="import torch\n"):
+    body = textwrap.indent(body, "    ")
+    return f"{top}\n\ndef step(x, self=None):\n{body}\n"
+
+
+def rewritten(name, text, callers=()):
+    """The break is at the line that is marked `# here`, else at the function's first."""
+    source = Source(PATH, text)
+    function = next(each for each in source.tree.root.body if getattr(each, "name", "") == "step")
+    marked = (n for n, line in enumerate(text.split("\n"), 1) if "# here" in line)
+    line = next(marked, function.body[0].lineno)
+    spot = Spot(source, line, source.tree.statement_at(line), function, True, callers)
+    found = REWRITES[name](spot)
+    return Plan().extended([Remedy(name, None, "", (), found.edits)], {PATH: text}).texts[PATH]
+
+
+def step_of(text):
+    names = {"__name__": "model"}
+    exec(compile(text.encode(), "model.py", "exec"), names)
+    return names["step"]
+
+
+def value_and_gradient(step, data):
+    x = torch.tensor(data, requires_grad=True)
+    y = step(x)
+    y = torch.stack(y) if isinstance(y, tuple) else y
+    return y, torch.autograd.grad(y.sum(), x)
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("select", "return x * 2 if x.sum() > 0 else x - 1"),
+        ("select", "if x.sum().item() > 0:\n    return x * 2, x\nreturn -x, x.sin()"),
+        ("select", "if not x.sum() > 0:\n    x = x.abs()\nreturn x"),
+        ("select", "if x.sum():\n    x = x + 1\nreturn x"),
+        ("select", "if 0 < x.sum() < 9 or x.max() > 5:\n    x = x + 1\nreturn x"),
+        (
+            "select",
+            "y = x + 1\nif x.sum() > 0:  # here\n    x = y * 2\n    y = x + y\nreturn x * y",
+        ),
+        ("select", "y = x * 2\nif y.sum() > 0:  # here\n    y += 1\nreturn y"),
+        (
+            "select",
+            "if x.dim() == 1 and x.max() > 1:\n    t = 0.5\n    x = x.clamp(max=t)\nreturn x",
+        ),
+        ("conditional", "n = x.sum()\nif n > 0:  # here\n    x = x / n\nreturn x"),
+        ("conditional", "return 1 + (x.log() if x.min() > 0 else x)"),
+        ("conditional", "if x.min() > 0:\n    return x.sqrt()\ny = x * 2\nreturn y + 1"),
+        ("needless-item", "top = x.abs().max().item() + 1\nreturn x / top"),
+        (
+            "assertion",
+            "if x.isnan().any():\n    raise ValueError(f'{x}')\nelse:\n    x = x + 1\nreturn x",
+        ),
+        ("assertion", "assert x.max().item() < 9, f'{x}'\nreturn x"),
+    ],
+)
+def test_values_and_gradients_stay_and_the_break_goes(name, body):
+    before = program(body)
+    after = step_of(rewritten(name, before))
+    torch._dynamo.reset()
+    compiled = torch.compile(after, backend="eager", fullgraph=True)
+    for data in ([1.0, 2.0], [-3.0, 0.0], [0.0, 0.0]):
+        expected = value_and_gradient(step_of(before), data)
+        torch.testing.assert_close(value_and_gradient(compiled, data), expected)
+        torch.testing.assert_close(value_and_gradient(after, data), expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "why"),
+    [
+        ("select", "return x.log() if x.min() > 0 else x", "NaN"),
+        ("select", "return x / x.sum() if x.sum() > 0 else x", "NaN"),
+        ("select", "return x[self.i] if x.sum() > 0 else x", "may fail"),
+        ("select", "return self.relu(x) if x.sum() > 0 else x", "may fail"),
+        ("select", "return x.nan_to_num() if x.isnan().any() else x * self.weight", "NaN"),
+        ("select", "if x.sum() > 0:\n    self.count += 1\nreturn x", "side effect"),
+        ("select", "if x.sum() > 0:\n    x += 1\nreturn x", "side effect"),
+        ("select", "global n\nif x.sum() > 0:  # here\n    n = x\nreturn x", "side effect"),
+        ("select", "if x.sum() > 0:\n    y = x\nreturn y", "only one arm"),
+        ("select", "if x.sum() > 0:\n    return 0.0\nreturn x", "plain value"),
+        ("select", "y = x if x.sum() > 0 else -x\ny.add_(1)\nreturn y", "copy"),
+        ("select", "if torch.equal(x, x):\n    x = -x\nreturn x", "shapes"),
+        ("select", "if self:\n    x = x\nelif x.sum() > 0:  # here\n    x = -x\nreturn x", "elif"),
+        ("conditional", "return x.add_(1) if x.sum() > 0 else x", "side effect"),
+        ("conditional", "return torch.rand_like(x) if x.sum() > 0 else x", "random"),
+        ("conditional", "for _ in x:\n    if x.sum() > 0:  # here\n        break", "leaves"),
+        ("assertion", "if x.any():\n    self.save()\n    raise ValueError", "more than raise"),
+        ("assertion", "if x.any():\n    raise StopIteration", "steers"),
+        ("assertion", "try:\n    assert x.any()  # here\nfinally:\n    pass", "try"),
+        ("needless-item", "self.append(x.sum().item())", "as a number"),
+        ("needless-item", "n = x.sum().item()\nreturn x[: n + 1]", "as a number"),
+        ("defer-logging", "print(x)\nx.mul_(2)", "in place"),
+        ("defer-logging", "self.logger.info(x)", "local"),
+        ("guard-logging", "print(self.pop())", "may do more"),
+    ],
+)
+def test_a_tempting_rewrite_that_is_wrong_is_declined(name, body, why):
+    with pytest.raises(UnsafeError, match=why):
+        rewritten(name, program(body))
+
+
+@pytest.mark.parametrize(
+    "caller",
+    [
+        "try: step()\nexcept (OSError, KeyError): pass",
+        "try: step()\nexcept LookupError: pass",
+        "try: step()\nexcept RuntimeError: pass",
+        "try: step()\nexcept Exception as error: pass",
+        "with suppress(KeyError): step()",
+    ],
+)
+def test_an_error_that_is_caught_stays_an_error(caller):
+    with pytest.raises(UnsafeError, match="catches"):
+        rewritten("assertion", program("if x.any():\n    raise KeyError"), [caller])
+
+
+def test_an_assertion_fails_where_the_check_did_and_passes_nan_as_it_did():
+    step = step_of(rewritten("assertion", program("if x > 1:\n    raise ValueError('big')")))
+    step(torch.tensor(torch.nan))
+    with pytest.raises(RuntimeError, match="big"):
+        step(torch.tensor(2.0))
+
+
+@pytest.mark.parametrize(
+    ("mark", "newline", "indent"), [("", "\n", "\t"), ("\ufeff", "\r\n", "  ")]
+)
+def test_comments_and_layout_are_kept(mark, newline, indent):
+    def saved(text):
+        return mark + text.replace("    ", indent).replace("\n", newline)
+
+    top = '"""Café."""\nfrom torch import nn\n'
+    body = "# above\nif x.sum()>0:  # here é\n    # inside\n    x = x*2  # after\nreturn  x"
+    new = "# above\n# here é\n# inside\n# after\nx = torch.where(x.sum() > 0, x*2, x)\nreturn  x"
+    after = rewritten("select", saved(program(body, top).rstrip()))
+    assert after == saved(program(new, top + "import torch\n").rstrip())
+
+
+def test_deferred_logging_says_the_same(capsys):
+    text = program("if x.sum() > 0:\n    print(f'{x.sum().item():.1f}', x.ndim)\nreturn x + 1")
+    step = torch.compile(step_of(rewritten("defer-logging", text)), backend="eager")
+    for data in (2.0, -1.0):
+        step(torch.tensor([data]))
+    assert capsys.readouterr().out == "2.0 1\n"
+
+
+def test_a_chance_of_zero_is_tested_first():
+    text = program("drawn = torch.rand([])\nif drawn < self.p:  # here\n    return x")
+    assert "if self.p > 0 and drawn < self.p:" in ast.unparse(
+        ast.parse(rewritten("zero-chance", text))
+    )
