@@ -65,6 +65,10 @@ def test_settings_and_patches_leave_a_program_with_no_break(monkeypatch):
     report = fix("--steps", 9)
     assert files() == before
     assert len(report["before"]) >= 4 and report["after"] == [] and report["verified"]
+    shelved = next(each for each in report["before"] if each["function"] == "checked")
+    assert (
+        shelved["called_from"].endswith("train.py:13") and "rescale" in shelved["called_from_code"]
+    )
     assert report["runs"] <= 6 and report["calls_compared"] == 9 and report["timing"]["calls"] >= 5
     assert {each["remedy"] for each in report["kept"]} >= {
         "assertion",

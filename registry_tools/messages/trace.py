@@ -32,6 +32,8 @@ _KIND_OF_ERROR: dict[str, RecordKind] = {
     "BackendCompilerFailed": "backend-failure",
     "InductorError": "backend-failure",
 }
+# What watches the program is in its stack, and is no part of it.
+_OUR_FRAME = re.compile(r"registry_tools.(triage.probe|remedies.trial).")
 
 
 @dataclass
@@ -158,6 +160,7 @@ class _Reader:
         self._held, self._error_text, self._cause, self._failure = [], "", None, ""
 
     def _hold(self, record: Record) -> TracedRecord:
+        record.frames = [each for each in record.frames if not _OUR_FRAME.search(each.path)]
         self._held.append(TracedRecord(**vars(record), test=self._test, is_probed=self._is_probed))
         return self._held[-1]
 

@@ -28,13 +28,17 @@ class Search:
 
     def best(self) -> Outcome:
         """The trial with the fewest breaks, or the plain run where none had fewer."""
-        steps = self._climb()
-        whole = [each for each in steps[1:] if not each.died_of_a_break]
-        best = self._without_needless_settings(min([self.plain, *whole], key=self._cost))
-        for remedy in steps[-1].plan.remedies:
-            if remedy not in best.plan.remedies:
-                self._reject(remedy, "with it there are no fewer breaks than without")
-        return best
+        best = self.plain
+        while len(steps := self._climb(best)) > 1:
+            whole = [each for each in steps[1:] if not each.died_of_a_break]
+            best = min([best, *whole], key=self._cost)
+            place = next(number for number, each in enumerate(steps) if each is best)
+            if best is steps[-1] or self.was_cut_short:
+                break
+            # A dead end. Go back to where it began, and try the next remedies for those breaks.
+            for remedy in steps[place + 1].plan.remedies[len(best.plan.remedies) :]:
+                self._reject(remedy, "with it, and what could follow, there are no fewer breaks")
+        return self._without_needless_settings(best)
 
     def _cost(self, outcome: Outcome) -> tuple[bool, int]:
         return outcome.died_of_a_break, len(outcome.sites)
@@ -42,9 +46,9 @@ class Search:
     def _reject(self, remedy: Remedy, reason: str) -> None:
         self.rejected[remedy.key] = Declined(remedy.name, remedy.site, reason)
 
-    def _climb(self) -> list[Outcome]:
+    def _climb(self, start: Outcome) -> list[Outcome]:
         """A step may add breaks, since one break hides those that follow it."""
-        steps = [self.plain]
+        steps = [start]
         suspects: set[tuple[object, ...]] = set()
         while group := self.proposer.propose(steps[-1].sites, steps[-1].plan, self.rejected):
             keys = list(dict.fromkeys(each.key for each in group if each.key in suspects))
@@ -131,7 +135,9 @@ def _futile(group: list[Remedy], trial: Outcome) -> list[tuple[Remedy, str]]:
 
     def stayed(remedy: Remedy) -> bool:
         was = remedy.site.place
-        alike = [each.place for each in trial.sites if each.gb_id == remedy.site.gb_id]
+        # What acts on one value may leave the line's other breaks to another remedy.
+        is_partial = "capture_" in remedy.name or remedy.name == "needless-item"
+        alike = [x.place for x in trial.sites if x.gb_id == remedy.site.gb_id or not is_partial]
         if remedy.edits:
             return any(x.path == was.path and x.line in _new_lines(remedy, group) for x in alike)
         return any(each._replace(line=was.line) == was for each in alike)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.catalogue.reading import SourceReader
-from registry_tools.messages.model import Record
 from registry_tools.messages.sources import records_at
 from registry_tools.remedies.model import Plan, Site
 from registry_tools.remedies.results import Results, Summary, ValueKey
@@ -97,7 +96,7 @@ class Trials:
             ) as watched:
                 identifier, reader = self.catalogue.identifier, SourceReader(plan.texts)
                 records = (records_at(str(path), identifier) for path in watched.traces)
-                tally = tally_of(map(_as_unwatched, chain.from_iterable(records)), identifier)
+                tally = tally_of(chain.from_iterable(records), identifier)
             outcome = Outcome(
                 plan,
                 report_of(tally, self.catalogue, reader),
@@ -113,11 +112,6 @@ class Trials:
             )
             _read_journals(Path(scratch), outcome)
         return outcome
-
-
-def _as_unwatched(record: Record) -> Record:
-    record.frames = [each for each in record.frames if Path(each.path).parent != _PACKAGE.parent]
-    return record
 
 
 def _last_error_line(stderr: str) -> str:

@@ -66,7 +66,8 @@ def _inputs(statement: ast.stmt, spot: Spot) -> list[str]:
         if isinstance(node, ast.Name) and node.id in local:
             value: ast.AST = node
             while isinstance(parent := tree.parent(value), ast.Attribute):
-                if getattr(tree.parent(parent), "func", None) is parent:
+                is_method = getattr(tree.parent(parent), "func", None) is parent
+                if is_method or parent.attr in ("shape", "dtype", "device"):
                     break
                 value = parent
             call = tree.parent(tree.parent(value))
