@@ -92,9 +92,15 @@ def readable(template: str) -> list[Piece]:
     found = list(pieces(template.strip()))
     while len(found) > 1 and found[0].is_placeholder and _SENTENCE_START.match(found[1].text):
         found[:2] = [found[1]._replace(text=found[1].text.lstrip())]
-    while len(found) > 1 and found[-1].is_placeholder and _SENTENCE_END.search(found[-2].text):
+    while len(found) > 1 and found[-1].is_placeholder and _ends_sentence(*found[-2:]):
         found[-2:] = [found[-2]._replace(text=found[-2].text.rstrip())]
     return [Piece(_word_for(each.text), True) if each.is_placeholder else each for each in found]
+
+
+def _ends_sentence(prose: Piece, placeholder: Piece) -> bool:
+    """A full stop with no space may also be the dot of a name, as in `torch.{name}`."""
+    is_remark = re.search(r"info|msg|hint|suffix|detail|extra", placeholder.text)
+    return bool(_SENTENCE_END.search(prose.text) or (is_remark and prose.text.endswith(".")))
 
 
 def _word_for(expression: str) -> str:

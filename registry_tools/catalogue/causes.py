@@ -25,7 +25,7 @@ class Cause:
     message: str | None
     spans: list[Span]
     compiles_from: str | None
-    """A later release than the reader's, from which on it compiles as it is."""
+    """The release from which on it compiles as it is."""
     compiled_before: str | None = None
     """The last earlier release on which it did."""
     seen_in: Sequence[Model] = ()
@@ -124,7 +124,7 @@ def _compiles_from(case: Case, evidence: Evidence, broken: Environment) -> str |
             for where, ending in endings.items()
             if where.release == release and where.python in pythons
         }
-        if states - {"compiles"} or not evidence.is_later(release) or release == broken.release:
+        if states - {"compiles"} or release == broken.release:
             break
         clean = release if states else clean
     return clean

@@ -1,5 +1,6 @@
 """What a survey of real models saw, and the cause of each site. Facts only, and no foreign text."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -85,7 +86,8 @@ def read_prevalence(corpus_roots: Sequence[Path]) -> Prevalence:
 
 def seen_words(models: Sequence[Model], total: int) -> str:
     """With a few names, of as many packages as there are."""
-    firsts = {model.package: model for model in reversed(models)}.values()
-    names = ", ".join(map(str, list(dict.fromkeys([*sorted(firsts), *models]))[:_NAMED]))
+    packages = Counter(model.package for model in models).most_common()
+    firsts = [next(each for each in models if each.package == name) for name, _ in packages]
+    names = ", ".join(map(str, list(dict.fromkeys([*firsts, *models]))[:_NAMED]))
     opening = ", such as" if len(models) > _NAMED else ":"
     return f"Seen in {len(models)} of {total} models{opening} {names}."

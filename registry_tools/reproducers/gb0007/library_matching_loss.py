@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch<2.15"]
 # [tool.regtool]
 # example-of = ["under:transformers/loss/*"]
 # ///

@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch<2.15"]
 # [tool.regtool]
 # example-of = ["named:LSTM|GRU|RNN"]
 # first = true

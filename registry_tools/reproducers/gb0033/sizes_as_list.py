@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["call:tolist word:*size*|*count*|*len*|*split* !call:argsort|sort"]
 # ///

@@ -1,4 +1,5 @@
 # /// script
+# requires-python = "<3.14"
 # [tool.regtool]
 # example-of = ["under:transformers/loss/*"]
 # ///

@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.11"]
 # [tool.regtool]
 # example-of = ["in:_detect_is_causal_mask"]
 # ///

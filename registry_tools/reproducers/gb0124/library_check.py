@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.13"]
 # [tool.regtool]
 # example-of = ["call:_check_tensor_all"]
 # ///

@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.10,<2.15"]
 # [tool.regtool]
 # example-of = ["origin:library named:requires_grad word:hidden_states"]
 # ///

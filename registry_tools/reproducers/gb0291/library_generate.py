@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["file:transformers/generation/*|transformers/*/generation_* origin:library"]
 # ///

@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["origin:library call:warning|warning_once|warn|info"]
 # ///

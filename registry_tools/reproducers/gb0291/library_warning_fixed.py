@@ -1,3 +1,6 @@
+# /// script
+# dependencies = ["torch>=2.11"]
+# ///
 """Tell Dynamo to drop the calls of that logger's method.
 
 The results are the same, but the warning is no longer printed from compiled code. For

@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.13,<2.16"]
 # [tool.regtool]
 # example-of = ["named:RemovableHandle"]
 # ///

@@ -1,4 +1,5 @@
 # /// script
+# dependencies = ["torch>=2.11,<2.14"]
 # [tool.regtool]
 # example-of = ["under:transformers/loss/*"]
 # ///

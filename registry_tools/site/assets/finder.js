@@ -10,20 +10,49 @@
 
   // What is no graph break: its part of the guide, its name, and what it is.
   const GUIDE = {
-    recompile: ["recompiles", "A recompile", "An assumption failed, so the function was compiled again"],
-    limit: ["recompile-limit", "The recompile limit", "Dynamo gave up compiling this function again"],
-    guard: ["data-dependent-guards", "A guard on data", "The code branches on a value that is not known yet"],
-    "internal-error": ["internal-errors", "An internal error", "A bug in Dynamo, or in an extension"],
-    "backend-failure": ["backend-failures", "A backend failure", "Tracing worked, and generating code failed"],
+    recompile: [
+      "recompiles",
+      "A recompile",
+      "An assumption failed, so the function was compiled again",
+    ],
+    limit: [
+      "recompile-limit",
+      "The recompile limit",
+      "Dynamo gave up compiling this function again",
+    ],
+    guard: [
+      "data-dependent-guards",
+      "A guard on data",
+      "The code branches on a value that is not known yet",
+    ],
+    "internal-error": [
+      "internal-errors",
+      "An internal error",
+      "A bug in Dynamo, or in an extension",
+    ],
+    "backend-failure": [
+      "backend-failures",
+      "A backend failure",
+      "Tracing worked, and generating code failed",
+    ],
     "compile-failure": ["internal-errors", "A failed compile", "It names no graph break"],
-    "user-error": ["your-own-errors", "An error of the program", "Check whether it occurs uncompiled too"],
+    "user-error": [
+      "your-own-errors",
+      "An error of the program",
+      "Check whether it occurs uncompiled too",
+    ],
     memory: ["out-of-memory", "Out of memory", "The device had too little memory"],
-    "cudagraphs-skipped": ["skipped-cuda-graphs", "Skipped CUDA graphs", "The code is right, but may be slow"],
+    "cudagraphs-skipped": [
+      "skipped-cuda-graphs",
+      "Skipped CUDA graphs",
+      "The code is right, but may be slow",
+    ],
   };
   // These are finer than the kinds that `readPaste` tells apart.
   const SIGNS = {
     limit: /(?:recompile|cache_size)_limit/,
-    guard: /Could\s+not\s+(?:guard\s+on|extract\s+specialized\s+integer\s+from)\s+data-\s*dependent/i,
+    guard:
+      /Could\s+not\s+(?:guard\s+on|extract\s+specialized\s+integer\s+from)\s+data-\s*dependent/i,
     memory: /out\s+of\s+memory|OutOfMemoryError|can't allocate memory/i,
   };
 
@@ -58,7 +87,8 @@
     const unknown = hits.filter((hit) => !known.includes(hit)).map((hit) => hit.gb_id);
     const remarks = [
       unknown.length && `${unknown.join(", ")}: not in this release, ${label}.`,
-      read.other.includes("unidentified-break") && `The text shows a graph break that fits no entry of ${label}.`,
+      read.other.includes("unidentified-break") &&
+        `The text shows a graph break that fits no entry of ${label}.`,
       list.children.length > 1 && `${list.children.length} matches.`,
     ].filter(Boolean);
     if (text.trim() && !remarks.length && !list.children.length) {

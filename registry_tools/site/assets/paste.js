@@ -9,13 +9,28 @@ window.readPaste = (paste, data) => {
   function plainLines() {
     const escaped = pattern("escapedMessage");
     const unescaped = { "\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t" };
-    const lines = paste.replace(pattern("colour", "g"), "").replaceAll("\0", "").replace(/[\u2500-\u257f]/g, " ");
+    const lines = paste
+      .replace(pattern("colour", "g"), "")
+      .replaceAll("\0", "")
+      .replace(/[\u2500-\u257f]/g, " ");
     return lines.split(/\r\n?|\n/).flatMap((line) => {
       if (/^\{.*\}\s*$/.test(line)) {
         try {
           const entry = JSON.parse(line);
-          const texts = ["log", "message", "msg", "text", "textPayload", "exc_info", "exception"].map((name) => entry[name]);
-          line = texts.filter((text) => typeof text === "string").join("\n").replace(/\n$/, "") || (entry.log ? "" : line);
+          const texts = [
+            "log",
+            "message",
+            "msg",
+            "text",
+            "textPayload",
+            "exc_info",
+            "exception",
+          ].map((name) => entry[name]);
+          line =
+            texts
+              .filter((text) => typeof text === "string")
+              .join("\n")
+              .replace(/\n$/, "") || (entry.log ? "" : line);
         } catch {
           // It only looked like JSON.
         }
@@ -23,7 +38,10 @@ window.readPaste = (paste, data) => {
       for (let round = 0; round < 2 && escaped.test(line); round++) {
         line = line.replace(/\\[\\nrt"'/]|#012/g, (found) => unescaped[found] ?? found[1]);
       }
-      return line.replace(pattern("barEnd", "g"), "$&\n").split("\n").map((part) => part.replace(/^([ \t]*)\|(.*)\|[ \t]*$/, "$1$2"));
+      return line
+        .replace(pattern("barEnd", "g"), "$&\n")
+        .split("\n")
+        .map((part) => part.replace(/^([ \t]*)\|(.*)\|[ \t]*$/, "$1$2"));
     });
   }
 
@@ -34,12 +52,20 @@ window.readPaste = (paste, data) => {
       const found = opening.exec(line.slice(0, 340));
       const prefix = found && line.slice(0, found.index).trim();
       if (!prefix || header.test(prefix)) return;
-      const escapedPrefix = prefix.replace(/[^\w\s]/g, "\\$&").replace(/\d+/g, "\\d+").replace(/\s+/g, "\\s+");
+      const escapedPrefix = prefix
+        .replace(/[^\w\s]/g, "\\$&")
+        .replace(/\d+/g, "\\d+")
+        .replace(/\s+/g, "\\s+");
       const shape = escapedPrefix + (/[a-z]$/i.test(prefix) ? "(?!\\w)" : "");
       const phrases = seen.get(shape) ?? seen.set(shape, new Set()).get(shape);
       const before = (lines[index - 1] ?? "").trimStart();
       phrases.add(found[0]);
-      if (found[0] === "Explanation:" && !before.includes(found[0]) && new RegExp(`^${shape}`).test(before)) phrases.add("type");
+      if (
+        found[0] === "Explanation:" &&
+        !before.includes(found[0]) &&
+        new RegExp(`^${shape}`).test(before)
+      )
+        phrases.add("type");
     });
     const shapes = [...seen.keys()].filter((shape) => seen.get(shape).size > 1).slice(-40);
     shapes.sort((a, b) => b.length - a.length);
@@ -74,12 +100,21 @@ window.readPaste = (paste, data) => {
       let labels = labelsOf(before);
       pending.forEach(addUnstamped);
       if (before.length > 300) addUnstamped(before); // too long for a prefix
-      const stamp = [header.groups.pid, header.groups.time, bare(header.groups.source ?? "")].join();
+      const stamp = [
+        header.groups.pid,
+        header.groups.time,
+        bare(header.groups.source ?? ""),
+      ].join();
       const first = firstLabels.get(stamp) ?? firstLabels.set(stamp, labels).get(stamp);
-      if (labels.every((each) => first.includes(each)) || first.every((each) => labels.includes(each))) labels = first;
+      if (
+        labels.every((each) => first.includes(each)) ||
+        first.every((each) => labels.includes(each))
+      )
+        labels = first;
       process = [...labels, header.groups.pid].join();
       pending = text.slice(header.index + header[0].length, headers[index + 1]?.index).split("\n");
-      if (pending.length === 1 && before.trim() && pending[0].endsWith(before)) pending = [pending[0].slice(0, -before.length), before];
+      if (pending.length === 1 && before.trim() && pending[0].endsWith(before))
+        pending = [pending[0].slice(0, -before.length), before];
       add(pending.shift(), stamp);
     });
     pending.forEach(addUnstamped);
@@ -92,12 +127,23 @@ window.readPaste = (paste, data) => {
     let skipTo = 0;
     for (const match of text.matchAll(anchor)) {
       if (match.index < skipTo) continue;
-      const name = Object.keys(match.groups).find((key) => match.groups[key] === "" && /_\d+$/.test(key)).replace(/_\d+$/, "");
+      const name = Object.keys(match.groups)
+        .find((key) => match.groups[key] === "" && /_\d+$/.test(key))
+        .replace(/_\d+$/, "");
       const end = match.index + match[0].length;
-      found.push({ name, match, end, before: text.slice(Math.max(match.index - LEAD, 0), match.index) });
+      found.push({
+        name,
+        match,
+        end,
+        before: text.slice(Math.max(match.index - LEAD, 0), match.index),
+      });
       if (name === "echo") {
         const rest = text.slice(end, end + 20000);
-        skipTo = end + (["user_stack=", "graph_break=", "\n"].map((each) => rest.indexOf(each)).find((at) => at >= 0) ?? rest.length);
+        skipTo =
+          end +
+          (["user_stack=", "graph_break=", "\n"]
+            .map((each) => rest.indexOf(each))
+            .find((at) => at >= 0) ?? rest.length);
       }
     }
     let end = text.length;
@@ -110,7 +156,9 @@ window.readPaste = (paste, data) => {
 
   function oldWording(text) {
     const subject = bare(text.slice(0, LEAD).trim().split("\n\n")[0]).replace(/^['"]+/, "");
-    return data.oldWordings.find(([parts]) => subject.startsWith(parts[0]) && parts.every((part) => subject.includes(part)))?.[1];
+    return data.oldWordings.find(
+      ([parts]) => subject.startsWith(parts[0]) && parts.every((part) => subject.includes(part)),
+    )?.[1];
   }
 
   // A record here holds only its first message, which is the cause.
@@ -121,10 +169,12 @@ window.readPaste = (paste, data) => {
       all.push((record = { kind, first }));
       [message, isOpen, isChained] = [first, true, false];
     };
-    const openAs = (...kinds) => kinds.includes(record?.kind) && (isOpen || isChained || inLogRecord);
+    const openAs = (...kinds) =>
+      kinds.includes(record?.kind) && (isOpen || isChained || inLogRecord);
     const isBreak = () => ["logged", "raised"].includes(record?.kind);
     const inMessage = () => isOpen && message;
-    const isQuoted = () => inMessage() || openAs("internal-error", "backend-failure") || (isBreak() && isChained);
+    const isQuoted = () =>
+      inMessage() || openAs("internal-error", "backend-failure") || (isBreak() && isChained);
     const newMessage = (fields) => {
       if (openAs("traceback", "user-error", "compile-failure")) record.kind = "raised";
       else if (!isBreak() || (record.first && !isChained && !inLogRecord)) start("raised");
@@ -176,10 +226,15 @@ window.readPaste = (paste, data) => {
       item_advice: () => (!inMessage() || record.kind === "warning") && warn("item"),
       untraceable: () => (!inMessage() || record.kind === "warning") && warn("untraceable"),
       untraceable_advice: () => inMessage() || warn("untraceable"),
-      python_warning: ({ before, body }) => pattern("warningSource").test(before) && start("warning", { explanation: body }),
+      python_warning: ({ before, body }) =>
+        pattern("warningSource").test(before) && start("warning", { explanation: body }),
       limit_warning: limit,
       limit_reason({ before, body }) {
-        if (!inMessage() && (/function:\s*'/.test(before) || /^\s*\d+\/\d+: |recompilation/.test(body))) limit();
+        if (
+          !inMessage() &&
+          (/function:\s*'/.test(before) || /^\s*\d+\/\d+: |recompilation/.test(body))
+        )
+          limit();
       },
       limit_error: () => (record?.kind === "raised" && isChained ? (isChained = false) : limit()),
       recompile: () => start("recompile"),
@@ -187,7 +242,12 @@ window.readPaste = (paste, data) => {
       traceback({ body }) {
         if (!record || !(isChained || inLogRecord)) start("traceback");
         [message, isOpen] = [undefined, true];
-        if (record.kind === "traceback" && pattern("compilerPath").test(body) && pattern("errorLine").test(body)) record.kind = "user-error";
+        if (
+          record.kind === "traceback" &&
+          pattern("compilerPath").test(body) &&
+          pattern("errorLine").test(body)
+        )
+          record.kind = "user-error";
       },
       chain: () => ([message, isChained] = [undefined, true]),
       reason: ({ body }) => newMessage({ lead: body.slice(0, LEAD) }),
@@ -195,10 +255,12 @@ window.readPaste = (paste, data) => {
       backend_failure: () => fail("backend-failure"),
       backend_named: () => isQuoted() || fail("backend-failure"),
       backend_error({ match, body }) {
-        if (!isQuoted() && (!match[0].endsWith(".") || /^\w+: +\S/.test(body))) fail("backend-failure");
+        if (!isQuoted() && (!match[0].endsWith(".") || /^\w+: +\S/.test(body)))
+          fail("backend-failure");
       },
       program_error({ match, body }) {
-        if (!isQuoted() && (!match[0].startsWith("Not") || /are\s+valid|satisfy\s+the/.test(body))) fail("user-error");
+        if (!isQuoted() && (!match[0].startsWith("Not") || /are\s+valid|satisfy\s+the/.test(body)))
+          fail("user-error");
       },
       dynamo_error({ body }) {
         const name = /^(\w+): +(?=\S)/.exec(body);
@@ -213,10 +275,12 @@ window.readPaste = (paste, data) => {
         const isCompiled = openAs(...ERRORS);
         if (!inMessage() || message.lead?.trim()) newMessage({});
         Object.assign(message, { lead: body.slice(0, LEAD), isNamed: true });
-        if (record.kind === "raised" && record.first === message) record.isDoubtful = !isNamed && !isCompiled;
+        if (record.kind === "raised" && record.first === message)
+          record.isDoubtful = !isNamed && !isCompiled;
       },
       explanation({ before, body }) {
-        if (!message || message.explanation !== undefined || message.id || message.keywords) newMessage({});
+        if (!message || message.explanation !== undefined || message.id || message.keywords)
+          newMessage({});
         Object.assign(message, { lead: before, explanation: body });
         message.isNamed ||= before.endsWith("\n  ") || before.includes("_dynamo.exc.");
         [record.isDoubtful, isOpen] = [false, true];
@@ -240,22 +304,35 @@ window.readPaste = (paste, data) => {
     return all.filter((each) => each.kind !== "traceback");
   }
 
-  const types = data.types.map(([name, id]) => ({ name, id, key: bare(name) })).filter((type) => type.key);
+  const types = data.types
+    .map(([name, id]) => ({ name, id, key: bare(name) }))
+    .filter((type) => type.key);
   types.sort((a, b) => b.key.length - a.key.length);
-  const withWords = (words) => words && types.findLast((type) => words.every((word) => type.name.includes(word)))?.id;
+  const withWords = (words) =>
+    words && types.findLast((type) => words.every((word) => type.name.includes(word)))?.id;
 
   function byType({ keywords, lead = "", explanation }) {
     if (keywords) return withWords(keywords);
     const cut = [...lead.matchAll(pattern("operatorLine", "g"))].at(-1)?.index;
-    if (cut !== undefined && lead.slice(cut).split("\n").length <= 4 && !lead.includes("Explanation", cut)) lead = lead.slice(0, cut);
+    if (
+      cut !== undefined &&
+      lead.slice(cut).split("\n").length <= 4 &&
+      !lead.includes("Explanation", cut)
+    )
+      lead = lead.slice(0, cut);
     if (explanation === undefined) {
       const candidates = [...lead.split("\n\n").slice(0, 2), lead.trim().split("\n")[0]].map(bare);
-      return candidates.map((key) => types.find((type) => type.key === key)).find(Boolean)?.id ?? withWords(oldWording(lead));
+      return (
+        candidates.map((key) => types.find((type) => type.key === key)).find(Boolean)?.id ??
+        withWords(oldWording(lead))
+      );
     }
     const subject = bare(lead);
     return types.find(({ key }) => {
       if (!subject.endsWith(key)) return false;
-      const start = key.split("").reduceRight((end, char) => lead.lastIndexOf(char, end - 1), lead.length);
+      const start = key
+        .split("")
+        .reduceRight((end, char) => lead.lastIndexOf(char, end - 1), lead.length);
       return !lead.slice(0, start).trim() || pattern("typeStart").test(lead.slice(0, start));
     })?.id;
   }
@@ -277,8 +354,13 @@ window.readPaste = (paste, data) => {
   // `strict` is for text that nothing marks as an explanation, and so may be anybody's prose.
   function byExplanation(text, strict) {
     const subject = bare(text);
-    const scored = data.explanations.filter(([, parts]) => !strict || parts[0].length >= 8).map(([id, parts]) => [id, proseMatched(subject, parts)]);
-    const highest = Math.max(data.minProse + (strict ? 10 : 0), ...scored.map(([, score]) => score));
+    const scored = data.explanations
+      .filter(([, parts]) => !strict || parts[0].length >= 8)
+      .map(([id, parts]) => [id, proseMatched(subject, parts)]);
+    const highest = Math.max(
+      data.minProse + (strict ? 10 : 0),
+      ...scored.map(([, score]) => score),
+    );
     const best = new Set(scored.filter(([, score]) => score === highest).map(([id]) => id));
     return best.size === 1 ? [...best][0] : undefined;
   }
@@ -286,15 +368,21 @@ window.readPaste = (paste, data) => {
   const [ids, other, texts] = [new Set(), new Set(), stretches()];
   const found = texts.flatMap(records);
   for (const { kind, first, isDoubtful } of found) {
-    const id = first && (first.id ?? byType(first) ?? (first.explanation && byExplanation(first.explanation)));
+    const id =
+      first &&
+      (first.id ?? byType(first) ?? (first.explanation && byExplanation(first.explanation)));
     if (id) ids.add(id);
     else if (kind === "raised") {
-      if (!isDoubtful && (first.isNamed || first.explanation === undefined)) other.add("unidentified-break");
-    } else if (kind !== "warning") other.add(["logged", "limit"].includes(kind) ? "unidentified-break" : kind);
+      if (!isDoubtful && (first.isNamed || first.explanation === undefined))
+        other.add("unidentified-break");
+    } else if (kind !== "warning")
+      other.add(["logged", "limit"].includes(kind) ? "unidentified-break" : kind);
   }
   if (!found.length) {
     const lines = (texts.find(({ text }) => text.trim())?.text ?? "").trim().split("\n", 60);
-    const named = lines.map((_, index) => byExplanation(lines.slice(index).join("\n").slice(0, 3000), true));
+    const named = lines.map((_, index) =>
+      byExplanation(lines.slice(index).join("\n").slice(0, 3000), true),
+    );
     named.filter(Boolean).forEach((id) => ids.add(id));
   }
   return { ids: [...ids], other: [...other] };

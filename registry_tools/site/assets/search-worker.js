@@ -27,7 +27,9 @@ function results(query) {
     text: escaped(hit.cause ?? ""),
   }));
   const found = ranked(query, sections, index);
-  const titled = found.filter(({ terms }) => wordsOf(query, index).every((word) => terms[word] > 1));
+  const titled = found.filter(({ terms }) =>
+    wordsOf(query, index).every((word) => terms[word] > 1),
+  );
   const ordered = new Set([...breaks.slice(0, 3), ...titled, ...breaks, ...found]);
   return [...ordered].map(({ location, title, text }) => {
     const [page, anchor] = location.split("#");
@@ -42,5 +44,7 @@ function results(query) {
 
 self.addEventListener("message", ({ data: { type, data } }) => {
   if (type === SETUP) sections = data.docs.map(section);
-  self.postMessage(type === QUERY ? { type: RESULT, data: { items: results(data) } } : { type: READY });
+  self.postMessage(
+    type === QUERY ? { type: RESULT, data: { items: results(data) } } : { type: READY },
+  );
 });

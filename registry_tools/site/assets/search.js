@@ -5,14 +5,19 @@ self.regtoolSearch = (() => {
   const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
   function wordsOf(text, { ignored, synonyms }) {
-    const words = (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).filter((word) => !ignored.includes(word));
-    const stem = (word) => (own(synonyms, word) ?? word).replace(/(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$/, "");
+    const words = (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).filter(
+      (word) => !ignored.includes(word),
+    );
+    const stem = (word) =>
+      (own(synonyms, word) ?? word).replace(/(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$/, "");
     return [...new Set(words.map(stem))];
   }
 
   function joinedNames(text) {
     const names = text.toLowerCase().match(/[a-z_]\w*(?:\.[a-z_]\w*)*/g) ?? [];
-    const tails = names.filter((name) => name.includes(".")).map((name) => name.split(".").slice(-2).join("."));
+    const tails = names
+      .filter((name) => name.includes("."))
+      .map((name) => name.split(".").slice(-2).join("."));
     const parts = names.flatMap((name) => name.split("."));
     return [...tails, ...parts.filter((part) => /[^_]_+[^_]/.test(part))];
   }
@@ -36,12 +41,19 @@ self.regtoolSearch = (() => {
     });
     const fitting = scored.filter(({ score, missing }) => score && missing <= (words.length > 2));
     fitting.sort((a, b) => a.missing - b.missing || b.score - a.score);
-    return fitting.filter(({ missing }) => missing === fitting[0].missing).map(({ document }) => document);
+    return fitting
+      .filter(({ missing }) => missing === fitting[0].missing)
+      .map(({ document }) => document);
   }
 
   function idsIn(text) {
     const alone = /^(?:gb[-\s]*)?(\d{1,4})$/i.exec(text.trim());
-    const found = alone ? [alone] : [...text.matchAll(/\bgb(\d{4})\b/gi), ...text.replace(/\s/g, "").matchAll(/\/gb\/gb(\d{4})/gi)];
+    const found = alone
+      ? [alone]
+      : [
+          ...text.matchAll(/\bgb(\d{4})\b/gi),
+          ...text.replace(/\s/g, "").matchAll(/\/gb\/gb(\d{4})/gi),
+        ];
     return [...new Set(found.map((match) => "GB" + match[1].padStart(4, "0")))];
   }
 
@@ -49,7 +61,8 @@ self.regtoolSearch = (() => {
   function search(query, index) {
     const ids = idsIn(query);
     if (ids.length) return ids.map((id) => ({ gb_id: id }));
-    const named = own(index.names, query) ?? own(index.names, query.toLowerCase().replace(/[^a-z0-9]/g, ""));
+    const named =
+      own(index.names, query) ?? own(index.names, query.toLowerCase().replace(/[^a-z0-9]/g, ""));
     const hits = new Map(named ? [[named, { gb_id: named }]] : []);
     for (const document of ranked(query, index.documents, index)) {
       if (!hits.has(document.gb_id)) hits.set(document.gb_id, document);
@@ -57,7 +70,8 @@ self.regtoolSearch = (() => {
     return [...hits.values()];
   }
 
-  const address = (hit) => `gb/${hit.gb_id.toLowerCase()}.html${hit.anchor ? "#" + hit.anchor : ""}`;
+  const address = (hit) =>
+    `gb/${hit.gb_id.toLowerCase()}.html${hit.anchor ? "#" + hit.anchor : ""}`;
 
   return { search, ranked, wordsOf, address };
 })();

@@ -12,7 +12,10 @@
     const column = headers.findIndex((header) => header.dataset.sort === sort.replace(/^-/, ""));
     const sign = sort.startsWith("-") ? -1 : 1;
     headers.forEach((header, place) => {
-      header.setAttribute("aria-sort", place !== column ? "none" : sign < 0 ? "descending" : "ascending");
+      header.setAttribute(
+        "aria-sort",
+        place !== column ? "none" : sign < 0 ? "descending" : "ascending",
+      );
     });
     const text = (row) => row.cells[column].textContent;
     return column < 0 ? shown : shown.sort((a, b) => sign * collator.compare(text(a), text(b)));
@@ -37,7 +40,9 @@
     rows.forEach((row) => (row.hidden = !shown.includes(row)));
     body.prepend(...sorted(shown, wanted.sort));
     document.getElementById("shown").textContent = `${shown.length} of ${rows.size}`;
-    const query = new URLSearchParams(Object.entries(wanted).filter(([, value]) => value)).toString();
+    const query = new URLSearchParams(
+      Object.entries(wanted).filter(([, value]) => value),
+    ).toString();
     history.replaceState(null, "", query ? `?${query}` : location.pathname);
   }
 

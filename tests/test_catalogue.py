@@ -1,4 +1,4 @@
-"""The search, on the real registry and the bundled corpus, in Python and in a browser."""
+"""The catalogue of the real registry and the bundled corpus, and its search."""
 
 from pathlib import Path
 
@@ -57,3 +57,9 @@ def test_the_browser_ranks_alike(browser, catalogue, index):
         hits = page.evaluate("query => regtoolSearch.search(query, REGTOOL_SITE.index)", query)
         found = [(hit["gb_id"], hit.get("anchor", "")) for hit in hits]
         assert found == [(hit.gb_id, hit.anchor) for hit in search(query, index)], query
+
+
+def test_pages_agree_with_their_own_records(catalogue):
+    assert catalogue.page("GB0029").causes[0].compiles_from == "2.11.0"
+    assert catalogue.page("GB0029").successors == []
+    assert catalogue.page("GB0038").successors == catalogue.page("GB0070").successors == ["GB0124"]
