@@ -2,7 +2,7 @@
 
 `python -m benchmarks.fix corpus` tries it on the reproducers for whose break it has a remedy.
 `python -m benchmarks.fix PYTHON [NAME...]` tries it on the survey's workloads that break, or on
-those of some packages or models.
+those of some packages or models. A NAME may also be `training` or `inference`.
 """
 
 import os
@@ -62,6 +62,8 @@ def _reproducers() -> Iterator[Program]:
         path = result.case.script.path
         os.chdir(path.parent)
         seen = result.compiled.sightings if result.compiled else []
+        for each in seen:  # the runner's own frames are in the stack
+            each.record.frames = [x for x in each.record.frames if "registry_tools" not in x.path]
         sites = [Site(x.gb_id, x.record, SourceReader().clues(x.record)) for x in seen]
         if Proposer(pool.torch.root).propose(sites, Plan(), ()):
             yield Program(result.case.script.name, sys.executable, path)
@@ -69,8 +71,9 @@ def _reproducers() -> Iterator[Program]:
 
 def _workloads(python: str, names: Sequence[str]) -> Iterator[Program]:
     runs = read_results(BUNDLED / SURVEY).runs
-    for each in chosen_workloads(names):
-        if runs[str(each)].sites:
+    modes = {"training", "inference"}.intersection(names)
+    for each in chosen_workloads([name for name in names if name not in modes]):
+        if runs[str(each)].sites and (each.mode in modes or not modes):
             yield Program(str(each), python, PROGRAMS / each.program, (each.model, each.mode))
 
 

@@ -9,11 +9,14 @@ from pathlib import Path
 import pytest
 from conftest import REGTOOL, as_json, process, write
 
+from registry_tools.catalogue.advice import fitting_cause
 from registry_tools.catalogue.clues import KINDS
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.places import origin_of, portable_path
+from registry_tools.catalogue.reading import SourceReader
 from registry_tools.corpus.reader import BUNDLED, read_corpus
 from registry_tools.corpus.survey import LABELS, SURVEY, model_of, read_labels, read_results
+from registry_tools.messages.model import Message, Record
 from registry_tools.options import Options
 from registry_tools.survey.workloads import all_workloads
 
@@ -31,7 +34,7 @@ BODIES = {
     "x = x / x.max().item()": "gb0124/scale_by_item.py",
     "x = torch.log(x[x > 0]).sum()": "gb0036/masked_log.py",
     "x = x[x > 0].mean()": "gb0036/boolean_mask.py",
-    "torch.cuda.empty_cache()": "gb0007/empty_cache.py",
+    "gc.collect()\ntorch.cuda.empty_cache()": "gb0007/empty_cache.py",
     "x = nn.utils.rnn.pack_padded_sequence(x, torch.tensor([2, 1]))": "gb0007/packed_sequence.py",
     "x = lstm(x)[0]": "gb0014/rnn_setting.py",
     "os.getpid()": None,
@@ -41,7 +44,7 @@ BODIES = {
 @pytest.fixture(scope="module")
 def breaks(tmp_path_factory):
     folder = tmp_path_factory.mktemp("advice")
-    text = "import os, torch\nfrom torch import nn\nlstm, seen = nn.LSTM(2, 2), []\n"
+    text = "import gc, os, torch\nfrom torch import nn\nlstm, seen = nn.LSTM(2, 2), []\n"
     for number, body in enumerate(BODIES):
         text += f"def step{number}(x):\n{textwrap.indent(body, '    ')}\n    return x\n"
         text += f"torch.compile(step{number}, backend='eager')(torch.ones(2, 2))\n"
@@ -56,6 +59,20 @@ def test_a_line_gets_its_own_cause_or_none(breaks, number, body):
     found = next(each for each in breaks if each["function"] == f"step{number}")
     assert (found["advice"] and found["advice"]["reproducer"]) == BODIES[body]
     assert found["advice"]["when_safe"] if BODIES[body] else found["remedy"] and found["causes"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "gb_id", "name"),
+    [
+        ("fast_cuda.PyCapsule.run", "GB0007", "c_extension"),
+        ("self.name == 'a'", "GB0039", "changing_string"),
+        ("tensor 'p' size mismatch at index 0, on a parameter", "GB0039", "parameter_shapes"),
+        ("tensor 'x' size mismatch at index 0", "GB0039", "static_shapes"),
+    ],
+)
+def test_what_torch_names_is_enough_where_there_is_no_line(subject, gb_id, name):
+    clues = SourceReader().clues(Record("break-warning", [Message()], subject=subject))
+    assert fitting_cause(recorded_catalogue(Options()).page(gb_id), clues).script.path.stem == name
 
 
 def test_a_library_under_the_working_directory_is_not_your_code(tmp_path):

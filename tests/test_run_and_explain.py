@@ -37,8 +37,8 @@ os.abort()
 
 
 def test_a_signal_reaches_the_command():
-    text = "import signal, sys\nsignal.signal(signal.SIGTERM, lambda *_: sys.exit(7))\n"
-    write(Path("train.py"), text + "print('ready', flush=True)\nsignal.pause()")
+    text = "import signal, sys, time\nsignal.signal(signal.SIGTERM, lambda *_: sys.exit(7))\n"
+    write(Path("train.py"), text + "print('ready', flush=True)\nwhile True: time.sleep(0.05)")
     running = subprocess.Popen(
         [*REGTOOL, "run", sys.executable, "train.py"], stdout=subprocess.PIPE
     )

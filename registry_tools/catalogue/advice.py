@@ -27,13 +27,22 @@ class Advice(BaseModel):
     mended_by: str | None = Field(description="The remedy of `regtool fix` that mends the example.")
 
 
-def usable_causes(page: Page) -> list[Cause]:
+def _usable_causes(page: Page) -> list[Cause]:
     return page.current_causes or [cause for cause in page.causes if cause.release]
+
+
+def known_causes(page: Page, clues: Clues) -> list[str]:
+    """For a line of the user's own, those in a library's code come last."""
+    is_own = "origin:user" in clues.facts
+    causes = sorted(
+        _usable_causes(page), key=lambda x: is_own and x.script.path.name.startswith("library_")
+    )
+    return [cause.script.title for cause in causes]
 
 
 def fitting_cause(page: Page, clues: Clues) -> Cause | None:
     """The one that asks most of the clues; of equals, the one whose fix changes least."""
-    fits = [(_fit(cause, page, clues), cause) for cause in usable_causes(page)]
+    fits = [(_fit(cause, page, clues), cause) for cause in _usable_causes(page)]
     best = min(fits, key=lambda x: (-x[0], not x[1].fix, len(x[1].changed_lines[1])), default=None)
     return best[1] if best and best[0] else None
 

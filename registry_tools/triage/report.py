@@ -10,7 +10,7 @@ from registry_tools.catalogue.advice import (
     advice_of,
     fitting_cause,
     general_remedy,
-    usable_causes,
+    known_causes,
 )
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.catalogue.places import Origin, origin_of
@@ -152,7 +152,8 @@ def unplaced(kind: OtherKind, message: str, count: int = 1) -> Other:
 def _break(gb_id: str, group: Group, catalogue: Catalogue, reader: SourceReader) -> Break:
     record, message = group.record, group.record.messages[0]
     page = catalogue.page(gb_id) if gb_id in catalogue.entries else None
-    cause = fitting_cause(page, reader.clues(record)) if page else None
+    clues = reader.clues(record)
+    cause = fitting_cause(page, clues) if page else None
     # Its example fails in eager, and torch too suspects the user.
     is_mistake = bool(page and cause and cause.is_mistake and USER_ERROR in page.hint_classes)
     return Break.model_validate(
@@ -163,7 +164,7 @@ def _break(gb_id: str, group: Group, catalogue: Catalogue, reader: SourceReader)
             "user_error": record.error_name == "TorchRuntimeError" or is_mistake,
             "advice": advice_of(cause) if cause else None,
             "remedy": general_remedy(page) if page else None,
-            "causes": [each.script.title for each in usable_causes(page)] if page else [],
+            "causes": known_causes(page, clues) if page else [],
         }
     )
 

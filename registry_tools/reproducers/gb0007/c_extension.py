@@ -1,9 +1,9 @@
 # /// script
 # [tool.regtool]
 # example-of = [
+#   "named:PyCapsule|pybind11*",
 #   "named:extension named:scipy|cv2|skimage|sklearn|numba|pycocotools",
-#   "named:extension call:numpy",
-#   "named:extension call:crc32",
+#   "named:extension call:numpy|crc32",
 # ]
 # ///
 """Calling a function of a C extension on a tensor's data.

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:warn call:warn", "named:warn via:warn"]
+# mended-by = "defer-logging"
 # ///
 """Issuing a warning from a compiled function.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.15"]
+# [tool.regtool]
+# mended-by = "allow_rnn"
 # ///
 """Calling an `nn.LSTM`.
 

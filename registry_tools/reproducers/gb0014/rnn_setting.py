@@ -3,6 +3,7 @@
 # [tool.regtool]
 # example-of = ["named:LSTM|GRU|RNN"]
 # first = true
+# mended-by = "allow_rnn"
 # ///
 """Calling `nn.LSTM`, `nn.GRU` or `nn.RNN`.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# mended-by = "guard-logging"
+# ///
 """Putting code that cannot be traced in a module's `__getattribute__`.
 
 Dynamo inlines the method to find an attribute, and cannot resume in the middle of a look-up. This

@@ -2,6 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["call:tolist call:split call:mean|sum"]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Splitting packed sequences by `lengths.tolist()`.
 

@@ -1,7 +1,8 @@
 # /// script
 # [tool.regtool]
-# example-of = ["shape:picked-reduced !shape:picked-passed !call:unique|bincount"]
 # first = true
+# example-of = ["shape:picked-reduced named:nonzero|masked_select !shape:picked-passed|divides"]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Averaging over the elements that a boolean mask selects.
 

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:bincount"]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Counting tokens for each expert with `torch.bincount`.
 

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["word:*expert* named:nonzero"]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Sending each token to its expert with `torch.where(condition)`.
 

@@ -4,6 +4,7 @@
 #   "word:*score* word:*thresh* named:nonzero !shape:updates|picked-reduced",
 #   "named:nms",
 # ]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Returning only the detections above a threshold.
 

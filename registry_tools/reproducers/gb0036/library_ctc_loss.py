@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["file:transformers/loss/* origin:library"]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Compiling a speech model together with its CTC loss.
 

@@ -4,6 +4,7 @@
 #   "file:torchvision/models/detection/*",
 #   "file:torchvision/ops/boxes.py|torchvision/ops/poolers.py",
 # ]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Compiling a whole detection model, whose matching and filtering depend on the data.
 

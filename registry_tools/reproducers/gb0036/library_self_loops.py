@@ -3,6 +3,7 @@
 # example-of = [
 #   "in:remove_self_loops|add_remaining_self_loops file:torch_geometric/* in:gcn_norm|forward",
 # ]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Using a graph layer that replaces the self-loops at each call.
 

@@ -4,6 +4,7 @@
 #   "shape:picked-passed shape:picked-reduced word:*loss* !call:unique|bincount !shape:updates",
 #   "shape:picked-passed call:log|sqrt|rsqrt|log1p|log2|acos !shape:updates",
 # ]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Computing a loss on only the rows that a mask selects.
 

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:updates named:nonzero !call:nonzero|where|sqrt|log|rsqrt !shape:divides"]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Updating the elements that a mask selects.
 

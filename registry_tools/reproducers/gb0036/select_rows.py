@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:nonzero|masked_select|argwhere"]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Selecting by a mask, or asking where it is true.
 

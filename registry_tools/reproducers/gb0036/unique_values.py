@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:*unique*"]
+# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Finding the distinct values of a tensor.
 

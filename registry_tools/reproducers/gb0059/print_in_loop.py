@@ -1,8 +1,9 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:print"]
+# mended-by = "reorderable_logging_functions"
 # ///
-"""Printing from inside a loop over layers.
+"""Calling `print`, here inside a loop over layers.
 
 Dynamo cannot resume in the middle of a loop, so this `print` leaves the whole function uncompiled.
 The same happens when it is in a function that the loop calls.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# mended-by = "reorderable_logging_functions"
+# ///
 """A graph break inside a `with` block of your own context manager.
 
 Dynamo can leave and re-enter torch's own context managers around a break, but not one with

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:backward shape:in-loop"]
+# mended-by = "trace_autograd_ops"
 # ///
 """Calling `backward()` in a loop over micro-batches.
 

@@ -2,6 +2,7 @@
 # [tool.regtool]
 # first = true
 # example-of = ["named:backward"]
+# mended-by = "trace_autograd_ops"
 # ///
 """Calling `loss.backward()` in a compiled training step.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# mended-by = "trace_autograd_ops"
+# ///
 """Wanting the forward and the backward pass in one graph.
 
 Dynamo traces `backward()` only when `trace_autograd_ops` is on. The hint gives the setting's name

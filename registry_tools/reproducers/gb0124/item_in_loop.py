@@ -3,6 +3,7 @@
 # example-of = [
 #   "shape:number-added-up !shape:number-tested !shape:number-sized !shape:number-sliced",
 # ]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Adding up `.item()` values in a loop.
 

@@ -4,6 +4,7 @@
 #   "file:torchvision/models/detection/*",
 #   "file:torchvision/ops/boxes.py|torchvision/ops/poolers.py",
 # ]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Compiling a whole detection model, which turns tensors into Python numbers.
 

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["file:diffusers/schedulers/* origin:library"]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Compiling a diffusion scheduler's step, which keeps its position as a number.
 

@@ -5,6 +5,7 @@
 #   "shape:number-stored word:*loss*|*metric*|acc*|*stat*|log* !shape:number-t*|number-s[il]*",
 #   "shape:number-stored call:append !shape:number-tested|number-s[il]*|number-indexes",
 # ]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Recording `loss.item()` in a training step.
 

@@ -4,6 +4,7 @@
 #   "call:max call:int|item shape:number-sized",
 #   "call:max call:int word:*size*|*num_*|n_* !shape:number-sliced|assert|if",
 # ]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Working out a size from the largest index.
 

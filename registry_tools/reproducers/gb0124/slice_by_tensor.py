@@ -2,6 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["shape:slices !call:item|int|float|bool"]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Slicing with a bound that is a tensor.
 

@@ -1,6 +1,10 @@
 # /// script
 # [tool.regtool]
-# example-of = ["shape:number-sliced|number-sized !shape:number-tested"]
+# example-of = [
+#   "shape:number-sliced|number-sized !shape:number-tested",
+#   "call:max word:length*|*_len|*_lens origin:user !shape:assert|if|number-tested",
+# ]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Trimming a batch to its longest row.
 

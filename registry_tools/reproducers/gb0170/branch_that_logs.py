@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:logs shape:if"]
+# mended-by = "defer-logging"
 # ///
 """Logging a message when a tensor passes a threshold.
 

@@ -6,6 +6,7 @@
 #   "fed:rand shape:in-loop shape:skips|runs-layers",
 #   "call:rand shape:in-loop shape:skips|runs-layers",
 # ]
+# mended-by = "conditional"
 # ///
 """Skipping a layer at random (LayerDrop).
 

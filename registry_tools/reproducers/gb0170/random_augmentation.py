@@ -5,6 +5,7 @@
 #   "shape:if fed:rand !shape:in-loop",
 #   "shape:chooses call:rand",
 # ]
+# mended-by = "select"
 # ///
 """Applying a step with some probability.
 

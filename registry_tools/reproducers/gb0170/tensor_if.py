@@ -3,6 +3,7 @@
 # [tool.regtool]
 # first = true
 # example-of = ["shape:chooses"]
+# mended-by = "select"
 # ///
 """Choosing between two results by a tensor's value.
 

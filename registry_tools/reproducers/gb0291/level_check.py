@@ -2,6 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["named:isEnabledFor"]
+# mended-by = "defer-logging"
 # ///
 """Guarding debug work with `logger.isEnabledFor`.
 

@@ -2,7 +2,11 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # first = true
-# example-of = ["call:info|warning|error|log origin:user"]
+# example-of = [
+#   "call:info|warning|error|log origin:user",
+#   "named:Logger !origin:* !named:isEnabledFor",
+# ]
+# mended-by = "defer-logging"
 # ///
 """Logging the loss from a compiled step.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# mended-by = "defer-logging"
 # ///
 """Passing an arbitrary object to a `print` that Dynamo should postpone.
 

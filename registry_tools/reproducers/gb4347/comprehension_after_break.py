@@ -3,6 +3,7 @@
 # requires-python = "<3.12"
 # [tool.regtool]
 # example-of = ["in:<*comp>|<genexpr>"]
+# mended-by = "capture_scalar_outputs"
 # ///
 """Running a comprehension in a function that another break left uncompiled.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# mended-by = "reorderable_logging_functions"
 # ///
 """A graph break inside a loop.
 
