@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -34,6 +35,13 @@ def private_cache(tmp_path_factory):
     os.environ["REGTOOL_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
     for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "TORCH_LOGS", "TORCH_TRACE", "GITHUB_STEP_SUMMARY"):
         os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def signals_reach_children():
+    """Under nohup or in a background job they are ignored, and children would inherit that."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

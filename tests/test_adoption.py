@@ -134,6 +134,7 @@ def project_repository(tmp_path_factory):
     """The working tree as a git repository, so that uncommitted work is tested too."""
     folder = tmp_path_factory.mktemp("regtool")
     ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(PROJECT / "docs", folder / "docs", ignore=shutil.ignore_patterns("gb"))
     shutil.copytree(PROJECT / "registry_tools", folder / "registry_tools", ignore=ignored)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
         shutil.copy(PROJECT / name, folder)

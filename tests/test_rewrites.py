@@ -132,6 +132,13 @@ def test_an_error_that_is_caught_stays_an_error(caller):
         rewritten("assertion", program("if x.any():\n    raise KeyError"), [caller])
 
 
+def test_a_handler_that_the_check_cannot_reach_is_no_reason():
+    caller = "try: import x\nexcept Exception: pass\nwith suppress(KeyError): setattr(a, b, c)"
+    assert "_assert_async" in rewritten(
+        "assertion", program("if x.any():\n    raise KeyError"), [caller]
+    )
+
+
 def test_an_assertion_fails_where_the_check_did_and_passes_nan_as_it_did():
     step = step_of(rewritten("assertion", program("if x > 1:\n    raise ValueError('big')")))
     step(torch.tensor(torch.nan))

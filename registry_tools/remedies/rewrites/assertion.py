@@ -10,10 +10,12 @@ since the assertion raises another type, and where the branch does more than wor
 import ast
 import json
 import re
+from functools import lru_cache
 
 from registry_tools.catalogue.shapes import callee, is_logging
 from registry_tools.remedies.rewrites.conditions import condition_of
 from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, call_code
+from registry_tools.syntax import UNPARSABLE, parse_quietly
 
 _NO_ERRORS = {"StopIteration", "SystemExit", "KeyboardInterrupt", "GeneratorExit"}
 _BUILT_IN_BASES = {
@@ -102,15 +104,34 @@ def _require_uncaught(error: str, spot: Spot) -> None:
     )
     names = {error, *(name.strip() for each in bases for name in each.split(","))}
     names |= {_BUILT_IN_BASES.get(name, "RuntimeError") for name in names} | {"RuntimeError"}
-    for name in sorted(names - {"Exception"}):
-        catching = re.compile(
-            rf"(?m)(^\s*except\b[^:]*|(suppress|[rR]aises\w*)\([^)]*)\b{re.escape(name)}\b"
-        )
-        if any(map(catching.search, texts)):
-            raise UnsafeError(f"the program catches {name}, and a failed assertion is not the same")
+    for name in sorted(
+        (names - {"Exception"}) & {each for text in texts for each in _caught(text)}
+    ):
+        raise UnsafeError(f"the program catches {name}, and a failed assertion is not the same")
     # A caller's `except Exception` is how a loop skips a bad batch, which a GPU would not survive.
-    own = re.compile(r"(?m)^\s*except(\s+(Base)?Exception\b[^:]*)?:")
-    if any(map(own.search, spot.callers)):
-        raise UnsafeError(
-            "the program catches every error, and cannot go on after a failed assertion"
-        )
+    if any({"Exception", "BaseException"} & _caught(text) for text in spot.callers):
+        raise UnsafeError("the program catches every error, and cannot go on after an assertion")
+
+
+@lru_cache(maxsize=64)
+def _caught(text: str) -> frozenset[str]:
+    """The errors that are caught around code that may call a model."""
+    try:
+        root = parse_quietly(text.removeprefix("\ufeff"))
+    except UNPARSABLE:
+        return frozenset({"BaseException"})
+    kinds: list[ast.AST] = []
+    for node in ast.walk(root):
+        if isinstance(node, ast.Try | ast.With) and any(map(_may_run_a_model, node.body)):
+            if isinstance(node, ast.Try):
+                kinds += [each.type or ast.Name("BaseException") for each in node.handlers]
+            else:
+                kinds += [
+                    x for x in node.items if re.search("suppress|[rR]aises", callee(x.context_expr))
+                ]
+    return frozenset(name for each in kinds for name in re.findall(r"\w+", ast.unparse(each)))
+
+
+def _may_run_a_model(statement: ast.stmt) -> bool:
+    names = {callee(node) for node in ast.walk(statement) if isinstance(node, ast.Call)}
+    return not names <= {"setattr", "getattr", "int", "float", "open", "print", "len"}

@@ -2,6 +2,7 @@
 # dependencies = ["torch>=2.9"]
 # [tool.regtool]
 # example-of = ["shape:assert"]
+# mended-by = "assertion"
 # ///
 """Asserting on a tensor, with a message that is formatted at run time.
 

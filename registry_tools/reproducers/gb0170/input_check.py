@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:raises"]
+# mended-by = "assertion"
 # ///
 """Raising an error when a tensor fails a check.
 

@@ -1,0 +1,26 @@
+"""The README shows what the commands really print."""
+
+import re
+import sys
+from pathlib import Path
+
+from conftest import REGTOOL, process, regtool, write
+
+README = (Path(__file__).parent.parent / "README.md").read_text(encoding="utf-8")
+
+
+def shown_after(command):
+    return re.search(rf"\$ {re.escape(command)}\n(.*?)```", README, re.S)[1]
+
+
+def test_the_report(monkeypatch):
+    monkeypatch.delenv("PYTEST_CURRENT_TEST")
+    write(Path("train.py"), re.search(r"```python\n(.*?)```", README, re.S)[1])
+    ran = process(*REGTOOL, "run", "--", sys.executable, "train.py")
+    assert ran.stdout == shown_after("regtool run -- python train.py")
+
+
+def test_the_finding():
+    command = "regtool lint --static --select unknown-api"
+    printed = regtool(*command.split()[1:]).output
+    assert re.sub(r"\S*/(?=torch/_dynamo)", "", printed) == shown_after(command)
