@@ -20,6 +20,10 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.py"):
     for node in ast.walk(ast.parse(path.read_bytes())):
         pass
 """
+_IMPORTS = """
+import click, pydantic
+class Model(pydantic.BaseModel): name: str
+"""
 
 
 def _copy(source: TorchSource, root: Path, times: int) -> Path:
@@ -70,6 +74,7 @@ def run(scratch: Path) -> None:
     compare(
         {
             "parse baseline": lambda: measure([sys.executable, "-c", _BASELINE, torch / "_dynamo"]),
+            "importing click and pydantic alone": lambda: measure([sys.executable, "-c", _IMPORTS]),
             "lint --static, empty cache": first_run,
             "after editing symbolic_convert.py": lambda: after_edit("symbolic_convert.py"),
             "after editing variables/dicts.py": lambda: after_edit("variables/dicts.py"),

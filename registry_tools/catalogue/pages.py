@@ -11,7 +11,7 @@ from registry_tools.catalogue.evidence import Evidence
 from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.catalogue.verdict import Verdict, verdict_of
 from registry_tools.comparison import closest, is_expression
-from registry_tools.corpus.reader import Case, Corpus
+from registry_tools.corpus.reader import Corpus
 from registry_tools.corpus.survey import Model, read_prevalence
 from registry_tools.linking import LinkedRegistry
 from registry_tools.messages.identify import Identifier
@@ -94,9 +94,6 @@ class Catalogue:
         """The release whose results the pages rest on."""
         self.prevalence = read_prevalence(corpus.roots)
         self._pages: dict[str, Page] = {}
-        self.cases: dict[str | None, list[Case]] = {}
-        for case in corpus.cases:
-            self.cases.setdefault(case.gb_id, []).append(case)
 
     def explanations(self, gb_id: str) -> list[str]:
         """From the source, since the registry may hold code; from the registry where retired."""
@@ -123,7 +120,7 @@ class Catalogue:
     def causes(self, gb_id: str) -> list[Cause]:
         found = (
             cause_of(case, self.evidence, self.prevalence.models.get(case.script.name, ()))
-            for case in self.cases.get(gb_id, ())
+            for case in self.corpus.cases_of(gb_id)
         )
         return sorted(filter(None, found), key=lambda x: (x.release != self.release, *x.rank))
 
@@ -138,7 +135,7 @@ class Catalogue:
 
     def _successors(self, gb_id: str, causes: list[Cause]) -> list[str] | None:
         shown = {cause.script.name for cause in causes}
-        cases = [case for case in self.cases.get(gb_id, ()) if case.script.name in shown]
+        cases = [case for case in self.corpus.cases_of(gb_id) if case.script.name in shown]
         runs = [self.evidence.nearest_first[0].of(case) for case in cases if self.release]
         ids = [each for run in runs if run for each in run.ids[:1] if each != gb_id]
         all_compile = bool(runs) and all(run and run.outcome == "compiled" for run in runs)
@@ -190,7 +187,7 @@ class Catalogue:
             return f"{_EXEMPTION_OPENINGS[exemption.kind]} {exemption.reason}"
         if causes:
             return None
-        if gb_id in self.cases:
+        if self.corpus.cases_of(gb_id):
             return "The script on file did not give this break when it was run."
         return "Nobody has written a reproducer for it yet."
 
@@ -198,10 +195,10 @@ class Catalogue:
     def _neighbours(self) -> dict[str, list[str]]:
         """Ids that one script gives on any release, then neighbours in one function."""
         groups: list[list[str]] = []
-        for gb_id, cases in self.cases.items():
-            for case in cases if gb_id else ():
+        for case in self.corpus.cases:
+            if case.gb_id:
                 runs = (record.of(case) for record in self.evidence.records)
-                groups += [[str(gb_id), other] for run in runs if run for other in run.ids[:1]]
+                groups += [[case.gb_id, other] for run in runs if run for other in run.ids[:1]]
         functions: dict[tuple[str, str], list[tuple[int, str]]] = {}
         for gb_id, (site, *_) in self.linked.live.items():
             functions.setdefault((site.path, site.function), []).append((site.line, gb_id))

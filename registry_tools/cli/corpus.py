@@ -128,9 +128,7 @@ def record(options: Options, missing: bool, prune: bool, check: bool) -> None:
     with open_pool(options) as pool:
         # A record describes the torch that ran, whatever checkout the command was given in.
         own = _valid_registry(replace(options, registry=None), pool.torch, pool)
-        chosen = (
-            replace(corpus, cases=recording.unrecorded(cases, stored, pool)) if missing else corpus
-        )
+        chosen = corpus.with_only(recording.unrecorded(cases, stored, pool)) if missing else corpus
         ran = run_corpus(chosen, pool, own.require_whole_source().registry, any_version=True)
         runs = recording.records_of(HintChecks(pool, ran.results, own))
     if check:

@@ -1,7 +1,7 @@
 """A folder of reproducers."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -28,13 +28,47 @@ class Case:
 
 
 @dataclass
+class _Filed:
+    """A case's files. A report needs few of them, so each is read when it is first asked for."""
+
+    gb_id: str | None
+    script: Path
+    fix: Path | None
+
+    @cached_property
+    def case(self) -> Case:
+        script = read_script(self.script)
+        return Case(self.gb_id, script, read_script(self.fix, script) if self.fix else None)
+
+
+@dataclass
 class Corpus:
     roots: list[Path]
     """The main folder, then the extra ones, whose files replace those of the same name."""
-    cases: list[Case] = field(default_factory=list)
+    filed: dict[tuple[str, str], _Filed] = field(default_factory=dict)
+    """By the names of its folder and its script."""
     strays: list[tuple[str | None, Path, str]] = field(default_factory=list)
     """Scripts that are filed where they will never run: their id, their path, and why."""
     exemptions: dict[str, Exemption] = field(default_factory=dict)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return [each.case for each in self.filed.values()]
+
+    @cached_property
+    def _by_id(self) -> dict[str | None, list[_Filed]]:
+        groups: dict[str | None, list[_Filed]] = {}
+        for each in self.filed.values():
+            groups.setdefault(each.gb_id, []).append(each)
+        return groups
+
+    def cases_of(self, gb_id: str | None) -> list[Case]:
+        """None stands for the scenarios."""
+        return [each.case for each in self._by_id.get(gb_id, ())]
+
+    def with_only(self, cases: Iterable[Case]) -> "Corpus":
+        kept = set(cases)
+        return replace(self, filed={key: x for key, x in self.filed.items() if x.case in kept})
 
     @cached_property
     def remedies(self) -> dict[str, str]:
@@ -83,15 +117,13 @@ def read_corpus(
         if named and not named.is_dir():
             raise RegtoolError(f"{flag} {named}: no such folder. Name a folder of gbNNNN folders.")
     whole = Corpus([folder or BUNDLED, *extra])
-    cases: dict[str, Case] = {}
     for part in (_read_root(root, only) for root in whole.roots):
         # An extra script for an exempt id has no other way to delete the exemption.
-        for case in part.cases:
-            whole.exemptions.pop(case.gb_id or "", None)
-        cases |= {case.script.name: case for case in part.cases}
+        for each in part.filed.values():
+            whole.exemptions.pop(each.gb_id or "", None)
+        whole.filed |= part.filed
         whole.strays += part.strays
         whole.exemptions |= part.exemptions
-    whole.cases = list(cases.values())
     return whole
 
 
@@ -118,8 +150,8 @@ def _read_folder(corpus: Corpus, gb_id: str | None, paths: list[Path]) -> None:
     by_stem = {path.stem: path for path in paths}
     for stem, path in by_stem.items():
         if not stem.endswith(_FIXED):
-            script, fix = read_script(path), by_stem.get(stem + _FIXED)
-            corpus.cases.append(Case(gb_id, script, read_script(fix, script) if fix else None))
+            fix = by_stem.get(stem + _FIXED)
+            corpus.filed[path.parent.name, path.name] = _Filed(gb_id, path, fix)
         elif stem.removesuffix(_FIXED) not in by_stem:
             why = f"It is a fix, but there is no {stem.removesuffix(_FIXED)}.py beside it."
             corpus.strays.append((gb_id, path, why))

@@ -37,7 +37,7 @@ def _texts(stream: BinaryIO, name: str) -> Iterator[str]:
     texts, _ = webencodings.iter_decode(_chunks(stream, name), "utf-8")
     for text in map(str, texts):
         # A log that was truncated while its writer ran has NULs in place of what was cut.
-        yield newlines.decode(text.replace("\0", ""))
+        yield newlines.decode(text.replace("\0", "") if "\0" in text else text)  # `in` is quicker
 
 
 def _is_binary(text: str) -> bool:

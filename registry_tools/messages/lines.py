@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from registry_tools.messages.decoding import BLOCK, MAX_LINE, UnreadableLog
 from registry_tools.messages.phrases import MARKERS
 
-_MARKERS = AhoCorasick(MARKERS, MatchKind.LeftmostFirst, implementation=Implementation.DFA)
+# Five times as quick as the search in text, which first works out where each character starts.
+_MARKERS = BytesAhoCorasick(
+    map(str.encode, MARKERS), MatchKind.LeftmostFirst, implementation=Implementation.DFA
+)
 
 COLOUR = re.compile(
     r"(?:\x1b|\\u001[bB]|\\x1b|\\033|#033|\^\[|\u241b)\[[0-9;?]{0,40}[A-Za-z]"
@@ -25,7 +28,7 @@ _ASCII_BOX_END = re.compile(r"\|[ \t]*$", re.M)
 BAR_END = re.compile(r"/(?:s|it|batch|step)(?:, [^\]\n]{0,300})?\](?=.)")
 # An escaped line break before one of a message's lines. In `C:\new` a small letter follows.
 ESCAPED_MESSAGE = re.compile(
-    r"(?:\\n|#012)(?:from user|(?![a-z])(?:\\t)?[^\\#]{0,300}?"
+    r"(?:\\n|#012)(?:from user|(?![a-z])(?:\\t)?[^\\#\n]{0,300}?"
     r"(?:Explanation:|Hint:|Graph Break|File \\*\"|last reason:|[VDIWE][0-9]{4} [0-9]{2}:))"
 )
 _ESCAPE = re.compile(r"""\\[\\nrt"'/]|#012""")
@@ -39,7 +42,7 @@ class Passage(NamedTuple):
 
 
 def has_marker(text: str) -> bool:
-    return bool(_MARKERS.find_matches_as_indexes(text))
+    return bool(_MARKERS.find_matches_as_indexes(text.encode(errors="replace")))
 
 
 def passages(blocks: Iterable[str], name: str) -> Iterator[Passage]:
@@ -66,17 +69,21 @@ def passages(blocks: Iterable[str], name: str) -> Iterator[Passage]:
             held += block  # a pipe delivers a line at a time
 
 
+def _holds(text: str, signs: Iterable[str]) -> bool:
+    """Nearly all text has none. A character is found far sooner than a word or a pattern."""
+    return any(0 <= (at := text.find(sign[0])) <= text.find(sign, at) for sign in signs)
+
+
 def plain(text: str) -> str:
     """With no colour, box or escaping."""
-    # Nearly all text has none, and these tests are many times quicker than the patterns.
-    if any(sign in text for sign in _COLOUR_SIGNS):
+    if _holds(text, _COLOUR_SIGNS):
         text = COLOUR.sub("", text)
     if not text.isascii():
         text = _BOX.sub(" ", text)
-    has_escapes = ("\\n" in text or "#012" in text) and ESCAPED_MESSAGE.search(text)
-    if has_escapes or text.startswith("{") or "\n{" in text:
+    has_escapes = _holds(text, ("\\n", "#012")) and ESCAPED_MESSAGE.search(text)
+    if has_escapes or ("{" in text and "\n{" in "\n" + text):
         text = "\n".join(map(_unescaped, text.split("\n")))
-    if _ASCII_BOX_END.search(text):
+    if "|" in text and _ASCII_BOX_END.search(text):
         text = _ASCII_BOX.sub(r"\1\2", text)
     return BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
 

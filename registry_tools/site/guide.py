@@ -47,7 +47,7 @@ def _scenario(case: Case, evidence: Evidence) -> Scenario:
 def guide_parts(catalogue: Catalogue) -> dict[str, list[Scenario]]:
     """By the anchor of each part. Those that have a fix come first."""
     parts: dict[str, list[Scenario]] = {}
-    cases = (case for case in catalogue.cases.get(None, ()) if not case.script.fault)
+    cases = (case for case in catalogue.corpus.cases_of(None) if not case.script.fault)
     for each in sorted(
         (_scenario(case, catalogue.evidence) for case in cases), key=lambda x: not x.fix
     ):
