@@ -181,3 +181,26 @@ def test_a_gain_must_stand_out_from_the_noise():
 
     assert [change(2, 2, 1), change(2, 2, 3), change(2, 3, 1.7)] == ["faster", "slower", "none"]
     assert measure_gain([1] * 3, [1] * 3, [1] * 3) is None
+
+
+def test_a_flag_in_a_compiled_function_that_another_one_calls_is_mended():
+    text = """
+        import gc, math, torch
+
+        @torch.compile(backend="eager")
+        def inner(x):
+            size = x.norm().item()
+            if not math.isfinite(size):
+                raise ValueError(f"the size is {size}")
+            return x + 1
+
+        @torch.compile(backend="eager")
+        def outer(x):
+            gc.collect()
+            return inner(x) * 2
+
+        outer(torch.ones(3))
+    """
+    write(Path("train.py"), text)
+    report = fix()
+    assert report["verified"] and len(report["before"]) >= 2 and report["after"] == []

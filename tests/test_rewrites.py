@@ -13,6 +13,14 @@ from registry_tools.remedies.rewrites.source import Source
 from registry_tools.remedies.rewrites.spot import Spot, UnsafeError
 
 PATH = Path("model.py")
+CHAIN = """\
+if x.sum() > 0:
+    y = x * 2
+elif x.sum() < 0:
+    y = x * 3
+else:
+    y = x - 1
+return y"""
 
 
 def program(body, top="import torch\n"):
@@ -70,6 +78,16 @@ def value_and_gradient(step, data):
             "if x.isnan().any():\n    raise ValueError(f'{x}')\nelse:\n    x = x + 1\nreturn x",
         ),
         ("assertion", "assert x.max().item() < 9, f'{x}'\nreturn x"),
+        ("assertion", "if x.max() < 9:\n    x = x + 1\nelse:\n    raise ValueError\nreturn x"),
+        (
+            "assertion",
+            "if self:\n    x = -x\nelif x.max() > 9:  # here\n    raise ValueError\nreturn x",
+        ),
+        ("select", "if self:\n    x = -x\nelif x.sum() > 0:  # here\n    x = x * 2\nreturn x"),
+        ("select", CHAIN),
+        ("conditional", CHAIN.replace("x * 2", "x / x.sum()")),
+        ("select", "if x.sum() > 0:\n    print('up', x)\n    x = x * 2\nreturn x"),
+        ("conditional", "if x.sum() > 0:\n    print('up')\n    x = x / x.sum()\nreturn x"),
     ],
 )
 def test_values_and_gradients_stay_and_the_break_goes(name, body):
@@ -98,7 +116,6 @@ def test_values_and_gradients_stay_and_the_break_goes(name, body):
         ("select", "if x.sum() > 0:\n    return 0.0\nreturn x", "plain value"),
         ("select", "y = x if x.sum() > 0 else -x\ny.add_(1)\nreturn y", "copy"),
         ("select", "if torch.equal(x, x):\n    x = -x\nreturn x", "shapes"),
-        ("select", "if self:\n    x = x\nelif x.sum() > 0:  # here\n    x = -x\nreturn x", "elif"),
         ("conditional", "return x.add_(1) if x.sum() > 0 else x", "side effect"),
         ("conditional", "return torch.rand_like(x) if x.sum() > 0 else x", "random"),
         ("conditional", "for _ in x:\n    if x.sum() > 0:  # here\n        break", "leaves"),
@@ -107,6 +124,13 @@ def test_values_and_gradients_stay_and_the_break_goes(name, body):
         ("assertion", "try:\n    assert x.any()  # here\nfinally:\n    pass", "try"),
         ("needless-item", "self.append(x.sum().item())", "as a number"),
         ("needless-item", "n = x.sum().item()\nreturn x[: n + 1]", "as a number"),
+        ("needless-item", "n = x.sum().item()\nreturn x if n in self else -x", "as a number"),
+        ("needless-item", "n = x.sum().item()\nreturn x, n > 0", "as a number"),
+        ("select", CHAIN.replace("x * 3", "x.log()"), "NaN gradient"),
+        ("conditional", CHAIN.replace("y = x * 3", "y = self.pop()"), "side effect"),
+        ("select", "if x.any():\n    x = x * 2\n    print(x)\nreturn x", "side effect"),
+        ("select", "if x.any():\n    print(self.pop())\n    x = x * 2\nreturn x", "may do more"),
+        ("assertion", "if self and x.any():\n    pass\nelse:\n    raise ValueError", "mixes"),
         ("defer-logging", "print(x)\nx.mul_(2)", "in place"),
         ("defer-logging", "self.logger.info(x)", "local"),
         ("guard-logging", "print(self.pop())", "may do more"),
@@ -173,3 +197,20 @@ def test_a_chance_of_zero_is_tested_first():
     assert "if self.p > 0 and drawn < self.p:" in ast.unparse(
         ast.parse(rewritten("zero-chance", text))
     )
+
+
+def test_a_branch_that_is_taken_apart_keeps_its_comments_and_its_messages(capsys):
+    body = (
+        "# one\nif x.sum() > 0:  # here\n    # two\n    print(x)  # three\n    # four\n    x = -x"
+    )
+    text = rewritten("select", program(body + "\nreturn x"))
+    assert all(text.count(f"# {word}") == 1 for word in ("one", "here", "two", "three", "four"))
+    step = torch.compile(step_of(text), backend="eager", fullgraph=True)
+    assert [step(torch.tensor(each)).item() for each in (2.0, -3.0)] == [-2, -3]
+    assert capsys.readouterr().out == "tensor(2.)\n"
+
+
+def test_an_assertion_from_an_else_fails_where_the_else_ran():
+    body = "if x.max() < 9:\n    x = x + 1\nelse:\n    raise ValueError('large')\nreturn x"
+    with pytest.raises(RuntimeError, match="large"):
+        step_of(rewritten("assertion", program(body)))(torch.tensor(float("nan")))

@@ -67,6 +67,10 @@ def settings_for(site: Site, known: Settings) -> Iterator[Remedy]:
         statement = f"{_CONFIG}.reorderable_logging_functions.add(print)"
         price = "`print` runs after the graph, so it shows a tensor with any later change in place."
         yield Remedy(statement, site, price, ("import torch", statement))
+    if site.clues.fit(["named:collect named:gc call:collect"]):
+        statement = f"{_CONFIG}.reorderable_logging_functions.add(gc.collect)"
+        price = "Garbage is collected after the graph has run, and not in the middle of it."
+        yield Remedy(statement, site, price, ("import gc", "import torch", statement))
     ignoring = next(filter(exists, ("ignore_logging_functions", "ignore_logger_methods")), None)
     for method in _LOG_METHODS if ignoring else ():
         if site.clues.fit([f"named:Logger call:{method}"]):

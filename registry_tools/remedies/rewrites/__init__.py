@@ -1,7 +1,5 @@
 """Rewrites. Each module's docstring says when it is safe, and its `rewrite` declines otherwise."""
 
-from collections.abc import Callable
-
 from registry_tools.remedies.rewrites import (
     assertion,
     conditional,
@@ -11,15 +9,15 @@ from registry_tools.remedies.rewrites import (
     select,
     zero_chance,
 )
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot
+from registry_tools.remedies.rewrites.steps import Rewriter, in_steps
 
 # In the order in which they are tried: those that change least come first.
-REWRITES: dict[str, Callable[[Spot], Rewrite | None]] = {
+REWRITES: dict[str, Rewriter] = {
     "zero-chance": zero_chance.rewrite,
     "assertion": assertion.rewrite,
     "defer-logging": defer_logging.rewrite,
     "guard-logging": guard_logging.rewrite,
-    "select": select.rewrite,
-    "conditional": conditional.rewrite,
+    "select": in_steps(select.rewrite),
+    "conditional": in_steps(conditional.rewrite),
     "needless-item": needless_item.rewrite,
 }

@@ -32,7 +32,9 @@ def rewrite(spot: Spot) -> Rewrite | None:
     match check:
         case ast.Assert(test, message) if spot.needs_value:
             error, logs = "AssertionError", False
-        case ast.If(test, [*before, ast.Raise(raised)]) if spot.needs_value and raised:
+        case ast.If(test, [*before, ast.Raise(raised)], passed) | ast.If(
+            test, passed, [*before, ast.Raise(raised)]
+        ) if spot.needs_value and raised:
             logs = any(map(is_logging, before))
             if not all(is_logging(each) or _assigns_a_name(each) for each in before):
                 raise UnsafeError("the branch does more than raise")
@@ -48,12 +50,16 @@ def rewrite(spot: Spot) -> Rewrite | None:
         lines = [f"assert {condition.static}, {words}"] * bool(condition.static)
         lines.append(call_code("torch._assert_async", condition.tensor, words))
     else:
-        lines = [call_code("torch._assert_async", condition.negated, words)]
+        must_hold = passed is check.body
+        if must_hold and condition.static:
+            raise UnsafeError("its test mixes tensors with plain values, and `else` raises")
+        holds = condition.tensor if must_hold else condition.negated
+        lines = [call_code("torch._assert_async", holds, words)]
         if condition.static:
             lines = [f"if {condition.static}:", *("    " + each for each in lines[0].split("\n"))]
-        for each in check.orelse:
+        for each in passed:
             if (code := spot.source.statement_code(each)) is None:
-                raise UnsafeError("the check is one of a chain of `elif`")
+                return spot.rewrite(None, "")
             lines.append(code.rstrip("\n"))
     price = (
         ("A failure raises RuntimeError" + f", not {error}" * (error != "RuntimeError"))

@@ -4,8 +4,9 @@
     return x / scale
 
 `item` cuts the gradient, and so `detach` takes its place. It is safe where the value is only added,
-subtracted, multiplied or divided, or is a bound of `clamp`. A number that is stored, returned,
-printed, compared or used as a size has to stay a number.
+subtracted, multiplied or divided, or is a bound of `clamp`. It may also decide a branch, which then
+breaks in its place and gets a rewrite of its own. A number that is stored, returned, printed or
+used as a size has to stay a number.
 """
 
 import ast
@@ -15,6 +16,7 @@ from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError
 
 _PRICE = "It is computed in the tensor's precision, and a division by zero no longer raises."
 _TAKE_TENSORS = ("clamp", "clip", "clamp_min", "clamp_max", "mul", "div", "add", "sub")
+_OF_OBJECTS = (ast.Is, ast.IsNot, ast.In, ast.NotIn)
 
 
 def rewrite(spot: Spot) -> Rewrite | None:
@@ -34,16 +36,37 @@ def rewrite(spot: Spot) -> Rewrite | None:
                     if not isinstance(tensor, ast.Name | ast.Call | ast.Attribute | ast.Subscript)
                     else code
                 )
+                if callee(tensor).endswith((".any", ".all")):  # a flag has no gradient
+                    return spot.rewrite(spot.source.replace_expression(node, code), "None.")
                 return spot.rewrite(
                     spot.source.replace_expression(node, f"{code}.detach()"), _PRICE
                 )
     return None
 
 
+def _only_decides(value: ast.AST, spot: Spot) -> bool:
+    """Whether it is in a test, where a tensor of one element does as well, or in an error."""
+    match user := spot.source.tree.parent(value):
+        case ast.If(test) | ast.IfExp(test) | ast.Assert(test) if test is value:
+            return True
+        case ast.Compare(_, operators):
+            is_numeric = not any(isinstance(each, _OF_OBJECTS) for each in operators)
+            return is_numeric and _only_decides(user, spot)
+        case ast.UnaryOp(ast.Not()) | ast.BoolOp():
+            return _only_decides(user, spot)
+        case ast.Call() if callee(user) in ("math.isnan", "math.isinf", "math.isfinite"):
+            return _only_decides(user, spot)
+        case ast.FormattedValue():
+            return any(isinstance(each, ast.Raise) for each in spot.source.tree.around(user))
+    return False
+
+
 def _require_arithmetic(value: ast.AST, spot: Spot, followed: set[str]) -> None:
     """Follows the number until it meets what may be a tensor. The trial shows whether it is."""
     tree = spot.source.tree
     user = tree.parent(value)
+    if _only_decides(value, spot):
+        return
     match tree.parent(user) if isinstance(user, ast.keyword) else user:
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.Div(), right):
             other = right if left is value else left

@@ -22,7 +22,7 @@ from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, ca
 _LINEAR = set(
     """clamp clip clamp_min clamp_max nan_to_num masked_fill zeros_like ones_like full_like zeros
     new_zeros new_ones tensor finfo sum mean neg clone detach to float t transpose flip
-    unsqueeze""".split()  # noqa: SIM905
+    unsqueeze where any all isnan isinf isfinite""".split()  # noqa: SIM905
 )
 _BOUNDED = set(
     """relu gelu silu leaky_relu tanh sigmoid softplus sin cos abs sign square softmax maximum

@@ -65,13 +65,13 @@ class Source:
         return ast.unparse(node)
 
     def statement_code(self, node: ast.stmt) -> str | None:
-        """Without indentation. None for one that shares its line, or is an `elif`."""
+        """Without indentation. None for one that shares its line. An `elif` is given as an `if`."""
         twin = self._twin(node)
-        if twin is None or self._is_elif(node):
+        if twin is None:
             return None
         return self._module.code_for_node(twin.with_changes(leading_lines=())).replace("\r\n", "\n")
 
-    def _is_elif(self, node: ast.stmt) -> bool:
+    def is_elif(self, node: ast.stmt) -> bool:
         return self._lines[node.lineno - 1].lstrip().startswith("elif")
 
     def replace_expression(self, node: ast.expr, code: str) -> Edit | None:
@@ -91,7 +91,7 @@ class Source:
         """The comments in and between them move above the new code, unless it has them, or the
         code that is `moved` elsewhere does."""
         twins = [twin for twin in map(self._twin, nodes) if twin]
-        if len(twins) < len(nodes) or self._is_elif(nodes[0]):
+        if len(twins) < len(nodes) or (self.is_elif(nodes[0]) and len(nodes) > 1):
             return None
         first, *rest = cst.parse_module(code).body
         comments = [
@@ -100,9 +100,23 @@ class Source:
             for comment in matchers.findall(twin, matchers.Comment())
             if isinstance(comment, cst.Comment) and comment.value not in code + moved
         ]
-        above = [*getattr(twins[0], "leading_lines", ()), *comments]
-        new = cst.FlattenSentinel([first.with_changes(leading_lines=above), *rest])
+        above = getattr(twins[0], "leading_lines", ())
+        if self.is_elif(nodes[0]):
+            block = cst.IndentedBlock([first.with_changes(leading_lines=comments), *rest])
+            return self._edit({twins[0]: cst.Else(block, leading_lines=above)})
+        new = cst.FlattenSentinel([first.with_changes(leading_lines=[*above, *comments]), *rest])
         return self._edit({twins[0]: new} | dict.fromkeys(twins[1:], cst.RemoveFromParent()))
+
+    def move_above(self, parts: Sequence[ast.stmt], branch: ast.If, code: str) -> Edit:
+        """Takes the first statements out of a branch, and puts the code before it."""
+        twin = self._twin(branch)
+        assert isinstance(twin, cst.If)
+        moved, (first, *rest) = twin.body.body[: len(parts)], twin.body.body[len(parts) :]
+        comments = [x for each in (*moved, first) for x in getattr(each, "leading_lines", ())]
+        body = twin.body.with_changes(body=[first.with_changes(leading_lines=comments), *rest])
+        new = cst.parse_statement(code).with_changes(leading_lines=twin.leading_lines)
+        left = twin.with_changes(body=body, leading_lines=())
+        return self._edit({twin: cst.FlattenSentinel([new, left])})
 
     @staticmethod
     def _comments(node: cst.CSTNode) -> set[str]:
@@ -114,8 +128,12 @@ class Source:
             def on_leave(self, original_node, updated_node):  # type: ignore[no-untyped-def]
                 return replacements.get(original_node, updated_node)
 
-        old = split_lines(self.text)
-        new = split_lines(_MARK * self.text.startswith(_MARK) + self._module.visit(Replace()).code)
+        return self.changed_to(
+            _MARK * self.text.startswith(_MARK) + self._module.visit(Replace()).code
+        )
+
+    def changed_to(self, text: str) -> Edit:
+        old, new = split_lines(self.text), split_lines(text)
         start = _alike(old, new)
         same_end = _alike(old[start:][::-1], new[start:][::-1])
         return Edit(self.path, start, len(old) - same_end, tuple(new[start : len(new) - same_end]))

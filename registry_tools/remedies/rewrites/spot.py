@@ -46,7 +46,7 @@ class Spot:
         self, edit: Edit | None, price: str, *more: Edit, silences: bool = False
     ) -> Rewrite:
         if edit is None:
-            raise UnsafeError("its layout, such as an `elif` or a shared line, cannot be kept")
+            raise UnsafeError("its layout, such as a shared line, cannot be kept")
         is_new = any("torch." in line for each in (edit, *more) for line in each.new)
         imports = self.source.importing_torch(self.top) if is_new else ()
         return Rewrite((edit, *imports, *more), price, silences)

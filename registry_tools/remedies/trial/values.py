@@ -81,7 +81,13 @@ def _is_data(value: Any) -> bool:
 
 def _used_by(function: types.FunctionType) -> Iterator[tuple[str, Any]]:
     code = function.__code__
-    if "_dynamo" in code.co_filename and not code.co_filename.endswith("external_utils.py"):
+    is_dynamos = "_dynamo" in code.co_filename and not code.co_filename.endswith(
+        "external_utils.py"
+    )
+    if is_dynamos or function.__globals__.get("__package__") == __package__:
+        # A compiled function's wrapper holds the compiler's counts, which every remedy changes.
+        if inner := getattr(function, "_torchdynamo_orig_callable", None):
+            yield ".compiled", inner
         return
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         try:
