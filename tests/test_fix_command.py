@@ -204,3 +204,24 @@ def test_a_flag_in_a_compiled_function_that_another_one_calls_is_mended():
     write(Path("train.py"), text)
     report = fix()
     assert report["verified"] and len(report["before"]) >= 2 and report["after"] == []
+
+
+def test_a_branch_that_guards_an_earlier_line_stays_though_the_run_never_needed_it():
+    text = """
+        import torch
+
+        @torch.compile(backend="eager")
+        def step(w, mask):
+            mean = (w * mask).sum() / mask.sum()
+            loss = w.sum()
+            if mask.any():
+                loss = loss + mean
+            return loss
+
+        step(torch.ones(3, requires_grad=True), torch.ones(3)).backward()
+    """
+    write(Path("train.py"), text)
+    report = fix()
+    assert len(report["after"]) == 1 and not report["kept"]
+    assert all("NaN gradient" in each["reason"] for each in report["rejected"])
+    assert {each["remedy"] for each in report["rejected"]} == {"select", "conditional"}

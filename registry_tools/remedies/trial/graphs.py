@@ -9,20 +9,17 @@ from typing import Any
 import torch
 from torch._dynamo.output_graph import OutputGraph
 
+from .gradients import example_of, nan_gradient, used_for_gradients
 from .journal import Journal
 
 _FRAME = re.compile(r'File "(.+)", line (\d+)')
 _NOT_REPEATABLE = re.compile(r"rand|dropout|bernoulli|normal_|uniform|multinomial|batch_norm")
 
 
-def _example(node: Any) -> Any:
-    return node.meta.get("example_value") if isinstance(node, torch.fx.Node) else node
-
-
 def _unlike_arms(node: Any) -> str | None:
     """torch.where would broadcast or promote one arm to suit the other."""
-    result = _example(node)
-    for arm in map(_example, node.args[1:]):
+    result = example_of(node)
+    for arm in map(example_of, node.args[1:]):
         if isinstance(arm, torch.Tensor) and (str(arm.shape), arm.dtype) != (
             str(result.shape),
             result.dtype,
@@ -39,10 +36,23 @@ def _unrepeatable_arm(graph: Any, node: Any) -> str | None:
     return None
 
 
-def _doubt(graph: Any, node: Any) -> str | None:
+def _taken_by(arm: Any, operands: Any) -> list[Any]:
+    inputs = [each for each in arm.graph.nodes if each.op == "placeholder"]
+    differentiable = used_for_gradients(arm.graph)
+    return [x for x, inside in zip(operands, inputs, strict=True) if inside in differentiable]
+
+
+def doubt_about(graph: Any, node: Any) -> str | None:
     if node.target is torch.where and len(node.args) == 3:
-        return _unlike_arms(node)
-    return _unrepeatable_arm(graph, node) if node.target is torch.ops.higher_order.cond else None
+        test, one, other = node.args
+        if any(str(size) != "1" for size in getattr(example_of(test), "shape", ())):
+            return None  # the program's own, since a branch tests one element
+        return _unlike_arms(node) or nan_gradient(test, [one], [other], runs_both=True)
+    if node.target is torch.ops.higher_order.cond:
+        test, *arms, operands = node.args
+        one, other = (_taken_by(getattr(graph, each.target), operands) for each in arms)
+        return _unrepeatable_arm(graph, node) or nan_gradient(test, one, other, runs_both=False)
+    return None
 
 
 def watch(journal: Journal) -> None:
@@ -52,7 +62,7 @@ def watch(journal: Journal) -> None:
     def look_first(output: Any, graph: Any, *args: Any, **kwargs: Any) -> Any:
         for part in graph.modules():
             for node in part.graph.nodes if isinstance(part, torch.fx.GraphModule) else ():
-                if why := _doubt(part, node):
+                if why := doubt_about(part, node):
                     places = _FRAME.findall(node.meta.get("stack_trace") or "")
                     for path, line in [each for each in places if "_higher_order" not in each[0]][
                         -1:
