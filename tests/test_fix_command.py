@@ -225,3 +225,33 @@ def test_a_branch_that_guards_an_earlier_line_stays_though_the_run_never_needed_
     assert len(report["after"]) == 1 and not report["kept"]
     assert all("NaN gradient" in each["reason"] for each in report["rejected"])
     assert {each["remedy"] for each in report["rejected"]} == {"select", "conditional"}
+    assert report["after"][0]["advice"] is None or not report["after"][0]["advice"]["mended_by"]
+
+
+def test_a_rewrite_that_crashes_is_found_in_one_run_and_one_that_moves_a_break_is_dropped():
+    text = """
+        import torch
+
+        def signed(x):
+            return x if x.sum() > 0 else -x
+
+        def labelled(x, label="none"):
+            return x + 1 if x.sum() > 0 else label
+
+        def counted(x, seen):
+            total = x.sum().item()
+            if total > 0:
+                seen.append(1)
+            return x + 1
+
+        x = torch.ones(3)
+        torch.compile(signed, backend="eager")(x)
+        torch.compile(labelled, backend="eager")(x)
+        torch.compile(counted, backend="eager")(x, [])
+    """
+    write(Path("train.py"), text)
+    report = fix()
+    assert [each["remedy"] for each in report["kept"]] == ["select"]
+    reasons = {each["remedy"]: each["reason"] for each in report["rejected"] if each["was_run"]}
+    assert "ended otherwise" in reasons["select"] and "only moved" in reasons["needless-item"]
+    assert report["runs"] <= 9

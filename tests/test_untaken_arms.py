@@ -30,6 +30,11 @@ def zeroed_nan(choose, x, w):
     return choose(y.isinf().any(), lambda: torch.zeros_like(y), lambda: y + 1)
 
 
+def skipped_overflow(choose, x, w):
+    extra = torch.nn.functional.linear(x + torch.inf, w)
+    return choose(extra < 1e6, lambda: w + extra, lambda: w * 2)
+
+
 def infinite_factor(choose, x, w):
     scale = 1 / x.sum()
     return choose(x.sum() > 0, lambda: w * scale, lambda: w * 2)
@@ -60,7 +65,7 @@ def shared_by_both(choose, x, w):
     "step",
     [
         *(unused_ratio, root_of_zero, skipped_nan, zeroed_nan, infinite_factor, all_masked),
-        *(floored_count, with_epsilon, shared_by_both),
+        *(skipped_overflow, floored_count, with_epsilon, shared_by_both),
     ],
 )
 def test_a_choice_is_doubted_where_it_gives_a_nan_that_the_branch_does_not(step, choose):

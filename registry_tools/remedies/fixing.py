@@ -12,13 +12,14 @@ from registry_tools.errors import RegtoolError
 from registry_tools.files import require_editable, short_path, write_atomically
 from registry_tools.patches import split_lines, unified_diff
 from registry_tools.remedies.judging import Reference
-from registry_tools.remedies.model import Plan, Site
+from registry_tools.remedies.model import Declined, Plan, Site
 from registry_tools.remedies.proposals import Proposer
 from registry_tools.remedies.report import FixReport, Kept, Rejected
 from registry_tools.remedies.search import Search
 from registry_tools.remedies.timing import measure_gain
 from registry_tools.remedies.trials import Outcome, Trials
 from registry_tools.terminal import one_line, plural
+from registry_tools.triage.report import Break
 from registry_tools.triage.triaging import why_silent
 
 
@@ -137,11 +138,12 @@ def _fix_of(
         return {"remedy": name, "gb_id": site.gb_id, "path": site.place.path or None, "line": line}
 
     tried = [] if search is None else list(search.rejected.values())
+    refused = [*tried, *proposer.declined_at(best.sites, best.plan)]
     kept = {(each.key, each.edits): each for each in best.plan.remedies}.values()
     is_timed = reference is not None and best is not plain and not plain.died_of_a_break
     report = FixReport(
         before=plain.report.breaks,
-        after=best.report.breaks,
+        after=[_without_refuted_advice(each, best, refused) for each in best.report.breaks],
         other=best.report.other,
         verified=reference is not None and not reference.incomparable,
         runs=runs,
@@ -158,7 +160,7 @@ def _fix_of(
                 reason=each.reason,
                 was_run=any(each is x for x in tried),
             )
-            for each in (*tried, *proposer.declined_at(best.sites, best.plan))
+            for each in refused
         ],
         calls_compared=len(best.seconds),
         timing=measure_gain(plain.seconds, reference.second.seconds, best.seconds)
@@ -167,6 +169,19 @@ def _fix_of(
         remarks=remarks,
     )
     return Fix(report, own, originals)
+
+
+def _without_refuted_advice(found: Break, best: Outcome, refused: Sequence[Declined]) -> Break:
+    """What was wrong as a remedy at this line is no better when done by hand."""
+    if not (found.advice and found.advice.mended_by):
+        return found
+    places = (each.place for each in best.sites)
+    here = {(x.path, x.function, x.code) for x in places if x[:2] == (found.path, found.line)}
+    for name, site, _ in refused:
+        is_here = (site.place.path, site.place.function, site.place.code) in here
+        if is_here and any(each in name for each in found.advice.mended_by.split(", ")):
+            return found.model_copy(update={"advice": None})
+    return found
 
 
 def _original_line(site: Site, originals: dict[Path, str]) -> int | None:

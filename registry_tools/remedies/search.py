@@ -1,8 +1,9 @@
 """Trying remedies until nothing more helps. All that look promising go into one run, and where
-that goes wrong, halving finds the one at fault."""
+that goes wrong, the traceback or else halving finds the one at fault."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from registry_tools.remedies.judging import Reference
 from registry_tools.remedies.model import Declined, Plan, Remedy
@@ -28,6 +29,19 @@ class Search:
 
     def best(self) -> Outcome:
         """The trial with the fewest breaks, or the plain run where none had fewer."""
+        best = self._furthest()
+        if (moved := _only_moved(best, self.plain)) and not self.was_cut_short:
+            rejected = dict(self.rejected)
+            for remedy in moved:
+                self._reject(remedy, "the break only moved to the branch that the number decides")
+            without = self._furthest()
+            if self._cost(without) <= self._cost(best):
+                best = without
+            else:
+                self.rejected = rejected
+        return self._without_needless_settings(best)
+
+    def _furthest(self) -> Outcome:
         best = self.plain
         while len(steps := self._climb(best)) > 1:
             whole = [each for each in steps[1:] if not each.died_of_a_break]
@@ -38,7 +52,7 @@ class Search:
             # A dead end. Go back to where it began, and try the next remedies for those breaks.
             for remedy in steps[place + 1].plan.remedies[len(best.plan.remedies) :]:
                 self._reject(remedy, "with it, and what could follow, there are no fewer breaks")
-        return self._without_needless_settings(best)
+        return best
 
     def _cost(self, outcome: Outcome) -> tuple[bool, int]:
         return outcome.died_of_a_break, len(outcome.sites)
@@ -61,9 +75,11 @@ class Search:
                 self.was_cut_short = True
                 break
             fault = self._fault(trial, steps[-1])
-            if blamed := _doubted(group, trial) or (
-                [] if fault else _futile(group, trial) or self._slow(group, trial)
-            ):
+            if fault:
+                blamed = _doubted(group, trial) + _crashed(group, trial, fault, self.plain)
+            else:
+                blamed = _doubted(group, trial) or _futile(group, trial) or self._slow(group, trial)
+            if blamed:
                 for remedy, reason in blamed:
                     self._reject(remedy, reason)
             elif fault and len(tried) == 1:
@@ -128,6 +144,30 @@ def _doubted(group: list[Remedy], trial: Outcome) -> list[tuple[Remedy, str]]:
         if remedy.name in ("select", "conditional") and remedy.edits[0].path == doubt.path
         if doubt.line in _new_lines(remedy, group)
     ]
+
+
+def _crashed(
+    group: list[Remedy], trial: Outcome, fault: str, plain: Outcome
+) -> list[tuple[Remedy, str]]:
+    """The rewrite in whose lines the program died. A capture flag can make any line fail."""
+    if trial.status == plain.status or any("capture_" in each.name for each in group):
+        return []
+    return [
+        (remedy, fault)
+        for frame in trial.last_traceback
+        for remedy in group
+        if remedy.edits and remedy.edits[0].path == Path(frame.path).resolve()
+        if frame.line in _new_lines(remedy, group)
+    ][-1:]
+
+
+def _only_moved(best: Outcome, plain: Outcome) -> list[Remedy]:
+    """Each `item` that was dropped from a function which now breaks at a line that did not."""
+    old = {(each.place.path, each.place.code) for each in plain.sites}
+    new = [x.place for x in best.sites if (x.place.path, x.place.code) not in old]
+    functions = {(each.path, each.function) for each in new}
+    dropped = (each for each in best.plan.remedies if each.name == "needless-item")
+    return [x for x in dropped if (x.site.place.path, x.site.place.function) in functions]
 
 
 def _futile(group: list[Remedy], trial: Outcome) -> list[tuple[Remedy, str]]:

@@ -87,7 +87,10 @@ def _parts(report: FixReport) -> Iterator[str]:
         yield from _explained(item, f"{item.reason[:1].upper()}{item.reason[1:]}.")
     left = [each for each in report.other if each.kind != "recompile"]
     if report.after or left:
-        yield _heading("Left")
+        is_patched = report.patch or report.library_patch
+        yield _heading(
+            "Left" + ", with line numbers as they are after the patch" * bool(is_patched)
+        )
     for found in report.after:
         yield "  " + _line(f"{found.gb_id} {found.gb_type} at {_where(found.path, found.line)}")
         if found.advice and found.advice.fix:

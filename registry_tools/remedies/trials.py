@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.catalogue.reading import SourceReader
+from registry_tools.messages.model import Frame
 from registry_tools.messages.sources import records_at
 from registry_tools.remedies.model import Plan, Site
 from registry_tools.remedies.results import Results, Summary, ValueKey
@@ -25,6 +27,7 @@ importlib.import_module("_regtool_trial.start").begin({orders!r})
 """
 _PACKAGE = Path(__file__).with_name("trial") / "__init__.py"
 _SECONDS_FOR_CHILDREN = 10
+_FRAME = re.compile(r'File "(.+)", line (\d+)')
 
 
 class Doubt(NamedTuple):
@@ -44,6 +47,8 @@ class Outcome:
     timed_out: bool
     stdout: str
     last_error_line: str
+    last_traceback: list[Frame]
+    """It ends with the user's frames where the error came while compiling."""
     results: Results = field(default_factory=dict)
     seconds: list[float | None] = field(default_factory=list)
     """Of each compiled call; None where it compiled."""
@@ -97,6 +102,7 @@ class Trials:
                 identifier, reader = self.catalogue.identifier, SourceReader(plan.texts)
                 records = (records_at(str(path), identifier) for path in watched.traces)
                 tally = tally_of(chain.from_iterable(records), identifier)
+            stderr = watched.stderr.decode(errors="replace")
             outcome = Outcome(
                 plan,
                 report_of(tally, self.catalogue, reader),
@@ -108,7 +114,8 @@ class Trials:
                 watched.status,
                 watched.timed_out,
                 watched.stdout.decode(errors="replace"),
-                _last_error_line(watched.stderr.decode(errors="replace")),
+                _last_error_line(stderr),
+                _last_traceback(stderr),
             )
             _read_journals(Path(scratch), outcome)
         return outcome
@@ -118,6 +125,11 @@ def _last_error_line(stderr: str) -> str:
     lines = stderr.strip().split("\n")
     errors = (line for line in reversed(lines) if "Error: " in line or ".exc." in line)
     return next(errors, lines[-1]).strip()
+
+
+def _last_traceback(stderr: str) -> list[Frame]:
+    _, found, text = stderr.rpartition("Traceback (most recent call last)")
+    return [Frame(path, int(line)) for path, line in _FRAME.findall(text if found else "")]
 
 
 def _read_journals(folder: Path, outcome: Outcome) -> None:

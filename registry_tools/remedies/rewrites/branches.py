@@ -82,6 +82,9 @@ def branch_at(spot: Spot) -> Branch | None:
         return None
     for arm in (*found.taken, *found.other):
         _require_pure(arm)
+        held = spot.source.tree.values_of(arm.id, node)[-1:] if isinstance(arm, ast.Name) else []
+        if any(ast.unparse(each) == "None" for each in held):
+            raise UnsafeError(f"`{ast.unparse(arm)}` may be None, which no tensor can stand for")
     _require_unshared(found)
     if found.condition.static and [*map(ast.unparse, found.other)] != found.targets:
         raise UnsafeError("its test mixes tensors with plain values, and it has two arms")

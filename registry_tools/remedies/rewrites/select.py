@@ -7,11 +7,12 @@
 
 Both arms then run on all data. That is safe where neither can give a NaN or an infinity, in its
 value or in its gradient: a gradient of 0 times infinity is NaN. So only the operations listed here
-are allowed, and fewer still where the test itself looks for NaN. The trial checks that the arms
-agree in shape and dtype.
+are allowed, and fewer still where the test itself looks for NaN or overflow. The trial checks
+that the arms agree in shape and dtype, and looks at the earlier lines that feed them.
 """
 
 import ast
+import re
 
 from registry_tools.catalogue.shapes import callee
 from registry_tools.remedies.rewrites.branches import branch_at
@@ -28,6 +29,7 @@ _BOUNDED = set(
     """relu gelu silu leaky_relu tanh sigmoid softplus sin cos abs sign square softmax maximum
     minimum matmul""".split()  # noqa: SIM905
 )
+_HUGE = 1e4
 _PRICE = (
     "Both arms are computed at every call. A tensor that only the other arm uses gets a gradient "
     "of zeros, where it got none."
@@ -38,9 +40,7 @@ def rewrite(spot: Spot) -> Rewrite | None:
     if (branch := branch_at(spot)) is None:
         return None
     fed = spot.source.tree.feeding(branch.test, spot.statement)
-    looks_for_nan = any(
-        callee(x).endswith(("isnan", "isinf", "isfinite")) for each in fed for x in ast.walk(each)
-    )
+    looks_for_nan = any(_looks_for_nan(x) for each in fed for x in ast.walk(each))
     for node in (each for arm in (*branch.taken, *branch.other) for each in ast.walk(arm)):
         if not _is_harmless(node, on_nan=looks_for_nan):
             raise UnsafeError(
@@ -56,6 +56,19 @@ def rewrite(spot: Spot) -> Rewrite | None:
         return spot.rewrite(source.replace_expression(branch.replaced, value), _PRICE)
     code = "\n".join(branch.statements(value, before)) + "\n"
     return spot.rewrite(source.replace_statements(branch.replaced, code), _PRICE)
+
+
+def _looks_for_nan(node: ast.AST) -> bool:
+    """A comparison with a huge number is a test for overflow, and `x == x` one for NaN."""
+    if not isinstance(node, ast.Compare):
+        return callee(node).endswith(("isnan", "isinf", "isfinite"))
+    sides = [ast.unparse(each) for each in (node.left, *node.comparators)]
+    numbers = (x.value for x in ast.walk(node) if isinstance(x, ast.Constant))
+    return (
+        len(set(sides)) == 1
+        or any(re.search(r"\bf?info?\b", each) for each in sides)
+        or any(isinstance(each, int | float) and each >= _HUGE for each in numbers)
+    )
 
 
 def _is_harmless(node: ast.AST, *, on_nan: bool) -> bool:

@@ -19,6 +19,8 @@ from torch.fx import Node
 from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 
 _NAN_TESTS = {"isnan", "isinf", "isfinite", "isposinf", "isneginf"}
+_COMPARISONS = {"lt", "le", "gt", "ge", "eq", "ne"}
+_HUGE = 1e4  # a comparison with such a number is a test for overflow
 _DIVISIONS = {"truediv", "itruediv", "div", "divide", "true_divide"}
 _SINGULAR_AT_ZERO = {"log", "log2", "log10", "sqrt", "rsqrt", "reciprocal"}
 _SINGULAR = set(
@@ -92,12 +94,19 @@ def nan_gradient(
         alone_at_all = _feeding(one) ^ _feeding(other)
         alone |= alone_at_all & _feeding([*(one if mine else ()), *(other if theirs else ())])
     ending = "so the arm that is not taken could give a NaN gradient"
-    if any(_name(each) in _NAN_TESTS for each in _feeding([test], _is_flag)):
+    if any(map(_looks_for_nan, _feeding([test], _is_flag))):
         tested = (mine ^ theirs) & _feeding([test])
         if any(not getattr(example_of(each), "is_leaf", False) for each in tested):
             return f"only one arm uses the tensor that is tested for NaN, {ending}"
     names = sorted(_name(each) for each in alone if _is_singular(each))
     return f"only one arm uses the result of `{names[0]}`, {ending}" if names else None
+
+
+def _looks_for_nan(node: Node) -> bool:
+    if _name(node) not in _COMPARISONS:
+        return _name(node) in _NAN_TESTS
+    is_with_itself = len(node.args) == 2 and node.args[0] is node.args[1]
+    return is_with_itself or any(isinstance(x, int | float) and abs(x) >= _HUGE for x in node.args)
 
 
 def _is_flag(node: Node) -> bool:
