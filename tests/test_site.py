@@ -1,96 +1,16 @@
 """The site, built from a small registry of hostile text, and driven in a real browser."""
 
-import json
-import os
 import re
-import subprocess
-import sys
 import threading
-from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import urldefrag
 
 import pytest
-from conftest import (
-    BRANCH,
-    NO_BRANCH,
-    REGTOOL,
-    Checkout,
-    call,
-    functions,
-    process,
-    program_or_skip,
-    refused,
-    regtool,
-    revision,
-    script,
-    write,
-)
+from conftest import NO_BRANCH, program_or_skip, regtool, script
 from firefox import ENTER, firefox
 from playwright.sync_api import expect
+from site_inputs import HOSTILE, LONG, USER_HINT, WHY, make_inputs
 
-from registry_tools.corpus.scripts import read_script
 from registry_tools.site.serving import local_server
-
-HOSTILE = (
-    "zebra </title><img src=x onerror=alert(1)> {{ 7*7 }} {% x %} __init__ *a* a|b &amp; "
-    '[link](http://a.example) --8<-- "x" ``` `code` \\ { #id }'
-)
-LONG = HOSTILE + '\n\n```\n# Not a heading\n--8<-- "mkdocs.yml"\n\n<script>alert(1)</script>'
-WHY = "Dynamo cannot tell which side of {branch.name} to record before the data exists."
-USER_HINT = "Your own code may be wrong."
-
-
-def make_inputs(root):
-    entries = {
-        "GB0001": [revision("Tensor branch", "msg", []), revision("Old jump"), revision("_type")],
-        "GB0002": [revision(HOSTILE, LONG, [LONG], LONG, Additional_Info=[LONG])],
-        "GB0003": [revision("Long gone")],
-        "GB0004": [revision("Never seen")],
-    }
-    calls = [
-        call("Tensor branch", WHY, [USER_HINT]),
-        call(HOSTILE, LONG, [LONG], LONG),
-        call("Never seen"),
-    ]
-    source = functions(*calls).replace(repr(WHY), "msg")
-    write(
-        Checkout(root, entries, f"msg = {WHY!r}\n{source}").root / "torch/version.py",
-        "__version__ = '9.1.0'",
-    )
-    corpus = root / "corpus"
-    hashes = {
-        name: read_script(write(corpus / f"gb0001/{name}.py", script(body))).fingerprint
-        for name, body in (("branch", BRANCH), ("branch_fixed", NO_BRANCH), ("edited", BRANCH))
-    }
-    write(corpus / "gb0001/edited_fixed.py", script("return 'unverified'"))
-    write(corpus / "gb0001/note.md", "A **maintainer's** note.")
-    write(corpus / "exemptions.toml", 'GB0004 = "An earlier check always fires. See GB0001."')
-    breaks = {"outcome": "break-resumed", "ids": ["GB0001"], "reproduced": True, "eager": "runs"}
-    for release, facts in {
-        "9.0.0": {"outcome": "break-resumed", "ids": ["GB0003"]},
-        "9.1.0": breaks | {"verified_fix": hashes["branch_fixed"]},
-        "9.10.0": {"outcome": "compiled"},
-    }.items():
-        scripts = {
-            "gb0001/branch.py": facts | {"hash": hashes["branch"]},
-            "gb0001/edited.py": facts | {"hash": "0"},
-        }
-        record = {
-            "version": 1,
-            "release": release,
-            "python": "3.11.0",
-            "live": ["GB0001", *["GB0500"] * (release == "9.10.0")],
-            "scripts": scripts,
-        }
-        write(corpus / f"records/{release}.json", json.dumps(record))
-    runs = {f"zoo {name} training": ["GB0001 zoo/net.py:3"] * (name != "c") for name in "abc"}
-    runs = {name: {"outcome": "compiled", "sites": sites} for name, sites in runs.items()}
-    results = {"version": 1, "python": "3.11.0", "packages": {}, "runs": runs}
-    write(corpus / "survey/results.json", json.dumps(results))
-    labels = {"version": 1, "sites": {"GB0001 zoo/net.py:3": ["gb0001/branch.py"]}}
-    write(corpus / "survey/causes.json", json.dumps(labels))
-    return ["--torch", root, "--corpus", corpus]
 
 
 @pytest.fixture(scope="module")
@@ -310,40 +230,3 @@ def test_no_link_is_dead_and_nothing_overflows_a_phone(page, site):
     assert [
         link for link in links if urldefrag(link).fragment not in ids[urldefrag(link).url]
     ] == []
-
-
-def test_serve_answers_on_this_machine(tmp_path):
-    command = [*REGTOOL, "docs", "serve", "--port", "0", *map(str, make_inputs(tmp_path / "in"))]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            line = next(line for line in server.stdout if line.startswith("Serving"))
-            port = int(re.search(r"127\.0\.0\.1:(\d+)", line)[1])
-            connection = HTTPConnection("127.0.0.1", port)
-            connection.request("GET", "/gb/gb0001.html")
-            assert b"Tensor branch" in connection.getresponse().read()
-        finally:
-            server.terminate()
-
-
-def test_out_removes_only_what_regtool_wrote(tmp_path):
-    options = ["docs", "generate", *make_inputs(tmp_path / "in"), "--out", "out"]
-    mine = write(Path("out/gb/mine.md"), "Mine.")
-    assert regtool(*options).exit_code == 0 and Path("out/gb/gb0003.md").exists()
-    Checkout(tmp_path / "in", {"GB0001": [revision("Tensor branch")]})
-    assert regtool(*options).exit_code == 0
-    assert mine.exists() and not Path("out/gb/gb0003.md").exists()
-    write(Path("other/index.md"), "Mine.")
-    assert refused(regtool(*options[:-1], "other"), "index.md was not written by regtool")
-    assert [path.name for path in Path("other").iterdir()] == ["index.md"]
-
-
-def test_pages_of_the_real_torch_show_the_real_message(tmp_path):
-    write(tmp_path / "corpus/gb0170/branch.py", script(BRANCH))
-    assert regtool("docs", "generate", "--corpus", "corpus", "--out", "out").exit_code == 0
-    text = Path("out/gb/gb0170.md").read_text()
-    assert len(list(Path("out/gb").iterdir())) == 517 and "<var>trace" not in text
-    assert "/tmp" not in text and "site-packages" not in text and "<div>_gb_type" not in text
-    write(Path("branch.py"), re.search(r"```python.*\n((?s:.*?))```", text)[1])
-    ran = process(sys.executable, "branch.py", env=os.environ | {"TORCH_LOGS": "graph_breaks"})
-    (place,) = set(re.findall(r"branch\.py:\d+", ran.stderr))
-    assert f"Graph break in user code at {place}" in text
