@@ -255,3 +255,28 @@ def test_a_rewrite_that_crashes_is_found_in_one_run_and_one_that_moves_a_break_i
     reasons = {each["remedy"]: each["reason"] for each in report["rejected"] if each["was_run"]}
     assert "ended otherwise" in reasons["select"] and "only moved" in reasons["needless-item"]
     assert report["runs"] <= 9
+
+
+def test_a_rewrite_of_an_earlier_line_is_dropped_where_the_break_stays():
+    text = """
+        import torch
+
+        class Block(torch.nn.Module):
+            chance = 0.5
+
+            def forward(self, x, seen):
+                drawn = torch.rand([])
+                skip = drawn < self.chance
+                if not skip:
+                    seen.append(1)
+                return x + 1
+
+        torch.compile(Block(), backend="eager")(torch.ones(3), [])
+        torch.compile(lambda x: x * x.sum().item(), backend="eager")(torch.ones(3))
+    """
+    write(Path("train.py"), text)
+    report = fix()
+    assert len(report["after"]) == 1 and report["patch"] == ""
+    assert ("zero-chance", "the break stayed") in [
+        (each["remedy"], each["reason"]) for each in report["rejected"]
+    ]

@@ -1,18 +1,14 @@
 """What each rewrite writes, and what it declines. The rewritten code is run, on both branches."""
 
 import ast
-import textwrap
 from pathlib import Path
 
 import pytest
 import torch
+from rewriting import program, rewritten, step_of
 
-from registry_tools.remedies.model import Plan, Remedy
-from registry_tools.remedies.rewrites import REWRITES
-from registry_tools.remedies.rewrites.source import Source
-from registry_tools.remedies.rewrites.spot import Spot, UnsafeError
+from registry_tools.remedies.rewrites.spot import UnsafeError
 
-PATH = Path("model.py")
 CHAIN = """\
 if x.sum() > 0:
     y = x * 2
@@ -21,28 +17,6 @@ elif x.sum() < 0:
 else:
     y = x - 1
 return y"""
-
-
-def program(body, top="import torch\n"):
-    body = textwrap.indent(body, "    ")
-    return f"{top}\n\ndef step(x, self=None):\n{body}\n"
-
-
-def rewritten(name, text, callers=()):
-    """The break is at the line that is marked `# here`, else at the function's first."""
-    source = Source(PATH, text)
-    function = next(each for each in source.tree.root.body if getattr(each, "name", "") == "step")
-    marked = (n for n, line in enumerate(text.split("\n"), 1) if "# here" in line)
-    line = next(marked, function.body[0].lineno)
-    spot = Spot(source, line, source.tree.statement_at(line), function, True, callers)
-    found = REWRITES[name](spot)
-    return Plan().extended([Remedy(name, None, "", (), found.edits)], {PATH: text}).texts[PATH]
-
-
-def step_of(text):
-    names = {"__name__": "model"}
-    exec(compile(text.encode(), "model.py", "exec"), names)
-    return names["step"]
 
 
 def value_and_gradient(step, data):
@@ -165,6 +139,21 @@ def test_a_handler_that_the_check_cannot_reach_is_no_reason():
     assert "_assert_async" in rewritten(
         "assertion", program("if x.any():\n    raise KeyError"), [caller]
     )
+
+
+def test_of_a_librarys_handlers_only_those_count_that_may_lead_to_the_check():
+    def text(handled):
+        other = f"def other(model):\n    try: {handled}\n    except KeyError: pass\n"
+        return program("if x.any():\n    raise KeyError") + other
+
+    def in_library(text, *stack):
+        path = Path("/site-packages/shelf/model.py")
+        return rewritten("assertion", text, path=path, stack=[*stack, "step"])
+
+    assert "_assert_async" in in_library(text("download()"))
+    for case in ([text("model.step()")], [text("model()"), "other"]):
+        with pytest.raises(UnsafeError, match="catches"):
+            in_library(*case)
 
 
 def test_an_assertion_fails_where_the_check_did_and_passes_nan_as_it_did():

@@ -98,9 +98,9 @@ class Proposer:
             for each in others
             if each.is_file() and origin_of(str(each.resolve())) == "user"
         ]
-        return Spot(
-            source, site.place.line, statement, function, "reads:value" in site.clues.facts, callers
-        )
+        stack = [x.function or "" for x in site.record.frames if x.path == site.place.path]
+        needs_value = "reads:value" in site.clues.facts
+        return Spot(source, site.place.line, statement, function, needs_value, callers, stack)
 
     def _source(self, path: Path, plan: Plan) -> Source:
         name = portable_path(str(path))

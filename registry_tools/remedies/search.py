@@ -50,7 +50,9 @@ class Search:
             if best is steps[-1] or self.was_cut_short:
                 break
             # A dead end. Go back to where it began, and try the next remedies for those breaks.
-            for remedy in steps[place + 1].plan.remedies[len(best.plan.remedies) :]:
+            # Where some only move a break, the others get a chance without them.
+            added = steps[place + 1].plan.remedies[len(best.plan.remedies) :]
+            for remedy in [each for each in added if _acts_on_a_value(each)] or added:
                 self._reject(remedy, "with it, and what could follow, there are no fewer breaks")
         return best
 
@@ -121,6 +123,11 @@ class Search:
         return best
 
 
+def _acts_on_a_value(remedy: Remedy) -> bool:
+    """Then what uses the value may break in its place, on the same line or a later one."""
+    return "capture_" in remedy.name or remedy.name == "needless-item"
+
+
 def _may_be_needless(name: str, plan: Plan) -> bool:
     """The capture flags act on every line, and often just move a break to a later one."""
     ids = {each.site.gb_id for each in plan.remedies if each.name == name}
@@ -175,10 +182,9 @@ def _futile(group: list[Remedy], trial: Outcome) -> list[tuple[Remedy, str]]:
 
     def stayed(remedy: Remedy) -> bool:
         was = remedy.site.place
-        # What acts on one value may leave the line's other breaks to another remedy.
-        is_partial = "capture_" in remedy.name or remedy.name == "needless-item"
+        is_partial = _acts_on_a_value(remedy)
         alike = [x.place for x in trial.sites if x.gb_id == remedy.site.gb_id or not is_partial]
-        if remedy.edits:
+        if remedy.edits and remedy.edits[0].start < was.line <= remedy.edits[0].end:
             return any(x.path == was.path and x.line in _new_lines(remedy, group) for x in alike)
         return any(each._replace(line=was.line) == was for each in alike)
 

@@ -4,9 +4,12 @@ from registry_tools.remedies.rewrites import (
     assertion,
     conditional,
     defer_logging,
+    every_expert,
     guard_logging,
+    matching,
     needless_item,
     select,
+    unread_gradient,
     zero_chance,
 )
 from registry_tools.remedies.rewrites.steps import Rewriter, in_steps
@@ -14,6 +17,9 @@ from registry_tools.remedies.rewrites.steps import Rewriter, in_steps
 # In the order in which they are tried: those that change least come first.
 REWRITES: dict[str, Rewriter] = {
     "zero-chance": zero_chance.rewrite,
+    "matching": matching.rewrite,
+    "every-expert": every_expert.rewrite,
+    "unread-gradient": unread_gradient.rewrite,
     "assertion": assertion.rewrite,
     "defer-logging": defer_logging.rewrite,
     "guard-logging": guard_logging.rewrite,

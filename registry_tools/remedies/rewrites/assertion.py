@@ -9,22 +9,11 @@ since the assertion raises another type, and where the branch does more than wor
 
 import ast
 import json
-import re
-from functools import lru_cache
 
 from registry_tools.catalogue.shapes import callee, is_logging
+from registry_tools.remedies.rewrites.catching import require_uncaught
 from registry_tools.remedies.rewrites.conditions import condition_of
 from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, call_code
-from registry_tools.syntax import UNPARSABLE, parse_quietly
-
-_NO_ERRORS = {"StopIteration", "SystemExit", "KeyboardInterrupt", "GeneratorExit"}
-_BUILT_IN_BASES = {
-    "FloatingPointError": "ArithmeticError",
-    "OverflowError": "ArithmeticError",
-    "ZeroDivisionError": "ArithmeticError",
-    "IndexError": "LookupError",
-    "KeyError": "LookupError",
-}
 
 
 def rewrite(spot: Spot) -> Rewrite | None:
@@ -42,7 +31,7 @@ def rewrite(spot: Spot) -> Rewrite | None:
             message = raised.args[0] if isinstance(raised, ast.Call) and raised.args else None
         case _:
             return None
-    _require_uncaught(error, spot)
+    require_uncaught(error, spot)
     condition = condition_of(test, spot)
     text, has_values = _constant_text(message, spot)
     words = json.dumps(text or f"{error} in {spot.function.name}", ensure_ascii=False)
@@ -95,49 +84,3 @@ def _constant_text(message: ast.expr | None, spot: Spot) -> tuple[str, bool]:
                 ):
                     return _constant_text(each.value, spot)
     return "", True
-
-
-def _require_uncaught(error: str, spot: Spot) -> None:
-    if error in _NO_ERRORS:
-        raise UnsafeError(f"{error} steers the program, and is no error")
-    if any(isinstance(each, ast.Try) for each in spot.source.tree.around(spot.statement)):
-        raise UnsafeError("it is inside `try`, which an assertion in the graph would not reach")
-    texts = [spot.source.text, *spot.callers]
-    bases = (
-        each
-        for text in texts
-        for each in re.findall(rf"class {re.escape(error)}\(([\w., ]+)\)", text)
-    )
-    names = {error, *(name.strip() for each in bases for name in each.split(","))}
-    names |= {_BUILT_IN_BASES.get(name, "RuntimeError") for name in names} | {"RuntimeError"}
-    for name in sorted(
-        (names - {"Exception"}) & {each for text in texts for each in _caught(text)}
-    ):
-        raise UnsafeError(f"the program catches {name}, and a failed assertion is not the same")
-    # A caller's `except Exception` is how a loop skips a bad batch, which a GPU would not survive.
-    if any({"Exception", "BaseException"} & _caught(text) for text in spot.callers):
-        raise UnsafeError("the program catches every error, and cannot go on after an assertion")
-
-
-@lru_cache(maxsize=64)
-def _caught(text: str) -> frozenset[str]:
-    """The errors that are caught around code that may call a model."""
-    try:
-        root = parse_quietly(text.removeprefix("\ufeff"))
-    except UNPARSABLE:
-        return frozenset({"BaseException"})
-    kinds: list[ast.AST] = []
-    for node in ast.walk(root):
-        if isinstance(node, ast.Try | ast.With) and any(map(_may_run_a_model, node.body)):
-            if isinstance(node, ast.Try):
-                kinds += [each.type or ast.Name("BaseException") for each in node.handlers]
-            else:
-                kinds += [
-                    x for x in node.items if re.search("suppress|[rR]aises", callee(x.context_expr))
-                ]
-    return frozenset(name for each in kinds for name in re.findall(r"\w+", ast.unparse(each)))
-
-
-def _may_run_a_model(statement: ast.stmt) -> bool:
-    names = {callee(node) for node in ast.walk(statement) if isinstance(node, ast.Call)}
-    return not names <= {"setattr", "getattr", "int", "float", "open", "print", "len"}

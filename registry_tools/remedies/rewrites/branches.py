@@ -216,16 +216,20 @@ def _substituted(value: ast.expr, values: Values) -> ast.expr:
     return fresh
 
 
+def has_side_effect(node: ast.AST) -> bool:
+    name = callee(node).rpartition(".")[2]
+    return (
+        (isinstance(node, ast.keyword) and node.arg in ("out", "inplace"))
+        or is_in_place(name)
+        or name in _CHANGING
+        or isinstance(node, ast.NamedExpr | ast.Yield | ast.Await)
+    )
+
+
 def _require_pure(value: ast.expr) -> None:
     for node in ast.walk(value):
         name = callee(node).rpartition(".")[2]
-        writes = isinstance(node, ast.keyword) and node.arg in ("out", "inplace")
-        if (
-            writes
-            or is_in_place(name)
-            or name in _CHANGING
-            or isinstance(node, ast.NamedExpr | ast.Yield | ast.Await)
-        ):
+        if has_side_effect(node):
             raise UnsafeError("an arm has a side effect")
         if _RANDOM.search(name):
             raise UnsafeError("an arm draws random numbers, which would shift all later ones")

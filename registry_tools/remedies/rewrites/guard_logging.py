@@ -16,7 +16,7 @@ _READING = set(
     """print format join str repr len int float bool round type tuple list abs min max sum any all
     isinstance item tolist numpy cpu detach mean std var norm size dim numel isnan isinf isfinite
     isin argmax amax amin sqrt exp log get keys values items isEnabledFor debug info warn warning
-    warning_once info_once error critical get_rank""".split()  # noqa: SIM905
+    warning_once info_once error critical get_rank is_floating_point is_tensor""".split()  # noqa: SIM905
 )
 
 

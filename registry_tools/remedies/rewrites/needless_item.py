@@ -27,7 +27,8 @@ def rewrite(spot: Spot) -> Rewrite | None:
             ):
                 if not node.lineno <= spot.line <= (node.end_lineno or 0):
                     continue
-                if isinstance(spot.statement, ast.If | ast.Assert):
+                is_array = callee(tensor).startswith(("np.", "numpy."))
+                if is_array or isinstance(spot.statement, ast.If | ast.Assert):
                     return None
                 _require_arithmetic(node, spot, set())
                 code = spot.source.code(tensor)

@@ -34,6 +34,8 @@ class Spot:
     """The break came from reading a tensor's value, by a branch or by a call such as `item`."""
     callers: Sequence[str] = ()
     """The text of the program's other files that lead here."""
+    stack: Sequence[str] = ()
+    """The functions of its own file that were running."""
 
     @property
     def top(self) -> ast.stmt:
