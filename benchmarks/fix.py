@@ -9,9 +9,10 @@ import os
 import statistics
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ from registry_tools.verify.corpus_run import run_corpus
 
 class Program(NamedTuple):
     name: str
+    group: str
     python: str
     file: Path
     arguments: tuple[str, ...] = ()
@@ -66,7 +68,7 @@ def _reproducers() -> Iterator[Program]:
             each.record.frames = [x for x in each.record.frames if "registry_tools" not in x.path]
         sites = [Site(x.gb_id, x.record, SourceReader().clues(x.record)) for x in seen]
         if Proposer(pool.torch.root).propose(sites, Plan(), ()):
-            yield Program(result.case.script.name, sys.executable, path)
+            yield Program(result.case.script.name, "reproducers", sys.executable, path)
 
 
 def _workloads(python: str, names: Sequence[str]) -> Iterator[Program]:
@@ -74,30 +76,53 @@ def _workloads(python: str, names: Sequence[str]) -> Iterator[Program]:
     modes = {"training", "inference"}.intersection(names)
     for each in chosen_workloads([name for name in names if name not in modes]):
         if runs[str(each)].sites and (each.mode in modes or not modes):
-            yield Program(str(each), python, PROGRAMS / each.program, (each.model, each.mode))
+            file = PROGRAMS / each.program
+            yield Program(str(each), each.package, python, file, (each.model, each.mode))
+
+
+def _removed_by(report: FixReport) -> Counter[str]:
+    """Each break that went, under the rewrite at its line, or else the setting for its id."""
+    left = Counter((each.gb_id, each.path, each.code) for each in report.after)
+    removed = Counter[str]()
+    for found in report.before:
+        if left[key := (found.gb_id, found.path, found.code)]:
+            left[key] -= 1
+            continue
+        here = (x for x in report.kept if (x.path, x.line) == (found.path, found.line))
+        alike = (x for x in report.kept if x.kind == "setting" and x.gb_id == found.gb_id)
+        remedy = next(chain(here, alike), None)
+        removed[remedy.remedy if remedy else "(went with another break)"] += 1
+    removed["(came to light, or moved)"] -= left.total()
+    return removed
+
+
+def _share(name: str, reports: Sequence[FixReport]) -> str:
+    before = sum(len(each.before) for each in reports)
+    removed = sum(len(each.before) - len(each.after) for each in reports if each.verified)
+    return (
+        f"{name}: {removed} of {before} breaks removed ({removed / max(before, 1):.0%}) in "
+        f"{len(reports)} programs; median {statistics.median(x.runs for x in reports):g} runs"
+    )
 
 
 def run(programs: Sequence[Program]) -> None:
-    before = after = 0
-    runs, remedies = [], Counter[str]()
+    groups: defaultdict[str, list[FixReport]] = defaultdict(list)
+    remedies = Counter[str]()
     with ProcessPoolExecutor(usable_cores()) as pool:
         for program, report in zip(programs, pool.map(_try, programs), strict=True):
             if report is None:
                 print(f"{program.name}: could not be tried", flush=True)
                 continue
-            left = len(report.after if report.verified else report.before)
-            kept = sorted({each.remedy for each in report.kept if report.verified})
-            before, after = before + len(report.before), after + left
-            runs.append(report.runs)
-            remedies.update(kept)
-            figures = f"{len(report.before)} -> {left}, {report.runs} runs"
-            print(
-                f"{program.name}: {figures}{'' if report.verified else ', unverified'} {kept}",
-                flush=True,
-            )
-    print(f"{before - after} of {before} breaks removed; median {statistics.median(runs)} runs.")
+            groups[program.group].append(report)
+            remedies.update(_removed_by(report) if report.verified else {})
+            figures = f"{len(report.before)} -> {len(report.after)}, {report.runs} runs"
+            kept = sorted({each.remedy for each in report.kept})
+            print(f"{program.name}: {figures}{', unverified' * (not report.verified)} {kept}")
+            sys.stdout.flush()
+    for name, reports in {**groups, "All": [*chain(*groups.values())]}.items():
+        print(_share(name, reports))
     for name, count in remedies.most_common():
-        print(f"{count:4} programs kept {name}")
+        print(f"{count:4} {name}")
 
 
 if __name__ == "__main__":

@@ -138,7 +138,14 @@ def test_the_runs_are_bounded():
     assert done.exit_code == 2 and "--steps" in done.stderr.splitlines()[-1]
 
 
-@pytest.mark.parametrize(("text", "why"), [("", "No compile"), ("import nope", "No module named")])
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("", "No compile"),
+        ("import nope", "No module named"),
+        ("class Odd(Exception): pass\nraise Odd('bad\\nAdvice.')", "Odd: bad"),
+    ],
+)
 def test_a_program_that_compiles_nothing_is_not_called_fixed(text, why):
     write(Path("train.py"), text)
     done = regtool("fix", *COMMAND)

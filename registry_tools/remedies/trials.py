@@ -27,6 +27,8 @@ importlib.import_module("_regtool_trial.start").begin({orders!r})
 """
 _PACKAGE = Path(__file__).with_name("trial") / "__init__.py"
 _SECONDS_FOR_CHILDREN = 10
+_TRACEBACK = "Traceback (most recent call last)"
+_AFTER_FRAMES = re.compile(r"(?m)^(?:\[rank\d+\]: )?([A-Za-z_][\w.]*(?::.*)?)$")
 _FRAME = re.compile(r'File "(.+)", line (\d+)')
 
 
@@ -122,13 +124,15 @@ class Trials:
 
 
 def _last_error_line(stderr: str) -> str:
+    """torch follows an error with advice, so the last line of all is only the last resort."""
     lines = stderr.strip().split("\n")
+    named = _AFTER_FRAMES.search(stderr.rpartition(_TRACEBACK)[2]) if _TRACEBACK in stderr else None
     errors = (line for line in reversed(lines) if "Error: " in line or ".exc." in line)
-    return next(errors, lines[-1]).strip()
+    return (named[1] if named else next(errors, lines[-1])).strip()
 
 
 def _last_traceback(stderr: str) -> list[Frame]:
-    _, found, text = stderr.rpartition("Traceback (most recent call last)")
+    _, found, text = stderr.rpartition(_TRACEBACK)
     return [Frame(path, int(line)) for path, line in _FRAME.findall(text if found else "")]
 
 

@@ -21,14 +21,14 @@ def rewrite(spot: Spot) -> Rewrite | None:
     match check:
         case ast.Assert(test, message) if spot.needs_value:
             error, logs = "AssertionError", False
-        case ast.If(test, [*before, ast.Raise(raised)], passed) | ast.If(
-            test, passed, [*before, ast.Raise(raised)]
-        ) if spot.needs_value and raised:
-            logs = any(map(is_logging, before))
-            if not all(is_logging(each) or _assigns_a_name(each) for each in before):
+        case ast.If(test, body, other) if spot.needs_value:
+            failing, passed = (body, other) if _raised_by(body) else (other, body)
+            if (raised := _raised_by(failing)) is None:
+                return None
+            error, message = raised
+            logs = any(map(is_logging, failing))
+            if not all(is_logging(each) or _assigns_a_name(each) for each in failing[:-1]):
                 raise UnsafeError("the branch does more than raise")
-            error = (callee(raised) or ast.unparse(raised)).rpartition(".")[2]
-            message = raised.args[0] if isinstance(raised, ast.Call) and raised.args else None
         case _:
             return None
     require_uncaught(error, spot)
@@ -59,8 +59,22 @@ def rewrite(spot: Spot) -> Rewrite | None:
     return spot.rewrite(spot.source.replace_statements([check], "\n".join(lines) + "\n"), price)
 
 
+def _raised_by(arm: list[ast.stmt]) -> tuple[str, ast.expr | None] | None:
+    """The error with which an arm always ends, and its message."""
+    match arm[-1:]:
+        case [ast.Raise(ast.expr() as raised)]:
+            error = (callee(raised) or ast.unparse(raised)).rpartition(".")[2]
+            return error, raised.args[0] if isinstance(raised, ast.Call) and raised.args else None
+        case [ast.Assert(ast.Constant(False), message)]:
+            return "AssertionError", message
+        case [ast.Expr(ast.Call(ast.Attribute(_, "_assert"), [ast.Constant(False), words]))]:
+            return "AssertionError", words
+    return None
+
+
 def _assigns_a_name(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Assign) and all(isinstance(x, ast.Name) for x in node.targets)
+    targets = [node.target] if isinstance(node, ast.AnnAssign) else getattr(node, "targets", [node])
+    return all(isinstance(each, ast.Name) for each in targets)
 
 
 def _constant_text(message: ast.expr | None, spot: Spot) -> tuple[str, bool]:

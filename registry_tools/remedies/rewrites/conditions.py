@@ -81,6 +81,18 @@ def is_tensor(node: ast.expr, spot: Spot, steps: int = _MAX_STEPS) -> bool:
     return any(is_tensor(each, spot, steps) for each in parts)
 
 
+def is_about_sizes(node: ast.expr) -> bool:
+    """Such a test breaks where the size depends on data, but it gives no tensor."""
+    match node:
+        case ast.Compare(left, _, others):
+            return all(map(is_about_sizes, (left, *others)))
+        case ast.Call(ast.Attribute(_, name) | ast.Name(name)):
+            return name in _STATIC
+        case ast.Subscript(ast.Attribute(_, "shape")) | ast.Constant():
+            return True
+    return False
+
+
 def condition_of(test: ast.expr, spot: Spot) -> Condition:
     for node in ast.walk(test):
         if isinstance(node, ast.NamedExpr) or is_in_place(callee(node).rpartition(".")[2]):

@@ -16,7 +16,7 @@ import re
 
 from registry_tools.catalogue.shapes import callee
 from registry_tools.remedies.rewrites.branches import branch_at
-from registry_tools.remedies.rewrites.conditions import is_indexed_by_data
+from registry_tools.remedies.rewrites.conditions import is_about_sizes, is_indexed_by_data
 from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, call_code
 
 # Their gradient does not depend on the size of their input, so it stays finite on a NaN too.
@@ -39,6 +39,8 @@ _PRICE = (
 def rewrite(spot: Spot) -> Rewrite | None:
     if (branch := branch_at(spot)) is None:
         return None
+    if is_about_sizes(branch.test):
+        raise UnsafeError("its test is on a size, and torch.where needs a tensor")
     fed = spot.source.tree.feeding(branch.test, spot.statement)
     looks_for_nan = any(_looks_for_nan(x) for each in fed for x in ast.walk(each))
     for node in (each for arm in (*branch.taken, *branch.other) for each in ast.walk(arm)):
