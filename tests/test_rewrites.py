@@ -183,9 +183,12 @@ def test_comments_and_layout_are_kept(mark, newline, indent):
     assert after == saved(program(new, top + "import torch\n").rstrip())
 
 
-def test_deferred_logging_says_the_same(capsys):
-    text = program("if x.sum() > 0:\n    print(f'{x.sum().item():.1f}', x.ndim)\nreturn x + 1")
-    step = torch.compile(step_of(rewritten("defer-logging", text)), backend="eager")
+@pytest.mark.parametrize("mark", ["", "  # here"])
+def test_deferred_logging_says_the_same(capsys, mark):
+    message = "print(f'{x.sum().item():.1f}', x.ndim)"
+    text = program(f"if x.sum() > 0:\n    {message}{mark}\nreturn x + 1")
+    torch._dynamo.reset()
+    step = torch.compile(step_of(rewritten("defer-logging", text)), backend="eager", fullgraph=True)
     for data in (2.0, -1.0):
         step(torch.tensor([data]))
     assert capsys.readouterr().out == "2.0 1\n"

@@ -14,6 +14,7 @@ import re
 import textwrap
 
 from registry_tools.catalogue.shapes import callee, is_logging
+from registry_tools.remedies.rewrites.conditions import is_tensor
 from registry_tools.remedies.rewrites.guard_logging import require_no_effect
 from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError
 
@@ -21,7 +22,7 @@ _PRICE = "The message is written when the graph has run, and not at all if an er
 
 
 def rewrite(spot: Spot) -> Rewrite | None:
-    statement = spot.statement
+    statement = _with_its_test(spot)
     if not is_logging(statement) or (code := spot.source.statement_code(statement)) is None:
         return None
     require_no_effect(statement)
@@ -47,6 +48,14 @@ def rewrite(spot: Spot) -> Rewrite | None:
     )
     call = spot.source.replace_statements([statement], f"{helper}({', '.join(names)})\n", code)
     return spot.rewrite(call, _PRICE, spot.source.insert_above(spot.top, definition))
+
+
+def _with_its_test(spot: Spot) -> ast.stmt:
+    """A test of a tensor that only decides on the message would break next, so it moves too."""
+    branch = spot.source.tree.parent(spot.statement)
+    if isinstance(branch, ast.If) and is_logging(branch) and is_tensor(branch.test, spot):
+        return branch
+    return spot.statement
 
 
 def _inputs(statement: ast.stmt, spot: Spot) -> list[str]:
