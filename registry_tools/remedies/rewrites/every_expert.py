@@ -40,7 +40,9 @@ def rewrite(spot: Spot) -> Rewrite | None:
     _require_nothing_for_no_rows(loop, mask, spot)
     source, number = spot.source, spot.fresh_name("number")
     every = f"range(len({mask}))" if is_flat else f"[[{number}] for {number} in range(len({mask}))]"
-    either = f"{every} if torch.compiler.is_compiling() else {source.code(hits)}"
+    either = (
+        f"(\n    {every}\n    if torch.compiler.is_compiling()\n    else {source.code(hits)}\n)"
+    )
     lookups = [] if is_flat else list(_lookups(loop, loop.target.id, spot))
     if len({each.start for each in lookups}) < len(lookups):
         return spot.rewrite(None, "")

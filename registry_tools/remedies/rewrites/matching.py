@@ -28,7 +28,7 @@ def {helper}_op(cost: torch.Tensor, maximize: bool) -> list[torch.Tensor]:
 
 
 @{helper}_op.register_fake
-def _(cost, maximize):
+def {helper}_sizes(cost, maximize):
     return [cost.new_empty(torch.sym_min(*cost.shape), dtype=torch.int64) for _ in range(2)]
 
 
