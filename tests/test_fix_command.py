@@ -287,3 +287,13 @@ def test_a_rewrite_of_an_earlier_line_is_dropped_where_the_break_stays():
     assert ("zero-chance", "the break stayed") in [
         (each["remedy"], each["reason"]) for each in report["rejected"]
     ]
+
+
+def test_a_compiled_function_shows_a_framework_the_same_parameters_in_a_trial():
+    last = """
+import inspect
+assert inspect.getfullargspec(step.__wrapped__).args == ["x"]
+step(torch.ones(3))"""
+    write(Path("train.py"), script("return x + 1", last))
+    report = fix()
+    assert report["before"] == [] and report["remarks"] == []

@@ -157,6 +157,8 @@ def watch(journal: Journal, steps: int | None) -> None:
             recorder, compiled, functools.partial(recorder.call, function, compiled)
         )
         recording._torchdynamo_wrapper_id = id(recording)
+        # Lightning unwraps a step once to read its parameters, so this must add no layer.
+        recording.__wrapped__ = getattr(compiled, "__wrapped__", compiled)
         return recording
 
     def backward(args: Any, kwargs: Any) -> Any:
