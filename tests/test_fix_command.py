@@ -297,3 +297,40 @@ step(torch.ones(3))"""
     write(Path("train.py"), script("return x + 1", last))
     report = fix()
     assert report["before"] == [] and report["remarks"] == []
+
+
+def test_a_model_behind_a_weak_proxy_is_compared_too():
+    text = """
+        import weakref, torch
+
+        model = torch.nn.Linear(3, 1)
+        optimizer = torch.optim.SGD(model.parameters(), lr=1)
+
+        @torch.compile(backend="eager")
+        def step(net):
+            loss = net(torch.ones(3)).sum()
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            return loss.detach()
+
+        model.gone = [weakref.proxy(torch.nn.ReLU())]
+        step(weakref.proxy(model))
+    """
+    write(Path("train.py"), text)
+    report = fix()
+    assert report["remarks"] == [] and report["verified"] and not report["kept"]
+    assert any("results differ" in each["reason"] for each in report["rejected"])
+
+
+def test_an_object_that_cannot_be_looked_into_leaves_the_program_running_and_unverified():
+    last = """
+class Lazy(dict):
+    def items(self):
+        raise OSError
+table = Lazy()
+step(torch.ones(3))"""
+    write(Path("train.py"), script("return x * 2 if x.sum() > len(table) else -x", last))
+    report = fix()
+    assert not report["verified"]
+    assert len(report["remarks"]) == 1 and "table at call 1 cannot be read" in report["remarks"][0]

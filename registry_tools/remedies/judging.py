@@ -37,7 +37,8 @@ class Reference:
             if key.part != "state" or "tensor" in results[key].kind:
                 return f"two plain runs differ from each other: {words}"
         for key, value in results.items():
-            if key.part != "state" and value.kind == "unreadable":
+            # A closed object may hold a whole model, whose gradients would go unseen too.
+            if value.kind == "closed" or (key.part != "state" and value.kind == "unreadable"):
                 return f"{key} cannot be read ({value.text})"
         if not any(value.numbers or value.dtype for value in results.values()):
             return "no compiled call was seen to return or to change a number"

@@ -23,6 +23,10 @@ _MODULE_PARTS = ("_parameters", "_buffers", "_modules")
 _PLAIN = (bool, int, float, complex, str, bytes, enum.Enum, type(None))
 
 
+class _Closed(str):
+    """An object whose parts could not be listed, and why."""
+
+
 def leaves(roots: Mapping[str, Any]) -> dict[str, Any]:
     """Each under a path such as `model.layers.0.weight`, which is the same in every run."""
     found: dict[str, Any] = {}
@@ -30,15 +34,19 @@ def leaves(roots: Mapping[str, Any]) -> dict[str, Any]:
     waiting = deque((path, value, 0) for path, value in roots.items())
     while waiting and len(found) < _MAX_LEAVES:
         path, value, depth = waiting.popleft()
-        if isinstance(value, (torch.Tensor, *_PLAIN)) or _is_array(value):
-            found[path] = value
-        elif id(value) not in seen and depth < _MAX_DEPTH:
-            if not isinstance(value, tuple):  # equal ones may or may not be one object
-                seen[id(value)] = value
-            for step, part in _parts(value):
-                waiting.append(
-                    (step if step.startswith("global ") else path + step, part, depth + 1)
-                )
+        try:
+            if isinstance(value, (torch.Tensor, *_PLAIN)) or _is_array(value):
+                found[path] = value
+            elif id(value) not in seen and depth < _MAX_DEPTH:
+                if not isinstance(value, tuple):  # equal ones may or may not be one object
+                    seen[id(value)] = value
+                for step, part in _parts(value):
+                    inner = step if step.startswith("global ") else path + step
+                    waiting.append((inner, part, depth + 1))
+        except ReferenceError:  # a weak proxy of what is gone
+            continue
+        except Exception as error:  # looking at an object must not end the program
+            found[path] = _Closed(f"{type(value).__name__}: {type(error).__name__}")
     return found
 
 
@@ -65,7 +73,7 @@ def _parts(value: Any) -> Iterator[tuple[str, Any]]:
                 yield from ((f".{key}", each) for key, each in item.items())
             elif "hook" not in name and not callable(item):
                 yield f".{name}", item
-        yield ".forward", type(value).forward
+        yield ".forward", value.__class__.forward  # not `type`: it may be a weak proxy
     elif _is_data(value):
         slots = [name for name in getattr(type(value), "__slots__", ()) if hasattr(value, name)]
         yield from ((f".{name}", item) for name, item in getattr(value, "__dict__", {}).items())
@@ -106,6 +114,8 @@ def _names_in(code: types.CodeType) -> set[str]:
 
 def summary(value: Any) -> dict[str, Any]:
     """`kind` and `text` have to match exactly, and `numbers` within the tolerance of `dtype`."""
+    if isinstance(value, _Closed):
+        return {"kind": "closed", "text": value}
     try:
         if isinstance(value, torch.Tensor):
             return _of_tensor(value)
