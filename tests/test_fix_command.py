@@ -299,7 +299,7 @@ step(torch.ones(3))"""
     assert report["before"] == [] and report["remarks"] == []
 
 
-def test_a_model_behind_a_weak_proxy_is_compared_too():
+def test_weak_proxies_in_a_model_do_not_stop_the_comparison():
     text = """
         import weakref, torch
 
@@ -307,15 +307,15 @@ def test_a_model_behind_a_weak_proxy_is_compared_too():
         optimizer = torch.optim.SGD(model.parameters(), lr=1)
 
         @torch.compile(backend="eager")
-        def step(net):
-            loss = net(torch.ones(3)).sum()
+        def step():
+            loss = model(torch.ones(3)).sum()
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
             return loss.detach()
 
-        model.gone = [weakref.proxy(torch.nn.ReLU())]
-        step(weakref.proxy(model))
+        model.owners = [weakref.proxy(model), weakref.proxy(torch.nn.ReLU())]
+        step()
     """
     write(Path("train.py"), text)
     report = fix()
