@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:allclose"]
+# mended-by = "assertion"
 # ///
 """Checking an input with `torch.allclose`.
 
