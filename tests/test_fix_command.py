@@ -1,20 +1,15 @@
 """`regtool fix`, on real programs."""
 
-import json
 import os
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
 from conftest import REGTOOL, process, regtool, script, write
+from fixing import COMMAND, fix
 
-from registry_tools.remedies.results import Summary, ValueKey, differences
-from registry_tools.remedies.timing import measure_gain
-
-COMMAND = ["--", sys.executable, "train.py"]
 TRAIN = """
     import logging
     import torch
@@ -41,13 +36,6 @@ TRAIN = """
 """
 HELPERS = "def rescale(y):\n    return y * 0.5 if y.norm() > 1 else y\n"
 SHELF = "def checked(y):\n    if y.isnan().any():\n        raise ValueError('NaN')\n    return y\n"
-
-
-def fix(*options):
-    done = regtool("fix", "--format", "json", *options, *COMMAND)
-    assert done.exit_code == 0, done.output
-    assert "several times" in done.stderr
-    return json.loads(done.stdout)
 
 
 def files():
@@ -85,31 +73,6 @@ def test_settings_and_patches_leave_a_program_with_no_break(monkeypatch):
     write(Path("train.py"), "\n".join([*report["settings"], text]))
     ran = process(*REGTOOL, "run", "--strict", *COMMAND)
     assert ran.returncode == 0 and ran.stdout.count("loss tensor") == 2 and "large: " in ran.stderr
-
-
-def test_only_the_run_can_show_some_rewrites_to_be_wrong():
-    body = """
-        y = x if x.sum() > 0 else x.sum()
-        share = x.max().item() * x.ndim
-        z = y * 2 if y.mean() > 0 else -y
-        return z, share
-    """
-    write(Path("train.py"), script(body))
-    report = fix("--write")
-    reasons = {(each["remedy"], each["line"]): each["reason"] for each in report["rejected"]}
-    assert "shape" in reasons["select", 6] and "results differ" in reasons["needless-item", 7]
-    text = Path("train.py").read_text()
-    assert "x if x.sum() > 0" in text and ".item()" in text and "torch.where(y.mean()" in text
-    assert report["written"] == ["train.py"] and len(report["after"]) < len(report["before"])
-
-
-def test_a_program_that_does_not_repeat_itself_is_not_verified():
-    last = "torch.seed()\nstep(torch.rand(3))"
-    path = write(Path("train.py"), script("return x * 2 if x.sum() > 0 else -x", last))
-    text = path.read_text()
-    done = regtool("fix", "--write", *COMMAND)
-    assert done.exit_code == 2 and "Nothing was written" in done.stderr and path.read_text() == text
-    assert "NOT verified" in done.stdout and "could not be compared" in done.stdout
 
 
 def test_a_file_that_is_saved_meanwhile_is_left_alone():
@@ -163,33 +126,6 @@ def test_an_interrupt_ends_the_program_too():
         os.kill(int(os.readlink("pid")), 0)
 
 
-@pytest.mark.parametrize(
-    ("part", "was", "now", "differs"),
-    [
-        ("result", [1.0, 2.0], [1.0, 2.00001], False),
-        ("result", [1.0, -1e9], [1.01, -1e9], True),
-        ("gradient", [0.0, 1.0], [float("nan"), 1.0], True),
-        ("gradient", None, [0.0], False),
-        ("gradient", [1.0], None, True),
-        ("result", None, [0.0], True),
-    ],
-)
-def test_what_counts_as_the_same(part, was, now, differs):
-    key = ValueKey(0, part, "call 1", "x")
-    results = [
-        {key: Summary("tensor", "float32", None, each)} if each else {} for each in (was, now)
-    ]
-    assert bool(list(differences(*results))) == differs
-
-
-def test_a_gain_must_stand_out_from_the_noise():
-    def change(first, second, after):
-        return measure_gain(*([None, *[each] * 8] for each in (first, second, after))).change
-
-    assert [change(2, 2, 1), change(2, 2, 3), change(2, 3, 1.7)] == ["faster", "slower", "none"]
-    assert measure_gain([1] * 3, [1] * 3, [1] * 3) is None
-
-
 def test_a_flag_in_a_compiled_function_that_another_one_calls_is_mended():
     text = """
         import gc, math, torch
@@ -211,28 +147,6 @@ def test_a_flag_in_a_compiled_function_that_another_one_calls_is_mended():
     write(Path("train.py"), text)
     report = fix()
     assert report["verified"] and len(report["before"]) >= 2 and report["after"] == []
-
-
-def test_a_branch_that_guards_an_earlier_line_stays_though_the_run_never_needed_it():
-    text = """
-        import torch
-
-        @torch.compile(backend="eager")
-        def step(w, mask):
-            mean = (w * mask).sum() / mask.sum()
-            loss = w.sum()
-            if mask.any():
-                loss = loss + mean
-            return loss
-
-        step(torch.ones(3, requires_grad=True), torch.ones(3)).backward()
-    """
-    write(Path("train.py"), text)
-    report = fix()
-    assert len(report["after"]) == 1 and not report["kept"]
-    assert all("NaN gradient" in each["reason"] for each in report["rejected"])
-    assert {each["remedy"] for each in report["rejected"]} == {"select", "conditional"}
-    assert report["after"][0]["advice"] is None or not report["after"][0]["advice"]["mended_by"]
 
 
 def test_a_rewrite_that_crashes_is_found_in_one_run_and_one_that_moves_a_break_is_dropped():
@@ -287,50 +201,3 @@ def test_a_rewrite_of_an_earlier_line_is_dropped_where_the_break_stays():
     assert ("zero-chance", "the break stayed") in [
         (each["remedy"], each["reason"]) for each in report["rejected"]
     ]
-
-
-def test_a_compiled_function_shows_a_framework_the_same_parameters_in_a_trial():
-    last = """
-import inspect
-assert inspect.getfullargspec(step.__wrapped__).args == ["x"]
-step(torch.ones(3))"""
-    write(Path("train.py"), script("return x + 1", last))
-    report = fix()
-    assert report["before"] == [] and report["remarks"] == []
-
-
-def test_weak_proxies_in_a_model_do_not_stop_the_comparison():
-    text = """
-        import weakref, torch
-
-        model = torch.nn.Linear(3, 1)
-        optimizer = torch.optim.SGD(model.parameters(), lr=1)
-
-        @torch.compile(backend="eager")
-        def step():
-            loss = model(torch.ones(3)).sum()
-            optimizer.zero_grad()
-            loss.backward()
-            optimizer.step()
-            return loss.detach()
-
-        model.owners = [weakref.proxy(model), weakref.proxy(torch.nn.ReLU())]
-        step()
-    """
-    write(Path("train.py"), text)
-    report = fix()
-    assert report["remarks"] == [] and report["verified"] and not report["kept"]
-    assert any("results differ" in each["reason"] for each in report["rejected"])
-
-
-def test_an_object_that_cannot_be_looked_into_leaves_the_program_running_and_unverified():
-    last = """
-class Lazy(dict):
-    def items(self):
-        raise OSError
-table = Lazy()
-step(torch.ones(3))"""
-    write(Path("train.py"), script("return x * 2 if x.sum() > len(table) else -x", last))
-    report = fix()
-    assert not report["verified"]
-    assert len(report["remarks"]) == 1 and "table at call 1 cannot be read" in report["remarks"][0]
