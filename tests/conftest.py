@@ -35,9 +35,7 @@ def private_cache(tmp_path_factory):
     os.environ["REGTOOL_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
     for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "TORCH_LOGS", "TORCH_TRACE", "GITHUB_STEP_SUMMARY"):
         os.environ.pop(name, None)
-    os.environ.pop(
-        "PYTEST_ADDOPTS", None
-    )  # it is meant for this run, not for those that tests start
+    os.environ.pop("PYTEST_ADDOPTS", None)  # not for the pytest runs that tests start
 
 
 @pytest.fixture(scope="session", autouse=True)
