@@ -7,10 +7,15 @@ It is safe where the statement only logs. The message is lost, so `defer-logging
 """
 
 import ast
-import textwrap
 
 from registry_tools.catalogue.shapes import callee, is_logging
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, is_in_place
+from registry_tools.remedies.rewrites.spot import (
+    Rewrite,
+    Spot,
+    UnsafeError,
+    is_in_place,
+    skipped_while_compiling,
+)
 
 _READING = set(
     """print format join str repr len int float bool round type tuple list abs min max sum any all
@@ -43,6 +48,5 @@ def rewrite(spot: Spot) -> Rewrite | None:
         raise UnsafeError("it writes to a file")
     if '"""' in code or "'''" in code:
         raise UnsafeError("indenting its text would change it")
-    guarded = f"if not torch.compiler.is_compiling():\n{textwrap.indent(code, '    ')}"
-    edit = spot.source.replace_statements([statement], guarded)
+    edit = spot.source.replace_statements([statement], skipped_while_compiling(code))
     return spot.rewrite(edit, "The message is no longer printed in compiled code.", silences=True)

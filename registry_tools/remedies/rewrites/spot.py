@@ -1,6 +1,7 @@
 """What a rewrite is given, and what it answers."""
 
 import ast
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -90,6 +91,10 @@ class Spot:
 
 def is_in_place(method: str) -> bool:
     return method.endswith("_") and not method.endswith("__")
+
+
+def skipped_while_compiling(code: str) -> str:
+    return f"if not torch.compiler.is_compiling():\n{textwrap.indent(code, '    ')}"
 
 
 def call_code(function: str, *arguments: str) -> str:

@@ -11,10 +11,14 @@ handed on. Turning the gradient off is skipped for a new tensor, which has none.
 
 import ast
 import re
-import textwrap
 
 from registry_tools.catalogue.shapes import callee
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError
+from registry_tools.remedies.rewrites.spot import (
+    Rewrite,
+    Spot,
+    UnsafeError,
+    skipped_while_compiling,
+)
 
 _NEW = re.compile(r"torch\.(zeros|ones|full|empty|eye|arange|linspace|tensor|randn?)(_like)?")
 _READS_GRADIENTS = re.compile(r"grad|backward|register_hook|retain_grad|jacobian|hessian|[vj]+p")
@@ -42,9 +46,9 @@ def rewrite(spot: Spot) -> Rewrite | None:
         _require_unread(name, made[-1], spot)
     elif not all(_NEW.fullmatch(callee(x)) and "requires_grad" not in ast.unparse(x) for x in made):
         raise UnsafeError(f"`{name}` may have a gradient to turn off")
-    code = spot.source.statement_code(spot.statement) or ""
-    guarded = f"if not torch.compiler.is_compiling():\n{textwrap.indent(code, '    ')}"
-    edit = spot.source.replace_statements([spot.statement], guarded) if code else None
+    if (code := spot.source.statement_code(spot.statement)) is None:
+        return spot.rewrite(None, "")
+    edit = spot.source.replace_statements([spot.statement], skipped_while_compiling(code))
     return spot.rewrite(edit, _PRICE if wanted else "None.")
 
 
