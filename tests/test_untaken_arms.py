@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from registry_tools.remedies.trial.graphs import doubt_about
+from registry_tools.inprocess.graphs import doubt_about
 
 
 def where(test, one, other):

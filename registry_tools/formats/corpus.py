@@ -18,7 +18,7 @@ Status = Literal["ok", "failed", "skipped"]
 
 _MAX_SHOWN_LINES = 30
 # Some releases show the whole stack, which starts in the worker.
-_WORKER_FRAME = re.compile(r'^  File ".*\bregistry_tools.runner.worker\b.*\n(?:    .*\n)*', re.M)
+_WORKER_FRAME = re.compile(r'^  File ".*\bregistry_tools.inprocess\b.*\n(?:    .*\n)*', re.M)
 
 
 class ScriptSummary(BaseModel):

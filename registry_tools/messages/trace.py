@@ -33,7 +33,7 @@ _KIND_OF_ERROR: dict[str, RecordKind] = {
     "InductorError": "backend-failure",
 }
 # What watches the program is in its stack, and is no part of it.
-_OUR_FRAME = re.compile(r"registry_tools.(triage.probe|remedies.trial).")
+_OUR_FRAME = re.compile(r"registry_tools.(triage.probe|inprocess).")
 
 
 @dataclass

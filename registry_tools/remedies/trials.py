@@ -21,11 +21,11 @@ from registry_tools.triage.watch import watch
 
 _STARTUP = """\
 import importlib, importlib.util, sys
-spec = importlib.util.spec_from_file_location("_regtool_trial", {package!r})
+spec = importlib.util.spec_from_file_location("_regtool", {package!r})
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-importlib.import_module("_regtool_trial.start").begin({orders!r})
+importlib.import_module("_regtool.trial").begin({orders!r})
 """
-_PACKAGE = Path(__file__).with_name("trial") / "__init__.py"
+_PACKAGE = Path(__file__).parents[1] / "inprocess" / "__init__.py"
 _SECONDS_FOR_CHILDREN = 10
 _TRACEBACK = "Traceback (most recent call last)"
 _AFTER_FRAMES = re.compile(r"(?m)^(?:\[rank\d+\]: )?([A-Za-z_][\w.]*(?::.*)?)$")

@@ -12,10 +12,10 @@ from functools import cached_property
 from pathlib import Path
 
 from registry_tools.cache import Cache, digest
+from registry_tools.inprocess.worker import executed
 from registry_tools.options import usable_cores
 from registry_tools.runner.jobs import Executed, Job, Report
 from registry_tools.runner.processes import CAN_FORK, Worker, broken_environment, kill_descendants
-from registry_tools.runner.worker import executed
 from registry_tools.torches.interpreter import Interpreter
 from registry_tools.torches.source import TorchSource
 
@@ -51,7 +51,7 @@ class Pool:
         self._variables = {"REGTOOL_PRELOAD": " ".join(preload), executed.VARIABLE: ""}
         self.interpreter = interpreter
         self.torch = TorchSource.at(interpreter.torch_root)
-        self._cache = Cache(Path(__file__).parent / "worker", Report, enabled=use_cache)
+        self._cache = Cache(Path(__file__).parents[1] / "inprocess", Report, enabled=use_cache)
         self.uses_cache = use_cache
         count = jobs or default_jobs()
         self._timeout = timeout

@@ -19,7 +19,7 @@ from registry_tools.runner.jobs import Job, Report
 # Forking a process that has loaded torch is unsafe on macOS, and impossible on Windows.
 CAN_FORK = sys.platform == "linux"
 
-_START = str(Path(__file__).parent / "worker" / "start.py")
+_START = str(Path(__file__).parents[1] / "inprocess" / "worker" / "start.py")
 # A fresh process imports torch first, which is not the script's time.
 _IMPORT_SECONDS = 30
 # The user's own settings for torch.compile would change what scripts do.

@@ -1,0 +1,1 @@
+"""Running a user's command so that it harms none of their files."""

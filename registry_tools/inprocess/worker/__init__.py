@@ -1,0 +1,1 @@
+"""The process that runs the scripts of a corpus."""
