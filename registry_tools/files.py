@@ -1,8 +1,12 @@
 """Reading and writing the files that users name."""
 
+import errno
 import json
 import os
 import shutil
+import signal
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from registry_tools.errors import RegtoolError
 
 MAX_FILE_BYTES = 64 * 2**20
+_STOPPING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -70,25 +75,108 @@ def write_atomically(path: Path, data: bytes, *, was: bytes | None = None) -> No
     `was` is for editing a user's file: what it held when it was read, and must still hold.
     """
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
-    try:
+    with _explaining_write_errors(path), ExitStack() as cleanup:
         if target.exists() and not target.is_file():
             target.write_bytes(data)  # a pipe or a device must not be replaced
             return
         target.parent.mkdir(parents=True, exist_ok=True)
+        draft = _draft(target, data, cleanup, editing=was is not None)
+        if was is not None:
+            require_editable(path, was)
+        draft.replace(target)
+
+
+def write_together(changes: Mapping[Path, tuple[bytes, bytes]]) -> None:
+    """Edit all of the files or none. Each has what it must still hold, and its new content.
+
+    A signal to stop takes effect once the files are as they were again, or are all replaced.
+    """
+    with _holding_signals() as signals, ExitStack() as cleanup:
+        drafts, backups, replaced = {}, {}, []
         try:
-            draft.write_bytes(data)
-            if target.exists():
-                _copy_ownership(target, draft, required=was is not None)
-            if was is not None:
-                require_editable(path, was)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+            for path, (was, data) in changes.items():
+                with _explaining_write_errors(path):
+                    require_editable(path, was)
+                    drafts[path] = _draft(path.resolve(), data, cleanup, editing=True)
+                    # Written now, so that the way back needs no room on the disk.
+                    backups[path] = _draft(path.resolve(), was, cleanup, editing=True)
+                    shutil.copystat(path, backups[path])
+            for path, draft in drafts.items():
+                with _explaining_write_errors(path):
+                    require_editable(path, changes[path][0])
+                    draft.replace(path.resolve())
+                replaced.append(path)
+                if signals:
+                    raise RegtoolError(f"Interrupted by {signals[0].name}.")
+        except RegtoolError as error:
+            stuck = [path for path in replaced if not _put_back(backups[path], path)]
+            if not stuck:
+                raise RegtoolError(f"{error} No file was changed.") from error
+            cleanup.pop_all()
+            for spare in (*drafts.values(), *(backups[x] for x in backups if x not in stuck)):
+                _remove(spare)
+            signals.clear()  # to stop for one would hide this message
+            copies = "".join(f"\n  {path}: {backups[path]}" for path in stuck)
+            raise RegtoolError(
+                f"{error} These files were already changed, and could not be put back."
+                f" Restore each from its copy:{copies}"
+            ) from error
+
+
+def _draft(target: Path, data: bytes, cleanup: ExitStack, *, editing: bool) -> Path:
+    """A file beside the target, ready to take its place."""
+    draft = target.with_name(f".{target.name[:50]}.{os.urandom(6).hex()}.tmp")
+    cleanup.callback(_remove, draft)
+    with draft.open("wb") as file:
+        file.write(data)
+        if editing:  # some file systems tell only now that they are full
+            file.flush()
+            os.fsync(file.fileno())
+    if target.exists():
+        _copy_ownership(target, draft, required=editing)
+    return draft
+
+
+def _put_back(backup: Path, path: Path) -> bool:
+    try:
+        backup.replace(path.resolve())
+    except OSError:
+        return False
+    return True
+
+
+def _remove(draft: Path) -> None:
+    with suppress(OSError):
+        draft.unlink()
+
+
+@contextmanager
+def _explaining_write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise RegtoolError(
-            f"Cannot write {path}: {error.strerror}. Choose a place that you can write to."
-        ) from error
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        remedy = "Make room on the disk." if is_full else "Choose a place that you can write to."
+        raise RegtoolError(f"Cannot write {path}: {error.strerror}. {remedy}") from error
+
+
+@contextmanager
+def _holding_signals() -> Iterator[list[signal.Signals]]:
+    """Collects the signals that would stop the process, and delivers the first at the end."""
+    held: list[signal.Signals] = []
+    stopping = (each for each in signal.Signals if each.name in _STOPPING_SIGNALS)
+    before = {
+        each: signal.signal(each, lambda number, frame: held.append(signal.Signals(number)))
+        for each in stopping
+        if signal.getsignal(each) != signal.SIG_IGN
+    }
+    try:
+        yield held
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
+        if held:
+            signal.raise_signal(held[0])
 
 
 def require_editable(path: Path, was: bytes) -> None:

@@ -1,54 +1,67 @@
-"""Has Python read rewritten files from elsewhere, under their own names."""
+"""Has Python read rewritten files from elsewhere, under their own names.
+
+It serves where the system cannot put them in place, and is loaded by its path.
+"""
 
 from __future__ import annotations
 
 import io
-import linecache
 import os
 import sys
-from importlib.machinery import SourceFileLoader
-from importlib.util import decode_source
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType
-from typing import IO
+from typing import Any
 
 _LAUNCHER = os.path.join(os.path.dirname(__file__), "launcher.py")
+_PYTEST_LOADER = "_pytest.assertion.rewrite"
 
 
 def install(stand_ins: dict[str, str]) -> None:
     """`stand_ins` has the real path of each rewritten file, and where its new text lies."""
-    _keep_bytecode_out_of(os.getcwd() + os.sep)
     if not stand_ins:
         return
-    open_as_it_is, get_code = io.open_code, SourceFileLoader.get_code
+    import tokenize
 
-    def open_code(path: str) -> IO[bytes]:
-        stand_in = stand_ins.get(os.path.realpath(path))
-        if stand_in is None:
-            return open_as_it_is(path)
-        with open(stand_in, "rb") as file:
-            data = file.read()
-        # With no time of change, linecache never looks at the file again.
-        linecache.cache[path] = (len(data), None, decode_source(data).splitlines(True), path)
-        return io.BytesIO(data)
+    open_code, open_text, get_code = io.open_code, tokenize.open, SourceFileLoader.get_code
+
+    def shown(path: Any) -> Any:
+        return stand_ins.get(os.path.realpath(path), path)
 
     def get_rewritten_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
         if os.path.realpath(loader.path) not in stand_ins:
             return get_code(loader, fullname)
-        return loader.source_to_code(open_code(loader.path).read(), loader.path)
+        with io.open_code(loader.path) as file:
+            return loader.source_to_code(file.read(), loader.path)
 
-    io.open_code = open_code  # runpy uses it, and so the children of multiprocessing do
+    def create_module(loader: Any, spec: ModuleSpec) -> None:
+        if spec.name == _PYTEST_LOADER:
+            execute = loader.exec_module
+            loader.exec_module = lambda module: (execute(module), _tell_pytest(module, stand_ins))
+
+    io.open_code = lambda path: open_code(shown(path))  # for runpy, and so for spawn's children
+    tokenize.open = lambda filename: open_text(shown(filename))  # for inspect and tracebacks
     SourceFileLoader.get_code = get_rewritten_code  # type: ignore[method-assign,assignment]
+    SourceFileLoader.create_module = create_module  # type: ignore[method-assign,assignment]
     # The interpreter opens its script in C, so another script has to open it instead.
     if os.path.realpath(sys.argv[0]) in stand_ins:
         options = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv)]
         os.execv(sys.executable, [sys.executable, *options, _LAUNCHER, *sys.argv])
 
 
-def _keep_bytecode_out_of(folder: str) -> None:
-    write = SourceFileLoader.set_data
+def _tell_pytest(rewrite: Any, stand_ins: dict[str, str]) -> None:
+    """pytest reads test files itself, and keeps bytecode of its own for them."""
+    from pathlib import Path
 
-    def set_data(loader: SourceFileLoader, path: str, data: bytes, **options: int) -> None:
-        if "-packages" in path or not path.startswith(folder):
-            write(loader, path, data, **options)
+    compile_test, read_bytecode = rewrite._rewrite_test, rewrite._read_pyc
 
-    SourceFileLoader.set_data = set_data  # type: ignore[method-assign,assignment]
+    class Rewritten(type(Path())):  # type: ignore[misc]
+        def read_bytes(self) -> bytes:
+            with io.open_code(str(self)) as file:
+                return file.read()
+
+    def read_unless_rewritten(source: Path, *rest: Any) -> Any:
+        return None if os.path.realpath(source) in stand_ins else read_bytecode(source, *rest)
+
+    rewrite._rewrite_test = lambda path, config: compile_test(Rewritten(path), config)
+    rewrite._read_pyc = read_unless_rewritten
+    rewrite._write_pyc = lambda *arguments: False  # it would pass for the real file's
