@@ -25,7 +25,9 @@ def run(python: str, *, verbose: bool = False) -> None:
     catalogue, labels = recorded_catalogue(options), read_labels(BUNDLED / LABELS).sites
     reader, seen = SourceReader(), set()
     counts: dict[str, Counter[str]] = {"tuned on": Counter(), "held out": Counter()}
-    for runs in run_workloads(all_workloads(), options, catalogue.identifier):
+    # The workloads that are held out from `regtool fix` have no labels.
+    workloads = [each for each in all_workloads() if not each.held_out]
+    for runs in run_workloads(workloads, options, catalogue.identifier):
         for workload, ran in runs.items():
             for site, found in sites_in(ran).items():
                 if site in seen or site not in labels or not found.gb_id:

@@ -96,7 +96,8 @@ def test_the_bundled_fixes_say_when_they_are_safe_and_check_gradients():
 def test_every_cause_that_two_models_meet_has_a_verified_fix():
     runs, labels = read_results(BUNDLED / SURVEY).runs, read_labels(BUNDLED / LABELS).sites
     assert runs.keys() == set(map(str, all_workloads()))
-    assert labels.keys() == {site for run in runs.values() for site in run.sites}
+    labelled = (runs[str(each)] for each in all_workloads() if not each.held_out)
+    assert labels.keys() == {site for run in labelled for site in run.sites}
     catalogue = recorded_catalogue(Options())
     for site, names in labels.items():
         fixed = {each.script.name for each in catalogue.page(site[:6]).current_causes if each.fix}

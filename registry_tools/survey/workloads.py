@@ -24,6 +24,8 @@ class Workload(NamedTuple):
     program: str
     model: str
     mode: str
+    held_out: bool = False
+    """No rewrite of `regtool fix` was written with it in view."""
 
     def __str__(self) -> str:
         return f"{self.package} {self.model} {self.mode}"
@@ -38,7 +40,7 @@ class Workload(NamedTuple):
 
 def all_workloads() -> list[Workload]:
     return [
-        Workload(group["package"], group["program"], model, mode)
+        Workload(group["package"], group["program"], model, mode, group.get("held-out", False))
         for group in read_toml(Path(__file__).with_name("workloads.toml"))["group"]
         for model in group["models"].split()
         for mode in group["modes"]
