@@ -9,10 +9,10 @@ def split_lines(text: str) -> list[str]:
     return [line + "\n" for line in whole] + [last] * bool(last)
 
 
-def unified_diff(name: str, before: str, after: str) -> str:
+def unified_diff(name: str, before: str, after: str, context: int = 3) -> str:
     # A tab ends a name that has spaces.
     old, new = (f"{side}/{name}" + "\t" * (" " in name) for side in "ab")
-    lines = difflib.unified_diff(split_lines(before), split_lines(after), old, new)
+    lines = difflib.unified_diff(split_lines(before), split_lines(after), old, new, n=context)
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )

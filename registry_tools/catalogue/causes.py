@@ -1,13 +1,13 @@
 """A reproducer and its fix, with only those claims that a run supports."""
 
-import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from registry_tools.catalogue.evidence import Evidence, Span
+from registry_tools.catalogue.exactness import Exactness, exactness_of
 from registry_tools.corpus.reader import Case
-from registry_tools.corpus.scripts import Script
+from registry_tools.corpus.scripts import Script, changed_lines
 from registry_tools.corpus.survey import Model
 from registry_tools.verify.records import Environment, ScriptRecord
 
@@ -21,7 +21,7 @@ class Cause:
     """That environment, as far as it matters: `2.13.0`, or `2.13.0, Python 3.12`."""
     recorded: ScriptRecord | None
     fix: Script | None
-    """Only a fix that was verified there."""
+    """Only a fix that was verified: there or, if it has not been run there, nearest to there."""
     message: str | None
     spans: list[Span]
     compiles_from: str | None
@@ -30,6 +30,14 @@ class Cause:
     """The last earlier release on which it did."""
     seen_in: Sequence[Model] = ()
     """The models of the survey that meet this cause."""
+    fixed_on: Environment | None = None
+    fixed_where: str = ""
+    """As `environment` and `where`, for the fix."""
+    exactness: Exactness | None = None
+
+    @property
+    def is_exact(self) -> bool:
+        return self.exactness is not None and self.exactness.state == "exact"
 
     @property
     def anchor(self) -> str:
@@ -51,9 +59,10 @@ class Cause:
 
     @property
     def rank(self) -> tuple[int, ...]:
-        """Its place on the page: the commonest, then those with a fix, valid code, the shortest."""
+        """Its place on the page: an exact fix, the commonest, any fix, valid code, the shortest."""
         declared = self.script.declared
         return (
+            not self.is_exact,
             -len(self.seen_in),
             not declared.first,
             declared.contrived,
@@ -68,30 +77,20 @@ class Cause:
 
     @property
     def changed_lines(self) -> tuple[list[int], list[int]]:
-        """The lines that the fix removes from the reproducer, and those that it adds."""
-        before, after = self.script.code.split("\n"), (self.fix or self.script).code.split("\n")
-        removed: list[int] = []
-        added: list[int] = []
-        for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
-            None, before, after
-        ).get_opcodes():
-            if tag != "equal":
-                removed += [line + 1 for line in range(start, end) if before[line].strip()]
-                added += [line + 1 for line in range(new_start, new_end) if after[line].strip()]
-        return removed, added
+        return changed_lines(self.script, self.fix or self.script)
 
 
 def cause_of(case: Case, evidence: Evidence, seen_in: Sequence[Model] = ()) -> Cause | None:
     """None for a script that was run, and gave its break nowhere."""
     spans = evidence.spans(case)
     runs = ((record.environment, record.of(case)) for record in evidence.nearest_first)
-    seen = next(((where, run) for where, run in runs if run and run.reproduced), None)
-    if seen is None:
+    seen = {where: run for where, run in runs if run and run.reproduced}
+    if not seen:
         was_run = any(span.ending.state in ("compiles", "other") for span in spans)
         unusable = was_run or case.script.fault
         return None if unusable else Cause(case.script, None, "", None, None, None, spans, None)
-    where, recorded = seen
-    verified = case.fix if recorded.verifies(case.fix) else None
+    where, recorded = next(iter(seen.items()))
+    fixed_on = _fixed_on(case.fix, where, seen) if case.fix else None
     ran_now = evidence.ran_on is not None and where[:2] == evidence.ran_on[:2]
     message = evidence.messages.get(case.script.name) if ran_now else None
     label, clean = evidence.label(case, where), _compiles_from(case, evidence, where)
@@ -104,13 +103,25 @@ def cause_of(case: Case, evidence: Evidence, seen_in: Sequence[Model] = ()) -> C
         where,
         label,
         recorded,
-        verified,
+        case.fix if fixed_on else None,
         message,
         spans,
         clean,
         before[-1] if before else None,
         seen_in,
+        fixed_on,
+        evidence.label(case, fixed_on) if fixed_on else "",
+        exactness_of(case, seen[fixed_on], evidence) if fixed_on else None,
     )
+
+
+def _fixed_on(
+    fix: Script, nearest: Environment, seen: Mapping[Environment, ScriptRecord]
+) -> Environment | None:
+    """The nearest environment that ran the fix as it stands, if it was verified there."""
+    tried = next((where for where, run in seen.items() if run.has_tried(fix)), None)
+    holds = tried == nearest or fix.applies_to(nearest.release)
+    return tried if tried and holds and seen[tried].verifies(fix) else None
 
 
 def _compiles_from(case: Case, evidence: Evidence, broken: Environment) -> str | None:

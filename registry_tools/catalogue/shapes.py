@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from registry_tools.syntax import parse_quietly
@@ -144,7 +144,7 @@ def shapes_of(statement: ast.stmt, tree: Tree) -> Iterator[str]:
 def _shape_of_branch(branch: ast.If, tree: Tree) -> str:
     last = branch.body[-1]
     rest = branch.orelse
-    if any(map(_raises, [last, *rest[-1:]])):
+    if ends_in_error(branch.body) or ends_in_error(rest):
         return "raises"
     if isinstance(last, ast.Break | ast.Continue):
         return "stops" if isinstance(last, ast.Break) else "skips"
@@ -176,10 +176,13 @@ def _is_zero(statement: ast.stmt) -> bool:
     return value is not None and bool(_ZERO.search(ast.unparse(value)))
 
 
-def _raises(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Raise) or ast.unparse(statement).startswith(
-        ("torch._assert(False", "assert False")
-    )
+def ends_in_error(arm: Sequence[ast.stmt]) -> bool:
+    match arm[-1:]:
+        case [ast.Raise()] | [ast.Assert(ast.Constant(False))]:
+            return True
+        case [ast.Expr(ast.Call(ast.Attribute(_, "_assert"), [ast.Constant(False), *_]))]:
+            return True
+    return False
 
 
 def _contents_of_branch(branch: ast.If, tree: Tree) -> Iterator[str]:

@@ -14,10 +14,14 @@ from registry_tools.options import Options
 @click.command("fix", context_settings={"allow_interspersed_args": False})
 @click.argument("program", nargs=-1, required=True, metavar="-- COMMAND...")
 @click.option("--write", is_flag=True, help="Apply the patch to your own files.")
+@click.option("--unsafe-fixes", is_flag=True, help="Also keep remedies that change what it does.")
+@click.option(
+    "--uncontained", is_flag=True, help="Run even where the system cannot protect your files."
+)
 @click.option(
     "--steps", type=click.IntRange(1), metavar="N", help="End each run after N compiled calls."
 )
-@click.option("--max-runs", type=click.IntRange(1), default=20, show_default=True, metavar="N")
+@click.option("--max-runs", type=click.IntRange(1), default=30, show_default=True, metavar="N")
 @click.option(
     "--timeout",
     "seconds",
@@ -34,6 +38,8 @@ def command(
     options: Options,
     program: tuple[str, ...],
     write: bool,
+    unsafe_fixes: bool,
+    uncontained: bool,
     steps: int | None,
     max_runs: int,
     seconds: float,
@@ -42,17 +48,20 @@ def command(
 ) -> None:
     """Try settings and rewrites on a program, and report those that remove its graph breaks.
 
-    The program is run several times. No file of yours changes without --write.
+    The program is run several times, and what it writes is thrown away. No file of yours changes
+    without --write.
     """
     from registry_tools.remedies import text
-    from registry_tools.remedies.fixing import Limits, fix
+    from registry_tools.remedies.fixing import fix
+    from registry_tools.remedies.trials import Limits
     from registry_tools.triage.delivery import Delivery, tell
     from registry_tools.triage.triaging import catalogue_for
     from registry_tools.triage.watch import interpreter_of
 
     delivery = Delivery(output_format, output)
     catalogue = catalogue_for(interpreter_of(program), options)
-    found = fix(program, catalogue, Limits(steps, max_runs, seconds), tell)
+    limits = Limits(steps, max_runs, seconds)
+    found = fix(program, catalogue, limits, tell, unsafe=unsafe_fixes, uncontained=uncontained)
     faults = []
     try:
         if write:

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import atexit
-import functools
 import os
 import sys
-import threading
 import time
-import types
+import traceback
 import weakref
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any
 
 import torch
-from torch._dynamo import eval_frame
 from torch._dynamo.utils import counters
 
+from .interception import intercept, outermost
 from .journal import Journal
 from .values import leaves, summary
 
@@ -26,13 +23,16 @@ _MAX_STATES = 5
 _MAX_BACKWARDS = 30
 
 
-class _Depth(threading.local):
-    is_inside = False
-
-
 def _wait_for_device() -> None:
     if torch.cuda.is_initialized():
         torch.cuda.synchronize()
+
+
+def _running_files() -> list[str]:
+    """The main script, then the files of the stack from the outside in."""
+    stack = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(None)]
+    main = getattr(sys.modules["__main__"], "__file__", None)
+    return [os.path.realpath(x) for x in (main, *reversed(stack)) if x and os.path.isfile(x)]
 
 
 class _Recorder:
@@ -42,8 +42,8 @@ class _Recorder:
         self._calls = 0
         self._backwards = 0
         self._functions: dict[str, Any] = {}
+        self._handed: dict[str, tuple[Any, int]] = {}
         self._trained: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
-        self.depth = _Depth()
 
     def _write(self, part: str, when: str, found: Mapping[str, Any]) -> None:
         values = {path: summary(value) for path, value in found.items()}
@@ -52,6 +52,9 @@ class _Recorder:
     def call(self, function: Any, compiled: Any, args: Any, kwargs: Any) -> Any:
         if self._calls == self._steps:
             self._stop()
+        self._note_later_changes()
+        if not self._calls:
+            self._journal.write("files", paths=_running_files())
         self._calls += 1
         when, frames = f"call {self._calls}", counters["frames"]["total"]
         graphs = counters["stats"]["unique_graphs"]
@@ -60,7 +63,8 @@ class _Recorder:
         try:
             result = compiled(*args, **kwargs)
         except Exception as error:
-            self._write("result", when, {"exception": type(error).__name__})
+            self._journal.write("call", number=self._calls, seconds=None)
+            self._write("result", when, {"exception": f"{type(error).__name__}: {error}"})
             raise
         _wait_for_device()
         seconds = time.perf_counter() - start
@@ -69,10 +73,26 @@ class _Recorder:
             counters["stats"]["unique_graphs"],
         )
         if self._calls <= _MAX_RESULTS:
-            self._journal.write("call", seconds=seconds if is_steady else None)
-            self._write("result", when, leaves({"result": result}))
-            self._note_state(function, leaves({"args": args, "kwargs": kwargs}), when)
+            self._journal.write("call", number=self._calls, seconds=seconds if is_steady else None)
+            results, arguments = (
+                leaves({"result": result}),
+                leaves({"args": args, "kwargs": kwargs}),
+            )
+            self._write("result", when, results)
+            self._note_state(function, arguments, when)
+            self._handed = {
+                path: (each.detach(), each._version)
+                for path, each in (results | arguments).items()
+                if isinstance(each, torch.Tensor) and not each.is_inference()
+            }
         return result
+
+    def _note_later_changes(self) -> None:
+        """Only where the program changes one in place does it matter which tensors are views."""
+        paths = [path for path, (x, version) in self._handed.items() if x._version != version]
+        self._handed = {}
+        if paths:
+            self._journal.write("changed", paths=paths)
 
     def _note_state(self, function: Any, arguments: dict[str, Any], when: str) -> None:
         name = getattr(function, "__name__", type(function).__name__)
@@ -111,62 +131,24 @@ class _Recorder:
             self._write("gradient", f"backward pass {self._backwards}", found)
 
     def finish(self) -> None:
+        self._note_later_changes()
         if self._calls:
             self._write("state", "the end", leaves(self._functions))
 
     def _stop(self) -> None:
         """At the next call, so that the last one has had its backward pass."""
         self.finish()
-        self._journal.write("stopped")
-        with suppress(OSError, ValueError):
-            sys.stdout.flush()
-        os._exit(0)  # an exception could be caught, or have a checkpoint saved
-
-
-def _outermost(recorder: _Recorder, plain: Any, recorded: Callable[..., Any]) -> Any:
-    """`recorded` in place of `plain`, but for calls from within a compiled or a backward call."""
-    depth = recorder.depth
-
-    def choose(*args: Any, **kwargs: Any) -> Any:
-        if depth.is_inside:
-            return plain(*args, **kwargs)
-        depth.is_inside = True
-        try:
-            return recorded(args, kwargs)
-        finally:
-            depth.is_inside = False
-
-    eval_frame.skip_code(choose.__code__)
-    return functools.wraps(plain)(choose)
+        self._journal.stop()
 
 
 def watch(journal: Journal, steps: int | None) -> None:
-    recorder = _Recorder(journal, steps)
-    wrap, run_backward = (
-        eval_frame._TorchDynamoContext.__call__,
-        torch.autograd._engine_run_backward,
-    )
-
-    def wrap_and_record(context: Any, function: Any) -> Any:
-        compiled = wrap(context, function)
-        # Operators such as torch.cond compile their own arguments, also in eager.
-        is_operator = "torch._higher_order_ops" in str(getattr(function, "__module__", ""))
-        if not isinstance(compiled, types.FunctionType) or compiled is function or is_operator:
-            return compiled
-        recording = _outermost(
-            recorder, compiled, functools.partial(recorder.call, function, compiled)
-        )
-        recording._torchdynamo_wrapper_id = id(recording)
-        # Lightning unwraps a step once to read its parameters, so this must add no layer.
-        recording.__wrapped__ = getattr(compiled, "__wrapped__", compiled)
-        return recording
+    recorder, run_backward = _Recorder(journal, steps), torch.autograd._engine_run_backward
 
     def backward(args: Any, kwargs: Any) -> Any:
         result = run_backward(*args, **kwargs)
         recorder.after_backward(result)
         return result
 
-    eval_frame.skip_code(wrap_and_record.__code__)
-    eval_frame._TorchDynamoContext.__call__ = wrap_and_record
-    torch.autograd._engine_run_backward = _outermost(recorder, run_backward, backward)
+    intercept(recorder.call)
+    torch.autograd._engine_run_backward = outermost(run_backward, backward)
     atexit.register(recorder.finish)

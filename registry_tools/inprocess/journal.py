@@ -1,16 +1,38 @@
-"""One process's account of a trial: a file with a line of JSON for each event."""
+"""One process's account of a run: a file with a line of JSON for each event."""
 
 from __future__ import annotations
 
 import json
 import os
+import re
+import sys
 import time
+from contextlib import suppress
+from typing import NoReturn
+
+
+def _process_name() -> str:
+    """The same in every run. torchrun gives a rank, and multiprocessing numbers its children."""
+    processes = sys.modules.get("multiprocessing.process")
+    lineage = processes.current_process()._identity if processes else ()
+    script = os.path.basename(sys.argv[0]) if sys.argv else ""
+    return re.sub(r"\W", "_", "_".join([os.environ.get("RANK", ""), *map(str, lineage), script]))
 
 
 class Journal:
-    def __init__(self, folder: str, rank: int) -> None:
-        self._stem = os.path.join(folder, f"{rank:06}-{time.time_ns()}")
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._paths: dict[int, str] = {}
 
     def write(self, event: str, **fields: object) -> None:
-        with open(f"{self._stem}-{os.getpid():09}.jsonl", "a", encoding="utf-8") as file:
+        # A forked child inherits this object, and needs a file of its own.
+        name = os.path.join(self._folder, f"{_process_name()}-{time.time_ns()}.jsonl")
+        with open(self._paths.setdefault(os.getpid(), name), "a", encoding="utf-8") as file:
             file.write(json.dumps({"event": event, **fields}) + "\n")
+
+    def stop(self) -> NoReturn:
+        self.write("stopped")
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError, ValueError, AttributeError):
+                stream.flush()
+        os._exit(0)  # an exception could be caught, or have a checkpoint saved

@@ -36,7 +36,12 @@ def install(stand_ins: dict[str, str]) -> None:
     def create_module(loader: Any, spec: ModuleSpec) -> None:
         if spec.name == _PYTEST_LOADER:
             execute = loader.exec_module
-            loader.exec_module = lambda module: (execute(module), _tell_pytest(module, stand_ins))
+
+            def execute_and_tell(module: Any) -> None:
+                execute(module)
+                _tell_pytest(module, stand_ins)
+
+            loader.exec_module = execute_and_tell
 
     io.open_code = lambda path: open_code(shown(path))  # for runpy, and so for spawn's children
     tokenize.open = lambda filename: open_text(shown(filename))  # for inspect and tracebacks

@@ -1,7 +1,8 @@
-"""Sets a process up for a trial, before its program starts."""
+"""Sets a process up for a run of `regtool fix`, before its program starts."""
 
 from __future__ import annotations
 
+import functools
 import importlib
 import os
 import random
@@ -10,7 +11,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from . import overlay
+from .journal import Journal
 
 _Action = Callable[[Any], None]
 
@@ -40,11 +41,40 @@ class _AfterImport:
         return spec
 
 
+def _part(name: str) -> Any:
+    """These import torch, so they have to wait for the program to do so."""
+    return importlib.import_module(f".{name}", __package__)
+
+
+def _drill_calls(journal: Journal, orders: dict[str, Any], steps: int | None) -> None:
+    """`calls` has the numbers of the calls to drill, each with any chosen scenarios."""
+    drill, calls, count = _part("drill"), orders["calls"], 0
+    # Another process may be waiting for the answer of one that the command has started.
+    last = max(calls) if os.getppid() == orders["parent"] else None
+
+    def on_call(function: Any, compiled: Any, args: Any, kwargs: Any) -> Any:
+        nonlocal count
+        if count == steps:
+            journal.stop()
+        count += 1
+        if count in calls:
+            write = functools.partial(journal.write, call=count)
+            drill.drill(function, compiled, args, kwargs, write, orders["forcings"], calls[count])
+            write("drilled")
+        if count == last:
+            journal.stop()
+        return compiled(*args, **kwargs)
+
+    drill.install(orders["operands"])
+    _part("interception").intercept(on_call)
+
+
 def begin(orders: dict[str, Any]) -> None:
-    overlay.install(orders["overlay"])
     rank = os.environ.get("RANK", "")
     seed = int(rank) if rank.isdecimal() else 0
     random.seed(seed)
+    if orders["drill"]:
+        os.environ.pop("TORCH_TRACE", None)  # nothing reads it, and it slows compiles
 
     def seed_torch(torch: Any) -> None:
         torch.default_generator.manual_seed(seed)
@@ -52,10 +82,13 @@ def begin(orders: dict[str, Any]) -> None:
 
     def watch_dynamo(dynamo: ModuleType) -> None:
         sys.modules["torch"].__dict__["_dynamo"] = dynamo  # the import is only about to bind it
-        journal = importlib.import_module(".journal", __package__).Journal(orders["folder"], seed)
-        importlib.import_module(".calls", __package__).watch(journal, orders["steps"])
-        importlib.import_module(".graphs", __package__).watch(journal)
-        exec("\n".join(orders["settings"]), {})
+        journal = Journal(orders["folder"])
+        _part("effects").steady_warnings()
+        if orders["drill"]:
+            _drill_calls(journal, orders["drill"], orders["steps"])
+        else:
+            _part("calls").watch(journal, orders["steps"])
+            _part("graphs").watch(journal)
         if orders["in_eager"]:
             dynamo.set_stance("force_eager")
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 import enum
 import functools
 import hashlib
+import re
 import sys
 import sysconfig
 import types
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 import torch
 
-_WHOLE = 512
-_CHUNKS = 128
+_LONGEST_TEXT = 200
 _MAX_LEAVES = 20_000
 _MAX_DEPTH = 16
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
@@ -29,6 +29,11 @@ class _Closed(str):
 
 def leaves(roots: Mapping[str, Any]) -> dict[str, Any]:
     """Each under a path such as `model.layers.0.weight`, which is the same in every run."""
+    return reachable(roots)[0]
+
+
+def reachable(roots: Mapping[str, Any]) -> tuple[dict[str, Any], list[Any]]:
+    """The leaves, and the objects that hold them."""
     found: dict[str, Any] = {}
     seen: dict[int, Any] = {}
     waiting = deque((path, value, 0) for path, value in roots.items())
@@ -47,7 +52,7 @@ def leaves(roots: Mapping[str, Any]) -> dict[str, Any]:
             continue
         except Exception as error:  # looking at an object must not end the program
             found[path] = _Closed(f"{type(value).__name__}: {type(error).__name__}")
-    return found
+    return found, list(seen.values())
 
 
 def _is_array(value: Any) -> bool:
@@ -112,23 +117,62 @@ def _names_in(code: types.CodeType) -> set[str]:
     return set(code.co_names).union(*inner)
 
 
-def summary(value: Any) -> dict[str, Any]:
-    """`kind` and `text` have to match exactly, and `numbers` within the tolerance of `dtype`."""
+def outline(path: str, value: Any, most: int, depth: int = 0) -> dict[str, dict[str, Any]]:
+    """The summary of each leaf of a result, and the type of all that holds them, by path."""
+    if isinstance(value, torch.Tensor):
+        found = summary(value, most)
+        parts = value.unbind() if value.is_nested else ()
+        place = f"on {value.device.type}" + "".join(f" {list(each.shape)}" for each in parts)
+        return {path: found, f"{path}.device": {"kind": "device", "text": place}}
+    if isinstance(value, _PLAIN) or _is_array(value):
+        return {path: summary(value, most)}
+    if isinstance(value, (type, types.FunctionType, types.ModuleType)):
+        return {path: {"kind": "definition", "text": value.__name__}}
+    if depth >= _MAX_DEPTH:
+        raise ValueError(f"nested over {_MAX_DEPTH} deep")
+    kind = type(value).__name__
+    if isinstance(value, torch.nn.Module):
+        value = value.state_dict()
+    elif isinstance(value, Set):
+        value = sorted(value, key=repr)
+    if isinstance(value, Mapping):
+        value = {_without_address(key): item for key, item in value.items()}
+        parts = [(f"[{key}]", item) for key, item in value.items()]
+    elif isinstance(value, (list, tuple, deque)):
+        parts = [(f"[{number}]", item) for number, item in enumerate(value)]
+    elif not (parts := [*_parts(value)] if _is_data(value) else []):
+        return {path: {"kind": kind, "text": _without_address(value)}}
+    inner = (outline(path + step, part, most, depth + 1) for step, part in parts)
+    return {path: {"kind": kind}} | {key: each for found in inner for key, each in found.items()}
+
+
+def _without_address(value: Any) -> str:
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))
+
+
+def summary(value: Any, most: int = 512) -> dict[str, Any]:
+    """`kind` and `text` have to match exactly, and `numbers` within the tolerance of `dtype`.
+
+    A tensor of over `most` elements is reduced to fewer numbers than that.
+    """
     if isinstance(value, _Closed):
         return {"kind": "closed", "text": value}
     try:
         if isinstance(value, torch.Tensor):
-            return _of_tensor(value)
+            return _of_tensor(value, most)
         if _is_array(value) and value.dtype.kind in "biufc":
-            return _of_tensor(torch.tensor(value.copy())) | {"kind": f"array {value.shape}"}
+            return _of_tensor(torch.tensor(value.copy()), most) | {"kind": f"array {value.shape}"}
         if isinstance(value, float):
             return {"kind": "float", "dtype": "float32", "numbers": [value]}
-        return {"kind": type(value).__name__, "text": repr(value)[:200]}
+        text = repr(value)
+        if len(text) > _LONGEST_TEXT:
+            text = f"{text[:_LONGEST_TEXT]}... {hashlib.sha256(ascii(text).encode()).hexdigest()}"
+        return {"kind": type(value).__name__, "text": text}
     except Exception as error:
         return {"kind": "unreadable", "text": f"{type(value).__name__}: {type(error).__name__}"}
 
 
-def _of_tensor(tensor: Any) -> dict[str, Any]:
+def _of_tensor(tensor: Any, most: int) -> dict[str, Any]:
     plain = tensor.detach()
     plain = plain.to_local() if hasattr(plain, "to_local") else plain
     plain = torch.cat([each.flatten() for each in plain.unbind()]) if plain.is_nested else plain
@@ -138,7 +182,7 @@ def _of_tensor(tensor: Any) -> dict[str, Any]:
         return facts
     plain = plain.dequantize() if plain.is_quantized else plain.to_dense()
     flat = (torch.view_as_real(plain.resolve_conj()) if plain.is_complex() else plain).flatten()
-    if flat.numel() <= _WHOLE:
+    if flat.numel() <= most:
         return facts | {"numbers": flat.tolist()}
     if not flat.is_floating_point():
         hashed = hashlib.sha256()
@@ -146,10 +190,9 @@ def _of_tensor(tensor: Any) -> dict[str, Any]:
             hashed.update(bytes(chunk.tolist()))
         return facts | {"text": hashed.hexdigest()[:16]}
     # Every element counts in some sum. Alternating signs show errors that would cancel.
-    sums = [
-        (wide[::2].sum() + sign * wide[1::2].sum()) / len(wide) ** 0.5
-        for wide in (chunk.float() for chunk in flat.chunk(_CHUNKS))
-        for sign in (1, -1)
-    ]
-    samples = flat[:: flat.numel() // _CHUNKS].tolist()
-    return facts | {"numbers": samples + torch.stack(sums).tolist()}
+    rows = most // 4
+    width = -(-flat.numel() // (2 * rows))
+    padded = torch.nn.functional.pad(flat.float(), (0, 2 * rows * width - flat.numel()))
+    even, odd = padded.view(rows, width, 2).sum(1).div((2 * width) ** 0.5).unbind(1)
+    samples = flat[:: flat.numel() // rows].tolist()
+    return facts | {"numbers": samples + (even + odd).tolist() + (even - odd).tolist()}

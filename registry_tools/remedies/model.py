@@ -1,13 +1,14 @@
 """Remedies, and the plans that are made of them."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.catalogue.clues import Clues
 from registry_tools.messages.model import Frame, Record
-from registry_tools.patches import split_lines
+from registry_tools.remedies.files import Line, SourceFile, text_of
 
 
 class Site(NamedTuple):
@@ -29,56 +30,98 @@ class Edit(NamedTuple):
     start: int
     end: int
     new: tuple[str, ...]
+    rank: int = 2
+    """Of lines that are inserted at one place, those of a lower rank come first."""
 
     def collides_with(self, other: "Edit") -> bool:
         overlap = self.start < other.end and other.start < self.end
         return self != other and self.path == other.path and overlap
 
 
-@dataclass(frozen=True)
+class Tests(NamedTuple):
+    """The tests that a rewrite touches. An operand is what `and`, `or` and `not` combine."""
+
+    lines: range = range(0)
+    """Where they stand in the file as it is."""
+    operands: frozenset[tuple[str, str]] = frozenset()
+    """The code of each, before the rewrite and after it."""
+    paths: tuple[Mapping[str, bool], ...] = ()
+    """Each way through them, as the truth of the operands that Python evaluates on it."""
+
+
+@dataclass(frozen=True, eq=False)
 class Remedy:
     name: str
     """The name of a rewrite, or the last statement of a setting."""
-    site: Site = field(compare=False)
+    site: Site
+    line: int
+    """That of its site, in the file as it is."""
     price: str
+    changes: str = ""
+    """What the program would do otherwise with it. One that names anything here is unsafe."""
     statements: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()
-    silences: bool = False
-    """Its price is that some messages are no longer printed."""
+    tests: Tests = field(default_factory=Tests)
+    may_move_break: bool = False
+    """What follows from it may break in its place, on the same line or a later one."""
+    may_slow: bool = False
 
     @property
-    def key(self) -> tuple[object, ...]:
-        """The same in every trial, while other edits move its line."""
-        place = self.site.place
-        return (self.name, place.path, place.function, place.code) if self.edits else (self.name,)
+    def key(self) -> Hashable:
+        """The same in every trial, and for each site that one rewrite mends."""
+        line = self.tests.lines.start or self.line
+        return (self.name, self.edits[0].path, line) if self.edits else self.name
+
+    def declined(self, reason: str, *, is_unsafe: bool = False) -> "Declined":
+        return Declined(self.name, self.site, self.line, reason, is_unsafe)
 
 
 class Declined(NamedTuple):
     name: str
     site: Site
+    line: int
     reason: str
+    is_unsafe: bool = False
+    """The reason is what it would change, and `--unsafe-fixes` accepts that."""
 
 
 @dataclass(frozen=True)
 class Plan:
     remedies: tuple[Remedy, ...] = ()
-    texts: Mapping[Path, str] = field(default_factory=dict)
+    lines: Mapping[Path, tuple[Line, ...]] = field(default_factory=dict)
     """Each rewritten file, whole."""
+
+    @property
+    def texts(self) -> dict[Path, str]:
+        return {path: text_of(lines) for path, lines in self.lines.items()}
 
     @property
     def settings(self) -> list[str]:
         statements = dict.fromkeys(each for remedy in self.remedies for each in remedy.statements)
         return sorted(statements, key=lambda each: not each.startswith("import "))
 
-    def extended(self, remedies: Iterable[Remedy], originals: Mapping[Path, str]) -> "Plan":
+    def line_at(self, path: str | Path, number: int) -> Line:
+        lines = self.lines.get(Path(path).resolve(), ())
+        return lines[number - 1] if 0 < number <= len(lines) else Line("", number)
+
+    def extended(self, remedies: Iterable[Remedy], originals: Mapping[Path, SourceFile]) -> "Plan":
         """The edits of these remedies count lines as this plan has them."""
-        added, texts = tuple(remedies), dict(self.texts)
-        for path, start, end, new in sorted(
-            {e for each in added for e in each.edits}, reverse=True
-        ):
-            lines = split_lines(texts.get(path) or originals[path])
-            texts[path] = "".join([*lines[:start], *new, *lines[end:]])
-        return Plan(self.remedies + added, texts)
+        added, files = tuple(remedies), dict(self.lines)
+        authors: defaultdict[Edit, set[Hashable]] = defaultdict(set)
+        for remedy in added:
+            for edit in remedy.edits:
+                authors[edit].add(remedy.key)
+        for edit in sorted(authors, key=lambda x: (x.start, x.end, x.rank, x.new), reverse=True):
+            path, start, end, new, _ = edit
+            lines = files.get(path) or originals[path].lines
+            keys = frozenset(authors[edit]).union(*(line.authors for line in lines[start:end]))
+            origin = lines[min(start, len(lines) - 1)].origin
+            files[path] = (*lines[:start], *(Line(x, origin, keys) for x in new), *lines[end:])
+        return Plan(self.remedies + added, files)
+
+    def authors_at(self, path: str | Path, number: int) -> list[Remedy]:
+        authors = self.line_at(path, number).authors
+        return [each for each in self.remedies if each.key in authors]
 
     def without_setting(self, name: str) -> "Plan":
-        return Plan(tuple(each for each in self.remedies if each.name != name), self.texts)
+        return Plan(tuple(each for each in self.remedies if each.name != name), self.lines)

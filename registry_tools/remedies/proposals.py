@@ -1,8 +1,7 @@
 """For each break of a run, the next remedy to try."""
 
 import ast
-import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from pathlib import Path
 
 import libcst
@@ -10,27 +9,30 @@ import libcst
 from registry_tools.callsites.hint_names import Settings
 from registry_tools.catalogue.places import origin_of, portable_path
 from registry_tools.errors import RegtoolError
-from registry_tools.files import read_bytes
-from registry_tools.remedies.model import Declined, Plan, Remedy, Site
+from registry_tools.remedies.files import Originals, text_of
+from registry_tools.remedies.model import Declined, Plan, Remedy, Site, Tests
+from registry_tools.remedies.operands import paths_through
 from registry_tools.remedies.rewrites import REWRITES
-from registry_tools.remedies.rewrites.source import Source
-from registry_tools.remedies.rewrites.spot import Spot, UnsafeError
+from registry_tools.remedies.rewrites.source import Source, UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot
 from registry_tools.remedies.settings import settings_for
 from registry_tools.syntax import UNPARSABLE
 
+_NO_SCRIPT = "no file of yours starts the program, so there is none to paste it into"
+
 
 class Proposer:
-    def __init__(self, torch_root: Path, command: Sequence[str] = ()) -> None:
+    def __init__(
+        self, torch_root: Path, originals: Originals, scripts: Sequence[Path], *, unsafe: bool
+    ) -> None:
+        """`scripts` are the user's files that start the program."""
         self._settings = Settings(torch_root)
-        self._scripts = [Path(each) for each in command if each.endswith(".py")]
-        self._started = time.time()
+        self._originals, self._scripts, self._unsafe = originals, scripts, unsafe
         self._sources: dict[tuple[Path, str], Source] = {}
-        self._choices: dict[tuple[object, ...], list[Remedy | Declined]] = {}
-        self.originals: dict[Path, str] = {}
-        """Each file that was read, as it was."""
+        self._choices: dict[Hashable, list[Remedy | Declined]] = {}
 
     def propose(
-        self, sites: Sequence[Site], plan: Plan, rejected: Collection[tuple[object, ...]]
+        self, sites: Sequence[Site], plan: Plan, rejected: Collection[Hashable]
     ) -> list[Remedy]:
         """Remedies that can be tried together."""
         in_use = {each.key for each in plan.remedies if each.statements}
@@ -54,28 +56,36 @@ class Proposer:
         )[::-1]
 
     def _choices_at(self, site: Site, plan: Plan) -> list[Remedy | Declined]:
-        key = site.gb_id, site.place, plan.texts.get(Path(site.place.path).resolve())
+        key = site.gb_id, site.place, plan.lines.get(Path(site.place.path).resolve())
         if key not in self._choices:
-            choices = [*settings_for(site, self._settings), *self._rewrites(site, plan)]
-            self._choices[key] = sorted(choices, key=lambda each: _rank(each, site))
+            line = plan.line_at(site.place.path, site.place.line).origin
+            found = [*settings_for(site, line, self._settings), *self._rewrites(site, line, plan)]
+            self._choices[key] = [self._allowed(x) for x in sorted(found, key=_rank)]
         return self._choices[key]
 
-    def _rewrites(self, site: Site, plan: Plan) -> Iterator[Remedy | Declined]:
+    def _allowed(self, choice: Remedy | Declined) -> Remedy | Declined:
+        if isinstance(choice, Remedy) and choice.statements and not self._scripts:
+            return choice.declined(_NO_SCRIPT)
+        if isinstance(choice, Remedy) and choice.changes and not self._unsafe:
+            return choice.declined(choice.changes, is_unsafe=True)
+        return choice
+
+    def _rewrites(self, site: Site, line: int, plan: Plan) -> Iterator[Remedy | Declined]:
         if not site.place.path.endswith(".py") or origin_of(site.place.path) == "torch":
             return
         try:
             spot = self._spot(site, plan)
-        except UnsafeError as error:
-            yield Declined("a rewrite", site, str(error))
+        except (UnsafeError, RegtoolError) as error:
+            yield Declined("a rewrite", site, line, str(error))
             return
         for name, rewrite in REWRITES.items() if spot else ():
             try:
                 if spot and (found := rewrite(spot)):
-                    yield Remedy(name, site, found.price, (), found.edits, found.silences)
+                    yield remedy_of(name, site, line, found, plan)
             except UnsafeError as error:
-                yield Declined(name, site, str(error))
+                yield Declined(name, site, line, str(error))
             except (libcst.ParserSyntaxError, libcst.CSTValidationError, RecursionError):
-                yield Declined(name, site, "LibCST cannot read this code")
+                yield Declined(name, site, line, "LibCST cannot read this code")
 
     def _spot(self, site: Site, plan: Plan) -> Spot | None:
         path = Path(site.place.path).resolve()
@@ -92,36 +102,52 @@ class Proposer:
         function = next((each for each in around if isinstance(each, ast.FunctionDef)), None)
         if statement is None or function is None:
             return None
-        others = {*self._scripts, *(Path(frame.path) for frame in site.record.frames)}
-        callers = [
-            read_bytes(each).decode(errors="replace")
-            for each in others
-            if each.is_file() and origin_of(str(each.resolve())) == "user"
-        ]
+        others = {*self._scripts, *(Path(frame.path).resolve() for frame in site.record.frames)}
+        own = (each for each in others if each.is_file() and origin_of(str(each)) == "user")
+        callers = [text_of(self._originals[each].lines) for each in own]
         stack = [x.function or "" for x in site.record.frames if x.path == site.place.path]
         needs_value = "reads:value" in site.clues.facts
-        return Spot(source, site.place.line, statement, function, needs_value, callers, stack)
+        context = "".join(each.context or "" for each in site.record.messages[:1])
+        line = site.place.line
+        return Spot(source, line, statement, function, needs_value, callers, stack, context)
 
     def _source(self, path: Path, plan: Plan) -> Source:
-        name = portable_path(str(path))
+        text = text_of(plan.lines.get(path) or self._originals[path].lines)
         try:
-            if path not in self.originals:
-                if path.stat().st_mtime > self._started and path.stat().st_mtime <= time.time():
-                    raise UnsafeError(f"{name} changed while the program ran")
-                self.originals[path] = read_bytes(path).decode()
-            text = plan.texts.get(path, self.originals[path])
             if (path, text) not in self._sources:
                 self._sources[path, text] = Source(path, text)
-        except (OSError, RegtoolError, *UNPARSABLE) as error:
-            raise UnsafeError(f"{name} cannot be read as UTF-8 source of this Python") from error
+        except UNPARSABLE as error:
+            raise UnsafeError(f"this Python cannot read {portable_path(str(path))}") from error
         return self._sources[path, text]
 
 
-def _rank(choice: Remedy | Declined, site: Site) -> tuple[bool, int]:
-    """Losing a message comes last. A setting needs no edit, so it comes first, but for the capture
-    flags: a rewrite changes one line, and they change every line."""
+def remedy_of(name: str, site: Site, line: int, found: Rewrite, plan: Plan) -> Remedy:
+    tests = Tests()
+    if (node := found.tested) and found.operands:
+        first, last = (
+            plan.line_at(found.edits[0].path, number).origin
+            for number in (node.lineno, node.end_lineno or node.lineno)
+        )
+        paths = paths_through(node, {old for old, _ in found.operands})
+        tests = Tests(range(first, last + 1), found.operands, tuple(paths))
+    return Remedy(
+        name,
+        site,
+        line,
+        found.price,
+        found.changes,
+        edits=found.edits,
+        tests=tests,
+        may_move_break=found.may_move_break,
+        may_slow=found.may_slow,
+    )
+
+
+def _rank(choice: Remedy | Declined) -> tuple[bool, int]:
+    """What is unsafe comes last. A setting needs no edit, so it comes first, unless it may move
+    breaks: a rewrite changes one line, and it changes every line."""
     if isinstance(choice, Declined):
         return True, 9
-    if choice.silences:  # of one's own code, silence one line; of a library's, patch nothing
-        return True, bool(choice.statements) == (origin_of(site.place.path) == "user")
-    return False, 1 if choice.edits else 2 if "capture_" in choice.name else 0
+    if choice.changes:  # of one's own code, change one line; of a library's, patch nothing
+        return True, bool(choice.statements) == (origin_of(choice.site.place.path) == "user")
+    return False, 1 if choice.edits else 2 * choice.may_move_break

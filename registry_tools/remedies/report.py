@@ -18,11 +18,15 @@ class _Tried(BaseModel):
 class Kept(_Tried):
     kind: Literal["setting", "rewrite"]
     price: str
+    changes: str = Field(description="What the program does otherwise. Empty where it is exact.")
+    operands: list[str] = Field(description="Those of its tests. Each was true, and was false.")
+    data: list[str] = Field(description="The data on which it was compared with the original.")
 
 
 class Rejected(_Tried):
     reason: str
     was_run: bool = Field(description="False where it was declined on reading the code.")
+    unsafe: bool = Field(description="The reason is a change that --unsafe-fixes accepts.")
 
 
 class FixReport(BaseModel):
@@ -33,13 +37,16 @@ class FixReport(BaseModel):
     after: list[Break] = Field(description="With the settings and both patches applied.")
     other: list[Other] = Field(description="What has no id, likewise.")
     verified: bool = Field(description="Results could be compared, and were the same.")
+    differences: list[str] = Field(description="What else was seen to differ: --unsafe-fixes.")
     runs: int
     settings: list[str]
+    scripts: list[str] = Field(description="The files at whose top the settings were tried.")
     patch: str
     library_patch: str
     kept: list[Kept]
     rejected: list[Rejected]
     calls_compared: int
+    scenarios_compared: int = Field(description="Calls on other data, or with a test forced.")
     timing: Timing | None = Field(description="Null where too few calls ran without compiling.")
     written: list[str] = Field(default=[], description="The files that --write changed.")
     remarks: list[str]

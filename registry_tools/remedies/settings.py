@@ -1,6 +1,7 @@
 """The settings that may remove a break."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from registry_tools.callsites.hint_names import Settings
@@ -14,15 +15,16 @@ class _Flag(NamedTuple):
     helps: tuple[str, ...]
     """Patterns of the sites that it is tried on, beside those whose hints name it."""
     price: str
+    may_move_break: bool = False
 
 
 _SYMBOLS = "It acts on the whole program, and code that branches on such a value may now fail."
 _FLAGS = {
     "capture_scalar_outputs": _Flag(
-        ("named:_local_scalar_dense", "named:item"), f"`item()` gives a symbol. {_SYMBOLS}"
+        ("named:_local_scalar_dense", "named:item"), f"`item()` gives a symbol. {_SYMBOLS}", True
     ),
     "capture_dynamic_output_shape_ops": _Flag(
-        (), f"A size that depends on data is a symbol. {_SYMBOLS}"
+        (), f"A size that depends on data is a symbol. {_SYMBOLS}", True
     ),
     "allow_rnn": _Flag(
         ("named:RNN", "named:LSTM", "named:GRU"),
@@ -52,30 +54,28 @@ def _flags(site: Site) -> Iterator[str]:
     yield from (name for name, flag in _FLAGS.items() if site.clues.fit(flag.helps))
 
 
-def settings_for(site: Site, known: Settings) -> Iterator[Remedy]:
+def settings_for(site: Site, line: int, known: Settings) -> Iterator[Remedy]:
     """Only those that this torch has."""
 
     def exists(option: str) -> bool:
         return not known.unknown_in([f"{_CONFIG}.{option} = True"])
 
+    def setting(statement: str, *modules: str, price: str = "", changes: str = "") -> Remedy:
+        imports = tuple(f"import {each}" for each in (*modules, "torch"))
+        return Remedy(statement, site, line, price, changes, (*imports, statement))
+
     for option in dict.fromkeys(_flags(site)) if site.record.messages else ():
         if exists(option) and not any(word in option for word in _NO_REMEDIES):
-            price = _FLAGS[option].price if option in _FLAGS else "It acts on the whole program."
-            statement = str(Assignment(f"{_CONFIG}.{option}", "True"))
-            yield Remedy(statement, site, price, ("import torch", statement))
-    if site.clues.fit(["named:print call:print !call:item !call:tolist"]):
-        statement = f"{_CONFIG}.reorderable_logging_functions.add(print)"
-        price = "`print` runs after the graph, so it shows a tensor with any later change in place."
-        yield Remedy(statement, site, price, ("import torch", statement))
+            flag = _FLAGS.get(option, _Flag((), "It acts on the whole program."))
+            found = setting(str(Assignment(f"{_CONFIG}.{option}", "True")), price=flag.price)
+            yield replace(found, may_move_break=flag.may_move_break)
     if site.clues.fit(["named:collect named:gc call:collect"]):
         statement = f"{_CONFIG}.reorderable_logging_functions.add(gc.collect)"
-        price = "Garbage is collected after the graph has run, and not in the middle of it."
-        yield Remedy(statement, site, price, ("import gc", "import torch", statement))
+        changes = "garbage is collected after the graph has run, and not in the middle of it"
+        yield setting(statement, "gc", changes=changes)
     ignoring = next(filter(exists, ("ignore_logging_functions", "ignore_logger_methods")), None)
     for method in _LOG_METHODS if ignoring else ():
         if site.clues.fit([f"named:Logger call:{method}"]):
             statement = f"{_CONFIG}.{ignoring}.add(logging.Logger.{method})"
-            price = f"No logger's `{method}` message is printed from compiled code any more."
-            yield Remedy(
-                statement, site, price, ("import logging", "import torch", statement), silences=True
-            )
+            changes = f"no logger's `{method}` message is printed from compiled code any more"
+            yield setting(statement, "logging", changes=changes)

@@ -19,9 +19,21 @@ def _line(text: str) -> str:
     return printable(one_line(text, 600))
 
 
-def _explained(item: Kept | Rejected, text: str) -> Iterator[str]:
+def _explained(item: Kept | Rejected, *texts: str) -> Iterator[str]:
     yield f"  {_name(item)}"
-    yield from (printable(f"      {line}") for line in textwrap.wrap(one_line(text, 600), 92))
+    lines = (line for text in texts for line in textwrap.wrap(one_line(text, 600), 92))
+    yield from (printable(f"      {line}") for line in lines)
+
+
+def _sentence(words: str) -> str:
+    return words and f"{words[:1].upper()}{words[1:]}."
+
+
+def _exercised(item: Kept) -> str:
+    ways = ", ".join(f"`{each}`" for each in item.operands)
+    kinds = ", ".join(dict.fromkeys(each.partition(" in ")[0] for each in item.data))
+    parts = [ways and f"{ways}{' each' * (len(item.operands) > 1)} true and false", kinds]
+    return f"Compared with {'; and with '.join(filter(None, parts))}."
 
 
 def _where(path: str | None, line: int | None) -> str:
@@ -53,7 +65,7 @@ def _gain(report: FixReport) -> str:
 
 def _changes(report: FixReport) -> Iterator[str]:
     if report.settings:
-        yield _heading("Settings: paste these at the top of your program")
+        yield _heading(_line(f"Settings: paste these at the top of {' and '.join(report.scripts)}"))
         yield from map(_line, report.settings)
     if report.patch:
         yield _heading(f"Patch: {'written' if report.written else '--write applies it'}")
@@ -61,30 +73,44 @@ def _changes(report: FixReport) -> Iterator[str]:
     if report.library_patch:
         yield _heading("Patch for a library: never written. Send it upstream")
         yield from _patch(report.library_patch)
-    yield _heading("What it costs")
+    yield _heading("Kept")
     for item in report.kept:
-        yield from _explained(item, item.price)
+        changes = item.changes and f"UNSAFE: {item.changes}."
+        yield from _explained(item, changes, _exercised(item), item.price)
+    if report.differences:
+        yield _heading("What was seen to differ")
+        yield from ("  " + _line(_sentence(each)) for each in report.differences)
+
+
+def _verdict(report: FixReport) -> str:
+    if not report.verified:
+        return "NOT verified, so nothing is kept."
+    if not report.kept:
+        return "No remedy helped."
+    compared = (
+        f"{plural(report.calls_compared, 'compiled call')} of the run, and "
+        f"{report.scenarios_compared} more in drills"
+    )
+    if report.differences or any(each.changes for each in report.kept):
+        return f"UNSAFE: the program changes as listed. The results were the same in {compared}."
+    return f"Verified: the same results, gradients, errors and output in {compared}."
 
 
 def _parts(report: FixReport) -> Iterator[str]:
     total = f"{plural(len(report.before), 'graph break')} before, {len(report.after)} after"
     yield style(f"{total} ({plural(report.runs, 'run')}).", bold=True)
-    if report.kept and report.verified:
-        yield (
-            f"Verified: {plural(report.calls_compared, 'compiled call')} gave the same results, "
-            "and the same gradients where there were any."
-        )
-    elif report.before:
-        yield "NOT verified." if report.kept else "No remedy helped."
+    if report.before:
+        yield _verdict(report)
     if report.kept:
         yield _gain(report)
     yield from map(_line, report.remarks)
     if report.kept:
         yield from _changes(report)
-    if report.rejected:
-        yield _heading("Rejected")
-    for item in report.rejected:
-        yield from _explained(item, f"{item.reason[:1].upper()}{item.reason[1:]}.")
+    for unsafe, title in ((True, "Unsafe: kept only with --unsafe-fixes"), (False, "Rejected")):
+        if items := [each for each in report.rejected if each.unsafe == unsafe]:
+            yield _heading(title)
+        for item in items:
+            yield from _explained(item, _sentence(item.reason))
     left = [each for each in report.other if each.kind != "recompile"]
     if report.after or left:
         is_patched = report.patch or report.library_patch

@@ -1,23 +1,26 @@
 """Running the user's command under a plan, with no change to any of their files."""
 
-import json
 import os
-import re
-import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from registry_tools.catalogue.pages import Catalogue
+from registry_tools.catalogue.places import origin_of
 from registry_tools.catalogue.reading import SourceReader
-from registry_tools.messages.model import Frame
+from registry_tools.execution.containment import Containment, Layer
+from registry_tools.messages.model import Frame, Record
 from registry_tools.messages.sources import records_at
+from registry_tools.remedies.files import Line, Originals
+from registry_tools.remedies.handover import Handover
 from registry_tools.remedies.model import Plan, Site
-from registry_tools.remedies.results import Results, Summary, ValueKey
-from registry_tools.triage.report import FAILURES, TriageReport, report_of, tally_of
+from registry_tools.remedies.outcome import Ending, Outcome, behaviour_of, events_in
+from registry_tools.triage.report import report_of, tally_of
 from registry_tools.triage.watch import watch
+from registry_tools.verify.values import Summary, ValueKey
 
 _STARTUP = """\
 import importlib, importlib.util, sys
@@ -25,131 +28,132 @@ spec = importlib.util.spec_from_file_location("_regtool", {package!r})
 sys.modules[spec.name] = importlib.util.module_from_spec(spec)
 importlib.import_module("_regtool.trial").begin({orders!r})
 """
-_PACKAGE = Path(__file__).parents[1] / "inprocess" / "__init__.py"
+_PACKAGE = Path(__file__).resolve().parents[1] / "inprocess" / "__init__.py"
 _SECONDS_FOR_CHILDREN = 10
-_TRACEBACK = "Traceback (most recent call last)"
-_AFTER_FRAMES = re.compile(r"(?m)^(?:\[rank\d+\]: )?([A-Za-z_][\w.]*(?::.*)?)$")
-_FRAME = re.compile(r'File "(.+)", line (\d+)')
 
 
-class Doubt(NamedTuple):
-    """What would go wrong at a line, on data that the run did not have."""
-
-    path: Path
-    line: int
-    why: str
-
-
-@dataclass
-class Outcome:
-    plan: Plan
-    report: TriageReport
-    sites: list[Site]
-    status: int
-    timed_out: bool
-    stdout: str
-    last_error_line: str
-    last_traceback: list[Frame]
-    """It ends with the user's frames where the error came while compiling."""
-    results: Results = field(default_factory=dict)
-    seconds: list[float | None] = field(default_factory=list)
-    """Of each compiled call; None where it compiled."""
-    doubts: list[Doubt] = field(default_factory=list)
-    was_stopped: bool = False
-
-    @property
-    def frames_in_eager(self) -> int:
-        skipped = sum(each.fell_back_to_eager for each in self.report.breaks)
-        return skipped + sum(
-            each.fell_back_to_eager or each.kind == "skipped-frame" for each in self.report.other
-        )
-
-    @property
-    def failures(self) -> list[str]:
-        return [each.message for each in self.report.other if each.kind in FAILURES]
-
-    @property
-    def died_of_a_break(self) -> bool:
-        return self.status != 0 and any(each.raised for each in self.report.breaks)
+class OutOfRunsError(Exception):
+    pass
 
 
 @dataclass(frozen=True)
+class Limits:
+    steps: int | None = None
+    """Each run ends after this many compiled calls."""
+    max_runs: int = 30
+    timeout: float = 600
+
+
+class Ran(NamedTuple):
+    folder: Path
+    ending: Ending
+    traces: list[Path]
+    layer: Layer
+
+
+@dataclass
 class Trials:
     command: Sequence[str]
     catalogue: Catalogue
-    steps: int | None
-    timeout: float
+    limits: Limits
+    containment: Containment
+    scratch: Path
+    originals: Originals
+    progress: Callable[[str], None]
+    count: int = 0
+    scripts: list[Path] = field(default_factory=list)
+    """The files into which settings are pasted."""
+    _outcomes: dict[object, Outcome] = field(default_factory=dict)
 
-    def run(self, plan: Plan, *, in_eager: bool = False) -> Outcome:
-        with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as scratch:
-            overlay = {}
-            for number, (path, text) in enumerate(plan.texts.items()):
-                overlay[str(path)] = os.path.join(scratch, f"{number}.py")
-                Path(overlay[str(path)]).write_bytes(text.encode())
-            orders = {
-                "overlay": overlay,
-                "settings": plan.settings,
-                "steps": self.steps,
-                "in_eager": in_eager,
-                "folder": scratch,
-            }
+    def handover(self, lines: Mapping[Path, Sequence[Line]], settings: Sequence[str]) -> Handover:
+        return Handover(lines, settings, self.scripts, self.originals)
+
+    @contextmanager
+    def running(
+        self, handover: Handover, words: str, *, in_eager: bool, drill: object = None
+    ) -> Iterator[Ran]:
+        if self.count >= self.limits.max_runs:
+            raise OutOfRunsError
+        self.count += 1
+        self.progress(f"Run {self.count}: {words}.")
+        folder = self.scratch / str(self.count)
+        folder.mkdir()
+        orders = {"steps": self.limits.steps, "in_eager": in_eager, "drill": drill}
+        startup = _STARTUP.format(package=str(_PACKAGE), orders=orders | {"folder": str(folder)})
+        seed = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0")}
+        with self.containment.layer(handover.files, folder) as layer:
             with watch(
-                self.command,
-                environment={"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0")},
-                startup=_STARTUP.format(package=str(_PACKAGE), orders=orders),
-                capture=True,
-                timeout=self.timeout,
+                layer.command(self.command),
+                environment=seed | layer.variables,
+                startup=layer.startup + startup,
+                capture=folder,
+                timeout=self.limits.timeout,
                 wait=_SECONDS_FOR_CHILDREN,
             ) as watched:
-                identifier, reader = self.catalogue.identifier, SourceReader(plan.texts)
-                records = (records_at(str(path), identifier) for path in watched.traces)
-                tally = tally_of(chain.from_iterable(records), identifier)
-            stderr = watched.stderr.decode(errors="replace")
-            outcome = Outcome(
-                plan,
-                report_of(tally, self.catalogue, reader),
-                [
-                    Site(x.gb_id, x.record, reader.clues(x.record))
-                    for x in tally.groups()
-                    if x.is_break
-                ],
-                watched.status,
-                watched.timed_out,
-                watched.stdout.decode(errors="replace"),
-                _last_error_line(stderr),
-                _last_traceback(stderr),
-            )
-            _read_journals(Path(scratch), outcome)
+                ending = Ending.read(watched.status, watched.timed_out, folder / "stderr")
+            traceback = [*map(handover.unpasted, ending.last_traceback)]
+            yield Ran(folder, ending._replace(last_traceback=traceback), watched.traces, layer)
+
+    def first(self) -> Outcome:
+        """The program as it is."""
+        plain = self.run(Plan(), "the program as it is")
+        found = (next(filter(self._is_script, files), None) for files in plain.running_files)
+        self.scripts = sorted({Path(each) for each in found if each})
+        return plain
+
+    def _is_script(self, path: str) -> bool:
+        """A program such as `pytest` is none."""
+        is_source = path.endswith(".py") or path in map(os.path.realpath, self.command[1:])
+        return is_source and origin_of(path) == "user" and Path(path).parent != _PACKAGE.parent
+
+    def trial(self, plan: Plan, words: str, spare: int) -> Outcome:
+        """It is run only once, and only if `spare` runs are left after it."""
+        key = frozenset(plan.texts.items()), frozenset(plan.settings)
+        if key not in self._outcomes:
+            if self.count + spare >= self.limits.max_runs:
+                raise OutOfRunsError
+            self._outcomes[key] = self.run(plan, words)
+        return replace(self._outcomes[key], plan=plan)
+
+    def run(self, plan: Plan, words: str, *, in_eager: bool = False) -> Outcome:
+        handover = self.handover(plan.lines, plan.settings)
+        identifier, reader = self.catalogue.identifier, SourceReader(plan.texts)
+        with self.running(handover, words, in_eager=in_eager) as ran:
+            behaviour = behaviour_of(ran.folder, ran.layer.changes())
+            refused = ran.layer.refusals(ran.ending.last_error_line)
+        records = chain.from_iterable(records_at(str(path), identifier) for path in ran.traces)
+        tally = tally_of((_unpasted(each, handover) for each in records), identifier)
+        breaks = (each for each in tally.groups() if each.is_break)
+        sites = [Site(each.gb_id, each.record, reader.clues(each.record)) for each in breaks]
+        report = report_of(tally, self.catalogue, reader)
+        outcome = Outcome(plan, report, sites, ran.ending, behaviour, refused)
+        for process, event in events_in(ran.folder):
+            _note(outcome, process, event, handover)
         return outcome
 
 
-def _last_error_line(stderr: str) -> str:
-    """torch follows an error with advice, so the last line of all is only the last resort."""
-    lines = stderr.strip().split("\n")
-    named = _AFTER_FRAMES.search(stderr.rpartition(_TRACEBACK)[2]) if _TRACEBACK in stderr else None
-    errors = (line for line in reversed(lines) if "Error: " in line or ".exc." in line)
-    return (named[1] if named else next(errors, lines[-1])).strip()
+def _unpasted(record: Record, handover: Handover) -> Record:
+    place = record.named_place and handover.unpasted(record.named_place)
+    return replace(record, named_place=place, frames=[*map(handover.unpasted, record.frames)])
 
 
-def _last_traceback(stderr: str) -> list[Frame]:
-    _, found, text = stderr.rpartition(_TRACEBACK)
-    return [Frame(path, int(line)) for path, line in _FRAME.findall(text if found else "")]
-
-
-def _read_journals(folder: Path, outcome: Outcome) -> None:
-    for process, path in enumerate(sorted(folder.glob("*.jsonl"))):
-        with path.open(encoding="utf-8") as lines:
-            # A process that was killed may have left half a line.
-            for event in (json.loads(line) for line in lines if line.endswith("\n")):
-                if event["event"] == "call":
-                    outcome.seconds.append(event["seconds"])
-                elif event["event"] == "doubt":
-                    outcome.doubts.append(
-                        Doubt(Path(event["path"]).resolve(), event["line"], event["why"])
-                    )
-                elif event["event"] == "stopped":
-                    outcome.was_stopped = True
-                for name, value in event.get("values", {}).items():
-                    outcome.results[ValueKey(process, event["part"], event["when"], name)] = (
-                        Summary(**value)
-                    )
+def _note(outcome: Outcome, process: int, event: dict[str, Any], handover: Handover) -> None:
+    match event["event"]:
+        case "call":
+            outcome.seconds.append(event["seconds"])
+            if event["seconds"] is None:
+                outcome.compiling_calls.add(event["number"])
+        case "values":
+            for path, value in event["values"].items():
+                key = ValueKey(event["part"], path, event["when"], process)
+                outcome.behaviour.values[key] = Summary(**value)
+        case "doubt":
+            outcome.doubts.append(
+                (handover.unpasted(Frame(event["path"], event["line"])), event["why"])
+            )
+        case "files":
+            outcome.running_files.append(event["paths"])
+        case "changed":
+            outcome.changed_later.update(event["paths"])
+        case "stopped":
+            outcome.was_stopped = True

@@ -15,7 +15,6 @@ class Tracing:
     variables: dict[str, str]
     """To be added to the environment."""
     folder: Path
-    scratch: Path
     earlier: frozenset[Path]
 
     def files(self) -> list[Path]:
@@ -23,15 +22,17 @@ class Tracing:
 
 
 @contextmanager
-def tracing(environment: Mapping[str, str], startup: str = "") -> Iterator[Tracing]:
-    """A folder that the user has chosen for traces is kept, and read."""
-    with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as scratch:
+def tracing(
+    environment: Mapping[str, str], startup: str = "", scratch: Path | None = None
+) -> Iterator[Tracing]:
+    """Without a `scratch`, a folder that the user has chosen for traces is kept, and read."""
+    with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as temporary:
         name = "TORCH_DTRACE" if environment.get("TORCH_DTRACE") else "TORCH_TRACE"  # as in torch
-        folder = Path(environment.get(name) or scratch).absolute()
+        folder = Path(scratch or environment.get(name) or temporary).absolute()
         path = [str(_PROBE), *filter(None, [environment.get("PYTHONPATH")])]
         variables = {name: str(folder), "PYTHONPATH": os.pathsep.join(path)}
         if startup:
-            file = Path(scratch, "startup.py")
+            file = Path(scratch or temporary, "startup.py")
             file.write_text(startup, encoding="utf-8")
             variables["REGTOOL_STARTUP"] = str(file)
-        yield Tracing(variables, folder, Path(scratch), frozenset(folder.glob("*.log")))
+        yield Tracing(variables, folder, frozenset(folder.glob("*.log")))

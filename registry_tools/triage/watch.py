@@ -37,8 +37,6 @@ class Watched(NamedTuple):
     still_running: Sequence[str] = ()
     """The processes that it started, and that had not ended when the wait was over."""
     timed_out: bool = False
-    stdout: bytes = b""
-    stderr: bytes = b""
 
 
 def interpreter_of(command: Sequence[str]) -> str | None:
@@ -129,8 +127,7 @@ def watch(
     *,
     environment: Mapping[str, str] | None = None,
     startup: str = "",
-    cwd: Path | None = None,
-    capture: bool = False,
+    capture: Path | None = None,
     timeout: float | None = None,
     wait: float = DEFAULT_WAIT,
     progress: Callable[[str], None] | None = None,
@@ -138,16 +135,18 @@ def watch(
     """Run the command to its end. The traces last as long as the context.
 
     `environment` is added to this process's, and `startup` is code that each Python runs first.
-    With `capture` the run is regtool's own: the command gets no input, its output is kept, and
-    nothing of it is left running. After `timeout` seconds it is killed, with all that it started.
+    With `capture` the run is regtool's own: the command gets no input, nothing of it is left
+    running, and that folder gets its traces and the files `stdout` and `stderr`.
+    After `timeout` seconds it is killed, with all that it started.
     Processes that outlive it get `wait` seconds more.
     """
     with ExitStack() as stack:
-        traced = stack.enter_context(tracing(os.environ | dict(environment or {}), startup))
+        variables = os.environ | dict(environment or {})
+        traced = stack.enter_context(tracing(variables, startup, capture))
         run = _Run()
-        variables = os.environ | dict(environment or {}) | traced.variables
+        variables |= traced.variables
         variables[_RUN_VARIABLE] = f"{variables.get(_RUN_VARIABLE, '')} {run.mark}".strip()
-        outputs = [traced.scratch / name for name in ("stdout", "stderr") if capture]
+        outputs = [capture / name for name in ("stdout", "stderr") if capture]
         stdout, stderr = [stack.enter_context(path.open("wb")) for path in outputs] or (None, None)
         if capture:
             stack.callback(run.kill)
@@ -155,7 +154,6 @@ def watch(
             run.process = subprocess.Popen(
                 command,
                 env=variables,
-                cwd=cwd,
                 stdin=subprocess.DEVNULL if capture else None,
                 stdout=stdout,
                 stderr=stderr,
@@ -168,10 +166,5 @@ def watch(
                 status, timed_out = _TIMED_OUT, True
             still_running = run.outliving(wait, progress)
         yield Watched(
-            status if status >= 0 else 128 - status,
-            traced.files(),
-            still_running,
-            timed_out,
-            stdout=outputs[0].read_bytes() if capture else b"",
-            stderr=outputs[1].read_bytes() if capture else b"",
+            status if status >= 0 else 128 - status, traced.files(), still_running, timed_out
         )

@@ -52,5 +52,5 @@ class _Rename:
 
 
 def install(mounts: list[str]) -> None:
-    os.rename = _Rename(os.rename, mounts)  # type: ignore[assignment]
-    os.replace = _Rename(os.replace, mounts)  # type: ignore[assignment]
+    os.rename = _Rename(os.rename, mounts)
+    os.replace = _Rename(os.replace, mounts)

@@ -1,29 +1,29 @@
-"""Rewrites. Each module's docstring says when it is safe, and its `rewrite` declines otherwise."""
+"""Rewrites. Each module's docstring says when it applies, and its `rewrite` declines otherwise."""
 
 from registry_tools.remedies.rewrites import (
     assertion,
     conditional,
-    defer_logging,
-    every_expert,
     guard_logging,
+    in_graph,
     matching,
     needless_item,
     select,
+    trace_skipped,
     unread_gradient,
-    zero_chance,
+    zero_grad,
 )
 from registry_tools.remedies.rewrites.steps import Rewriter, in_steps
 
 # In the order in which they are tried: those that change least come first.
 REWRITES: dict[str, Rewriter] = {
-    "zero-chance": zero_chance.rewrite,
+    "zero-grad": zero_grad.rewrite,
+    "trace-skipped": trace_skipped.rewrite,
     "matching": matching.rewrite,
-    "every-expert": every_expert.rewrite,
-    "unread-gradient": unread_gradient.rewrite,
-    "assertion": assertion.rewrite,
-    "defer-logging": defer_logging.rewrite,
-    "guard-logging": guard_logging.rewrite,
+    "in-graph": in_graph.rewrite,
     "select": in_steps(select.rewrite),
     "conditional": in_steps(conditional.rewrite),
     "needless-item": needless_item.rewrite,
+    "unread-gradient": unread_gradient.rewrite,
+    "assertion": assertion.rewrite,
+    "guard-logging": guard_logging.rewrite,
 }

@@ -3,8 +3,8 @@
     if torch.isnan(x).any():                ->    torch._assert_async(~torch.isnan(x).any(), "NaN")
         raise ValueError("NaN")
 
-It is safe where the error only ends the program. It is declined where the program catches it,
-since the assertion raises another type, and where the branch does more than word its message.
+Unlike `in-graph` it lets a GPU run on, but it changes the error, and so is unsafe. It is declined
+where the program catches that error, and where the branch does more than word its message.
 """
 
 import ast
@@ -13,7 +13,9 @@ import json
 from registry_tools.catalogue.shapes import callee, is_logging
 from registry_tools.remedies.rewrites.catching import require_uncaught
 from registry_tools.remedies.rewrites.conditions import condition_of
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, call_code
+from registry_tools.remedies.rewrites.guard_logging import READING
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot, call_code
 
 
 def rewrite(spot: Spot) -> Rewrite | None:
@@ -46,17 +48,15 @@ def rewrite(spot: Spot) -> Rewrite | None:
         lines = [call_code("torch._assert_async", holds, words)]
         if condition.static:
             lines = [f"if {condition.static}:", *("    " + each for each in lines[0].split("\n"))]
-        for each in passed:
-            if (code := spot.source.statement_code(each)) is None:
-                return spot.rewrite(None, "")
-            lines.append(code.rstrip("\n"))
-    price = (
-        ("A failure raises RuntimeError" + f", not {error}" * (error != "RuntimeError"))
+        lines += [spot.source.statement_code(each).rstrip("\n") for each in passed]
+    changes = (
+        ("a failure raises RuntimeError" + f", not {error}" * (error != "RuntimeError"))
         + ", and its message loses its values" * has_values
         + ", and nothing is logged first" * logs
-        + ". On a GPU it is reported late, and ends the process's use of CUDA."
+        + ". Under Inductor it can abort the process, and on a GPU it ends the CUDA context"
     )
-    return spot.rewrite(spot.source.replace_statements([check], "\n".join(lines) + "\n"), price)
+    edit = spot.source.replace_statements([check], "\n".join(lines) + "\n")
+    return spot.rewrite(edit, "", changes=changes).touching(check, condition.operands)
 
 
 def _raised_by(arm: list[ast.stmt]) -> tuple[str, ast.expr | None] | None:
@@ -73,8 +73,11 @@ def _raised_by(arm: list[ast.stmt]) -> tuple[str, ast.expr | None] | None:
 
 
 def _assigns_a_name(node: ast.stmt) -> bool:
+    """With no call of the program's own, which might save the bad batch."""
     targets = [node.target] if isinstance(node, ast.AnnAssign) else getattr(node, "targets", [node])
-    return all(isinstance(each, ast.Name) for each in targets)
+    calls = (callee(each) for each in ast.walk(node) if isinstance(each, ast.Call))
+    is_plain = all(name.rpartition(".")[2] in READING for name in calls)
+    return is_plain and all(isinstance(each, ast.Name) for each in targets)
 
 
 def _constant_text(message: ast.expr | None, spot: Spot) -> tuple[str, bool]:

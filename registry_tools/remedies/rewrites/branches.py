@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from registry_tools.catalogue.shapes import callee, header_nodes, is_logging
+from registry_tools.catalogue.shapes import callee, ends_in_error, header_nodes, is_logging
+from registry_tools.remedies.model import Edit
 from registry_tools.remedies.rewrites.conditions import Condition, condition_of, is_tensor
-from registry_tools.remedies.rewrites.spot import Spot, UnsafeError, is_in_place
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot, is_in_place
 
-_RANDOM = re.compile(r"rand|dropout|bernoulli|multinomial|normal$|sample|shuffle|choice")
+RANDOM = re.compile(r"rand|dropout|bernoulli|multinomial|normal$|sample|shuffle|choice")
 _CHANGING = {
     "append",
     "extend",
@@ -43,10 +45,14 @@ class Branch:
     taken: list[ast.expr]
     other: list[ast.expr]
 
-    def statements(self, value: str, before: Sequence[str] = ()) -> list[str]:
+    def rewrite(self, edit: Edit | None, price: str) -> Rewrite:
+        tested = self.replaced if isinstance(self.replaced, ast.IfExp) else self.replaced[0]
+        return self.spot.rewrite(edit, price).touching(tested, self.condition.operands)
+
+    def statements(self, value: str) -> list[str]:
         """The lines that assign or return the value, under the plain part of the test."""
         opening = f"{', '.join(self.targets)} = " if self.targets else "return "
-        lines = [*before, *(opening + value).split("\n")]
+        lines = (opening + value).split("\n")
         static = self.condition.static
         return [f"if {static}:", *("    " + line for line in lines)] if static else lines
 
@@ -74,7 +80,7 @@ def branch_at(spot: Spot) -> Branch | None:
         )
     elif (
         isinstance(node, ast.If)
-        and not isinstance(node.body[-1], ast.Raise)
+        and not any(map(ends_in_error, (node.body, node.orelse)))
         and not all(map(is_logging, node.body + node.orelse))
     ):
         found = _of_statement(node, spot)
@@ -129,10 +135,10 @@ def _of_statement(node: ast.If, spot: Spot) -> Branch:
         if spot.source.tree.is_in_loop(node)
         else set()
     )
-    used |= {name for name in taken | other if _is_bound(name, node, spot)}
+    used |= {name for name in taken | other if is_bound(name, node, spot)}
     names = [name for name in taken | other if name in used]
     for name in names:
-        if not (name in taken.keys() & other.keys() or _is_bound(name, node, spot)):
+        if not (name in taken.keys() & other.keys() or is_bound(name, node, spot)):
             raise UnsafeError(f"only one arm gives `{name}` a value")
     if not names:
         raise UnsafeError("its arms compute nothing that is used")
@@ -140,7 +146,7 @@ def _of_statement(node: ast.If, spot: Spot) -> Branch:
     return Branch(spot, node.test, condition, statements, names, *arms)
 
 
-def _is_bound(name: str, node: ast.stmt, spot: Spot) -> bool:
+def is_bound(name: str, node: ast.stmt, spot: Spot) -> bool:
     if any(each.arg == name for each in ast.walk(spot.function.args) if isinstance(each, ast.arg)):
         return True
     tree = spot.source.tree
@@ -148,11 +154,27 @@ def _is_bound(name: str, node: ast.stmt, spot: Spot) -> bool:
         if outer is spot.function or not isinstance(outer, ast.stmt):
             break
         block = tree.block_of(outer)
-        earlier = [
-            x for x in block[: block.index(outer)] if isinstance(x, ast.Assign | ast.AnnAssign)
-        ]
-        for each in (x for statement in (*earlier, outer) for x in header_nodes(statement)):
-            if isinstance(each, ast.Name) and each.id == name and isinstance(each.ctx, ast.Store):
+        if _binds(block[: block.index(outer)], name) or _stores(outer, name):
+            return True
+    return False
+
+
+def _stores(statement: ast.stmt, name: str) -> bool:
+    names = (each for each in header_nodes(statement) if isinstance(each, ast.Name))
+    return any(each.id == name and isinstance(each.ctx, ast.Store) for each in names)
+
+
+def _binds(block: Sequence[ast.stmt], name: str) -> bool:
+    """Whether every way that leads past these statements gives the name a value."""
+    for statement in block:
+        match statement:
+            case ast.Assign() | ast.AnnAssign(value=ast.expr()) if _stores(statement, name):
+                return True
+            case ast.If(_, one, other) if _binds(one, name) and _binds(other, name):
+                return True
+            case ast.With(_, body) if _binds(body, name) or _stores(statement, name):
+                return True
+            case ast.Raise() | ast.Return() | ast.Continue():
                 return True
     return False
 
@@ -231,7 +253,7 @@ def _require_pure(value: ast.expr) -> None:
         name = callee(node).rpartition(".")[2]
         if has_side_effect(node):
             raise UnsafeError("an arm has a side effect")
-        if _RANDOM.search(name):
+        if RANDOM.search(name):
             raise UnsafeError("an arm draws random numbers, which would shift all later ones")
         if isinstance(node, ast.Lambda | ast.comprehension):
             raise UnsafeError("an arm is more than a computation on tensors")

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from registry_tools.catalogue.places import origin_of
 from registry_tools.catalogue.shapes import callee
-from registry_tools.remedies.rewrites.spot import Spot, UnsafeError
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Spot
 from registry_tools.syntax import UNPARSABLE, parse_quietly
 
 _NO_ERRORS = {"StopIteration", "SystemExit", "KeyboardInterrupt", "GeneratorExit"}
@@ -61,7 +62,7 @@ def _own_callers(spot: Spot) -> str:
 def _caught(text: str) -> frozenset[str]:
     """The errors that are caught around code that may call a model."""
     try:
-        root = parse_quietly(text.removeprefix("\ufeff"))
+        root = parse_quietly(text)
     except UNPARSABLE:
         return frozenset({"BaseException"})
     kinds: list[ast.AST] = []

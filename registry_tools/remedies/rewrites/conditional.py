@@ -13,17 +13,14 @@ the gradients of the tensors that an arm takes from around it.
 """
 
 import ast
-import textwrap
 
 from registry_tools.catalogue.shapes import callee
 from registry_tools.remedies.rewrites.branches import branch_at
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, call_code
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot, call_code, indented
 
 _VIEWS = {"view", "reshape", "t", "transpose", "squeeze", "unsqueeze", "detach", "contiguous", "to"}
-_PRICE = (
-    "The condition is still read back from a GPU, and the backward pass computes the arm again. A "
-    "tensor that only the other arm uses gets a gradient of zeros, where it got none."
-)
+_PRICE = "A GPU still waits for the test, and the backward pass computes the arm again."
 
 
 def rewrite(spot: Spot) -> Rewrite | None:
@@ -48,10 +45,9 @@ def rewrite(spot: Spot) -> Rewrite | None:
     value = call_code("torch.cond", branch.condition.tensor, arm(branch.taken), arm(branch.other))
     if isinstance(branch.replaced, ast.IfExp):
         either = f"({value} if {compiling} else ({source.code(branch.replaced)}))"
-        return spot.rewrite(source.replace_expression(branch.replaced, either), _PRICE)
-    kept = [source.statement_code(each) for each in branch.replaced]
-    if None in kept:
-        return spot.rewrite(None, _PRICE)
-    new, old = "\n".join(branch.statements(value)), "".join(filter(None, kept))
-    code = f"if {compiling}:\n{textwrap.indent(new, '    ')}\nelse:\n{textwrap.indent(old, '    ')}"
-    return spot.rewrite(source.replace_statements(branch.replaced, code), _PRICE)
+        edit = source.replace_expression(branch.replaced, either)
+    else:
+        new = indented("\n".join(branch.statements(value)))
+        old = indented("".join(map(source.statement_code, branch.replaced)))
+        edit = source.replace_statements(branch.replaced, f"if {compiling}:\n{new}\nelse:\n{old}")
+    return branch.rewrite(edit, _PRICE)._replace(may_slow=True)

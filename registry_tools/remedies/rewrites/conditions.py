@@ -1,10 +1,14 @@
 """A test of Python's, as a boolean tensor."""
 
 import ast
+from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 from registry_tools.catalogue.shapes import callee
-from registry_tools.remedies.rewrites.spot import Spot, UnsafeError, is_in_place
+from registry_tools.remedies.operands import operands_of
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Spot, is_in_place
 
 _BOOLEAN = {
     "any",
@@ -61,6 +65,8 @@ class Condition(NamedTuple):
     static: str | None
     tensor: str
     negated: str
+    operands: list[tuple[ast.expr, ast.expr]]
+    """Each as it was, and as it is now."""
 
 
 def is_tensor(node: ast.expr, spot: Spot, steps: int = _MAX_STEPS) -> bool:
@@ -93,27 +99,38 @@ def is_about_sizes(node: ast.expr) -> bool:
     return False
 
 
+def plain_and_rest(test: ast.expr, spot: Spot) -> tuple[ast.expr | None, ast.expr]:
+    """`a and b and c` as `a` and `b and c`, where `a` shows no sign of a tensor and `b` does."""
+    parts = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+    first = next((n for n, each in enumerate(parts) if is_tensor(each, spot)), len(parts) - 1)
+    plain, rest = (
+        each[0] if len(each) == 1 else ast.BoolOp(ast.And(), each)
+        for each in (parts[:first], parts[first:])
+    )
+    return plain if first else None, rest
+
+
 def condition_of(test: ast.expr, spot: Spot) -> Condition:
     for node in ast.walk(test):
         if isinstance(node, ast.NamedExpr) or is_in_place(callee(node).rpartition(".")[2]):
             raise UnsafeError("its test has a side effect")
-    static: list[ast.expr] = []
-    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
-        parts = list(test.values)
-        while len(parts) > 1 and not is_tensor(parts[0], spot):
-            static.append(parts.pop(0))
-        while (
-            len(parts) > 1
-            and isinstance(parts[-1], ast.Name | ast.Attribute)
-            and not is_tensor(parts[-1], spot)
-        ):
-            static.append(parts.pop())
-        test = parts[0] if len(parts) == 1 else ast.BoolOp(ast.And(), parts)
-    tensor = _boolean(test)
+    plain, rest = plain_and_rest(test, spot)
+    old = operands_of(rest)
+    for earlier, later in pairwise(old):
+        # `&` and `|` evaluate both sides, and the first may be there to protect the second.
+        looks_up = any(
+            isinstance(x, ast.Subscript) and is_indexed_by_data(x) for x in ast.walk(later)
+        )
+        if looks_up or not is_tensor(earlier, spot):
+            raise UnsafeError("the later part of its test may be valid only after the first")
+    new = {each: _boolean(each, is_tensor(each, spot)) for each in old}
+    tensor = _joined(rest, new)
     is_negation = isinstance(tensor, ast.UnaryOp) and isinstance(tensor.op, ast.Invert)
     negated = tensor.operand if isinstance(tensor, ast.UnaryOp) and is_negation else _not(tensor)
-    guard = ast.unparse(ast.BoolOp(ast.And(), static)) if static else None
-    return Condition(guard, ast.unparse(tensor), ast.unparse(negated))
+    operands = [*new.items(), *((each, each) for each in (operands_of(plain) if plain else ()))]
+    return Condition(
+        ast.unparse(plain) if plain else None, ast.unparse(tensor), ast.unparse(negated), operands
+    )
 
 
 def _not(node: ast.expr) -> ast.expr:
@@ -124,36 +141,37 @@ def _method(owner: ast.expr, name: str) -> ast.expr:
     return ast.Call(ast.Attribute(owner, name), [], [])
 
 
-def _boolean(node: ast.expr) -> ast.expr:
+def _joined(test: ast.expr, operands: dict[ast.expr, ast.expr]) -> ast.expr:
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            return _not(_joined(operand, operands))
+        case ast.BoolOp(word, parts):
+            sign = ast.BitAnd() if isinstance(word, ast.And) else ast.BitOr()
+            joined = (_joined(each, operands) for each in parts)
+            return reduce(lambda left, right: ast.BinOp(left, sign, right), joined)
+    return operands.get(test) or _boolean(test, shows_tensor=False)
+
+
+def _boolean(node: ast.expr, shows_tensor: bool) -> ast.expr:
+    """What may be a plain value is made a tensor, since `~True` is -2."""
+
+    def as_tensor(value: ast.expr) -> ast.expr:
+        return (
+            value
+            if shows_tensor
+            else ast.Call(ast.Attribute(ast.Name("torch"), "as_tensor"), [value], [])
+        )
+
     node = _without_items(node)
     match node:
-        case ast.UnaryOp(ast.Not(), operand):
-            return _not(_boolean(operand))
-        case ast.BoolOp(operator, [first, *rest]):
-            if any(
-                isinstance(x, ast.Subscript) and is_indexed_by_data(x)
-                for each in rest
-                for x in ast.walk(each)
-            ):
-                raise UnsafeError("the later part of its test may be valid only after the first")
-            joined = _boolean(first)
-            for each in rest:
-                joined = ast.BinOp(
-                    joined,
-                    ast.BitAnd() if isinstance(operator, ast.And) else ast.BitOr(),
-                    _boolean(each),
-                )
-            return joined
         case ast.Compare(left, [operator, *operators], [middle, *others]) if operators:
-            halves: list[ast.expr] = [
-                ast.Compare(left, [operator], [middle]),
-                ast.Compare(middle, operators, others),
-            ]
-            return _boolean(ast.BoolOp(ast.And(), halves))
+            first = _boolean(ast.Compare(left, [operator], [middle]), shows_tensor)
+            rest = _boolean(ast.Compare(middle, operators, others), shows_tensor)
+            return ast.BinOp(first, ast.BitAnd(), rest)
         case ast.Compare(_, [ast.In() | ast.NotIn() | ast.Is() | ast.IsNot()]):
             raise UnsafeError("its test is not one that tensors can compute")
         case ast.Compare():
-            return node
+            return as_tensor(node)
         case ast.Call(_, arguments, keywords) if callee(node) == "torch.allclose":
             return _method(
                 ast.Call(ast.Attribute(ast.Name("torch"), "isclose"), arguments, keywords), "all"
@@ -164,7 +182,7 @@ def _boolean(node: ast.expr) -> ast.expr:
             raise UnsafeError("`torch.equal` also compares shapes, which `==` would broadcast")
         case ast.Call(ast.Attribute(_, name)) if name in _BOOLEAN:
             return node
-    return _method(node, "bool")
+    return _method(as_tensor(node), "bool")
 
 
 def is_indexed_by_data(node: ast.Subscript) -> bool:

@@ -14,7 +14,8 @@ import re
 from registry_tools.catalogue.places import portable_path
 from registry_tools.catalogue.shapes import callee, header_nodes
 from registry_tools.remedies.rewrites.catching import require_outside_try, require_uncaught
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot
 
 _NAME = "linear_sum_assignment"
 _PRICE = (

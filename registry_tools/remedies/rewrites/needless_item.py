@@ -12,9 +12,10 @@ used as a size has to stay a number.
 import ast
 
 from registry_tools.catalogue.shapes import callee, header_nodes
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot
 
-_PRICE = "It is computed in the tensor's precision, and a division by zero no longer raises."
+_PRICE = "It is computed in the tensor's precision."
 _TAKE_TENSORS = ("clamp", "clip", "clamp_min", "clamp_max", "mul", "div", "add", "sub")
 _OF_OBJECTS = (ast.Is, ast.IsNot, ast.In, ast.NotIn)
 
@@ -37,11 +38,9 @@ def rewrite(spot: Spot) -> Rewrite | None:
                     if not isinstance(tensor, ast.Name | ast.Call | ast.Attribute | ast.Subscript)
                     else code
                 )
-                if callee(tensor).endswith((".any", ".all")):  # a flag has no gradient
-                    return spot.rewrite(spot.source.replace_expression(node, code), "None.")
-                return spot.rewrite(
-                    spot.source.replace_expression(node, f"{code}.detach()"), _PRICE
-                )
+                is_flag = callee(tensor).endswith((".any", ".all"))  # which has no gradient
+                edit = spot.source.replace_expression(node, code if is_flag else f"{code}.detach()")
+                return spot.rewrite(edit, _PRICE * (not is_flag))._replace(may_move_break=True)
     return None
 
 
@@ -73,6 +72,9 @@ def _require_arithmetic(value: ast.AST, spot: Spot, followed: set[str]) -> None:
             other = right if left is value else left
             if isinstance(other, ast.List | ast.Tuple):
                 raise UnsafeError("the number is the length of a list")
+            is_divisor = right is value and isinstance(getattr(user, "op", None), ast.Div)
+            if is_divisor and isinstance(other, ast.Constant):
+                raise UnsafeError("a division by zero would no longer raise")
             if isinstance(other, ast.Constant):
                 _require_arithmetic(user, spot, followed)
         case ast.UnaryOp(ast.USub()):

@@ -17,7 +17,8 @@ import re
 from registry_tools.catalogue.shapes import callee
 from registry_tools.remedies.rewrites.branches import branch_at
 from registry_tools.remedies.rewrites.conditions import is_about_sizes, is_indexed_by_data
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError, call_code
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot, call_code
 
 # Their gradient does not depend on the size of their input, so it stays finite on a NaN too.
 _LINEAR = set(
@@ -30,10 +31,7 @@ _BOUNDED = set(
     minimum matmul""".split()  # noqa: SIM905
 )
 _HUGE = 1e4
-_PRICE = (
-    "Both arms are computed at every call. A tensor that only the other arm uses gets a gradient "
-    "of zeros, where it got none."
-)
+_PRICE = "Both arms are computed at every call."
 
 
 def rewrite(spot: Spot) -> Rewrite | None:
@@ -49,15 +47,13 @@ def rewrite(spot: Spot) -> Rewrite | None:
                 f"`{ast.unparse(node)}` may fail, or give a NaN gradient, where it is not taken"
             )
 
-    source, test, before = spot.source, branch.condition.tensor, []
-    if len(branch.taken) > 1:
-        before, test = [f"{(name := spot.fresh_name('taken'))} = {test}"], name
+    source, test = spot.source, branch.condition.tensor
     pairs = zip(map(source.code, branch.taken), map(source.code, branch.other), strict=True)
     value = ", ".join(call_code("torch.where", test, *pair) for pair in pairs)
     if isinstance(branch.replaced, ast.IfExp):
-        return spot.rewrite(source.replace_expression(branch.replaced, value), _PRICE)
-    code = "\n".join(branch.statements(value, before)) + "\n"
-    return spot.rewrite(source.replace_statements(branch.replaced, code), _PRICE)
+        return branch.rewrite(source.replace_expression(branch.replaced, value), _PRICE)
+    code = "\n".join(branch.statements(value)) + "\n"
+    return branch.rewrite(source.replace_statements(branch.replaced, code), _PRICE)
 
 
 def _looks_for_nan(node: ast.AST) -> bool:

@@ -1,7 +1,6 @@
 """A file to be rewritten. It is read as `ast`, and changed with LibCST, which keeps its layout."""
 
 import ast
-import textwrap
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
@@ -15,8 +14,13 @@ from registry_tools.catalogue.shapes import Tree
 from registry_tools.patches import split_lines
 from registry_tools.remedies.model import Edit
 
-_MARK = "\ufeff"
+LAYOUT = "its layout, such as a shared line, cannot be kept"
+
 _Span = tuple[int, int, int, int]
+
+
+class UnsafeError(Exception):
+    """The rewrite is meant for such a line, but would be wrong on this one. It says why."""
 
 
 def _alike(first: list[str], second: list[str]) -> int:
@@ -27,8 +31,8 @@ def _alike(first: list[str], second: list[str]) -> int:
 class Source:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.text = path, text
-        self.tree = Tree(text.removeprefix(_MARK))
-        self._lines = split_lines(text.removeprefix(_MARK))
+        self.tree = Tree(text)
+        self._lines = split_lines(text)
 
     @cached_property
     def _module(self) -> cst.Module:
@@ -64,12 +68,28 @@ class Source:
             return written.decode()
         return ast.unparse(node)
 
-    def statement_code(self, node: ast.stmt) -> str | None:
-        """Without indentation. None for one that shares its line. An `elif` is given as an `if`."""
+    def whole(self, node: ast.stmt) -> cst.BaseStatement:
+        """A statement that has its lines to itself. An `elif` is given as an `if`."""
         twin = self._twin(node)
         if twin is None:
-            return None
-        return self._module.code_for_node(twin.with_changes(leading_lines=())).replace("\r\n", "\n")
+            raise UnsafeError(LAYOUT)
+        assert isinstance(twin, cst.BaseStatement)
+        return twin.with_changes(leading_lines=())
+
+    def code_of(self, node: cst.CSTNode) -> str:
+        return self._module.code_for_node(node)
+
+    def statement_code(self, node: ast.stmt) -> str:
+        """Without indentation."""
+        return self.code_of(self.whole(node))
+
+    @property
+    def first_definition(self) -> ast.stmt:
+        """The first statement of the module that holds a function."""
+        holding = (
+            x for x in self.tree.root.body for y in ast.walk(x) if isinstance(y, ast.FunctionDef)
+        )
+        return next(holding)
 
     def is_elif(self, node: ast.stmt) -> bool:
         return self._lines[node.lineno - 1].lstrip().startswith("elif")
@@ -128,9 +148,7 @@ class Source:
             def on_leave(self, original_node, updated_node):  # type: ignore[no-untyped-def]
                 return replacements.get(original_node, updated_node)
 
-        return self.changed_to(
-            _MARK * self.text.startswith(_MARK) + self._module.visit(Replace()).code
-        )
+        return self.changed_to(self._module.visit(Replace()).code)
 
     def changed_to(self, text: str) -> Edit:
         old, new = split_lines(self.text), split_lines(text)
@@ -147,7 +165,6 @@ class Source:
             and "coding" not in self._lines[line - 1]
         ):
             line -= 1
-        code = textwrap.dedent(code).replace("\n", self._module.default_newline)
         return Edit(self.path, line, line, tuple(split_lines(code)))
 
     def importing_torch(self, above: ast.stmt) -> tuple[Edit, ...]:
@@ -158,12 +175,13 @@ class Source:
             for each in earlier
             for node in ast.walk(each)
             if isinstance(node, ast.Import) and not isinstance(each, ast.FunctionDef | ast.ClassDef)
+            if "TYPE_CHECKING" not in ast.unparse(getattr(each, "test", node))
             for alias in node.names
         )
         if any((alias.asname or alias.name.partition(".")[0]) == "torch" for alias in aliases):
             return ()
         imports = [each for each in earlier if isinstance(each, ast.Import | ast.ImportFrom)]
         if not imports:
-            return (self.insert_above(above, "import torch\n\n\n"),)
+            return (self.insert_above(above, "import torch\n\n\n")._replace(rank=0),)
         line = imports[-1].end_lineno or 0
-        return (Edit(self.path, line, line, ("import torch" + self._module.default_newline,)),)
+        return (Edit(self.path, line, line, ("import torch\n",), rank=0),)

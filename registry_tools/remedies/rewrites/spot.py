@@ -2,25 +2,34 @@
 
 import ast
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from registry_tools.remedies.model import Edit
-from registry_tools.remedies.rewrites.source import Source
+from registry_tools.remedies.rewrites.source import LAYOUT, Source, UnsafeError
 
 _WIDTH = 84
-
-
-class UnsafeError(Exception):
-    """The rewrite is meant for such a line, but would be wrong on this one. It says why."""
 
 
 class Rewrite(NamedTuple):
     edits: tuple[Edit, ...]
     """The first is at the line itself."""
     price: str
-    silences: bool = False
+    changes: str = ""
+    """What the program would do otherwise. A rewrite that names anything here is unsafe."""
+    tested: ast.stmt | ast.expr | None = None
+    """What holds the tests that it touches."""
+    operands: frozenset[tuple[str, str]] = frozenset()
+    may_move_break: bool = False
+    may_slow: bool = False
+
+    def touching(
+        self, tested: ast.stmt | ast.expr, operands: Iterable[tuple[ast.expr, ast.expr]]
+    ) -> "Rewrite":
+        """Each operand is given as it was and as it has become, so that a drill can force both."""
+        codes = frozenset((ast.unparse(old), ast.unparse(new)) for old, new in operands)
+        return self._replace(tested=tested, operands=codes)
 
 
 @dataclass
@@ -37,6 +46,8 @@ class Spot:
     """The text of the program's other files that lead here."""
     stack: Sequence[str] = ()
     """The functions of its own file that were running."""
+    context: str = ""
+    """What torch's message says of the break for a developer."""
 
     @property
     def top(self) -> ast.stmt:
@@ -45,14 +56,12 @@ class Spot:
             each for each in self.source.tree.around(self.statement) if isinstance(each, ast.stmt)
         ][-1]
 
-    def rewrite(
-        self, edit: Edit | None, price: str, *more: Edit, silences: bool = False
-    ) -> Rewrite:
+    def rewrite(self, edit: Edit | None, price: str, *more: Edit, changes: str = "") -> Rewrite:
         if edit is None:
-            raise UnsafeError("its layout, such as a shared line, cannot be kept")
+            raise UnsafeError(LAYOUT)
         is_new = any("torch." in line for each in (edit, *more) for line in each.new)
-        imports = self.source.importing_torch(self.top) if is_new else ()
-        return Rewrite((edit, *imports, *more), price, silences)
+        imports = self.source.importing_torch(self.source.first_definition) if is_new else ()
+        return Rewrite((edit, *imports, *more), price, changes)
 
     def later_nodes(self, after: ast.stmt) -> Iterator[ast.AST]:
         """All in the function that may run after the statement. In a loop, so may earlier lines."""
@@ -94,7 +103,13 @@ def is_in_place(method: str) -> bool:
 
 
 def skipped_while_compiling(code: str) -> str:
-    return f"if not torch.compiler.is_compiling():\n{textwrap.indent(code, '    ')}"
+    return "if not torch.compiler.is_compiling():\n" + indented(code)
+
+
+def indented(code: str) -> str:
+    if '"""' in code or "'''" in code or "\\\n" in code:
+        raise UnsafeError("indenting its text could change it")
+    return textwrap.indent(code, "    ")
 
 
 def call_code(function: str, *arguments: str) -> str:

@@ -4,23 +4,22 @@
         print("NaN")          ->     x = torch.where(x.isnan().any(), x.nan_to_num(), x)
         x = x.nan_to_num()
 
-It is safe where each part's rewrite is, and the messages come first in their arm, so that they
+It applies where each part's rewrite does, and the messages come first in their arm, so that they
 show the values from before the branch. If one part is declined, so is the whole.
 """
 
 import ast
-import textwrap
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 
-from registry_tools.catalogue.shapes import is_logging
+from registry_tools.catalogue.shapes import ends_in_error, is_logging
 from registry_tools.patches import split_lines
 from registry_tools.remedies.model import Edit
-from registry_tools.remedies.rewrites import defer_logging, select
+from registry_tools.remedies.rewrites import in_graph, select
 from registry_tools.remedies.rewrites.conditions import is_tensor
-from registry_tools.remedies.rewrites.source import Source
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, UnsafeError
+from registry_tools.remedies.rewrites.source import Source, UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot, indented
 
 Rewriter = Callable[[Spot], Rewrite | None]
 
@@ -32,7 +31,7 @@ class _Draft:
         self._spot = spot
         self._lines = split_lines(spot.source.text)
         self._above: dict[Edit, None] = {}
-        self._prices: dict[str, None] = {}
+        self._parts: list[Rewrite] = []
 
     def at(self, line: int) -> Spot:
         source = Source(self._spot.source.path, "".join(self._lines))
@@ -49,11 +48,17 @@ class _Draft:
         own, *above = found.edits
         self._lines[own.start : own.end] = own.new
         self._above |= dict.fromkeys(above)  # held back, so that no line of the statement moves
-        self._prices[found.price] = None
+        self._parts.append(found)
 
     def whole(self) -> Rewrite:
         edit = self._spot.source.changed_to("".join(self._lines))
-        return Rewrite((edit, *self._above), " ".join(filter(None, self._prices)))
+        return Rewrite(
+            (edit, *self._above),
+            " ".join(dict.fromkeys(each.price for each in self._parts if each.price)),
+            tested=self._spot.statement,
+            operands=frozenset().union(*(each.operands for each in self._parts)),
+            may_slow=any(each.may_slow for each in self._parts),
+        )
 
 
 def in_steps(rewrite: Rewriter) -> Rewriter:
@@ -61,7 +66,7 @@ def in_steps(rewrite: Rewriter) -> Rewriter:
         branch = spot.statement
         if not (spot.needs_value and isinstance(branch, ast.If)) or is_logging(branch):
             return rewrite(spot)
-        if isinstance(branch.body[-1], ast.Raise):
+        if ends_in_error(branch.body):
             return rewrite(spot)
         if is_logging(branch.body[0]):
             return _without_messages(branch, spot, rewrite_parts)
@@ -78,17 +83,16 @@ def in_steps(rewrite: Rewriter) -> Rewriter:
 
 def _without_messages(branch: ast.If, spot: Spot, rewrite: Rewriter) -> Rewrite:
     messages = list(takewhile(is_logging, branch.body))
-    codes = [spot.source.statement_code(each) for each in messages]
     if len(messages) == len(branch.body):
         raise UnsafeError("one arm only logs")
-    if None in codes or spot.source.is_elif(branch):
+    if spot.source.is_elif(branch):
         return spot.rewrite(None, "")
-    body = textwrap.indent("".join(filter(None, codes)), "    ")
+    body = indented("".join(map(spot.source.statement_code, messages)))
     logging = f"if {spot.source.code(branch.test)}:\n{body}"
     draft = _Draft(spot)
     draft.apply(Rewrite((spot.source.move_above(messages, branch, logging),), ""))
     first = draft.at(branch.lineno)
     block = first.source.tree.block_of(first.statement)
     draft.apply(rewrite(draft.at(block[block.index(first.statement) + 1].lineno)))
-    draft.apply(defer_logging.rewrite(draft.at(branch.lineno)))
+    draft.apply(in_graph.rewrite(draft.at(branch.lineno)))
     return draft.whole()

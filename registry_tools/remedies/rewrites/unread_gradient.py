@@ -5,26 +5,26 @@
                                               hidden.requires_grad = True
 
 Models do this for reentrant checkpointing, which needs an input with a gradient. In a graph it
-needs none. It is safe where the tensor is the function's own, and neither it nor its gradient is
-handed on. Turning the gradient off is skipped for a new tensor, which has none.
+needs none. It applies where the tensor is the function's own, and neither it nor its gradient is
+handed on, and is unsafe even so. Not turning off the gradient of a new tensor changes nothing.
 """
 
 import ast
 import re
 
 from registry_tools.catalogue.shapes import callee
+from registry_tools.remedies.rewrites.source import UnsafeError
 from registry_tools.remedies.rewrites.spot import (
     Rewrite,
     Spot,
-    UnsafeError,
     skipped_while_compiling,
 )
 
 _NEW = re.compile(r"torch\.(zeros|ones|full|empty|eye|arange|linspace|tensor|randn?)(_like)?")
 _READS_GRADIENTS = re.compile(r"grad|backward|register_hook|retain_grad|jacobian|hessian|[vj]+p")
-_PRICE = (
-    "No gradient is computed for that tensor. If a checkpoint with `use_reentrant=True` that takes "
-    "it ever runs outside the graph, its layers get no gradient either."
+_CHANGES = (
+    "that tensor gets no gradient. If a checkpoint with `use_reentrant=True` that takes it ever "
+    "runs outside the graph, its layers get none either"
 )
 
 
@@ -46,10 +46,9 @@ def rewrite(spot: Spot) -> Rewrite | None:
         _require_unread(name, made[-1], spot)
     elif not all(_NEW.fullmatch(callee(x)) and "requires_grad" not in ast.unparse(x) for x in made):
         raise UnsafeError(f"`{name}` may have a gradient to turn off")
-    if (code := spot.source.statement_code(spot.statement)) is None:
-        return spot.rewrite(None, "")
-    edit = spot.source.replace_statements([spot.statement], skipped_while_compiling(code))
-    return spot.rewrite(edit, _PRICE if wanted else "None.")
+    code = skipped_while_compiling(spot.source.statement_code(spot.statement))
+    edit = spot.source.replace_statements([spot.statement], code)
+    return spot.rewrite(edit, "", changes=_CHANGES * wanted)
 
 
 def _require_unread(name: str, made: ast.expr, spot: Spot) -> None:

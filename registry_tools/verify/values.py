@@ -1,4 +1,4 @@
-"""Whether two runs computed the same."""
+"""Whether two runs computed the same values."""
 
 import math
 import re
@@ -19,34 +19,49 @@ _ROOT = re.compile(r"global \w+")
 
 
 class ValueKey(NamedTuple):
-    process: int
     part: Literal["result", "gradient", "state"]
-    when: str
     path: str
+    when: str = ""
+    process: int = 0
 
     def __str__(self) -> str:
-        return f"{'the gradient of ' * (self.part == 'gradient')}{self.path} at {self.when}"
+        owner = "the gradient of " * (self.part == "gradient")
+        return owner + self.path + f" at {self.when}" * bool(self.when)
 
 
 class Summary(NamedTuple):
+    """What `inprocess.values` keeps of a value."""
+
     kind: str
     dtype: str | None = None
     text: str | None = None
     numbers: Sequence[float] = ()
 
 
-Results = dict[ValueKey, Summary]
+Values = dict[ValueKey, Summary]
 
 
-def differences(expected: Results, actual: Results) -> Iterator[tuple[ValueKey, str]]:
+class OtherValue(NamedTuple):
+    key: ValueKey
+    words: str
+    is_idle_gradient: bool = False
+    """Zeros for none, or the reverse. An optimizer skips a weight only if it has none."""
+
+
+def other_values(expected: Values, actual: Values) -> Iterator[OtherValue]:
     globals_of = [{None, *map(_global, each)} for each in (expected, actual)]
     for key in expected | actual:
         was, now = expected.get(key), actual.get(key)
         if was and now:
             if found := _difference(was, now):
-                yield key, f"{key} {found}"
-        elif _global(key) in globals_of[0] & globals_of[1] and not _is_no_gradient(key, was or now):
-            yield key, f"{key} is {'missing' if was else 'new'}"
+                yield OtherValue(key, f"{key} {found}")
+        elif _global(key) not in globals_of[0] & globals_of[1]:
+            continue
+        elif _is_zero_gradient(key, was or now):
+            words = "is none, not zeros" if was else "is zeros, where there was none"
+            yield OtherValue(key, f"{key} {words}", is_idle_gradient=True)
+        else:
+            yield OtherValue(key, f"{key} is {'missing' if was else 'new'}")
 
 
 def _global(key: ValueKey) -> str | None:
@@ -55,12 +70,14 @@ def _global(key: ValueKey) -> str | None:
     return found and found[0]
 
 
-def _is_no_gradient(key: ValueKey, value: Summary | None) -> bool:
+def _is_zero_gradient(key: ValueKey, value: Summary | None) -> bool:
     is_gradient = key.part == "gradient" or key.path.endswith(".grad")
     return is_gradient and value is not None and not any(value.numbers)
 
 
 def _difference(was: Summary, now: Summary) -> str | None:
+    if was == now:
+        return None
     if was.kind != now.kind:
         return f"is of the kind {now.kind}, not {was.kind}"
     if was.text != now.text:

@@ -1,0 +1,164 @@
+"""A drill: makes a compiled call again and again, on other data and with its tests forced.
+
+Each such call is a scenario. It starts from the state that the real call had, and all that it does
+is written down, so that `verify.behaviour` can set two versions of a program side by side.
+"""
+
+from __future__ import annotations
+
+import dis
+import signal
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+
+from . import effects, operands
+from .saved_state import SavedState, modes
+from .values import leaves, summary
+from .variations import AS_GIVEN, Arguments, Variation
+
+_MOST_NUMBERS = 64
+_LEAST_SECONDS = 20
+_SLOWDOWN = 10
+_RAISE = dis.opmap["RAISE_VARARGS"]
+
+Write = Callable[..., None]
+
+
+class _TooSlow(BaseException):
+    """A loop may never end on a NaN."""
+
+
+@contextmanager
+def _limited(seconds: float | None) -> Iterator[None]:
+    is_main = threading.current_thread() is threading.main_thread()
+    if not (seconds and is_main and hasattr(signal, "setitimer")):
+        yield
+        return
+
+    def give_up(*_: object) -> None:
+        raise _TooSlow
+
+    before = signal.signal(signal.SIGALRM, give_up)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+
+
+def _origin(error: BaseException) -> dict[str, Any]:
+    """Its frames, and whether a `raise` gave it, as opposed to an operator."""
+    frames, step = [], error.__traceback__
+    while step:
+        frames.append((step.tb_frame.f_code.co_filename, step.tb_lineno))
+        is_raised = step.tb_frame.f_code.co_code[step.tb_lasti] == _RAISE
+        step = step.tb_next
+    return {"frames": frames, "is_raised": is_raised}
+
+
+def _gradients(results: Mapping[str, Any], inputs: Mapping[str, Any]) -> dict[str, Any]:
+    """Of a weighted sum of all results. Equal weights would hide a softmax's gradient."""
+
+    def wanted(found: Mapping[str, Any]) -> dict[str, Any]:
+        return {k: x for k, x in found.items() if isinstance(x, torch.Tensor) and x.requires_grad}
+
+    outputs, sources = wanted(results).values(), wanted(inputs)
+    if not (outputs and sources):
+        return {}
+    weights = [torch.linspace(1, 2, x.numel()).to(x).view(x.shape) for x in outputs]
+    try:
+        found = torch.autograd.grad([*outputs], [*sources.values()], weights, allow_unused=True)
+    except RuntimeError as error:  # as when the call has made its own backward pass
+        return {"the results": f"fails with {type(error).__name__}"}
+    return {path: x for path, x in zip(sources, found, strict=True) if x is not None}
+
+
+def _shared(results: Mapping[str, Any], inputs: Mapping[str, Any]) -> list[str]:
+    def storages(found: Mapping[str, Any]) -> dict[str, int]:
+        tensors = (
+            (k, x) for k, x in found.items() if type(x) in (torch.Tensor, torch.nn.Parameter)
+        )
+        dense = ((k, x) for k, x in tensors if x.layout == torch.strided and not x.is_nested)
+        return {path: x.untyped_storage().data_ptr() for path, x in dense if x.numel()}
+
+    owners = {address: path for path, address in reversed(storages(inputs).items())}
+    return [f"{k} is {owners[x]}" for k, x in storages(results).items() if x and x in owners]
+
+
+def _play(function: Any, compiled: Any, args: Any, kwargs: Any) -> dict[str, Any]:
+    roots = {"args": args, "kwargs": kwargs, "function": function}
+    inputs = leaves(roots)
+    report: dict[str, Any] = {"error": None, "frames": [], "is_raised": False}
+    results, gradients = {}, {}
+    with effects.observing() as observed:
+        try:
+            results = leaves({"result": compiled(*args, **kwargs)})
+        except (Exception, SystemExit) as error:
+            report = {"error": f"{type(error).__name__}: {error}", **_origin(error)}
+        state = leaves(roots) | modes() | {"the next random number": torch.rand(1, device="cpu")}
+        gradients = _gradients(results, inputs)
+    tensors = ((k, x) for k, x in state.items() if isinstance(x, torch.Tensor) and x.is_leaf)
+    state |= {f"{path}.grad": x.grad for path, x in tensors if x.grad is not None}
+    parts = {"result": results, "gradient": gradients, "state": state}
+    return report | {
+        "values": {
+            part: {path: summary(value, _MOST_NUMBERS) for path, value in found.items()}
+            for part, found in parts.items()
+        },
+        "texts": observed.texts,
+        "effects": observed.effects,
+        "shared": _shared(results, inputs),
+        "went": sorted(operands.went),
+    }
+
+
+def install(operand_names: Collection[Any] = ()) -> None:
+    """Once, before the program runs."""
+    operands.install(operand_names)
+    effects.install()
+    torch._dynamo.config.recompile_limit = torch._dynamo.config.accumulated_recompile_limit
+
+
+def drill(
+    function: Any,
+    compiled: Any,
+    args: Any,
+    kwargs: Any,
+    write: Write,
+    forcings: Mapping[str, Mapping[Any, bool]],
+    only: Collection[str] | None = None,
+) -> None:
+    """Plays the scenarios of one call, and leaves all as it was.
+
+    `forcings` has the ways of the operands for each scenario that forces some. With no `only`, this
+    is the original code, and scenarios on data that it was never meant for are left out.
+    """
+    saved = SavedState({"args": args, "kwargs": kwargs, "function": function})
+    arguments = Arguments(args, kwargs)
+    given, *varied = arguments.variations(saved.leaves.values(), of_indices=bool(forcings))
+    patience = None
+    for variation in (given, *map(Variation, forcings), *varied):
+        if only is not None and variation.name not in only:
+            continue
+        write("begun", name=variation.name)
+        operands.force(forcings.get(variation.name, {}))
+        start = time.monotonic()
+        try:
+            with _limited(patience):
+                report = _play(function, compiled, *arguments.varied(variation))
+        except _TooSlow:
+            continue
+        finally:
+            saved.restore()
+        if only is None and variation.name == AS_GIVEN:
+            patience = max(_LEAST_SECONDS, _SLOWDOWN * (time.monotonic() - start))
+        is_refused = report["error"] and not report["is_raised"]
+        if not (only is None and variation.may_be_invalid and is_refused):
+            write("scenario", name=variation.name, **report)
+    operands.force({})

@@ -1,0 +1,141 @@
+"""What a call does beside computing: what it prints and logs, and what it does to the world."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import os
+import sys
+import tempfile
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from typing import Any
+
+import torch
+
+_LONGEST = 2**16
+_ON_FILES = {"os.remove": "deletes", "os.rename": "renames", "os.mkdir": "makes the folder"}
+# A drill takes branches that the program did not, and these must not send a false alarm.
+_OUTWARD = {
+    "socket.connect": "opens a connection",
+    "socket.getaddrinfo": "looks up a host",
+    "socket.sendto": "sends to a socket",
+    "http.client.send": "sends a request",
+    "smtplib.send": "sends mail",
+    "subprocess.Popen": "starts a program",
+    "os.system": "starts a program",
+    "os.posix_spawn": "starts a program",
+    "os.exec": "starts a program",
+    "os.kill": "sends a signal",
+    "os.killpg": "sends a signal",
+}
+_COMPILER = tuple(
+    os.path.join(torch.__path__[0], x) for x in ("_dynamo", "_inductor", "_functorch")
+)
+
+
+class Observed:
+    def __init__(self) -> None:
+        self.texts: dict[str, str] = {}
+        self.effects: list[str] = []
+
+
+class _Current(threading.local):
+    observed: Observed | None = None
+
+
+_current = _Current()
+
+
+def _is_compilers_doing() -> bool:
+    frame: Any = sys._getframe(2)
+    while (
+        frame and frame.f_globals.get("__name__", "").partition(".")[0] in sys.stdlib_module_names
+    ):
+        frame = frame.f_back
+    is_compiling = torch._guards.TracingContext.try_get() or torch._guards.CompileContext.try_get()
+    return bool(is_compiling or (frame and frame.f_code.co_filename.startswith(_COMPILER)))
+
+
+def _audit(event: str, arguments: Any) -> None:
+    if (observed := _current.observed) is None:
+        return
+    is_writing = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    if not (is_writing or event in _ON_FILES or event in _OUTWARD) or _is_compilers_doing():
+        return
+    if event in _OUTWARD:
+        observed.effects.append(_OUTWARD[event])
+        raise PermissionError(f"A drill refuses a call that {_OUTWARD[event]}.")
+    path = str(arguments[0])
+    if not (isinstance(arguments[0], int) or "__pycache__" in path):
+        observed.effects.append(f"{_ON_FILES.get(event, 'writes')} {path}")
+
+
+def steady_warnings() -> None:
+    """Drops the compiler's warnings, and the place and code of others: a patch moves those."""
+    show = vars(warnings)["_showwarnmsg"]
+
+    def show_steadily(message: Any) -> None:
+        if not message.filename.startswith(_COMPILER):
+            message.filename, message.lineno, message.line = "<warning>", 0, ""
+            show(message)
+
+    vars(warnings)["_showwarnmsg"] = show_steadily
+
+
+def install() -> None:
+    handle = logging.Logger.callHandlers
+
+    def note_and_handle(logger: logging.Logger, record: logging.LogRecord) -> None:
+        observed = _current.observed
+        if observed is None:
+            handle(logger, record)
+        elif not record.name.startswith("torch."):
+            line = f"{record.levelname} {record.name}: {record.getMessage()}\n"
+            observed.texts["the log"] = observed.texts.get("the log", "")[-_LONGEST:] + line
+
+    logging.Logger.callHandlers = note_and_handle  # type: ignore[method-assign,assignment]
+    sys.addaudithook(_audit)
+
+
+@contextmanager
+def _captured(descriptor: int, name: str, texts: dict[str, str]) -> Iterator[None]:
+    def flush() -> None:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError, ValueError, AttributeError):
+                stream.flush()
+
+    flush()
+    with tempfile.TemporaryFile() as file:
+        before = os.dup(descriptor)
+        os.dup2(file.fileno(), descriptor)
+        try:
+            yield
+        finally:
+            flush()
+            os.dup2(before, descriptor)
+            os.close(before)
+            file.seek(0)
+            texts[name] = file.read(_LONGEST).decode(errors="backslashreplace")
+            if file.peek(1):
+                rest = hashlib.sha256()
+                while chunk := file.read(_LONGEST):
+                    rest.update(chunk)
+                texts[name] += f"... and more, with the hash {rest.hexdigest()}"
+
+
+@contextmanager
+def observing() -> Iterator[Observed]:
+    observed = Observed()
+    with ExitStack() as stack:
+        stack.enter_context(_captured(1, "standard output", observed.texts))
+        stack.enter_context(_captured(2, "standard error", observed.texts))
+        # A test runner or a notebook may have put other objects there.
+        stack.enter_context(redirect_stdout(sys.__stdout__))
+        stack.enter_context(redirect_stderr(sys.__stderr__))
+        stack.enter_context(warnings.catch_warnings())  # so that each call may warn anew
+        _current.observed = observed
+        stack.callback(setattr, _current, "observed", None)
+        yield observed

@@ -1,0 +1,119 @@
+"""What a call can reach, kept so that the call can be made again from the same start."""
+
+from __future__ import annotations
+
+import random
+import sys
+import types
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import torch
+
+from .values import reachable
+
+_MODULE_TABLES = ("_parameters", "_buffers", "_modules")
+
+
+def _tables_of(holder: Any) -> list[Any]:
+    """The lists and dicts in which an object keeps its parts."""
+    if isinstance(holder, (list, deque, dict)):
+        return [holder]
+    if isinstance(holder, torch.nn.Module):
+        return [
+            vars(holder),
+            *(vars(holder)[name] for name in _MODULE_TABLES if name in vars(holder)),
+        ]
+    is_code = isinstance(holder, (types.FunctionType, types.MethodType, type, types.ModuleType))
+    is_compilers = "_dynamo" in type(holder).__module__
+    table = None if is_code or is_compilers else getattr(holder, "__dict__", None)
+    return [table] if isinstance(table, dict) else []
+
+
+def modes() -> dict[str, bool]:
+    """An error inside a graph can leave these as a `with` had set them."""
+    return {
+        "grad mode": torch.is_grad_enabled(),
+        "autocast on the CPU": torch.is_autocast_enabled("cpu"),
+        "autocast on CUDA": torch.is_autocast_enabled("cuda"),
+    }
+
+
+class SavedState:
+    def __init__(self, roots: Mapping[str, Any]) -> None:
+        self.leaves, holders = reachable(roots)
+        tensors = {id(x): x for x in self.leaves.values() if isinstance(x, torch.Tensor)}
+        gradients = {key: x.grad for key, x in tensors.items() if x.is_leaf}
+        self._gradients = [(tensors[key], each) for key, each in gradients.items()]
+        tensors |= {id(each): each for each in gradients.values() if each is not None}
+        self._tensors = [
+            (x, x.detach().to("cpu", copy=True)) for x in tensors.values() if not x.is_meta
+        ]
+        self._tables = [
+            (table, dict(table) if isinstance(table, dict) else list(table))
+            for holder in holders
+            for table in _tables_of(holder)
+        ]
+        functions = [each for each in holders if isinstance(each, types.FunctionType)]
+        self._cells = [
+            (cell, cell.cell_contents)
+            for function in functions
+            for cell in function.__closure__ or ()
+            if cell != types.CellType()
+        ]
+        self._globals = [
+            (function.__globals__, name, function.__globals__[name])
+            for function in functions
+            for name in function.__code__.co_names
+            if name in function.__globals__
+        ]
+        self._modes = modes()
+        numpy = sys.modules.get("numpy.random")
+        self._generators = [
+            (random.setstate, random.getstate()),
+            (torch.set_rng_state, torch.get_rng_state()),
+            *([(numpy.set_state, numpy.get_state())] if numpy else ()),
+        ]
+        if torch.cuda.is_initialized():
+            self._generators.append((torch.cuda.set_rng_state_all, torch.cuda.get_rng_state_all()))
+
+    def restore(self) -> None:
+        for tensor, copy in self._tensors:
+            overwrite(tensor, copy)
+        for tensor, gradient in self._gradients:
+            if tensor.grad is not gradient:
+                tensor.grad = gradient
+        for table, items in self._tables:
+            _refill(table, items)
+        for cell, value in self._cells:
+            cell.cell_contents = value
+        for namespace, name, value in self._globals:
+            namespace[name] = value
+        torch.set_grad_enabled(self._modes["grad mode"])
+        torch.set_autocast_enabled("cpu", self._modes["autocast on the CPU"])
+        torch.set_autocast_enabled("cuda", self._modes["autocast on CUDA"])
+        for put, state in self._generators:
+            put(state)
+
+
+def overwrite(tensor: Any, value: Any) -> None:
+    """Behind autograd's back, since the program may still make a backward pass through it."""
+    with suppress(RuntimeError, NotImplementedError):  # such as an expanded tensor
+        if tensor.shape == value.shape:
+            tensor.data.copy_(value)
+        else:
+            tensor.data = value.to(tensor.device, copy=True)
+
+
+def _refill(table: Any, items: Any) -> None:
+    """Only where it has changed: Dynamo's guards watch some dicts for any write."""
+    if isinstance(table, dict):
+        if table.keys() != items.keys() or any(table[key] is not items[key] for key in items):
+            table.clear()
+            for key, item in items.items():
+                table[key] = item
+    elif [*map(id, table)] != [*map(id, items)]:
+        table.clear()
+        table.extend(items)

@@ -1,0 +1,125 @@
+"""Other data for a call: zero, NaN, infinite, negated, out of range and empty."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import torch
+from torch.utils._pytree import keystr, tree_flatten_with_path, tree_unflatten
+
+from .saved_state import overwrite
+
+AS_GIVEN = "the data as it was"
+
+_MAX_SINGLE = 4
+_FAR_INDEX = 2**20
+
+_Change = Callable[[Any], Any]
+
+
+def _with_first(value: float, *, of_floats: bool) -> _Change:
+    def change(x: Any) -> Any:
+        is_index = x.dtype in (torch.int32, torch.int64)
+        if x.numel() and (x.is_floating_point() if of_floats else is_index):
+            x = x.clone()
+            x[(0,) * x.dim()] = value
+        return x
+
+    return change
+
+
+def _negated(x: Any) -> Any:
+    return ~x if x.dtype == torch.bool else -x if x.is_floating_point() else x
+
+
+def _scaled(factor: float) -> _Change:
+    return lambda x: x * factor if x.is_floating_point() else x
+
+
+def _empty(x: Any) -> Any:
+    return x[:0].clone() if x.dim() else x
+
+
+_OF_VALUES: dict[str, _Change] = {
+    "zeros": torch.zeros_like,
+    "a NaN": _with_first(torch.nan, of_floats=True),
+    "negated values": _negated,
+}
+_OF_ALL_VALUES = _OF_VALUES | {
+    "an infinity": _with_first(torch.inf, of_floats=True),
+    "large values": _scaled(100),
+    "small values": _scaled(0.01),
+}
+_OF_INDICES: dict[str, _Change] = {
+    "a negative index": _with_first(-1, of_floats=False),
+    "a huge index": _with_first(_FAR_INDEX, of_floats=False),
+}
+
+
+class Variation(NamedTuple):
+    name: str
+    change: _Change = lambda x: x
+    arguments: tuple[int, ...] = ()
+    """The places, among all that the arguments hold, of the tensors that it changes."""
+    others: tuple[Any, ...] = ()
+    """The tensors that it changes where they are, such as weights."""
+    may_be_invalid: bool = False
+    """If an operator of torch's refuses such data, the program was never meant for it."""
+
+
+def _is_plain(x: Any) -> bool:
+    is_dense = type(x) is torch.Tensor and x.layout == torch.strided
+    return is_dense and not (x.is_meta or x.is_nested or x.is_quantized)
+
+
+class Arguments:
+    def __init__(self, args: Any, kwargs: Any) -> None:
+        found, self._layout = tree_flatten_with_path((args, kwargs))
+        self._values = [value for _, value in found]
+        self._names = {
+            place: ("kwargs" if path[0].idx else "args") + keystr(path[1:])
+            for place, (path, value) in enumerate(found)
+            if _is_plain(value)
+        }
+
+    def variations(self, reachable: Iterable[Any], *, of_indices: bool) -> list[Variation]:
+        """Which there are depends on types alone, so every rank of a job makes the same calls."""
+        given = {id(self._values[place]) for place in self._names}
+        tensors = (x for x in reachable if isinstance(x, torch.Tensor) and id(x) not in given)
+        others = tuple(x for x in tensors if _is_plain(x.data) and x.is_floating_point())
+        every = tuple(self._names)
+        groups = {"the input": every}
+        if len(every) > 1:
+            groups |= {self._names[place]: (place,) for place in every[:_MAX_SINGLE]}
+        found = [Variation(AS_GIVEN)]
+        found += [Variation(f"{k} in the weights", x, (), others) for k, x in _OF_VALUES.items()]
+        for name, places in groups.items():
+            changes = _OF_ALL_VALUES if places is every else _OF_VALUES
+            found += [Variation(f"{k} in {name}", x, places) for k, x in changes.items()]
+            for kind, change in _OF_INDICES.items() if of_indices else ():
+                found.append(Variation(f"{kind} in {name}", change, places, (), True))
+        # Last, since Dynamo treats a size as dynamic once it has seen it change.
+        for name, places in groups.items():
+            found.append(Variation(f"no rows in {name}", _empty, places, (), True))
+        return [each for each in found if each.name == AS_GIVEN or self._is_changed_by(each)]
+
+    def _is_changed_by(self, variation: Variation) -> bool:
+        chosen = (self._values[place].detach() for place in variation.arguments)
+        return bool(variation.others) or any(variation.change(x) is not x for x in chosen)
+
+    def varied(self, variation: Variation) -> Any:
+        """`args` and `kwargs`, with copies that have no history in autograd."""
+        for each in variation.others:
+            overwrite(each, variation.change(each.detach()))
+        values, copies = list(self._values), {}
+        for place in self._names:
+            given = values[place]
+            if id(given) not in copies:
+                plain = given.detach()
+                plain = variation.change(plain) if place in variation.arguments else plain
+                copy = plain.clone().requires_grad_(given.requires_grad)
+                vars(copy).update(vars(given))  # such as the marks of `mark_dynamic`
+                copies[id(given)] = copy if given.is_leaf else copy.clone()
+            values[place] = copies[id(given)]
+        return tree_unflatten(values, self._layout)

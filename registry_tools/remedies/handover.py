@@ -1,0 +1,56 @@
+"""The files as the user will have them: patched, and with the settings pasted in."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from registry_tools.messages.model import Frame
+from registry_tools.patches import unified_diff
+from registry_tools.remedies.files import Line, Originals, SourceFile, text_of
+from registry_tools.syntax import parse_quietly
+
+_FOR_THE_SYSTEM = re.compile(r"#!|\s*#.*coding[:=]")
+
+
+class Handover:
+    def __init__(
+        self,
+        lines: Mapping[Path, Sequence[Line]],
+        settings: Sequence[str],
+        scripts: Iterable[Path],
+        originals: Originals,
+    ) -> None:
+        files = dict(lines)
+        self._pasted: dict[Path, range] = {}
+        for path in scripts if settings else ():
+            old = list(files.get(path) or originals[path].lines)
+            top = _top_of(old)
+            files[path] = [*old[:top], *(Line(f"{each}\n", 0) for each in settings), *old[top:]]
+            self._pasted[path] = range(top + 1, top + len(settings) + 1)
+        self.files = {path: originals[path].encode(each) for path, each in files.items()}
+
+    def unpasted(self, frame: Frame) -> Frame:
+        """As it would be with the patch alone."""
+        pasted = self._pasted.get(Path(frame.path).resolve()) if self._pasted else None
+        is_below = pasted and frame.line >= pasted.stop
+        return frame._replace(line=frame.line - len(pasted)) if pasted and is_below else frame
+
+
+def _top_of(lines: Sequence[Line]) -> int:
+    """How many lines have to stay first, such as a docstring."""
+    top = max((n for n, x in enumerate(lines[:2], 1) if _FOR_THE_SYSTEM.match(x.text)), default=0)
+    for number, statement in enumerate(parse_quietly(text_of(lines)).body):
+        match statement:
+            case ast.Expr(ast.Constant(str())) if number == 0:
+                top = statement.end_lineno or top
+            case ast.ImportFrom("__future__"):
+                top = statement.end_lineno or top
+    return top
+
+
+def patch_of(name: str, file: SourceFile, lines: Iterable[Line]) -> str:
+    """For a file that is not UTF-8, with less context if that keeps the patch to ASCII."""
+    before, after = (each.decode(file.encoding) for each in (file.data, file.encode(lines)))
+    patches = [unified_diff(name, before, after, context) for context in (3, 2, 1)]
+    return next((x for x in patches if file.encoding == "utf-8" or x.isascii()), patches[0])

@@ -1,0 +1,115 @@
+"""The one comparator: what two pieces of code did, and how that differs.
+
+It judges the remedies of `regtool fix` and the fixes of the corpus.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from registry_tools.terminal import one_line
+from registry_tools.verify.output import Text, other_text
+from registry_tools.verify.values import Summary, ValueKey, Values, other_values
+
+Aspect = Literal[
+    "value", "failure", "error", "output", "effect", "idle-gradient", "after-error", "sharing"
+]
+"""`failure`: only one of the two fails. `error`: both do, with another type or message."""
+
+_WRONG: set[Aspect] = {"value", "failure", "effect"}
+
+
+@dataclass
+class Behaviour:
+    values: Values = field(default_factory=dict)
+    error: str | None = None
+    """The type and message of what ended it."""
+    texts: Mapping[str, Text] = field(default_factory=dict)
+    """By where it went, such as `standard output`."""
+    effects: Sequence[str] = ()
+    """What else it did to the world, such as writing a file."""
+    shared: Sequence[str] = ()
+    """The results that are an argument or a view of one, as `result is args[0]`."""
+    in_order: bool = True
+    """False where several processes wrote the texts."""
+    files: Mapping[str, Text] = field(default_factory=dict)
+    """The text files that it wrote. That it wrote them is among the effects."""
+
+    @classmethod
+    def of_scenario(cls, event: Mapping[str, Any]) -> "Behaviour":
+        """From what `inprocess.drill` wrote down."""
+        values = {
+            ValueKey(part, path): Summary(**value)
+            for part, found in event["values"].items()
+            for path, value in found.items()
+        }
+        return cls(values, event["error"], event["texts"], event["effects"], event["shared"])
+
+
+class Difference(NamedTuple):
+    aspect: Aspect
+    subject: ValueKey | str
+    words: str
+
+    @property
+    def is_wrong(self) -> bool:
+        """Any other difference is a change that a user may choose to accept."""
+        return self.aspect in _WRONG
+
+
+def differences(
+    expected: Behaviour, actual: Behaviour, again: Behaviour | None = None
+) -> Iterator[Difference]:
+    """`again` is a second run like the expected one. What differs in it too does not count."""
+    if (expected.error is None) != (actual.error is None):
+        error = one_line(actual.error or expected.error or "")
+        words = f"it {'fails' if actual.error else 'no longer fails'} with {error}"
+        yield Difference("failure", "error", words)
+        return
+    if expected.error and actual.error and other_text(expected.error, actual.error):
+        words = f"it raises {one_line(actual.error)!r}, not {one_line(expected.error)!r}"
+        yield Difference("error", "error", words)
+    unsteady = {each.key for each in other_values(expected.values, again.values)} if again else ()
+    for key, words, is_idle_gradient in other_values(expected.values, actual.values):
+        if key in unsteady:
+            continue
+        if expected.error:
+            yield Difference("after-error", key, f"after the error, {words}")
+        else:
+            yield Difference("idle-gradient" if is_idle_gradient else "value", key, words)
+    yield from _other_texts(expected, actual, again)
+    yield from _other_effects(expected.effects, actual.effects, (again or expected).effects)
+    yield from _other_items("sharing", expected.shared, actual.shared, "{}")
+
+
+def _other_texts(
+    expected: Behaviour, actual: Behaviour, again: Behaviour | None
+) -> Iterator[Difference]:
+    def text(of: Behaviour, name: str) -> Text:
+        return of.files.get(name) or of.texts.get(name, "")
+
+    files = [name for name in expected.files if name in actual.files]
+    for name in (*{**expected.texts, **actual.texts}, *files):
+        was, now, twice = text(expected, name), text(actual, name), text(again or expected, name)
+        if found := other_text(was, now, twice, in_order=expected.in_order):
+            yield Difference("output", name, f"{name} {found}")
+
+
+def _other_effects(
+    expected: Sequence[str], actual: Sequence[str], again: Sequence[str]
+) -> Iterator[Difference]:
+    """Files whose names are new in each run are only counted."""
+    steady = set(expected) & set(again)
+    first, now, second = (sum(x not in steady for x in each) for each in (expected, actual, again))
+    if min(first, second) <= now <= max(first, second):
+        expected, actual = ([x for x in each if x in steady] for each in (expected, actual))
+    return _other_items("effect", expected, actual, "it {}")
+
+
+def _other_items(
+    aspect: Aspect, expected: Sequence[str], actual: Sequence[str], form: str
+) -> Iterator[Difference]:
+    for item in dict.fromkeys([*expected, *actual]):
+        if (more := actual.count(item) - expected.count(item)) != 0:
+            whose = "only with the change" if more > 0 else "only without the change"
+            yield Difference(aspect, item, f"{form.format(item)} {whose}")
