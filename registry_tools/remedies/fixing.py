@@ -110,7 +110,7 @@ def _result(plain: Outcome, trials: Trials, proposer: Proposer, unsafe: bool) ->
         search = Search(plain, reference, proposer, trials, unsafe)
         best, proof = Chooser(search, Prover(trials, plain, reference.first)).choose()
         if plain.sites and not best.plan.remedies:
-            reference.second  # noqa: B018 - no trial has shown that the program repeats itself
+            reference.require_repeatable()
         elif plain.sites:
             seen = [each.words for each in reference.differences(best)]
             result.differences = seen + [each.fault.words for each in proof.findings]

@@ -27,6 +27,7 @@ class Reference:
 
     first: Outcome
     run_again: Callable[[], Outcome]
+    _was_repeated: bool = False
 
     def __post_init__(self) -> None:
         status, timed_out, error, _ = self.first.ending
@@ -53,9 +54,14 @@ class Reference:
                 raise IncomparableError(f"two plain runs differ from each other: {words}")
         return second
 
+    def require_repeatable(self) -> None:
+        """A trial that did just the same has shown that already."""
+        self._was_repeated = self._was_repeated or bool(self.second)
+
     def differences(self, trial: Outcome) -> list[Difference]:
         expected, actual = self.first.behaviour, trial.behaviour
         if next(differences(expected, actual), None) is None:
+            self._was_repeated = True
             return []
         return list(differences(expected, actual, self.second.behaviour))
 

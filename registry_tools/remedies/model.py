@@ -65,6 +65,8 @@ class Remedy:
     may_move_break: bool = False
     """What follows from it may break in its place, on the same line or a later one."""
     may_slow: bool = False
+    is_last_resort: bool = False
+    """Its break may go with another, so it waits until nothing else is left to try."""
 
     @property
     def key(self) -> Hashable:

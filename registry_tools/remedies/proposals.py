@@ -45,7 +45,7 @@ class Proposer:
             edits = [edit for each in chosen for edit in each.edits]
             if remedy and not any(new.collides_with(old) for new in remedy.edits for old in edits):
                 chosen.append(remedy)
-        return chosen
+        return [each for each in chosen if not each.is_last_resort] or chosen
 
     def declined_at(self, sites: Sequence[Site], plan: Plan) -> list[Declined]:
         found = (
@@ -140,6 +140,7 @@ def remedy_of(name: str, site: Site, line: int, found: Rewrite, plan: Plan) -> R
         tests=tests,
         may_move_break=found.may_move_break,
         may_slow=found.may_slow,
+        is_last_resort=found.is_last_resort,
     )
 
 

@@ -26,7 +26,7 @@ def _explained(item: Kept | Rejected, *texts: str) -> Iterator[str]:
 
 
 def _sentence(words: str) -> str:
-    return words and f"{words[:1].upper()}{words[1:]}."
+    return words and f"{words[:1].upper()}{words[1:].removesuffix('.')}."
 
 
 def _exercised(item: Kept) -> str:

@@ -2,6 +2,7 @@
 
 from registry_tools.remedies.rewrites import (
     assertion,
+    comprehension,
     conditional,
     guard_logging,
     in_graph,
@@ -23,6 +24,7 @@ REWRITES: dict[str, Rewriter] = {
     "select": in_steps(select.rewrite),
     "conditional": in_steps(conditional.rewrite),
     "needless-item": needless_item.rewrite,
+    "comprehension": comprehension.rewrite,
     "unread-gradient": unread_gradient.rewrite,
     "assertion": assertion.rewrite,
     "guard-logging": guard_logging.rewrite,

@@ -38,7 +38,7 @@ def _in_graph(function):
         function(*[next(parts[x]) if type(x) is int else x for x in literal_eval(layout)])
 
     operator = torch.library.custom_op(
-        "in_graph::" + __name__.replace(".", "_") + function.__name__,
+        "in_graph::in_" + __name__.replace(".", "_") + function.__name__,
         run,
         schema="(Tensor[] tensors, Scalar[] numbers, str layout) -> ()",
         mutates_args=(),

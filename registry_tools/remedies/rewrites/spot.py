@@ -23,6 +23,7 @@ class Rewrite(NamedTuple):
     operands: frozenset[tuple[str, str]] = frozenset()
     may_move_break: bool = False
     may_slow: bool = False
+    is_last_resort: bool = False
 
     def touching(
         self, tested: ast.stmt | ast.expr, operands: Iterable[tuple[ast.expr, ast.expr]]

@@ -1,0 +1,33 @@
+"""A comprehension whose function runs in eager is given a tuple.
+
+    {name: x / total for name, x in losses.items()}    ->    ... in tuple(losses.items())}
+
+Up to Python 3.11 a comprehension is a function of its own, which takes an iterator. Dynamo can take
+a tuple's, but not that of a list or a dict. Mending the break that left the outer function in eager
+removes this one too, so it is the last resort.
+"""
+
+import ast
+import re
+
+from registry_tools.catalogue.shapes import header_nodes
+from registry_tools.remedies.rewrites.branches import has_side_effect
+from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.remedies.rewrites.spot import Rewrite, Spot
+
+# Reading these to their end has no effect, which a generator's may have.
+_OF_A_CONTAINER = re.compile(r"next\((list|o?dict|set)_\w*iterator\)")
+_PRICE = "The items are copied into a tuple, and the comprehension is compiled by itself."
+
+
+def rewrite(spot: Spot) -> Rewrite | None:
+    if not _OF_A_CONTAINER.fullmatch(spot.context.strip()):
+        return None
+    for node in header_nodes(spot.statement):
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp) and node.lineno == spot.line:
+            items = node.generators[0].iter
+            if any(map(has_side_effect, ast.walk(node))):
+                raise UnsafeError("it may change what it goes through")
+            edit = spot.source.replace_expression(items, f"tuple({spot.source.code(items)})")
+            return spot.rewrite(edit, _PRICE)._replace(is_last_resort=True)
+    return None
