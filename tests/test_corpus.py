@@ -44,7 +44,7 @@ def test_records_are_current_and_agree_with_declared_ranges(record):
             holds = run.outcome == (script.declared.outcome or "compiled")
             holds &= script.declared.compiles in (None, run.compiles)
         else:
-            has_fix = case.fix and case.fix.applies_to(record.release)
+            has_fix = case.fix and not run.fix_not_run and case.fix.applies_to(record.release)
             has_fix = has_fix and satisfies(record.python, case.fix.python_range)
             holds = run.reproduced and (run.verified_fix or not has_fix)
         wrong += [] if holds else [script.name]

@@ -16,7 +16,7 @@ from registry_tools.runner.jobs import Job
 from registry_tools.runner.pool import Pool
 from registry_tools.torch_settings import settings_in
 from registry_tools.torches.interpreter import find_interpreter
-from registry_tools.verify.equality import difference
+from registry_tools.verify.behaviour import differences
 from registry_tools.verify.hints import names_in
 from registry_tools.verify.runs import Run
 
@@ -103,21 +103,22 @@ def test_the_cache_answers_until_a_file_of_torch_changes_and_never_for_a_crash(p
     [
         ("torch.rand(2), float('nan'), {1, 2}", "torch.rand(2), float('nan'), {2, 1}", None),
         ("torch.tensor(0.3)", "torch.tensor(0.1) * 3", None),
-        ("torch.ones(2)", "torch.ones(2, 1)", "shape"),
-        ("torch.ones(2)", "torch.ones(2).double()", "dtype"),
+        ("torch.ones(2)", "torch.ones(2, 1)", "[2, 1], not"),
+        ("torch.ones(2)", "torch.ones(2).double()", "float64"),
         ("torch.tensor(10**9)", "torch.tensor(10**9 + 1)", "result has"),
-        ("torch.eye(2).to_sparse()", "torch.ones(2, 2).to_sparse()", "element 1"),
-        ("[1]", "[1, 2]", "items"),
-        ("type('Box', (), {})(); result.a = 1", "type('Box', (), {})(); result.a = 2", "result[a]"),
+        ("torch.eye(2).to_sparse()", "torch.ones(2, 2).to_sparse()", "has 1, not 0"),
+        ("[1]", "[1, 2]", "result[1] is new"),
+        ("type('Box', (), {})(); result.a = 1", "type('Box', (), {})(); result.a = 2", "result.a"),
         ("[]; result.append(result)", "[]", "cannot be compared"),
     ],
 )
 def test_results_are_compared(pool, first, second, words):
-    results = (
-        report_of(pool, f"import torch\nresult = {each}", "eager").result
+    was, now = (
+        Run(report_of(pool, f"import torch\nresult = {each}", "eager"), Identifier({}))
         for each in (first, second)
     )
-    found = difference(*results)
+    words_of = (each.words for each in differences(was.behaviour, now.behaviour))
+    found = was.unreadable or next(words_of, None)
     assert words in found if words else found is None
 
 

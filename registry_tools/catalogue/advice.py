@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.clues import Clues
+from registry_tools.catalogue.exactness import Exactness
 from registry_tools.catalogue.pages import Page
 from registry_tools.placeholders import pieces
 
@@ -22,6 +23,7 @@ class Advice(BaseModel):
     fix: str | None
     when_safe: str | None = Field(description="When the fix is right, and what it costs.")
     changes: list[str] = Field(description="The lines that it changes, each after `-` or `+`.")
+    exactness: Exactness | None = Field(description="Whether it keeps the example's behaviour.")
     verified_on: str
     compiles_from: str | None = Field(description="From this release the reproducer has no break.")
     mended_by: str | None = Field(description="The remedy of `regtool fix` that mends the example.")
@@ -41,10 +43,13 @@ def known_causes(page: Page, clues: Clues) -> list[str]:
 
 
 def fitting_cause(page: Page, clues: Clues) -> Cause | None:
-    """The one that asks most of the clues; of equals, the one whose fix changes least."""
+    """The one that asks most of the clues; of equals, an exact fix, then the smallest."""
     fits = [(_fit(cause, page, clues), cause) for cause in _usable_causes(page)]
-    best = min(fits, key=lambda x: (-x[0], not x[1].fix, len(x[1].changed_lines[1])), default=None)
-    return best[1] if best and best[0] else None
+    best = max((fit for fit, _ in fits), default=0)
+    equals = (cause for fit, cause in fits if fit and fit == best)
+    return min(
+        equals, key=lambda x: (not x.is_exact, not x.fix, len(x.changed_lines[1])), default=None
+    )
 
 
 def _fit(cause: Cause, page: Page, clues: Clues) -> float:
@@ -85,7 +90,8 @@ def advice_of(cause: Cause) -> Advice:
         fix=cause.fix.title if cause.fix else None,
         when_safe=" ".join(cause.fix.account.split()) or None if cause.fix else None,
         changes=_changes(cause),
-        verified_on=str(cause.release),
+        exactness=cause.exactness,
+        verified_on=cause.fixed_on.release if cause.fixed_on else str(cause.release),
         compiles_from=cause.compiles_from,
         mended_by=cause.script.declared.mended_by,
     )

@@ -1,6 +1,6 @@
 """The scripts of one lint run: which to leave out, and what to learn from the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from registry_tools.changes.change import read_change
@@ -23,7 +23,7 @@ class Scope:
     left_out: list[Case] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
-    def learn(self, results: Iterable[CaseResult], trials: Iterable[Trial]) -> None:
+    def learn(self, results: Sequence[CaseResult], trials: Iterable[Trial]) -> None:
         if self.footprints is None:
             return
         reports = {
@@ -35,6 +35,9 @@ class Scope:
             for each in results
             if not each.skipped
         }
+        for each in results:
+            if each.drill:
+                reports[each.case] += [each.drill.reference, each.drill.fix]
         for trial in trials:
             reports[trial.result.case].append(trial.run.report)
         self.footprints.remember(reports, with_hints=self.with_hints)

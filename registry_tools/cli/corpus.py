@@ -8,6 +8,7 @@ import click
 from registry_tools.cli.options import format_option, require_id, say, with_options
 from registry_tools.corpus.reader import SCENARIOS, read_corpus, writable_root
 from registry_tools.corpus.starter import start_reproducer
+from registry_tools.corpus.survey import read_prevalence
 from registry_tools.errors import RegtoolError
 from registry_tools.files import short_path, to_json
 from registry_tools.formats.corpus import coverage_text, summarise, summary_text
@@ -15,14 +16,17 @@ from registry_tools.linking import LinkedRegistry
 from registry_tools.opening import mismatch, open_corpus, open_linked, open_pool, open_source
 from registry_tools.options import Options
 from registry_tools.runner.pool import Pool
+from registry_tools.terminal import one_line
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify import recording
 from registry_tools.verify.corpus_run import run_corpus
 from registry_tools.verify.coverage import measure_coverage
 from registry_tools.verify.hints import HintChecks
 from registry_tools.verify.records import read_records, write_record
+from registry_tools.verify.running import drill_under_inductor
 
 _LINES_BEFORE_CALL = 14
+_COMMONEST = 30
 
 
 @click.group("corpus")
@@ -41,9 +45,12 @@ def _valid_registry(options: Options, source: TorchSource, pool: Pool) -> Linked
 @command.command()
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--verbose", "-v", is_flag=True, help="Show torch's output for every script.")
+@click.option("--drill", is_flag=True, help="Also run each fix inlined, under Inductor.")
 @format_option()
 @with_options(runs_scripts=True)
-def run(options: Options, ids: tuple[str, ...], verbose: bool, output_format: str) -> None:
+def run(
+    options: Options, ids: tuple[str, ...], verbose: bool, drill: bool, output_format: str
+) -> None:
     """Run the reproducers of some ids (or `scenarios`, or all), and show why any misses."""
 
     folders = {each if each == SCENARIOS else require_id(each).lower() for each in ids}
@@ -56,13 +63,15 @@ def run(options: Options, ids: tuple[str, ...], verbose: bool, output_format: st
     with open_pool(options) as pool:
         registry = _valid_registry(options, open_source(options), pool).registry
         results = run_corpus(corpus, pool, registry).results
+        if drill:
+            drill_under_inductor(results, pool)
     if output_format == "json":
         click.echo(to_json(summarise(results).model_dump()), nl=False)
     else:
         say(summary_text(results, verbose=verbose, explain_misses=bool(ids)))
     for _, path, why in corpus.strays:
         say(f"{short_path(path)}: {why}", err=True)
-    sys.exit(1 if corpus.strays or any(each.shortfall or each.fix_fault for each in results) else 0)
+    sys.exit(1 if corpus.strays or any(each.has_failed for each in results) else 0)
 
 
 @command.command()
@@ -117,20 +126,40 @@ def new(options: Options, gb_id: str, name: str) -> None:
 @click.option("--missing", is_flag=True, help="Run only the scripts that are new or were edited.")
 @click.option("--prune", is_flag=True, help="Drop edited scripts from the other records.")
 @click.option("--check", is_flag=True, help="Write nothing, and fail where a record is untrue.")
+@click.option("--drill", multiple=True, metavar="ID", help="Also drill the fixes of this id.")
+@click.option("--no-drill", is_flag=True, help="Drill no other ids; --check implies this.")
 @with_options(runs_scripts=True)
-def record(options: Options, missing: bool, prune: bool, check: bool) -> None:
+def record(
+    options: Options,
+    missing: bool,
+    prune: bool,
+    check: bool,
+    drill: tuple[str, ...],
+    no_drill: bool,
+) -> None:
     """Run every script in the environment of --python, and store what each did in the corpus."""
 
     # Each folder keeps the records of its own scripts.
-    corpus = read_corpus(open_corpus(options, ()).root)
+    roots = open_corpus(options, ()).roots
+    corpus = read_corpus(roots[-1])
     root = corpus.root if check else writable_root(options.corpus, options.extra_corpus)
     cases, stored = corpus.cases, read_records(root)
+    drilled = set(map(require_id, drill))
+    if not (check or no_drill):
+        drilled |= read_prevalence(roots).commonest_ids(_COMMONEST)
+        drilled |= recording.drilled_ids(cases, stored)
     with open_pool(options) as pool:
         # A record describes the torch that ran, whatever checkout the command was given in.
         own = _valid_registry(replace(options, registry=None), pool.torch, pool)
-        chosen = corpus.with_only(recording.unrecorded(cases, stored, pool)) if missing else corpus
+        chosen = corpus.with_only(
+            recording.unrecorded(cases, stored, pool, drilled) if missing else cases
+        )
         ran = run_corpus(chosen, pool, own.require_whole_source().registry, any_version=True)
+        drill_under_inductor([each for each in ran.results if each.case.gb_id in drilled], pool)
         runs = recording.records_of(HintChecks(pool, ran.results, own))
+    for result in ran.results:
+        if result.case.fix and result.undeclared_change:
+            say(f"{result.case.fix.name}: {one_line(result.undeclared_change, 500)}", err=True)
     if check:
         found = list(recording.disagreements(runs, stored, cases))
         remedy = "Run `regtool corpus record` there, or with --prune here."

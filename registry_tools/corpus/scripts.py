@@ -1,6 +1,7 @@
 """One script of the corpus: its text, its docstring, and where it applies."""
 
 import ast
+import difflib
 import hashlib
 import importlib.util
 import io
@@ -72,6 +73,10 @@ class Declarations(BaseModel):
     """Patterns of the real sites that it stands for, as `catalogue/clues.py` reads them."""
     mended_by: str | None = Field(default=None, alias="mended-by")
     """The remedy with which `regtool fix` removes its break."""
+    changes: str | None = Field(default=None, pattern=r"\S")
+    """Of a fix: how it behaves otherwise than its reproducer."""
+    other_data: dict[str, list[str]] = Field(default={}, alias="other-data")
+    """Of a fix: for the code of a tensor in both scripts, others that a drill is to try."""
     slow: bool = False
     """Gets five times the timeout."""
     without: list[str] = []
@@ -138,6 +143,24 @@ class Script:
             if not is_met:
                 return f"needs {requirement}"
         return None
+
+
+def changed_lines(script: Script, fix: Script) -> tuple[list[int], list[int]]:
+    """The lines of code that the fix removes from the reproducer, and those that it adds."""
+    before, after = script.code.split("\n"), fix.code.split("\n")
+    removed: list[int] = []
+    added: list[int] = []
+    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
+        None, before, after
+    ).get_opcodes():
+        if tag != "equal":
+            removed += [line + 1 for line in range(start, end) if before[line].strip()]
+            added += [line + 1 for line in range(new_start, new_end) if after[line].strip()]
+    return removed, added
+
+
+def drill_fingerprint(script: Script, fix: Script) -> str:
+    return _hash(repr((script.fingerprint, fix.fingerprint, fix.declared.other_data)))
 
 
 def _hash(text: str) -> str:

@@ -12,6 +12,7 @@ from registry_tools.corpus.scripts import Outcome
 from registry_tools.terminal import one_line, plural
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.coverage import Coverage
+from registry_tools.verify.records import DrillVerdict
 from registry_tools.verify.runs import Run
 
 Status = Literal["ok", "failed", "skipped"]
@@ -34,6 +35,8 @@ class ScriptSummary(BaseModel):
     eager_error: str | None
     fix: Literal["verified", "broken"] | None
     fix_fault: str | None
+    drill: DrillVerdict | None
+    drill_reason: str | None
 
 
 class RunSummary(BaseModel):
@@ -48,13 +51,14 @@ def summarise(results: list[CaseResult]) -> RunSummary:
 
 
 def _status(result: CaseResult) -> Status:
-    if result.shortfall or result.fix_fault:
+    if result.has_failed:
         return "failed"
     return "skipped" if result.skipped else "ok"
 
 
 def _summarise(result: CaseResult) -> ScriptSummary:
     run = result.compiled
+    drill = result.inductor_drill.judgement if result.inductor_drill else None
     return ScriptSummary(
         script=result.case.script.name,
         gb_id=result.case.gb_id,
@@ -68,6 +72,8 @@ def _summarise(result: CaseResult) -> ScriptSummary:
         eager_error=result.eager.error.summary if result.eager and result.eager.error else None,
         fix="broken" if result.fix_fault else "verified" if result.fixed else None,
         fix_fault=result.fix_fault,
+        drill=drill.verdict if drill else None,
+        drill_reason=result.undeclared_change or (drill and drill.why) or None,
     )
 
 
@@ -77,6 +83,7 @@ def summary_text(results: list[CaseResult], *, verbose: bool, explain_misses: bo
     for result, row in zip(results, rows, strict=True):
         facts = [row.outcome, *row.ids, "fails in eager" if row.eager_error else None]
         facts.append(f"fix {row.fix}" if row.fix else None)
+        facts.append(f"drill: {row.drill}" if row.drill else None)
         lines.append(f"{row.status:<8}{row.script}  {', '.join(filter(None, facts))}".rstrip())
         if row.reason:
             lines.append(f"        {one_line(row.reason, 500)}")
@@ -86,6 +93,8 @@ def summary_text(results: list[CaseResult], *, verbose: bool, explain_misses: bo
         if row.fix_fault:
             lines.append(f"        The fix: {one_line(row.fix_fault, 500)}")
             lines += _torch_output(result.fix) if verbose or explain_misses else []
+        if row.drill_reason:
+            lines.append(f"        The drill: {one_line(row.drill_reason, 500)}")
     counts = Counter(row.status for row in rows) + Counter(row.fix or "" for row in rows)
     lines.append(
         f"{plural(len(rows), 'script')}: {counts['ok']} ok, {counts['failed']} failed, "

@@ -1,6 +1,6 @@
 """What a worker is asked to do, and what it answers."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +11,22 @@ from registry_tools.torch_settings import Setting, Variable
 ScriptMode = Literal["compiled", "eager", "uncompiled", "fix"]
 # The first lines of torch's functions, by their file below `torch/`.
 Executed = dict[str, list[int]]
+
+
+class DrillPlan(BaseModel):
+    """A script is run again and again on other data. In the mode `fix` it is inlined."""
+
+    model_config = ConfigDict(frozen=True)
+
+    counterpart: str
+    """The code that it is to be compared with. Only data that both make is varied."""
+    changed_lines: tuple[int, ...] = ()
+    """The tests of these lines are watched."""
+    other_data: tuple[tuple[str, str], ...] = ()
+    only: tuple[str, ...] | None = None
+    """The scenarios that the counterpart played."""
+    backend: str | None = None
+    """In place of the script's own."""
 
 
 class Job(BaseModel):
@@ -28,6 +44,7 @@ class Job(BaseModel):
     prelude: tuple[str, ...] = ()
     """Statements that run before the script."""
     environment: tuple[tuple[str, str], ...] = ()
+    drill: DrillPlan | None = None
 
     @property
     def needs_own_process(self) -> bool:
@@ -38,17 +55,6 @@ class Job(BaseModel):
         if isinstance(setting, Variable):
             return self.model_copy(update={"environment": (*self.environment, tuple(setting))})
         return self.model_copy(update={"prelude": (*self.prelude, *setting.statements())})
-
-
-class Snapshot(BaseModel):
-    """A value: a container has `items`, numbers have `values`, the rest has `value`."""
-
-    kind: str
-    items: dict[str, "Snapshot"] | None = None
-    dtype: str | None = None
-    shape: list[int] | None = None
-    values: list[int | float] | None = None
-    value: str | None = None
 
 
 class Raised(BaseModel):
@@ -77,6 +83,15 @@ class Report(BaseModel):
     graphs: int = 0
     compiles: int = 0
     recompile_reasons: list[str] = []
-    result: Snapshot | None = None
+    result: dict[str, dict[str, Any]] | None = None
+    """As `inprocess.values.outline` gives it."""
+    texts: dict[str, str] = {}
+    """What the script wrote, by stream."""
+    scenarios: dict[str, dict[str, Any]] = {}
+    """What `inprocess.drill` wrote down, by name."""
+    data: list[str] = []
+    """The code of the tensors that a drill varied."""
+    operands: list[str] = []
+    """Those of the tests that it watched."""
     names: dict[str, str | None] = {}
     executed: Executed | None = None

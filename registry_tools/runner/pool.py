@@ -24,6 +24,13 @@ DEFAULT_TIMEOUT = 60.0
 # Each worker holds a torch of its own, and the corpus is too small to repay more of them.
 _MAX_DEFAULT_JOBS = 16
 _SLOW_FACTOR = 5
+# Its caches of graphs do not see that an operator has been given an effect, and a pool of
+# compilers would not outlive a fork.
+_FOR_INDUCTOR = {
+    "TORCHINDUCTOR_FX_GRAPH_CACHE": "0",
+    "TORCHINDUCTOR_AUTOGRAD_CACHE": "0",
+    "TORCHINDUCTOR_COMPILE_THREADS": "1",
+}
 _TRIVIAL_COMPILE = """\
 import torch
 torch.compile(lambda x: x + 1, backend="eager")(torch.ones(2, device={device!r}))
@@ -46,9 +53,15 @@ class Pool:
         use_cache: bool = True,
         fork: bool = CAN_FORK,
         preload: Iterable[str] = (),
+        backend: str = "eager",
     ) -> None:
-        """`preload`: modules that a worker imports before it forks."""
-        self._variables = {"REGTOOL_PRELOAD": " ".join(preload), executed.VARIABLE: ""}
+        """Before a worker forks, it imports the modules `preload` and warms `backend` up."""
+        self._variables = {
+            "REGTOOL_PRELOAD": " ".join(preload),
+            "REGTOOL_BACKEND": backend,
+            executed.VARIABLE: "",
+            **(_FOR_INDUCTOR if backend == "inductor" else {}),
+        }
         self.interpreter = interpreter
         self.torch = TorchSource.at(interpreter.torch_root)
         self._cache = Cache(Path(__file__).parents[1] / "inprocess", Report, enabled=use_cache)
@@ -85,6 +98,11 @@ class Pool:
         stats = ((name, os.stat(name)) for name in names if os.path.exists(name))
         files = (f"{name}:{stat.st_size}:{stat.st_mtime_ns}" for name, stat in stats)
         return digest(repr(self.interpreter), *files)
+
+    def for_backend(self, backend: str) -> "Pool":
+        """Another pool like this one, so that no job has to load the backend for itself."""
+        jobs, timeout, cached = len(self._workers), self._timeout, self.uses_cache
+        return Pool(self.interpreter, jobs=jobs, timeout=timeout, use_cache=cached, backend=backend)
 
     def watch_functions(self) -> None:
         """Have each report tell what it executed. Call this before any job."""

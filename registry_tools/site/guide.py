@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from registry_tools.catalogue.evidence import Evidence, Span
+from registry_tools.catalogue.exactness import Exactness, exactness_of
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Script
@@ -26,8 +27,9 @@ class Scenario(NamedTuple):
     script: Script
     spans: list[Span]
     message: str | None
-    fix: Script | None
-    fixed_on: str | None
+    fix: Script | None = None
+    fixed_on: str | None = None
+    exactness: Exactness | None = None
 
 
 def _part(script: Script) -> str:
@@ -36,12 +38,11 @@ def _part(script: Script) -> str:
 
 
 def _scenario(case: Case, evidence: Evidence) -> Scenario:
-    runs = ((record.release, record.of(case)) for record in evidence.nearest_first)
-    fixed_on = next((release for release, run in runs if run and run.verifies(case.fix)), None)
-    message = evidence.messages.get(case.script.name)
-    return Scenario(
-        case.script, evidence.spans(case), message, case.fix if fixed_on else None, fixed_on
-    )
+    shown = case.script, evidence.spans(case), evidence.messages.get(case.script.name)
+    for record in evidence.nearest_first:
+        if (run := record.of(case)) and run.verifies(case.fix):
+            return Scenario(*shown, case.fix, record.release, exactness_of(case, run, evidence))
+    return Scenario(*shown)
 
 
 def guide_parts(catalogue: Catalogue) -> dict[str, list[Scenario]]:

@@ -67,7 +67,8 @@ def measure_health(catalogue: Catalogue, report: LintReport, pages: list[Page]) 
     live = sorted((page for page in pages if page.is_live), key=lambda page: -seen(page.gb_id))
     for page in live:
         if causes := page.current_causes:
-            key = "fixed" if any(cause.fix for cause in causes) else "reproduced"
+            releases = {cause.fixed_on.release for cause in causes if cause.fixed_on}
+            key = "fixed" if causes[0].release in releases else "reproduced"
         elif exemption := exemptions.get(page.gb_id):
             key = "not-found" if exemption.kind == "not-found" else "exempt"
         else:

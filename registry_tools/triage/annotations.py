@@ -23,6 +23,8 @@ def _message(item: Break | Other) -> str:
         lines.append("The function fell back to eager.")
     if isinstance(item, Break) and item.advice and item.advice.fix:
         lines.append(f"Cause: {item.advice.cause} Fix: {item.advice.fix}")
+        if exactness := item.advice.exactness:
+            lines.append(f"{exactness.label} {exactness.words}")
         lines += filter(None, [item.advice.when_safe])
     elif isinstance(item, Break) and item.remedy:
         lines.append(f"No example is known to fit. In general: {item.remedy}")

@@ -9,6 +9,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from registry_tools.catalogue.causes import Cause
+from registry_tools.catalogue.exactness import Exactness
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.corpus.scripts import Script
 from registry_tools.corpus.survey import seen_words
@@ -58,8 +59,10 @@ def _cause(cause: Cause, surveyed: int) -> Iterator[Text]:
     if cause.seen_in:
         yield _indented(_prose(seen_words(cause.seen_in, surveyed), "dim"))
     yield from _script(cause.script, removed, "-", "red")
-    if cause.fix:
-        yield _heading(f"Fix, verified on torch {cause.where}: {cause.fix.title}")
+    if cause.fix and (exactness := cause.exactness):
+        yield _heading(f"Fix, verified on torch {cause.fixed_where}: {cause.fix.title}")
+        style = "green" if cause.is_exact else "yellow"
+        yield _indented(_prose(f"{exactness.label} {exactness.words}", style))
         yield from _script(cause.fix, added, "+", "green")
     yield Text()
     if cause.release is None:
@@ -126,6 +129,8 @@ class CauseSummary(BaseModel):
     title: str
     reproducer: str
     fix: str | None
+    fix_verified_on: str | None
+    exactness: Exactness | None
     verified_on: str | None
     python: str | None
     device: str | None
@@ -156,6 +161,8 @@ def page_summary(page: Page) -> PageSummary:
             title=cause.script.title,
             reproducer=cause.script.text,
             fix=cause.fix.text if cause.fix else None,
+            fix_verified_on=cause.fixed_on.release if cause.fixed_on else None,
+            exactness=cause.exactness,
             verified_on=cause.release,
             python=cause.environment.python if cause.environment else None,
             device=cause.environment.device if cause.environment else None,

@@ -96,6 +96,8 @@ def _advice(advice: Advice) -> Iterator[str]:
         yield from _wrapped(f"Fix, verified on torch {advice.verified_on}:", advice.fix, "green")
     for line in advice.changes:
         yield style(f"        {printable(line)}", fg="red" if line.startswith("-") else "green")
+    if advice.exactness:
+        yield from _wrapped(advice.exactness.label, advice.exactness.words)
     if advice.when_safe:
         yield from _wrapped("Note:", advice.when_safe)
     if advice.compiles_from:

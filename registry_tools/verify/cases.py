@@ -7,8 +7,11 @@ from typing import Literal, NamedTuple
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import OUTCOME_WORDS, Script
-from registry_tools.verify.equality import difference
+from registry_tools.verify.behaviour import differences
+from registry_tools.verify.drills import Drill
 from registry_tools.verify.runs import Run, Sighting
+
+_MEND = "Mend that, or declare it with `changes`."
 
 
 class Shortfall(NamedTuple):
@@ -25,6 +28,9 @@ class CaseResult:
     uncompiled: Run | None = None
     fix: Run | None = None
     fix_eager: Run | None = None
+    drill: Drill | None = None
+    """On the fix's own backend, and only where it has to do with messages or errors."""
+    inductor_drill: Drill | None = None
 
     @property
     def sighting(self) -> Sighting | None:
@@ -40,6 +46,10 @@ class CaseResult:
     def fixed(self) -> bool:
         is_shown = self.reproduced if self.case.gb_id else self.shortfall is None
         return is_shown and self.fix is not None and self.fix_fault is None
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.shortfall or self.fix_fault or self.undeclared_change)
 
     @cached_property
     def shortfall(self) -> Shortfall | None:
@@ -106,9 +116,33 @@ class CaseResult:
             return False
         return not lines or not failed or bool(lines & failed)
 
-    @cached_property
+    @property
     def fix_fault(self) -> str | None:
         """Why the fix is not verified. None also where there is no fix, or it did not run."""
+        if self.fault_on_example or not self.case.fix or self.case.fix.declared.changes:
+            return self.fault_on_example
+        if found := self._other_output or (self.drill and self.drill.other_messages):
+            return f"{found}. {_MEND}"
+        return None
+
+    @property
+    def undeclared_change(self) -> str | None:
+        """What the drill under Inductor found, where the fix admits to no change."""
+        if self.inductor_drill and self.case.fix and not self.case.fix.declared.changes:
+            verdict, why = self.inductor_drill.judgement
+            return f"{why}. {_MEND}" if verdict == "differs" else None
+        return None
+
+    @property
+    def _other_output(self) -> str | None:
+        if self.fix and self.eager and self.runs_in_eager:
+            for each in differences(self.eager.behaviour, self.fix.behaviour):
+                return f"Its output differs from that of the reproducer in eager: {each.words}"
+        return None
+
+    @cached_property
+    def fault_on_example(self) -> str | None:
+        """What no declaration excuses."""
         if self.case.fix and self.case.fix.fault:
             return self.case.fix.fault
         run = self.fix
@@ -126,7 +160,9 @@ class CaseResult:
         expected, actual = reference.report.result, run.report.result
         if actual is None or expected is None:
             return f"{'It' if actual is None else 'The reproducer'} leaves no `result` to compare."
-        if found := difference(expected, actual):
+        found_all = differences(reference.behaviour, run.behaviour)
+        of_values = (each.words for each in found_all if each.aspect != "output")
+        if found := reference.unreadable or run.unreadable or next(of_values, None):
             return f"Its result differs from that of {whose} in eager: {found}."
         return None
 

@@ -14,7 +14,9 @@ Text = Path | str
 
 _LONGEST_LINE = 2**16
 _NUMBER = re.compile(r"(-?\d+(?:\.\d*)?(?:e[-+]?\d+)?)")
-_TORCH_LOG = re.compile(r"(\[rank\d+\]:)?\[?[VIWE]\d{4} [\d:.]+ (\d+ \S*torch/|\w+\.cpp:)")
+_TORCH_LOG = re.compile(
+    r"(\[rank\d+\]:)?(\[?[VIWE]\d{4}|(USDT|STAGE):\S+ \S+) [\d:.]+ (\d+ \S*torch/|\w+\.cpp:)"
+)
 _PROGRESS_BAR = re.compile(r"\[[\d:]+(<[\d:?]+)?, +[\d.?]+ ?\w+/\w+")
 _FRAME = re.compile(r'  File ".*", line \d+')
 # What no patch can keep: times, addresses, and the numbers of the program's own lines.

@@ -1,14 +1,17 @@
 """Reducing a run of the corpus to the facts that may be stored, and comparing it with them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from registry_tools.corpus.reader import Case
+from registry_tools.corpus.scripts import drill_fingerprint
 from registry_tools.errors import RegtoolError
 from registry_tools.runner.pool import Pool
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.hints import HintChecks
 from registry_tools.verify.records import (
     CPU,
+    VERSION,
+    DrillRecord,
     Environment,
     EnvironmentRecord,
     ScriptRecord,
@@ -39,7 +42,7 @@ def records_of(checks: HintChecks) -> list[EnvironmentRecord]:
             by_device.setdefault(device_of(result.case), []).append(result)
     return [
         EnvironmentRecord(
-            version=2,
+            version=VERSION,
             release=environment_of(checks.pool).release,
             python=checks.pool.interpreter.python_version,
             device=device,
@@ -50,8 +53,14 @@ def records_of(checks: HintChecks) -> list[EnvironmentRecord]:
     ]
 
 
+def drilled_ids(cases: Iterable[Case], stored: Sequence[EnvironmentRecord]) -> set[str]:
+    """Those of which any environment has a drill on record, stale or not."""
+    names = {name for record in stored for name, run in record.scripts.items() if run.drill}
+    return {case.gb_id for case in cases if case.gb_id and case.script.name in names}
+
+
 def unrecorded(
-    cases: Iterable[Case], stored: Sequence[EnvironmentRecord], pool: Pool
+    cases: Iterable[Case], stored: Sequence[EnvironmentRecord], pool: Pool, drilled: Collection[str]
 ) -> list[Case]:
     """The cases whose result in this environment is missing, or may have changed with an edit."""
     records = {record.environment: record for record in stored}
@@ -61,29 +70,41 @@ def unrecorded(
         found = record.of(case) if record else None
         if found is None or (case.gb_id and not found.reproduced):
             return found is not None
+        if case.gb_id in drilled and case.fix:
+            return found.drill_of(case) is not None
         return found.verifies(case.fix) if case.fix else found.verified_fix is None
 
     return [case for case in cases if not is_recorded(case)]
 
 
 def without_stale(record: EnvironmentRecord, cases: Sequence[Case]) -> EnvironmentRecord:
-    """And with the hashes of version 1 replaced."""
-    stale, kept = set(record.stale_scripts(cases)), {}
+    """And with the hashes of version 1 replaced. What a reproducer did outlives its fix."""
+    kept = {}
     for case in cases:
-        if (found := record.of(case)) and case.script.name not in stale:
-            fix = case.fix.fingerprint if case.fix and found.verified_fix else None
-            hashes = {"hash": case.script.fingerprint, "verified_fix": fix}
-            kept[case.script.name] = found.model_copy(update=hashes)
+        if found := record.of(case):
+            fix = case.fix
+            current = {
+                "hash": case.script.fingerprint,
+                "verified_fix": fix.fingerprint if fix and found.verifies(fix) else None,
+                "fix_not_run": fix is not None and not found.has_tried(fix),
+                "drill": found.drill_of(case),
+            }
+            kept[case.script.name] = found.model_copy(update=current)
     return record.model_copy(update={"scripts": kept})
 
 
 def completed(
     run: EnvironmentRecord, stored: Iterable[EnvironmentRecord], cases: Sequence[Case]
 ) -> EnvironmentRecord:
-    """The run, with what its environment's record still rightly says of other scripts."""
+    """The run, with what its environment's record still rightly says of what did not run."""
     earlier = next((each for each in stored if each.environment == run.environment), None)
     kept = without_stale(earlier, cases).scripts if earlier else {}
-    return run.model_copy(update={"scripts": kept | run.scripts})
+    drilled = {
+        name: now.model_copy(update={"drill": kept[name].drill})
+        for name, now in run.scripts.items()
+        if name in kept and now.verified_fix and not now.drill
+    }
+    return run.model_copy(update={"scripts": kept | run.scripts | drilled})
 
 
 def disagreements(
@@ -101,7 +122,7 @@ def disagreements(
         if record.live != run.live:
             yield f"{run.environment}: other entries are live than were recorded."
         current = without_stale(record, cases).scripts
-        for name, now in run.scripts.items():
+        for name, now in completed(run, stored, cases).scripts.items():
             then = current.get(name)
             if then is None:
                 yield f"{run.environment}: {name} is not recorded."
@@ -129,4 +150,9 @@ def _scripts(
         )
         if result.reproduced and (result.is_valid_code or result.is_users_error):
             record.eager = "runs" if result.is_valid_code else "fails"
+        if case.fix and result.inductor_drill:
+            verdict = result.inductor_drill.judgement.verdict
+            record.drill = DrillRecord(
+                hash=drill_fingerprint(case.script, case.fix), verdict=verdict
+            )
         yield case.script.name, record

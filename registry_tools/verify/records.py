@@ -3,18 +3,21 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from packaging.version import Version
 from pydantic import BaseModel, Field, field_validator
 
 from registry_tools.corpus.reader import Case
-from registry_tools.corpus.scripts import Outcome, Script
+from registry_tools.corpus.scripts import Outcome, Script, drill_fingerprint
 from registry_tools.files import read_model, write_atomically
 
 Effect = Literal["works", "moves", "no-effect"]
+DrillVerdict = Literal["same", "differs", "incomplete"]
+"""`incomplete`: nothing differed, but too little was seen to call it the same."""
 
 CPU = "cpu"
+VERSION: Final = 3
 
 _FOLDER = "records"
 _REMEDY = "Record that environment again with `regtool corpus record`."
@@ -51,6 +54,13 @@ class SettingRecord(BaseModel):
     instead_of: str | None = None
 
 
+class DrillRecord(BaseModel):
+    """How the fix compared with its reproducer: inlined, under Inductor, and on other data."""
+
+    hash: str = Field(description="Of both scripts, and of the fix's `other-data`.")
+    verdict: DrillVerdict
+
+
 class ScriptRecord(BaseModel):
     hash: str = Field(description="Of the script's code; in version 1, of its whole text.")
     outcome: Outcome
@@ -59,16 +69,28 @@ class ScriptRecord(BaseModel):
     reproduced: bool = False
     eager: Literal["runs", "fails"] | None = None
     verified_fix: str | None = Field(default=None, description="The hash of the fix.")
+    fix_not_run: bool = Field(default=False, description="The fix has changed since it ran here.")
+    drill: DrillRecord | None = None
     settings: list[SettingRecord] = []
 
     def verifies(self, fix: Script | None) -> bool:
         return fix is not None and fix.has_fingerprint(self.verified_fix)
 
+    def has_tried(self, fix: Script) -> bool:
+        """Whether it tells of the fix as that stands."""
+        return self.verifies(fix) or not (self.verified_fix or self.fix_not_run)
+
+    def drill_of(self, case: Case) -> DrillRecord | None:
+        """None where there was none, or it has become stale."""
+        if not (self.drill and case.fix and self.verifies(case.fix)):
+            return None
+        return self.drill if self.drill.hash == drill_fingerprint(case.script, case.fix) else None
+
 
 class EnvironmentRecord(BaseModel):
     """A file that `regtool corpus record` writes."""
 
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     release: str
     python: str
     device: str = Field(default=CPU, description="Version 1 has none, and was made on a CPU.")
@@ -96,13 +118,14 @@ class EnvironmentRecord(BaseModel):
             case.script.name
             for case in cases
             if (found := self.of(case)) and (found.verified_fix is None or found.verifies(case.fix))
+            if found.drill == found.drill_of(case)
         }
         return sorted(self.scripts.keys() - current)
 
 
 def _stored(corpus_root: Path) -> dict[Environment, tuple[Path, EnvironmentRecord]]:
     paths = sorted((corpus_root / _FOLDER).glob("[!.]*.json"))
-    records = ((path, read_model(path, EnvironmentRecord, _REMEDY, newest=2)) for path in paths)
+    records = ((x, read_model(x, EnvironmentRecord, _REMEDY, newest=VERSION)) for x in paths)
     return {record.environment: (path, record) for path, record in records}
 
 
@@ -130,7 +153,7 @@ def _path_for(corpus_root: Path, environment: Environment) -> Path:
 
 def write_record(corpus_root: Path, record: EnvironmentRecord) -> Path:
     """One line for each script, so that a new recording shows in a diff as what changed."""
-    head = json.dumps(record.model_dump(exclude={"scripts"}) | {"version": 2})[:-1]
+    head = json.dumps(record.model_dump(exclude={"scripts"}) | {"version": VERSION})[:-1]
     rows = (
         f"  {json.dumps(name)}: {json.dumps(script.model_dump(exclude_defaults=True))}"
         for name, script in sorted(record.scripts.items())

@@ -1,14 +1,24 @@
 """Choosing the runs that the judgement of each case needs."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from registry_tools.corpus.reader import Case
-from registry_tools.corpus.scripts import Script
+from registry_tools.corpus.scripts import Script, changed_lines
 from registry_tools.messages.identify import Identifier
-from registry_tools.runner.jobs import Job, ScriptMode
+from registry_tools.runner.jobs import DrillPlan, Job, ScriptMode
 from registry_tools.runner.pool import Pool
 from registry_tools.verify.cases import CaseResult
+from registry_tools.verify.drills import Drill
 from registry_tools.verify.runs import Run
+
+DRILL_BACKEND = "inductor"
+
+_SPEAKS = re.compile(
+    r"\b(print|warn\w*|logger|logging|\w+_logg\w+|std(out|err)|raise|_?assert\w*|_check\w*)\b"
+)
+# Otherwise Inductor draws other numbers than eager does, whatever the fix.
+_SAME_RANDOM_NUMBERS = ("import torch._inductor.config as config", "config.fallback_random = True")
 
 
 def job_for(case: Case, mode: ScriptMode, *, of_fix: bool = False) -> Job:
@@ -73,4 +83,67 @@ def run_cases(
         },
         "Checking fixes in eager",
     )
+    speaking = [each for each in results if _may_lose_a_message(each)]
+    for result, drill in zip(speaking, _drills(speaking, pool, None), strict=True):
+        result.drill = drill
     return results
+
+
+def _may_lose_a_message(result: CaseResult) -> bool:
+    """A drill of every fix would double the time of a run."""
+    script, fix = result.case.script, result.case.fix
+    if not (fix and result.eager and result.runs_in_eager and result.fixed) or fix.declared.changes:
+        return False
+    sides = zip((script, fix), changed_lines(script, fix), strict=True)
+    lines = (each.code.split("\n")[number - 1] for each, numbers in sides for number in numbers)
+    return any(result.eager.report.texts.values()) or any(map(_SPEAKS.search, lines))
+
+
+def drill_under_inductor(results: Iterable[CaseResult], pool: Pool) -> None:
+    """Gives each result whose fix is verified its `inductor_drill`."""
+    chosen = [result for result in results if result.fixed]
+    with pool.for_backend(DRILL_BACKEND) as warmed_up:
+        for result, drill in zip(chosen, _drills(chosen, warmed_up, DRILL_BACKEND), strict=True):
+            result.inductor_drill = drill
+
+
+def _drills(results: Sequence[CaseResult], pool: Pool, backend: str | None) -> list[Drill]:
+    firsts = [_reference_job(result) for result in results]
+    references = pool.run(firsts, "Drilling reproducers")
+    seconds = [
+        _inlined_job(result.case, first, tuple(references[first].scenarios), backend)
+        for result, first in zip(results, firsts, strict=True)
+    ]
+    reports = pool.run(seconds, "Drilling fixes")
+    return [
+        Drill(references[first], reports[second], not result.runs_in_eager)
+        for result, first, second in zip(results, firsts, seconds, strict=True)
+    ]
+
+
+def _reference_job(result: CaseResult) -> Job:
+    """The reproducer in eager, or the fix itself where that fails."""
+    case, fix = result.case, result.case.fix
+    assert fix is not None
+    script = case.script if result.runs_in_eager else fix
+    plan = DrillPlan(
+        counterpart=fix.code,
+        changed_lines=tuple(changed_lines(script, fix)[0]),
+        other_data=tuple((k, x) for k, others in fix.declared.other_data.items() for x in others),
+    )
+    job = job_for(case, "eager", of_fix=script is fix)
+    return job.model_copy(update={"text": script.code, "drill": plan})
+
+
+def _inlined_job(case: Case, reference: Job, played: tuple[str, ...], backend: str | None) -> Job:
+    assert case.fix and reference.drill
+    plan = DrillPlan(
+        counterpart=reference.text,
+        other_data=reference.drill.other_data,
+        only=played,
+        backend=backend,
+    )
+    changes: dict[str, object] = {"text": case.fix.code, "drill": plan}
+    if backend:
+        changes |= {"slow": True, "prelude": _SAME_RANDOM_NUMBERS}
+    return job_for(case, "fix", of_fix=True).model_copy(update=changes)

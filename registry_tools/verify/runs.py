@@ -10,6 +10,8 @@ from registry_tools.messages.identify import Identifier, printed_type
 from registry_tools.messages.model import Message, Record
 from registry_tools.messages.parser import read_record, without_traces
 from registry_tools.runner.jobs import Raised, Report
+from registry_tools.verify.behaviour import Behaviour
+from registry_tools.verify.values import Summary, ValueKey
 
 _OUTCOME_OF_ERROR: dict[str, Outcome] = {
     "FailOnRecompileLimitHit": "recompile-limit",
@@ -40,6 +42,21 @@ class Run:
     @property
     def error(self) -> Raised | None:
         return self.report.exceptions[-1] if self.report.exceptions else None
+
+    @property
+    def behaviour(self) -> Behaviour:
+        """Of a script that ran to its end."""
+        found = (self.report.result or {}).items()
+        values = {ValueKey("result", path): Summary(**value) for path, value in found}
+        return Behaviour(values, texts=self.report.texts)
+
+    @property
+    def unreadable(self) -> str | None:
+        """Two values that cannot be read would look alike."""
+        for key, value in self.behaviour.values.items():
+            if value.kind == "unreadable":
+                return f"{key} cannot be compared ({value.text})"
+        return None
 
     @cached_property
     def _logged(self) -> list[Record]:

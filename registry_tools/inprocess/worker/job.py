@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import json
 import logging
 import os
@@ -10,17 +9,21 @@ import random
 import sys
 import traceback
 import types
+from contextlib import nullcontext
 from typing import Any, NoReturn
 
 import torch
 import torch._dynamo
 
-from . import executed
+from .. import drill, effects
+from ..values import outline
+from . import compiles, drilling, executed
 from .names import nearest_name
-from .snapshot import snapshot
+from .replay import Replay
 
 _MAX_RECORDS = 200
 _MAX_TEXT = 100_000
+_MAX_ELEMENTS = 1_000_000
 _TORCH_FOLDER = os.path.dirname(torch.__file__) + os.sep
 
 executed.watch_inlining()
@@ -47,20 +50,6 @@ def end_warm_up() -> None:
     torch._dynamo.utils.counters.clear()
     torch._dynamo.utils.clear_compilation_metrics()
     executed.by_warm_up.update(executed.stop(_TORCH_FOLDER) or {})
-
-
-def _change_scripts_compiles(**changes: bool) -> None:
-    """Override options where the script calls `torch.compile`, but not where torch itself does."""
-    compile_as_asked = torch.compile
-
-    @functools.wraps(compile_as_asked)
-    def compile_changed(*args: Any, **options: Any) -> Any:
-        caller = sys._getframe(1).f_code
-        if not caller.co_filename.startswith(_TORCH_FOLDER) or caller.co_name == "compile":
-            options.update(changes)
-        return compile_as_asked(*args, **options)
-
-    torch.compile = compile_changed
 
 
 def _has_device(name: str) -> bool:
@@ -94,14 +83,18 @@ def _chain(error: BaseException | None, script: str) -> list[dict[str, Any]]:
     return chain
 
 
-def _execute(path: str, text: str, module: types.ModuleType) -> BaseException | None:
+def _execute(
+    path: str, code: str | types.CodeType, module: types.ModuleType
+) -> BaseException | None:
     """As `python FILE` would: Dynamo treats code that has no real module differently."""
     module.__file__ = path
     sys.path.insert(0, os.path.dirname(path))
     sys.modules["_regtool_main"] = sys.modules["__main__"]
     sys.modules["__main__"] = module
     try:
-        exec(compile(text, path, "exec", dont_inherit=True), module.__dict__)
+        if isinstance(code, str):
+            code = compile(code, path, "exec", dont_inherit=True)
+        exec(code, module.__dict__)
     except SystemExit as error:
         return error if error.code else None
     except BaseException as error:
@@ -122,11 +115,14 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
         sys.modules["numpy"].random.seed(0)
     if job["mode"] == "eager":
         torch.compiler.set_stance("force_eager")
+    elif job["drill"]:
+        backend = job["drill"]["backend"]
+        compiles.change(inline=True, fullgraph=False, **{"backend": backend} if backend else {})
     elif job["mode"] == "fix" and "fullgraph" in job["text"]:
         # fullgraph=True turns on capture flags, which can hide a break.
-        _change_scripts_compiles(fullgraph=False)
+        compiles.change(fullgraph=False)
     elif job["mode"] == "uncompiled":
-        _change_scripts_compiles(disable=True)
+        compiles.change(disable=True)
     try:
         exec("\n".join(job["prelude"]), {})
     except Exception as refusal:
@@ -136,26 +132,65 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
 
     module = types.ModuleType("__main__")
     sys.argv = [path, *job["arguments"]]
-    error = _execute(path, job["text"], module)
+    is_compared = job["mode"] in ("eager", "fix")
+    if is_compared:
+        effects.steady_warnings()
+    if job["drill"]:
+        return _drill_script(job, path, module, recorder)
+    with effects.observing() if is_compared else nullcontext() as observed:
+        error = _execute(path, job["text"], module)
 
     metrics = torch._dynamo.utils.get_compilation_metrics()
-    compiles = [each for each in metrics if each.co_name and not each.is_runtime]
+    compiled = [each for each in metrics if each.co_name and not each.is_runtime]
     report = {
         "status": "finished",
         "logged": list(recorder.logged),
         "warned": list(recorder.warned),
         "exceptions": _chain(error, path),
         "graphs": torch._dynamo.utils.counters["stats"]["unique_graphs"],
-        "compiles": len(compiles),
+        "compiles": len(compiled),
         "recompile_reasons": [
             each.recompile_reason.split("\n")[0].split("  #")[0].strip()
-            for each in compiles
+            for each in compiled
             if each.recompile_reason
         ],
     }
-    if job["mode"] in ("eager", "fix") and error is None and hasattr(module, "result"):
-        report["result"] = snapshot(module.result)
+    if observed and error is None:
+        report["texts"] = observed.texts
+        if hasattr(module, "result"):
+            report["result"] = _outline(module.result)
     return report
+
+
+def _outline(result: Any) -> dict[str, Any]:
+    try:
+        return outline("result", result, _MAX_ELEMENTS)
+    except Exception as error:
+        return {"result": {"kind": "unreadable", "text": f"{type(error).__name__}: {error}"}}
+
+
+def _drill_script(
+    job: dict[str, Any], path: str, module: types.ModuleType, recorder: _Recorder
+) -> dict[str, Any]:
+    plan = job["drill"]
+    replay = Replay(path, job["text"], plan["counterpart"], plan["changed_lines"], vars(module))
+    drill.install(replay.operands)
+    error = _execute(path, replay.whole, module)
+    report = {
+        "status": "finished",
+        "logged": list(recorder.logged),
+        # What was not inlined does not count.
+        "graphs": bool(compiles.inlined) * torch._dynamo.utils.counters["stats"]["unique_graphs"],
+        "operands": replay.operands,
+        "data": sorted(replay.data),
+    }
+    if error is None:
+        plan = {"has_tests": bool(replay.operands) or plan["only"] is not None, **plan}
+        try:
+            report["scenarios"] = drilling.scenarios(replay, path, job["text"], plan)
+        except Exception as failure:
+            error = failure
+    return report | {"exceptions": _chain(error, path)}
 
 
 def do_job_and_exit(folder: str) -> NoReturn:
@@ -163,7 +198,7 @@ def do_job_and_exit(folder: str) -> NoReturn:
     try:
         with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
             job = json.load(file)
-        # A script's own output is of no use, and there may be no end to it.
+        # A script's own output is kept only where it is compared: there may be no end to it.
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)

@@ -36,7 +36,7 @@ def _warm_up() -> None:
     for name in os.environ.get("REGTOOL_PRELOAD", "").split():
         with contextlib.suppress(Exception):  # the script that needs it will say why
             importlib.import_module(name)
-    compiled = torch.compile(step, backend="eager")
+    compiled = torch.compile(step, backend=os.environ["REGTOOL_BACKEND"])
     compiled(torch.ones(2))
     compiled(torch.ones(3))
     end_warm_up()

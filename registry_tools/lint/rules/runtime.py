@@ -131,12 +131,15 @@ def runtime_drift(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violatio
 
 @rule("error", "entries", "torch")
 def broken_fix(run: "CorpusRun") -> Iterator[Violation]:
-    """A fix breaks, raises, compiles nothing, or changes the result.
+    """A fix breaks, raises, compiles nothing, or changes the result or the output.
 
     A fix runs with any `fullgraph=True` taken off, because that option turns on capture flags which
     hide breaks. Its `result` must equal the reproducer's in eager, or its own where that fails.
 
-    Fix: see `regtool corpus run ID`, and mend the `_fixed.py` script.
+    It must also print, log and raise the same, unless it declares `changes`. A fix that has to do
+    with messages or errors is therefore run inlined too, and on data that takes the other branch.
+
+    Fix: see `regtool corpus run ID`, and mend the `_fixed.py` script or declare what it changes.
     """
     for result in run.results:
         if result.case.fix and result.fix_fault:

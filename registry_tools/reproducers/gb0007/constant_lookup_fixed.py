@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A file that comes or goes after the import is not noticed."
+# ///
 """Ask once, at import.
 
 The compiled function no longer notices if the answer changes. Where the check has to stay in a

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The time is that of the whole call, with any compilation."
+# ///
 """Time the call from the outside.
 
 You get one figure for the whole function; use `torch.profiler` for its parts. Leave out the first

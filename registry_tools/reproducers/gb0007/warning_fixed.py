@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The warning is no longer given."
+# ///
 """Stop taking the path that warns.
 
 The `warn` call can stay for other callers, since Dynamo traces only the branch that is taken.

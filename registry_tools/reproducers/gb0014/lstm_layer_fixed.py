@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The weights have other names in `state_dict`."
+# ///
 """Step through the sequence with `nn.LSTMCell`.
 
 The loop is unrolled, so the graph grows with the sequence and each new length compiles again.

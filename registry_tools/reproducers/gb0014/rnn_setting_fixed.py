@@ -1,7 +1,11 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor on a CPU, this example fails with a `TypeError` (torch 2.13)."
+# ///
 """Turn on `allow_rnn`.
 
-The results are the same. torch calls the setting experimental: each sequence length may compile
-anew, and on a GPU the result can be slower than cuDNN's kernel, so measure it.
+torch calls the setting experimental: each sequence length may compile anew, and on a GPU the result
+can be slower than cuDNN's kernel, so measure it.
 """
 
 import torch

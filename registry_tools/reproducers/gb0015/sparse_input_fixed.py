@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The matrix's shape is no longer used, and its zeros get no gradient."
+# ///
 """Pass the indices and values as dense tensors, and sum with `index_add`.
 
 Clone both, since they are views of the sparse tensor. The function now forms a row of features for

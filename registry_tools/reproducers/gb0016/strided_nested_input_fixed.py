@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The tensor has another layout, and torch no longer warns that nested tensors are a
+# prototype."""
+# ///
 """Use the jagged layout.
 
 It allows only one ragged dimension.

@@ -1,15 +1,30 @@
-"""Assert on `torch.isclose(...).all()`.
+# /// script
+# dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# changes = "Where a shape is wrong too, torch raises its own error for that before the check runs."
+# ///
+"""Move the assertion into a custom operator.
 
-That is a tensor, so the check becomes an operation in the graph. Keep the message a constant
-string, and expect a `RuntimeError` when it fails, not an `AssertionError`.
+The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
+the call. An `assert` on `torch.isclose(...).all()` also compiles and does not wait, but raises a
+`RuntimeError`, which can end the process.
 """
 
 import torch
 
 
+@torch.library.custom_op("demo::check", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+def check(weights: torch.Tensor) -> None:
+    assert torch.allclose(weights.sum(), torch.ones(())), "weights must sum to 1"
+
+
+check.register_fake(lambda *_: None)
+check.register_effect(torch.library.EffectType.ORDERED)
+
+
 @torch.compile(backend="eager")
 def expectation(weights, values):
-    assert torch.isclose(weights.sum(), torch.ones(())).all(), "weights must sum to 1"
+    check(weights)
     return weights @ values
 
 

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """A negative sum gives NaN in place of a `ValueError`, and gradients flow through the
+# root."""
+# ///
 """Use the tensor's own method.
 
 The value stays on its device, and is computed in the tensor's precision, not as a double.

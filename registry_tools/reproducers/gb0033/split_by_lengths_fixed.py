@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, lengths that do not add up to the number of tokens may raise no error."
+# ///
 """Give each token its sequence's number, and reduce by that.
 
 No shape depends on data any more; `output_size` is what tells `repeat_interleave` its length. This

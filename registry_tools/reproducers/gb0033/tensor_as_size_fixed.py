@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A batch that is not padded to its longest row is no longer an error."
+# ///
 """Take the size from a shape.
 
 Shapes are known while tracing. This is the same only where the batch is padded to its longest row;

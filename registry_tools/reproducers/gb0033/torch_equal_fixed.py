@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Tensors of different shapes can now count as equal."
+# ///
 """Keep the answer in a tensor, and select with `torch.where`.
 
 Both sides are computed at every call. `==` broadcasts where `torch.equal` would say `False`, so

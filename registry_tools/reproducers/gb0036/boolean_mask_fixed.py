@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An empty mask gives 0 in place of NaN."
+# ///
 """Zero the unwanted elements, and divide by the count.
 
 It is safe where the values are finite on the elements left out. If a `log`, `sqrt` or division

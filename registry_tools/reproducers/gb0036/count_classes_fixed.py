@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A class beyond the count is an error."
+# ///
 """Add the counts into a tensor of fixed size.
 
 You have to know the number of classes, and a value beyond it is now an error, where `bincount`

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """A NaN or an infinity in one token reaches the gradients of every expert, and
+# `choice` must have a row for each token."""
+# ///
 """Run every expert on every token, and mask the outputs.
 
 All shapes are fixed, but the work grows with the number of experts, which is what routing was

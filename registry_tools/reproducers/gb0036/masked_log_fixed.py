@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An empty mask gives 0 in place of NaN."
+# ///
 """Give the other rows a harmless input, zero their output, and divide by the count.
 
 Masking only the output is not safe: the gradient of `log` at 0 is infinite, and 0 times that is

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, counts that do not add up to `output_size` may raise no error."
+# ///
 """State the length with `output_size`.
 
 It must equal the sum of the counts; often it is the length of a tensor that you already have. It

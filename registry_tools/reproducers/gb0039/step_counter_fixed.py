@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The count changes in place, so a backward pass fails if another call came in between."
+# ///
 """Keep the count in a buffer.
 
 It is then data, and one graph serves all steps. The buffer joins the `state_dict`, and an `if` on

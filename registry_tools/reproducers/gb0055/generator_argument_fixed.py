@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The noise no longer follows the shape of the input."
+# ///
 """Draw the noise outside, and pass it in.
 
 The generator gives the same numbers as before. The draw is no longer compiled, and the caller has

@@ -1,21 +1,35 @@
-"""Let Dynamo postpone `print` until the graph has run.
+# /// script
+# dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# changes = "Every line is printed, but under Inductor a tensor no longer shows its `grad_fn`."
+# ///
+"""Move the `print` into a custom operator.
 
-The setting is global. Lines appear late, a tensor that is changed in place afterwards prints its
-later value, and the arguments must be tensors, constants or format strings.
+The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
+the call. `reorderable_logging_functions` is no substitute: it loses the message once the function
+is inlined.
 """
 
 import torch
 from torch import nn
 
-torch._dynamo.config.reorderable_logging_functions.add(print)
 layers = nn.ModuleList(nn.Linear(3, 3) for _ in range(2))
+
+
+@torch.library.custom_op("demo::report", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+def report(norm: torch.Tensor) -> None:
+    print("norm:", norm)
+
+
+report.register_fake(lambda *_: None)
+report.register_effect(torch.library.EffectType.ORDERED)
 
 
 @torch.compile(backend="eager")
 def encode(hidden):
     for layer in layers:
         hidden = layer(hidden)
-        print("norm:", hidden.norm())
+        report(hidden.norm())
     return hidden
 
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The activation is no longer appended again when the block is recomputed."
+# ///
 """Return the activation, and append it outside the checkpoint.
 
 The block's signature changes, and the activation stays in memory, as it did in the list. It is now

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# changes = "The assignment is no longer repeated when the block is recomputed."
 # ///
 """Turn on `skip_fwd_side_effects_in_bwd_under_checkpoint`.
 

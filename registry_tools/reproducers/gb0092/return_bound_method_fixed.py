@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, a scale of zero gives a gradient of NaN where eager gives 0."
+# ///
 """Return the object, and take the method in the caller.
 
 The method runs uncompiled, unless you compile it too.

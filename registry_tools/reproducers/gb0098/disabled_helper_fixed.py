@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An input that requires a gradient is an error, until you add `register_autograd`."
+# ///
 """Make the helper a custom operator.
 
 The graph then holds it as one opaque call, whose Python body still runs uncompiled. It needs type

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "One NaN in the input makes the whole result NaN."
+# ///
 """Make the method traceable, and drop the decorator.
 
 Here the decorator was hiding a branch on a tensor's value, which `clamp` replaces. Find out why it

@@ -9,7 +9,7 @@ import torch
 
 @torch.compile(backend="eager")
 def blend(layers, weights):
-    return sum(layer * weight for layer, weight in zip(layers, weights))
+    return sum(layer * weight for layer, weight in zip(layers, weights.detach()))
 
 
 result = blend(torch.ones(2, 3), torch.tensor([0.25, 0.75]))

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The weights persist between calls, where they were drawn afresh."
+# ///
 """Build the module once, outside.
 
 Its weights now persist between calls, where they were drawn afresh each time.

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor an empty batch fails to compile, where eager gives a loss of NaN
+# (torch 2.13)."""
+# ///
 """Compile the forward pass and the loss, and call `backward()` outside.
 
 With the default backend the backward pass is still compiled. It is a graph of its own, so nothing

@@ -1,15 +1,28 @@
-"""Assert on the tensor itself.
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
+"""Move the assertion into a custom operator.
 
-Dynamo keeps an `assert` with no message, or a constant one, as a check in the graph. It is safe
-where a failure only ends the program: that is now a `RuntimeError`.
+The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
+the call. An `assert` on a tensor with a constant message also compiles and does not wait, but
+raises a `RuntimeError`, which can end the process.
 """
 
 import torch
 
 
+@torch.library.custom_op("demo::check", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+def check(lengths: torch.Tensor, size: int) -> None:
+    assert lengths.max().item() <= size
+
+
+check.register_fake(lambda *_: None)
+check.register_effect(torch.library.EffectType.ORDERED)
+
+
 @torch.compile(backend="eager")
 def padding_mask(lengths, size):
-    assert lengths.max() <= size
+    check(lengths, size)
     return torch.arange(size) < lengths[:, None]
 
 

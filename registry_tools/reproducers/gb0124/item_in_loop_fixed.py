@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The sum has the tensors' precision, and an empty list of batches is an error."
+# ///
 """Add up tensors, and call `.item()` once, outside.
 
 The sum is now kept in the tensors' precision, not in a Python double. Dynamo unrolls the loop, so

@@ -1,18 +1,23 @@
-"""Move the message into a function that runs after the graph.
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
+"""Move the message into a custom operator.
 
-Every message is still printed. It is safe where the tensor is not changed in place later. The
-function may take only tensors and constants.
+The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
+the call. `reorderable_logging_functions` is no substitute: it loses the message once the function
+is inlined.
 """
 
 import torch
 
 
-@torch.compiler.disable
-def report(loss):
+@torch.library.custom_op("demo::report", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+def report(loss: torch.Tensor) -> None:
     print(f"loss {loss.item():.3f}")
 
 
-torch._dynamo.config.reorderable_logging_functions.add(report)
+report.register_fake(lambda *_: None)
+report.register_effect(torch.library.EffectType.ORDERED)
 
 
 @torch.compile(backend="eager")

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor a failed check raises its `RuntimeError` with another message."
+# ///
 """Turn on `capture_scalar_outputs`.
 
 The results are the same, and the check stays, inside the graph. The setting is global, so try it

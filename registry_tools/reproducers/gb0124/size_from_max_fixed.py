@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The result has the length that you pass, also where the last graphs are empty."
+# ///
 """Pass the size as a Python number.
 
 It must be the one that would have been worked out; a larger one adds empty rows. In PyTorch

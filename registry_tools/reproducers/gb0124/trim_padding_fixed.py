@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# changes = "Under Inductor the backward pass through the slice fails to compile (torch 2.13)."
 # ///
 """Turn on `capture_scalar_outputs`.
 

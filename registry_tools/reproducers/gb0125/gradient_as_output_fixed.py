@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The input is no longer set to require a gradient. Where it does, gradients now flow
+# through the result."""
+# ///
 """Take the gradient with `torch.func.grad`.
 
 It needs no flag on the input, and is traced into the same graph. The function that it

@@ -1,15 +1,28 @@
-"""Give the assertion a constant message.
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
+"""Move the assertion into a custom operator.
 
-The check stays, as an operation in the graph. The message loses the value, and a failure is a
-`RuntimeError`, not an `AssertionError`.
+The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
+the call. An `assert` on a tensor with a constant message also compiles and does not wait, but
+raises a `RuntimeError`, which can end the process.
 """
 
 import torch
 
 
+@torch.library.custom_op("demo::check", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+def check(probabilities: torch.Tensor) -> None:
+    assert (probabilities > 0).all(), f"not positive: {probabilities.min()}"
+
+
+check.register_fake(lambda *_: None)
+check.register_effect(torch.library.EffectType.ORDERED)
+
+
 @torch.compile(backend="eager")
 def entropy(probabilities):
-    assert (probabilities > 0).all(), "probabilities must be positive"
+    check(probabilities)
     return -(probabilities * probabilities.log()).sum()
 
 

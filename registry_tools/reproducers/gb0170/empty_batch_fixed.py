@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A mask of the wrong shape is an error even where nothing in it is true."
+# ///
 """Drop the branch, and keep the count above zero.
 
 An empty batch then gives 0 divided by 1. It is safe where the rest gives zero for an empty batch,

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The path that is not taken gets gradients of zeros where it got none, or NaN where
+# its input has one."""
+# ///
 """Put both paths in the graph with `torch.cond`.
 
 Only the chosen one runs. Both must return matching tensors, and neither may return a tensor from

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The flag leaves `state_dict`, and under Inductor `std` does not warn of an empty
+# input."""
+# ///
 """Keep the flag as a Python `bool`.
 
 The layer compiles once more when it flips. The flag is no longer in `state_dict`, so set it after

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """A position past the limit is an error, and a negative one counts from the end of the
+# larger table."""
+# ///
 """Size the cache for the longest input, once.
 
 You have to know a limit and pay for its memory; a position past it is now an indexing error.

@@ -1,16 +1,28 @@
-"""Make the check an assertion in the graph.
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
+"""Move the check into a custom operator.
 
-It is safe where the error only ends the program. A failure is now a `RuntimeError` with a constant
-message, and on a GPU the process cannot go on after it. If you catch the error, check in the
-caller instead.
+The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
+the call. `torch._assert_async` does not wait, but raises another error, which can end the process.
 """
 
 import torch
 
 
+@torch.library.custom_op("demo::check", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+def check(boxes: torch.Tensor) -> None:
+    if (boxes[:, 2:] < boxes[:, :2]).any():
+        raise ValueError("a box has a negative size")
+
+
+check.register_fake(lambda *_: None)
+check.register_effect(torch.library.EffectType.ORDERED)
+
+
 @torch.compile(backend="eager")
 def area(boxes):
-    torch._assert_async(~(boxes[:, 2:] < boxes[:, :2]).any(), "a box has a negative size")
+    check(boxes)
     return (boxes[:, 2:] - boxes[:, :2]).prod(1)
 
 

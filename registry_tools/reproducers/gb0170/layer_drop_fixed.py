@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """A dropped layer gets gradients of zeros where it got none, or NaN where its input
+# has one."""
+# ///
 """Run every layer, and let `torch.where` discard the dropped ones.
 
 A dropped layer no longer saves time. This changes training a little: its parameters get a gradient

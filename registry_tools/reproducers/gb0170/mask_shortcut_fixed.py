@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A mask of the wrong shape is an error even where all of it is true."
+# ///
 """Always apply the mask that you are given.
 
 The results are the same. To keep the faster path, pass `None` from the caller for a batch with no

@@ -1,7 +1,7 @@
 """Compute the repair every time, and select it with `torch.where`.
 
 It is safe for `clamp` and `nan_to_num`, whose gradients stay finite. It costs one more pass over
-the tensor.
+the tensor. `isinf` can miss the overflow, since Inductor computes half precision in float32.
 """
 
 import torch
@@ -10,7 +10,8 @@ import torch
 @torch.compile(backend="eager")
 def block(hidden):
     hidden = hidden * 2
-    hidden = torch.where(torch.isinf(hidden).any(), hidden.clamp(-60000, 60000), hidden)
+    overflows = (hidden.abs() > torch.finfo(hidden.dtype).max).any()
+    hidden = torch.where(overflows, hidden.clamp(-60000, 60000), hidden)
     return hidden
 
 

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """An unused expert gets gradients of zeros where it got none, or NaN where its input
+# has one."""
+# ///
 """Run every round.
 
 It is safe where a round with an empty mask adds zero, so not where it takes a mean or a maximum of

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.12"]
+# [tool.regtool]
+# changes = "Nested lists and dicts are shared with the original."
 # ///
 """Build the changed copy directly.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.12"]
+# [tool.regtool]
+# changes = "The copy no longer follows the model."
 # ///
 """Copy the model once, outside.
 

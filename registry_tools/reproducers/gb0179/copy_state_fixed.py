@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.12"]
+# [tool.regtool]
+# changes = "The clones have no `.grad`, and two entries that were one tensor become two."
 # ///
 """Clone each tensor in a comprehension.
 

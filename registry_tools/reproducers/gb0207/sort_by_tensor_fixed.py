@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A vector with a NaN now comes last."
+# ///
 """Stack the tensors, and index them with `argsort`.
 
 The sort becomes an operation in the graph. The tensors must have one shape; `stable=True` keeps

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A later change of the setting is not noticed."
+# ///
 """Read the setting outside the compiled function.
 
 The function no longer notices a later change of the setting. If it has to, pass the value as an

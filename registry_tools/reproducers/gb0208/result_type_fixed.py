@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A Python number, or a tensor with no dimensions, can give another dtype."
+# ///
 """Use `torch.promote_types` on the dtypes.
 
 Dynamo works that out while tracing. It differs from `result_type` only where an operand is a

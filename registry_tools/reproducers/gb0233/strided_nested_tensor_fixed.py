@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The tensor has another layout, and torch no longer warns that nested tensors are a
+# prototype."""
+# ///
 """Build a jagged nested tensor, and pass it in.
 
 The jagged layout allows only one dimension to vary between the components.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The weights persist between calls, where they were drawn afresh."
+# ///
 """Build the layer once, outside.
 
 Its weights now persist between calls. In a module, assign it in `__init__`, so that `parameters()`

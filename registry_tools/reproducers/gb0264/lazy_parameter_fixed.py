@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The parameter's size no longer follows the first input."
+# ///
 """Create the parameter in `__init__`.
 
 Its size has to be known when the module is built. Where it is not, or the module is a library's,

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The warning is no longer logged."
+# ///
 """Pass the option that the warning asks for.
 
 Dynamo traces only the branch that is taken, so the logger call is never reached, and the library

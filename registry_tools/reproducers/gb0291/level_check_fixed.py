@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A later change of the log level is not noticed."
+# ///
 """Check the level outside, and branch on the answer.
 
 A later change of level goes unnoticed until you set `verbose` again. With it on, the `debug` call

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# changes = "Compiled code no longer logs any debug message."
 # ///
 """Tell Dynamo to drop `Logger.debug` calls.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
+# [tool.regtool]
+# changes = "Compiled code no longer logs that logger's warnings."
 # ///
 """Tell Dynamo to drop the calls of that logger's method.
 

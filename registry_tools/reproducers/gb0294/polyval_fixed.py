@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """An infinity gives an infinity in place of NaN, and an input that requires a gradient
+# is no longer an error."""
+# ///
 """Write the computation with tensor operations.
 
 You now maintain the formula yourself. In return it works on any device, and with autograd.

@@ -1,20 +1,19 @@
-"""Print a string that describes the object.
+"""Print the object in the caller.
 
-The class name says less than the module's full `repr`, and the line appears after the graph has
-run.
+The line comes before anything that the function does. Postponing a `print` of plain strings also
+compiles, but loses the line once the function is inlined into another.
 """
 
 import torch
 from torch import nn
 
-torch._dynamo.config.reorderable_logging_functions.add(print)
 activation = nn.ReLU()
 
 
 @torch.compile(backend="eager")
 def activate(x):
-    print("using", type(activation).__name__)
     return activation(x)
 
 
+print("using", activation)
 result = activate(torch.ones(3))

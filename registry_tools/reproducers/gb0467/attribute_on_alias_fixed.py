@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The attribute no longer lands on the caller's tensor."
+# ///
 """Clone the tensor before setting the attribute.
 
 This costs a copy, and the attribute no longer lands on the caller's tensor.

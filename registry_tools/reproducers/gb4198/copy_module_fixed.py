@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The copy no longer follows the model."
+# ///
 """Copy the model once, outside.
 
 The copy no longer follows the model by itself; refresh it between steps with `load_state_dict`.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The copy has no `.grad`, and does not require one."
+# ///
 """Use `detach().clone()`.
 
 That copies the values only: the snapshot has no `.grad` and does not require one. For a container,

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Fewer than two tokens are broadcast, or are an error, where they compared as unequal."
+# ///
 """Compare tensors, and keep the answer in a tensor.
 
 The result is a boolean tensor: select with `torch.where`, since an `if` on it would break again

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Every side effect happens during the call, and not as the items are read."
+# ///
 """Consume the generator inside the compiled function.
 
 Every item, and every side effect, now happens during the call. If they must stay lazy, create the

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The shapes of cached levels are printed too."
+# ///
 """Remove the break inside the comprehension: print in the caller.
 
 The function has to return what is to be printed, and the shapes of cached levels now show too.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An input that took the other branch now raises a `RuntimeError`."
+# ///
 """State what always holds, with `torch._check`.
 
 Dynamo then takes that branch, and checks the claim at run time. It is safe only if the other

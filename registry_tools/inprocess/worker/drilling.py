@@ -1,0 +1,69 @@
+"""The scenarios in which a whole script is drilled."""
+
+from __future__ import annotations
+
+import ast
+import logging
+import random
+from collections.abc import Collection
+from typing import Any
+
+import torch
+
+from .. import drill
+from ..variations import AS_GIVEN
+from .replay import Replay
+
+_OTHER_SEEDS = (1, 2, 3)
+_WITH_GRADIENTS = (AS_GIVEN, "zeros in the input", "negated values in the input")
+
+
+def _log_every_level(path: str) -> None:
+    """Of the script's own calls. The compiler's libraries would fill the log with theirs."""
+    handle = logging.Logger.handle
+
+    def handle_own(logger: logging.Logger, record: logging.LogRecord) -> None:
+        if record.pathname == path or record.levelno >= logging.WARNING:
+            handle(logger, record)
+
+    logging.Logger.handle = handle_own  # type: ignore[method-assign,assignment]
+    logging.root.setLevel(logging.DEBUG)
+
+
+def scenarios(replay: Replay, path: str, text: str, plan: dict[str, Any]) -> dict[str, Any]:
+    """What the script did in each, by name."""
+    found: dict[str, Any] = {}
+    data, wanted = dict(sorted(replay.data.items())), plan["only"]
+
+    def play(
+        condition: str, given: dict[str, Any], only: Collection[str] | None, seed: int = 0
+    ) -> None:
+        def write(event: str, name: str, **report: Any) -> None:
+            if event == "scenario":
+                found[name + condition] = report
+
+        if wanted is not None:
+            only = [name for name in only or wanted if name + condition in wanted]
+        random.seed(seed)
+        torch.manual_seed(seed)
+        # A forcing that forces nothing makes the drill try indices that are out of range too.
+        forcings: dict[str, dict[str, bool]] = {AS_GIVEN: {}} if plan["has_tests"] else {}
+        drill.drill(replay.weights, replay, (), given, write, forcings, only)
+
+    for seed in _OTHER_SEEDS if "rand" in text else ():
+        play(f", with the seed {seed}", data, [AS_GIVEN], seed)
+    floats = {k: x for k, x in data.items() if x.is_floating_point() and not x.requires_grad}
+    if floats:
+        tracked = {name: x.clone().requires_grad_() for name, x in floats.items()}
+        play(", with gradients", data | tracked, _WITH_GRADIENTS)
+    for code, other in plan["other_data"]:
+        name = ast.unparse(ast.parse(code))
+        if name not in data:
+            raise LookupError(f"other-data names {code}, which is not data of both scripts.")
+        given = data | {name: eval(other, {"torch": torch})}
+        play(f", but {other} for {code}", given, [AS_GIVEN])
+    play("", data, None)
+    if "logging" in text:
+        _log_every_level(path)
+        play(", with every log level on", data, [AS_GIVEN])
+    return found
