@@ -74,7 +74,7 @@ def _gradients(results: Mapping[str, Any], inputs: Mapping[str, Any]) -> dict[st
     weights = [torch.linspace(1, 2, x.numel()).to(x).view(x.shape) for x in outputs]
     try:
         found = torch.autograd.grad([*outputs], [*sources.values()], weights, allow_unused=True)
-    except RuntimeError as error:  # as when the call has made its own backward pass
+    except Exception as error:  # as when the call has made its own backward pass
         return {"the results": f"fails with {type(error).__name__}"}
     return {path: x for path, x in zip(sources, found, strict=True) if x is not None}
 

@@ -66,6 +66,8 @@ class Variation(NamedTuple):
     """The tensors that it changes where they are, such as weights."""
     may_be_invalid: bool = False
     """If an operator of torch's refuses such data, the program was never meant for it."""
+    numbers: tuple[int, ...] = ()
+    """The places of the plain numbers that become zero."""
 
 
 def _is_plain(x: Any) -> bool:
@@ -99,6 +101,8 @@ class Arguments:
             found += [Variation(f"{k} in {name}", x, places) for k, x in changes.items()]
             for kind, change in _OF_INDICES.items() if of_indices else ():
                 found.append(Variation(f"{kind} in {name}", change, places, (), True))
+        numbers = tuple(n for n, x in enumerate(self._values) if type(x) in (int, float) and x)
+        found += [Variation("zero for each plain number", numbers=numbers, may_be_invalid=True)]
         # Last, since Dynamo treats a size as dynamic once it has seen it change.
         for name, places in groups.items():
             found.append(Variation(f"no rows in {name}", _empty, places, (), True))
@@ -106,13 +110,15 @@ class Arguments:
 
     def _is_changed_by(self, variation: Variation) -> bool:
         chosen = (self._values[place].detach() for place in variation.arguments)
-        return bool(variation.others) or any(variation.change(x) is not x for x in chosen)
+        return bool(variation.others or variation.numbers) or any(variation.change(x) is not x for x in chosen)
 
     def varied(self, variation: Variation) -> Any:
         """`args` and `kwargs`, with copies that have no history in autograd."""
         for each in variation.others:
             overwrite(each, variation.change(each.detach()))
         values, copies = list(self._values), {}
+        for place in variation.numbers:
+            values[place] *= 0
         for place in self._names:
             given = values[place]
             if id(given) not in copies:

@@ -72,8 +72,9 @@ def _require_arithmetic(value: ast.AST, spot: Spot, followed: set[str]) -> None:
             other = right if left is value else left
             if isinstance(other, ast.List | ast.Tuple):
                 raise UnsafeError("the number is the length of a list")
-            is_divisor = right is value and isinstance(getattr(user, "op", None), ast.Div)
-            if is_divisor and isinstance(other, ast.Constant):
+            is_quotient = isinstance(getattr(user, "op", None), ast.Div)
+            # A drill with zeros shows a plain dividend, but may not reach a plain divisor.
+            if is_quotient and isinstance(other, ast.Constant) == (right is value):
                 raise UnsafeError("a division by zero would no longer raise")
             if isinstance(other, ast.Constant):
                 _require_arithmetic(user, spot, followed)
