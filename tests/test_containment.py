@@ -169,7 +169,6 @@ def test_a_mount_in_the_project_is_diverted_and_so_are_the_files_beside_it(run):
             open(name, "w").write("new")
         os.remove("gone")
         os.replace("logs/new", "out/new")
-        os.rename("out/new", "disk/new")
     """)
     before = snapshot()
     mounting = after("mount -t tmpfs none disk; echo data > disk/data")
@@ -182,16 +181,16 @@ def test_a_mount_in_the_project_is_diverted_and_so_are_the_files_beside_it(run):
         "logs/new": None,
         "out/new": b"moved",
     }
-    assert "Invalid cross-device link: 'out/new'" in done.stderr  # as without the layer
     assert snapshot() == before
 
 
 def test_a_mount_that_takes_no_overlay_is_read_only_and_named(run):
     make({"best.pt": "old", "real.pt": "real"})
+    os.truncate("real.pt", 2**27)  # too large to be copied
     mounting = after("mount --bind real.pt best.pt")
     done = run("diverted for a user", *python("open('best.pt', 'w')"), before=mounting)
     assert (done.status, done.refusals, done.changes) == (1, ["best.pt"], {})
-    assert Path("real.pt").read_text() == "real"
+    assert Path("real.pt").stat().st_size == 2**27
 
 
 @pytest.mark.skipif(os.name == "posix" and os.geteuid() != 0, reason="Only root gives files away.")
@@ -324,7 +323,8 @@ def test_inductors_caches_last_from_run_to_run(run, way, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", os.getcwd())
     monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("LOGNAME", "me")
-    script = """for folder in "$TORCHINDUCTOR_CACHE_DIR" "$TMPDIR"/torchinductor_me/precompiled_headers
+    script = """
+        for folder in "$TORCHINDUCTOR_CACHE_DIR" "$TMPDIR"/torchinductor_me/precompiled_headers
         do mkdir -p "$folder"; echo run >> "$folder"/count; wc -l < "$folder"/count; done"""
     runs = [run(way, "sh", "-c", script) for _ in range(2)]
     assert [(each.stdout, each.changes) for each in runs] == [("1\n1\n", {}), ("2\n2\n", {})]

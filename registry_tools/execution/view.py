@@ -108,8 +108,10 @@ class View:
         return False
 
     def _overlay(self, lower: Path, path: Path) -> bool:
-        # Tensors that processes share should stay in memory.
-        home = self._memory if path == _SHARED_MEMORY else self._folder
+        home = self._folder
+        if path == _SHARED_MEMORY:  # tensors that processes share should stay in memory
+            home = self._new_folder(self._memory)
+            linux.mount("tmpfs", home)  # an overlay cannot write to an unbindable mount
         upper, work = self._new_folder(home), self._new_folder(home)
         self._prepare(upper, path)
         with ExitStack() as stack:
