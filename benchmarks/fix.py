@@ -1,6 +1,5 @@
 """How many breaks `regtool fix` removes.
 
-`python -m benchmarks.fix corpus` tries it on the reproducers for whose break it has a remedy.
 `python -m benchmarks.fix PYTHON [NAME...]` tries it on the survey's workloads that break, or on
 those of some packages or models. A NAME may also be `training`, `inference`, `step` for whole
 training steps, or `held-out` for the programs that no rewrite was written for.
@@ -24,21 +23,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.catalogue.opening import recorded_catalogue
-from registry_tools.catalogue.reading import SourceReader
 from registry_tools.corpus.reader import BUNDLED
 from registry_tools.corpus.survey import SURVEY, read_results
 from registry_tools.errors import RegtoolError
 from registry_tools.files import read_model, write_atomically
-from registry_tools.opening import open_pool
 from registry_tools.options import Options, usable_cores
-from registry_tools.remedies.files import Originals
 from registry_tools.remedies.fixing import fix
-from registry_tools.remedies.model import Plan, Site
-from registry_tools.remedies.proposals import Proposer
 from registry_tools.remedies.report import FixReport
 from registry_tools.remedies.trials import Limits
 from registry_tools.survey.workloads import PROGRAMS, Workload, chosen_workloads
-from registry_tools.verify.corpus_run import run_corpus
 
 _MODES = {"training", "inference", "step"}
 _HELD_OUT = "held-out"
@@ -73,7 +66,7 @@ def _try(program: Program) -> FixReport | None:
             os.chdir(tempfile.gettempdir())
 
 
-def _report(results: Path | None, program: Program) -> FixReport | None:
+def report_on(results: Path | None, program: Program) -> FixReport | None:
     """A failure is not stored, so that the next run tries the program again."""
     if results is None:
         return _try(program)
@@ -83,24 +76,6 @@ def _report(results: Path | None, program: Program) -> FixReport | None:
     if report := _try(program):
         write_atomically(stored, report.model_dump_json(indent=2, by_alias=True).encode())
     return report
-
-
-def _reproducers() -> Iterator[Program]:
-    """Where nothing is proposed for a script's breaks, `fix` ends with them all."""
-    catalogue = recorded_catalogue(Options())
-    with open_pool(Options()) as pool:
-        results = run_corpus(catalogue.corpus, pool, catalogue.linked.registry).results
-    print(f"{sum(each.reproduced for each in results)} scripts reproduce their break.")
-    for result in (each for each in results if each.reproduced and each.compiled):
-        path = result.case.script.path
-        os.chdir(path.parent)
-        seen = result.compiled.sightings if result.compiled else []
-        for each in seen:  # the runner's own frames are in the stack
-            each.record.frames = [x for x in each.record.frames if "registry_tools" not in x.path]
-        sites = [Site(x.gb_id, x.record, SourceReader().clues(x.record)) for x in seen]
-        proposer = Proposer(pool.torch.root, Originals(), [path], unsafe=False)
-        if proposer.propose(sites, Plan(), ()):
-            yield Program(result.case.script.name, "reproducers", sys.executable, path)
 
 
 def _is_step(workload: Workload) -> bool:
@@ -191,7 +166,7 @@ def _summarize(tried: Reports) -> None:
 def run(programs: Sequence[Program], results: Path | None = None) -> None:
     tried: dict[Program, FixReport | None] = {}
     with ProcessPoolExecutor(usable_cores()) as pool:
-        reports = pool.map(partial(_report, results), programs)
+        reports = pool.map(partial(report_on, results), programs)
         for program, report in zip(programs, reports, strict=True):
             tried[program] = report
             if report is None:
@@ -214,10 +189,7 @@ def main() -> None:
     parser.add_argument("--results", type=lambda text: Path(text).absolute(), metavar="DIR")
     given = parser.parse_intermixed_args()
     try:
-        found = (
-            _reproducers() if given.python == "corpus" else _workloads(given.python, given.names)
-        )
-        if not (programs := list(found)):
+        if not (programs := list(_workloads(given.python, given.names))):
             parser.error("no program that breaks fits these names")
         run(programs, given.results)
     except RegtoolError as error:

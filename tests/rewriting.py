@@ -1,9 +1,13 @@
 """Applying one rewrite to a small program."""
 
+import sys
 import textwrap
 from pathlib import Path
+from types import ModuleType
 
-from registry_tools.remedies.model import Plan, Remedy
+from registry_tools.remedies.files import SourceFile
+from registry_tools.remedies.model import Plan
+from registry_tools.remedies.proposals import remedy_of
 from registry_tools.remedies.rewrites import REWRITES
 from registry_tools.remedies.rewrites.source import Source
 from registry_tools.remedies.rewrites.spot import Spot
@@ -14,18 +18,25 @@ def program(body, top="import torch\n"):
     return f"{top}\n\ndef step(x, self=None):\n{body}\n"
 
 
-def rewritten(name, text, callers=(), path=Path("model.py"), stack=()):
+def remedy(name, text, callers=(), path=Path("model.py"), stack=(), context=""):
     """The break is at the line that is marked `# here`, else at the function's first."""
     source = Source(path, text)
     function = next(each for each in source.tree.root.body if getattr(each, "name", "") == "step")
     marked = (n for n, line in enumerate(text.split("\n"), 1) if "# here" in line)
     line = next(marked, function.body[0].lineno)
-    spot = Spot(source, line, source.tree.statement_at(line), function, True, callers, stack)
-    found = REWRITES[name](spot)
-    return Plan().extended([Remedy(name, None, "", (), found.edits)], {path: text}).texts[path]
+    statement = source.tree.statement_at(line)
+    found = REWRITES[name](Spot(source, line, statement, function, True, callers, stack, context))
+    return found and remedy_of(name, None, line, found, Plan())
+
+
+def rewritten(name, text, callers=(), path=Path("model.py"), **more):
+    found = remedy(name, text, callers, path, **more)
+    return Plan().extended([found], {path: SourceFile(text.encode())}).texts[path]
 
 
 def step_of(text):
-    names = {"__name__": "model"}
-    exec(compile(text.encode(), "model.py", "exec"), names)
-    return names["step"]
+    # Dynamo imports what it inlines, and remembers it by name.
+    name = f"model_{len(sys.modules)}"
+    sys.modules[name] = module = ModuleType(name)
+    exec(compile(text.encode(), "model.py", "exec"), vars(module))
+    return module.step

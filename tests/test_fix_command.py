@@ -1,14 +1,26 @@
 """`regtool fix`, on real programs."""
 
-import os
+import re
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
+import torch._dynamo
 from conftest import REGTOOL, process, regtool, script, write
 from fixing import COMMAND, fix
+
+from registry_tools.corpus.reader import BUNDLED
+from registry_tools.errors import RegtoolError
+from registry_tools.messages.model import Frame
+from registry_tools.remedies.files import SourceFile
+from registry_tools.remedies.fixing import Fix
+from registry_tools.remedies.handover import Handover
+from registry_tools.remedies.rewrites import REWRITES
 
 TRAIN = """
     import logging
@@ -33,8 +45,9 @@ TRAIN = """
         loss_of(torch.randn(4, 3)).backward()
         optimizer.step()
         optimizer.zero_grad()
+        torch.save(model.state_dict(), "best.pt")
 """
-HELPERS = "def rescale(y):\n    return y * 0.5 if y.norm() > 1 else y\n"
+HELPERS = b"# coding: latin-1\r\ndef rescale(y):\r\n    return y * 0.5 if y.norm() > 1 else y\r\n"
 SHELF = "def checked(y):\n    if y.isnan().any():\n        raise ValueError('NaN')\n    return y\n"
 
 
@@ -44,9 +57,10 @@ def files():
 
 def test_settings_and_patches_leave_a_program_with_no_break(monkeypatch):
     write(Path("train.py"), TRAIN)
-    write(Path("helpers.py"), HELPERS)
+    Path("helpers.py").write_bytes(HELPERS + b"\r\n\r\n# caf\xe9\r\n")
     write(Path("lib/shelf.py"), SHELF)
     write(Path("lib/shelf-1.0.dist-info/RECORD"), "shelf.py,,\n")
+    Path("best.pt").write_bytes(b"a month of training")
     monkeypatch.setenv("PYTHONPATH", "lib")
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     before = files()
@@ -57,17 +71,19 @@ def test_settings_and_patches_leave_a_program_with_no_break(monkeypatch):
     assert (
         shelved["called_from"].endswith("train.py:13") and "rescale" in shelved["called_from_code"]
     )
-    assert report["runs"] <= 6 and report["calls_compared"] == 9 and report["timing"]["calls"] >= 5
-    assert {each["remedy"] for each in report["kept"]} >= {
-        "assertion",
-        "select",
-        "defer-logging",
+    assert report["runs"] <= 8 and report["calls_compared"] == 9 and report["timing"]["calls"] >= 5
+    assert {(each["remedy"], *each["operands"]) for each in report["kept"]} >= {
+        ("in-graph", "y.isnan().any()"),
+        ("in-graph", "loss > 0.01"),
+        ("select", "y.norm() > 1"),
     }
+    assert all("a NaN in the input" in x["data"] for x in report["kept"] if x["line"] == 2)
+    assert not any(each["changes"] for each in report["kept"]) and report["differences"] == []
     assert (
         "shelf" not in report["patch"].replace("from shelf", "")
         and "worth a look" in report["patch"]
     )
-    process("patch", "-p1", input=report["patch"], check=True)
+    subprocess.run(["patch", "--binary", "-p1"], input=report["patch"].encode(), check=True)
     process("patch", "-p1", input=report["library_patch"], cwd="lib", check=True)
     text = Path("train.py").read_text().replace("while True", "for _ in range(2)")
     write(Path("train.py"), "\n".join([*report["settings"], text]))
@@ -76,20 +92,21 @@ def test_settings_and_patches_leave_a_program_with_no_break(monkeypatch):
 
 
 def test_a_file_that_is_saved_meanwhile_is_left_alone():
-    saving = "import sys\nif 'launcher' in sys.orig_argv[1]: open(__file__, 'a').write('# mine')"
-    last = f"step(torch.ones(3))\n{saving}"
-    path = write(Path("train.py"), script("return x * 2 if x.sum() > 0 else -x", last))
-    done = regtool("fix", "--write", *COMMAND)
-    assert done.exit_code == 2 and "changed while" in done.stderr and "torch.where" in done.stdout
-    assert path.read_text().endswith("# mine") and "where" not in path.read_text()
+    path = write(Path("train.py").absolute(), "mine = 2\n")
+    found = Fix(SimpleNamespace(before=[1], verified=True), {path: (b"mine = 1\n", b"patched")})
+    with pytest.raises(RegtoolError, match="changed while"):
+        found.write()
+    assert path.read_text() == "mine = 2\n"
 
 
-def test_a_program_that_dies_of_a_break_is_compared_with_eager():
-    write(
-        Path("train.py"), script("return x * 2 if x.sum() > 0 else -x", options=", fullgraph=True")
-    )
-    report = fix()
-    assert report["verified"] and report["after"] == [] and "torch.where" in report["patch"]
+def test_a_test_file_that_dies_of_a_break_is_compared_with_eager_and_written():
+    body, last = "return x * 2 if x.sum() > 0 else -x", "def test_step():\n    step(torch.ones(3))"
+    path = write(Path("test_step.py"), script(body, last, options=", fullgraph=True"))
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+    done = regtool("fix", "--write", "--", sys.executable, "-m", "pytest", "-q", "-pno:regtool")
+    assert done.exit_code == 0 and "Verified" in done.stdout and "0 after" in done.stdout
+    assert b"torch.where" in path.read_bytes() and b"\n" not in path.read_bytes()
+    assert done.stderr.index("network") < done.stderr.index("Run 1")
 
 
 def test_the_runs_are_bounded():
@@ -116,37 +133,14 @@ def test_a_program_that_compiles_nothing_is_not_called_fixed(text, why):
 
 
 def test_an_interrupt_ends_the_program_too():
-    write(Path("train.py"), "import os, time\nos.symlink(str(os.getpid()), 'pid')\ntime.sleep(600)")
-    with subprocess.Popen([*REGTOOL, "fix", *COMMAND], stderr=subprocess.DEVNULL) as running:
-        while running.poll() is None and not Path("pid").is_symlink():
+    write(Path("train.py"), "import time\ntime.sleep(600)")
+    with subprocess.Popen([*REGTOOL, "fix", *COMMAND], stderr=subprocess.PIPE) as running:
+        next(line for line in running.stderr if b"Run 1" in line)
+        while not (children := psutil.Process(running.pid).children()):
             time.sleep(0.05)
         running.send_signal(signal.SIGTERM)
     assert running.returncode == 128 + signal.SIGTERM
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(os.readlink("pid")), 0)
-
-
-def test_a_flag_in_a_compiled_function_that_another_one_calls_is_mended():
-    text = """
-        import gc, math, torch
-
-        @torch.compile(backend="eager")
-        def inner(x):
-            size = x.norm().item()
-            if not math.isfinite(size):
-                raise ValueError(f"the size is {size}")
-            return x + 1
-
-        @torch.compile(backend="eager")
-        def outer(x):
-            gc.collect()
-            return inner(x) * 2
-
-        outer(torch.ones(3))
-    """
-    write(Path("train.py"), text)
-    report = fix()
-    assert report["verified"] and len(report["before"]) >= 2 and report["after"] == []
+    assert not any(each.is_running() for each in children)
 
 
 def test_a_rewrite_that_crashes_is_found_in_one_run_and_one_that_moves_a_break_is_dropped():
@@ -175,29 +169,24 @@ def test_a_rewrite_that_crashes_is_found_in_one_run_and_one_that_moves_a_break_i
     assert [each["remedy"] for each in report["kept"]] == ["select"]
     reasons = {each["remedy"]: each["reason"] for each in report["rejected"] if each["was_run"]}
     assert "ended otherwise" in reasons["select"] and "only moved" in reasons["needless-item"]
-    assert report["runs"] <= 9
+    assert report["runs"] <= 11
 
 
-def test_a_rewrite_of_an_earlier_line_is_dropped_where_the_break_stays():
-    text = """
-        import torch
+def test_settings_are_pasted_below_what_has_to_come_first():
+    text = b'#!/bin/python\r\n"""Doc."""\r\nfrom __future__ import annotations\r\nx = 1\r\n'
+    path = Path("train.py").resolve()
+    handover = Handover({}, ["import torch"], [path], {path: SourceFile(text)})
+    assert handover.files == {path: text.replace(b"x = 1", b"import torch\r\nx = 1")}
+    assert [handover.unpasted(Frame("train.py", each)).line for each in (2, 5)] == [2, 4]
 
-        class Block(torch.nn.Module):
-            chance = 0.5
 
-            def forward(self, x, seen):
-                drawn = torch.rand([])
-                skip = drawn < self.chance
-                if not skip:
-                    seen.append(1)
-                return x + 1
-
-        torch.compile(Block(), backend="eager")(torch.ones(3), [])
-        torch.compile(lambda x: x * x.sum().item(), backend="eager")(torch.ones(3))
-    """
-    write(Path("train.py"), text)
-    report = fix()
-    assert len(report["after"]) == 1 and report["patch"] == ""
-    assert ("zero-chance", "the break stayed") in [
-        (each["remedy"], each["reason"]) for each in report["rejected"]
-    ]
+def test_each_remedy_that_a_reproducer_names_exists():
+    """`python -m benchmarks.claims` runs each of these claims."""
+    texts = (path.read_text() for path in BUNDLED.glob("gb*/*.py"))
+    claims = {
+        x
+        for text in texts
+        for each in re.findall('mended-by = "(.+)"', text)
+        for x in each.split(", ")
+    }
+    assert claims and all(x in REWRITES or hasattr(torch._dynamo.config, x) for x in claims)

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import pytest
 from conftest import regtool, script, write
 from fixing import COMMAND, fix
 
-from registry_tools.remedies.results import Summary, ValueKey, differences
 from registry_tools.remedies.timing import measure_gain
 
 
@@ -32,26 +30,83 @@ def test_a_program_that_does_not_repeat_itself_is_not_verified():
     text = path.read_text()
     done = regtool("fix", "--write", *COMMAND)
     assert done.exit_code == 2 and "Nothing was written" in done.stderr and path.read_text() == text
-    assert "NOT verified" in done.stdout and "could not be compared" in done.stdout
+    assert "NOT verified" in done.stdout and "two plain runs differ" in done.stdout
 
 
-@pytest.mark.parametrize(
-    ("part", "was", "now", "differs"),
-    [
-        ("result", [1.0, 2.0], [1.0, 2.00001], False),
-        ("result", [1.0, -1e9], [1.01, -1e9], True),
-        ("gradient", [0.0, 1.0], [float("nan"), 1.0], True),
-        ("gradient", None, [0.0], False),
-        ("gradient", [1.0], None, True),
-        ("result", None, [0.0], True),
-    ],
-)
-def test_what_counts_as_the_same(part, was, now, differs):
-    key = ValueKey(0, part, "call 1", "x")
-    results = [
-        {key: Summary("tensor", "float32", None, each)} if each else {} for each in (was, now)
-    ]
-    assert bool(list(differences(*results))) == differs
+def test_a_program_that_fails_by_itself_is_not_verified():
+    last = "step(torch.ones(3))\nraise OSError('full')"
+    write(Path("train.py"), script("return x * 2 if x.sum() > 0 else -x", last))
+    report = fix()
+    assert (
+        not report["verified"] and not report["patch"] and "OSError: full" in report["remarks"][0]
+    )
+
+
+def test_what_only_another_branch_or_other_data_shows_is_not_kept():
+    text = """
+        import torch
+
+        class Counter:
+            calls = 0
+
+        def counted(x, counter):
+            counter.calls += 1
+            if x.isnan().any():
+                raise ValueError("NaN")
+            return x + 1
+
+        def centred(x):
+            return x - x[0] if x.any() else x
+
+        def sound(x):
+            return x * 2 if x.sum() > 0 else -x
+
+        x, counter = torch.ones(3), Counter()
+        counter.calls = 0
+        torch.compile(counted, backend="eager")(x, counter)
+        torch.compile(centred, backend="eager")(x)
+        torch.compile(sound, backend="eager")(x)
+    """
+    write(Path("train.py"), text)
+    report = fix()
+    assert report["verified"] and [each["remedy"] for each in report["kept"]] == ["select"]
+    rejected = {each["remedy"]: each for each in report["rejected"]}
+    assert "calls is 0, not 1" in rejected["in-graph"]["reason"] and rejected["in-graph"]["unsafe"]
+    assert "RuntimeError, not ValueError" in rejected["assertion"]["reason"]
+    assert rejected["assertion"]["unsafe"] and not rejected["assertion"]["was_run"]
+    assert "no rows" in rejected["conditional"]["reason"] and not rejected["conditional"]["unsafe"]
+
+
+def test_an_unsafe_fix_is_kept_on_request_with_what_it_changes():
+    last = "import logging\nstep(torch.ones(3), logging.getLogger('train'))"
+    text = script("log.warning('at %s', x)\nreturn x + 1", last).replace("step(x)", "step(x, log)")
+    write(Path("train.py"), text)
+    done = regtool("fix", "--unsafe-fixes", *COMMAND)
+    assert "0 after" in done.stdout and "UNSAFE" in done.stdout and "Verified" not in done.stdout
+    assert "Standard error lacks 'at tensor([1., 1., 1.])'" in done.stdout
+
+
+def test_a_setting_counts_only_where_it_acts_once_it_is_pasted():
+    """torch keeps settings for each thread. The forked child has them, and is compared apart."""
+    text = """
+        import multiprocessing, threading, torch
+
+        def in_thread():
+            torch.compile(lambda x: x[x > 0] + 1, backend="eager")(torch.ones(3))
+
+        def in_child():
+            torch.compile(lambda x: x.nonzero() + 1, backend="eager")(torch.ones(2))
+
+        import torch._dynamo
+        child = multiprocessing.get_context("fork").Process(target=in_child)
+        for each in (child, threading.Thread(target=in_thread)):
+            each.start()
+            each.join()
+    """
+    write(Path("train.py"), text)
+    report = fix()
+    assert report["verified"] and report["scripts"] == ["train.py"] and len(report["before"]) == 2
+    assert [each["line"] for each in report["after"]] == [5]
 
 
 def test_a_gain_must_stand_out_from_the_noise():
@@ -84,16 +139,6 @@ def test_a_branch_that_guards_an_earlier_line_stays_though_the_run_never_needed_
     assert report["after"][0]["advice"] is None or not report["after"][0]["advice"]["mended_by"]
 
 
-def test_a_compiled_function_shows_a_framework_the_same_parameters_in_a_trial():
-    last = """
-import inspect
-assert inspect.getfullargspec(step.__wrapped__).args == ["x"]
-step(torch.ones(3))"""
-    write(Path("train.py"), script("return x + 1", last))
-    report = fix()
-    assert report["before"] == [] and report["remarks"] == []
-
-
 def test_weak_proxies_in_a_model_do_not_stop_the_comparison():
     text = """
         import weakref, torch
@@ -109,13 +154,16 @@ def test_weak_proxies_in_a_model_do_not_stop_the_comparison():
             optimizer.step()
             return loss.detach()
 
+        # A framework may unwrap a step once, to read its parameters.
+        assert step.__wrapped__.__code__.co_name == "step"
         model.owners = [weakref.proxy(model), weakref.proxy(torch.nn.ReLU())]
         step()
     """
     write(Path("train.py"), text)
     report = fix()
-    assert report["remarks"] == [] and report["verified"] and not report["kept"]
-    assert any("results differ" in each["reason"] for each in report["rejected"])
+    assert report["remarks"] == [] and report["verified"] and report["settings"] == []
+    assert [each["remedy"] for each in report["kept"]] == ["zero-grad"]
+    assert any("trace_autograd_ops" in x["remedy"] and x["was_run"] for x in report["rejected"])
 
 
 def test_an_object_that_cannot_be_looked_into_leaves_the_program_running_and_unverified():

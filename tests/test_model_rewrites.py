@@ -1,4 +1,4 @@
-"""The rewrites for what whole families of models do: matching, experts, and an input's gradient."""
+"""The rewrites for what whole families of models do: matching, and an input's gradient."""
 
 from pathlib import Path
 
@@ -6,35 +6,15 @@ import pytest
 import torch
 from rewriting import program, rewritten, step_of
 
-from registry_tools.remedies.rewrites.spot import UnsafeError
+from registry_tools.remedies.rewrites.source import UnsafeError
 
 SCIPY = "import torch\nimport scipy.optimize\nfrom scipy.optimize import linear_sum_assignment\n"
-EXPERTS = """\
-out = torch.zeros_like(x)
-mask = torch.nn.functional.one_hot(x.argmax(-1, keepdim=True), 3).permute(2, 1, 0)
-hit = torch.greater(mask.sum(dim=(-1, -2)), 0).nonzero()  # here
-for expert in hit:
-    slots, rows = torch.where(mask[expert].squeeze(0))
-    y = self[expert](x[rows])
-    out.index_add_(0, rows, y)
-return out"""
-FLAT_EXPERTS = (
-    EXPERTS.replace("torch.greater(mask.sum(dim=(-1, -2)), 0)", "(mask.sum((1, 2)) > 0)")
-    .replace("nonzero()", "nonzero().flatten().tolist()")
-    .replace(".squeeze(0)", "")
-    .replace("out.index_add_(0, rows, y)", "out[rows] += y")
-)
 AUDIO = "hidden = x[:, None]\nhidden.requires_grad = True  # here\nhidden = self(hidden)\n"
 
 
 def compiled(text, backend="aot_eager"):
     torch._dynamo.reset()
     return torch.compile(step_of(text), backend=backend, fullgraph=True)
-
-
-def gradients(step, x, module):
-    y = step(x, module)
-    return y, torch.autograd.grad(y.sum(), [*module.parameters()], materialize_grads=True)
 
 
 @pytest.mark.parametrize(
@@ -66,18 +46,6 @@ def test_matching_in_two_files_takes_two_operators():
     assert [step(torch.eye(2)).tolist() for step in steps] == [[1, 0], [1, 0]]
 
 
-@pytest.mark.parametrize("body", [EXPERTS, FLAT_EXPERTS])
-def test_an_expert_with_no_token_changes_nothing(body):
-    before = program(body)
-    after = rewritten("every-expert", before)
-    experts = torch.nn.ModuleList(torch.nn.Linear(3, 3) for _ in range(3))
-    step = compiled(after)
-    for x in (torch.eye(3), torch.eye(3)[[1, 1, 1]]):
-        expected = gradients(step_of(before), x, experts)
-        torch.testing.assert_close(gradients(step, x, experts), expected)
-        torch.testing.assert_close(gradients(step_of(after), x, experts), expected)
-
-
 @pytest.mark.parametrize(
     "body",
     [
@@ -102,15 +70,6 @@ def test_the_weights_get_their_gradients_without_the_inputs(body):
     [
         ("matching", "return mine.linear_sum_assignment(x)", "from SciPy"),
         ("matching", "try:\n    linear_sum_assignment(x)  # here\nexcept ValueError: pass", "try"),
-        ("every-expert", EXPERTS.replace("    y =", "    self.used += 1\n    y ="), "would act"),
-        ("every-expert", EXPERTS.replace("    y =", "    _ = self.pop()\n    y ="), "would act"),
-        ("every-expert", EXPERTS.replace("    y =", "    w = self.w\n    w *= 2\n    y ="), "act"),
-        ("every-expert", EXPERTS.replace("out.index_add_(0, rows, y)", "out += 1"), "changes"),
-        ("every-expert", EXPERTS.replace("return out", "return out, expert"), "changes `expert`"),
-        ("every-expert", EXPERTS.replace("mask[expert]", "self.other[expert]"), "would act"),
-        ("every-expert", EXPERTS.replace("    y =", "    rows = x[0]\n    y ="), "would act"),
-        ("every-expert", EXPERTS.replace("x[rows])", "x[rows] - x[rows].mean())"), "NaN"),
-        ("every-expert", EXPERTS.replace("mask", "gates").replace("one_hot", "pad"), "no mask"),
         ("unread-gradient", "x.requires_grad = True\nreturn self(x)", "the caller"),
         ("unread-gradient", "y = x\ny.requires_grad_()  # here\nreturn self(y)", "the caller"),
         ("unread-gradient", "y = x.detach()\ny.requires_grad_()  # here\nreturn y * 2", "in order"),

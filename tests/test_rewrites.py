@@ -1,13 +1,14 @@
 """What each rewrite writes, and what it declines. The rewritten code is run, on both branches."""
 
-import ast
 from pathlib import Path
 
 import pytest
 import torch
-from rewriting import program, rewritten, step_of
+from rewriting import program, remedy, rewritten, step_of
 
-from registry_tools.remedies.rewrites.spot import UnsafeError
+from registry_tools.remedies.files import SourceFile, text_of
+from registry_tools.remedies.model import Plan
+from registry_tools.remedies.rewrites.source import UnsafeError
 
 CHAIN = """\
 if x.sum() > 0:
@@ -115,8 +116,16 @@ def test_values_and_gradients_stay_and_the_break_goes(name, body):
         ("select", "if x.any():\n    x = x * 2\n    print(x)\nreturn x", "side effect"),
         ("select", "if x.any():\n    print(self.pop())\n    x = x * 2\nreturn x", "may do more"),
         ("assertion", "if self and x.any():\n    pass\nelse:\n    raise ValueError", "mixes"),
-        ("defer-logging", "print(x)\nx.mul_(2)", "in place"),
-        ("defer-logging", "self.logger.info(x)", "local"),
+        ("in-graph", "self.logger.info(x)", "local"),
+        ("in-graph", "print(self)", "`self`"),
+        ("in-graph", "print(f'{self.step = }')", "spells out"),
+        ("in-graph", "print(torch.rand(1))", "may do more"),
+        ("in-graph", "print(torch.is_grad_enabled())", "another answer"),
+        ("in-graph", "if x.any():\n    n = 1\n    print(n)\nreturn n", "other lines may read"),
+        ("in-graph", "try:\n    assert x.any()  # here\nfinally:\n    pass", "try"),
+        ("select", "return -x if x.numel() == 0 or x.min() > 0 else x", "only after"),
+        ("needless-item", "return x * (x.sum().item() / self)", "division by zero"),
+        ("needless-item", "return x * (1 / x.sum().item())", "division by zero"),
         ("guard-logging", "print(self.pop())", "may do more"),
     ],
 )
@@ -170,35 +179,100 @@ def test_an_assertion_fails_where_the_check_did_and_passes_nan_as_it_did():
 
 
 @pytest.mark.parametrize(
-    ("mark", "newline", "indent"), [("", "\n", "\t"), ("\ufeff", "\r\n", "  ")]
+    ("encoding", "newline", "indent"),
+    [("utf-8", "\n", "\t"), ("utf-8-sig", "\r\n", "  "), ("latin-1", "\r", "    ")],
 )
-def test_comments_and_layout_are_kept(mark, newline, indent):
+def test_comments_layout_encoding_and_line_ends_are_kept(encoding, newline, indent):
     def saved(text):
-        return mark + text.replace("    ", indent).replace("\n", newline)
+        return text.rstrip().replace("    ", indent).replace("\n", newline).encode(encoding)
 
-    top = '"""Café."""\nfrom torch import nn\n'
+    top = f'# coding: {encoding.removesuffix("-sig")}\n"""Café."""\nfrom torch import nn\n'
     body = "# above\nif x.sum()>0:  # here é\n    # inside\n    x = x*2  # after\nreturn  x"
     new = "# above\n# here é\n# inside\n# after\nx = torch.where(x.sum() > 0, x*2, x)\nreturn  x"
-    after = rewritten("select", saved(program(body, top).rstrip()))
-    assert after == saved(program(new, top + "import torch\n").rstrip())
+    path, file = Path("model.py"), SourceFile(saved(program(body, top)))
+    plan = Plan().extended([remedy("select", text_of(file.lines))], {path: file})
+    assert file.encode(plan.lines[path]) == saved(program(new, top + "import torch\n"))
 
 
-@pytest.mark.parametrize("mark", ["", "  # here"])
-def test_deferred_logging_says_the_same(capsys, mark):
-    message = "print(f'{x.sum().item():.1f}', x.ndim)"
-    text = program(f"if x.sum() > 0:\n    {message}{mark}\nreturn x + 1")
+def outcome(step, capsys, *arguments):
+    try:
+        result = step(*arguments).tolist()
+    except (ValueError, AssertionError) as error:
+        result = repr(error)
+    return str(result), capsys.readouterr()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if x.sum() > 0:\n    print(f'{x.sum().item():.1f}', x.ndim, sep='|', end='!')",
+        "if x.sum() > 0:\n    print(x, file=sys.stderr)  # here",
+        "print(x)\nx = x.clone().mul_(2)",
+        "for n in range(2):\n    print(f'{n = }', self)  # here",
+        "if x.isnan().any() and not self == 'lax':\n    raise ValueError(f'NaN in {x}')",
+        "if x.numel() == 0 or x.min() >= 0:\n    x = x + 1\nelse:\n    raise ValueError(self)",
+        "assert x.isfinite().all(), x.tolist()",
+    ],
+)
+def test_a_check_or_a_message_in_the_graph_does_just_what_it_did(capsys, body):
+    before = program(body.replace("self", "mode") + "\nreturn x", "import sys, torch\n")
+    before = before.replace("self=None", "mode")
+    original, after = step_of(before), step_of(rewritten("in-graph", before))
     torch._dynamo.reset()
-    step = torch.compile(step_of(rewritten("defer-logging", text)), backend="eager", fullgraph=True)
-    for data in (2.0, -1.0):
-        step(torch.tensor([data]))
-    assert capsys.readouterr().out == "2.0 1\n"
+    inlined = torch.compile(lambda *given: after(*given), backend="aot_eager", fullgraph=True)
+    for data in ([2.0], [-1.0], [torch.nan], []):
+        x = torch.tensor(data)
+        expected = outcome(original, capsys, x, "strict")
+        assert outcome(inlined, capsys, x, "strict") == expected
+        assert outcome(after, capsys, x, "strict") == expected
 
 
-def test_a_chance_of_zero_is_tested_first():
-    text = program("drawn = torch.rand([])\nif drawn < self.p:  # here\n    return x")
-    assert "if self.p > 0 and drawn < self.p:" in ast.unparse(
-        ast.parse(rewritten("zero-chance", text))
-    )
+def test_a_plain_operand_is_never_inverted_as_an_integer():
+    text = program("return -x if x.any() and not self == 1 else x")
+    step = step_of(rewritten("select", text))
+    assert [step(torch.tensor(2.0), each).item() for each in (1, 0)] == [2, -2]
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("assertion", "assert x.any()"),
+        ("guard-logging", "self.logger.info(x)"),
+        ("unread-gradient", "y = x[None]\ny.requires_grad = True  # here\nreturn self(y)"),
+    ],
+)
+def test_a_rewrite_that_changes_behaviour_says_so(name, body):
+    assert remedy(name, program(body)).changes
+
+
+def test_the_ways_through_a_test_turn_each_operand_both_ways():
+    body = "if x.any() and not (x.all() or self):\n    x = -x\nreturn x"
+    paths = remedy("select", program(body)).tests.paths
+    assert {"x.any()": True, "self": False, "x.all()": False} in paths
+    assert {each for path in paths for each in path.items()} == {
+        (code, truth) for code in ("x.any()", "self", "x.all()") for truth in (True, False)
+    }
+
+
+def test_zero_grad_is_spelled_out_only_where_it_is_torchs_own_and_sets_none():
+    def spelled(call, owner="Optimizer"):
+        return remedy("zero-grad", program(call), context=f"qualname: {owner}.zero_grad")
+
+    weight = torch.ones(1, requires_grad=True)
+    weight.sum().backward()
+    text = rewritten("zero-grad", program("x.zero_grad()"), context="qualname: Optimizer.zero_grad")
+    step_of(text)(torch.optim.SGD([weight]))
+    assert weight.grad is None and "zero_grad" not in text
+    assert spelled("x.zero_grad()", "Mine") is None
+    with pytest.raises(UnsafeError, match="zeros"):
+        spelled("x.zero_grad(set_to_none=False)")
+
+
+def test_a_comprehension_gets_a_tuple_only_for_a_container():
+    text = program("return [each * 2 for each in x.values()]")
+    after = rewritten("comprehension", text, context="next(dict_valueiterator)")
+    assert "in tuple(x.values())]" in after and step_of(after)({"a": 2}) == [4]
+    assert remedy("comprehension", text, context="next(generator)") is None
 
 
 def test_a_branch_that_is_taken_apart_keeps_its_comments_and_its_messages(capsys):

@@ -25,14 +25,16 @@ def test_start_up_code_follows_the_users_own_sitecustomize():
     own = write(Path("own/sitecustomize.py").absolute(), "print('own'); name = 'mine'")
     program = "import sys, sitecustomize as s; print(s.name, 'torch' in sys.modules, sys.path[1])"
     variables = {"PYTHONPATH": str(own.parent)}
-    with watch(python(program), environment=variables, startup="print(2)", capture=True) as run:
-        assert (run.status, run.stderr) == (0, b"")
-        assert run.stdout.decode() == f"own\n2\nmine False {own.parent}\n"
+    with watch(
+        python(program), environment=variables, startup="print(2)", capture=Path.cwd()
+    ) as run:
+        assert (run.status, Path("stderr").read_text()) == (0, "")
+        assert Path("stdout").read_text() == f"own\n2\nmine False {own.parent}\n"
 
 
 def test_a_child_that_outlives_the_command_is_waited_for():
     child = "import os, time; time.sleep(0.5); open(os.environ['TORCH_TRACE'] + '/late.log', 'w')"
-    with watch(python(LATE_CHILD, child), capture=True) as run:
+    with watch(python(LATE_CHILD, child), capture=Path.cwd()) as run:
         assert [path.name for path in run.traces] == ["late.log"] and not run.still_running
 
 
@@ -49,9 +51,9 @@ def test_a_child_that_outlives_the_wait_is_named():
 
 def test_a_timeout_ends_all_that_the_command_started():
     pause = "import signal; signal.pause()"
-    with watch(python(LATE_CHILD + pause, pause), capture=True, timeout=2) as run:
+    with watch(python(LATE_CHILD + pause, pause), capture=Path.cwd(), timeout=2) as run:
         assert (run.status, run.timed_out, run.still_running) == (124, True, [])
-    for pid in map(int, run.stdout.split()):
+    for pid in map(int, Path("stdout").read_text().split()):
         assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
 

@@ -21,4 +21,5 @@ jobs:
           name: records
           path: registry_tools/reproducers/records
       - run: regtool corpus coverage
+      - run: python -m benchmarks.claims
       - run: regtool lint --format github --select no-break,wrong-break,case-error,broken-fix,stale-exemption

@@ -1,0 +1,79 @@
+"""The comparator."""
+
+from pathlib import Path
+
+import pytest
+
+from registry_tools.verify.behaviour import Behaviour, differences
+from registry_tools.verify.output import other_text
+from registry_tools.verify.values import Summary, ValueKey
+
+
+def aspects(*behaviours):
+    return [each.aspect for each in differences(*behaviours)]
+
+
+@pytest.mark.parametrize(
+    ("part", "was", "now", "found"),
+    [
+        ("result", [1.0, 2.0], [1.0, 2.00001], []),
+        ("result", [1.0, -1e9], [1.01, -1e9], ["value"]),
+        ("gradient", [0.0, 1.0], [float("nan"), 1.0], ["value"]),
+        ("gradient", None, [0.0], ["idle-gradient"]),
+        ("gradient", [1.0], None, ["value"]),
+        ("result", None, [0.0], ["value"]),
+    ],
+)
+def test_values(part, was, now, found):
+    key = ValueKey(part, "x")
+    values = [{key: Summary("tensor", "float32", None, x)} if x else {} for x in (was, now)]
+    assert aspects(*map(Behaviour, values)) == found
+
+
+@pytest.mark.parametrize(
+    ("now", "found"),
+    [
+        ("ValueError: 3 rows", []),
+        ("ValueError: 4 rows", ["error"]),
+        ("RuntimeError: 3 rows", ["error"]),
+        (None, ["failure"]),
+    ],
+)
+def test_errors(now, found):
+    assert aspects(Behaviour(error="ValueError: 3 rows"), Behaviour(error=now)) == found
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "differs"),
+    [
+        ("loss 0.123456\n", "loss 0.123457\n", False),
+        ("loss 0.25\n", "loss 0.26\n", True),
+        ("step 1\n", "step 2\n", True),
+        ("a|b!", "a b\n", True),
+        ("a\nb\n", "b\na\n", True),
+        ("a\na\n", "a\n", True),
+        ("12:00:01 took 3.2 s\n", "12:00:09 took 11 s\n", False),
+    ],
+)
+def test_output(was, now, differs):
+    Path("now").write_text(now)
+    assert bool(other_text(was, Path("now"))) == differs
+
+
+def test_only_what_changes_between_plain_runs_may_change():
+    assert other_text("pid 7 loss 1\n", "pid 9 loss 1\n", "pid 8 loss 1\n") is None
+    assert other_text("pid 7 loss 1\n", "pid 9 loss 2\n", "pid 8 loss 1\n")
+
+
+def test_several_processes_may_write_in_any_order():
+    assert other_text("a 1\nb 2\n", "b 2\na 1\n", in_order=False) is None
+    assert other_text("a 1\nb 2\n", "b 2\n", in_order=False)
+
+
+@pytest.mark.parametrize(
+    ("now", "differs"),
+    [(["best.pt", "tmp3"], False), (["tmp3"], True), (["best.pt"], True), (["a", "b"], True)],
+)
+def test_files_with_random_names_hide_no_other_effect(now, differs):
+    first, second = (Behaviour(effects=["best.pt", name]) for name in ("tmp1", "tmp2"))
+    assert bool(aspects(first, Behaviour(effects=now), second)) == differs
