@@ -1,6 +1,7 @@
 """A fix keeps every message and error or says what it changes, and only a drill makes it exact."""
 
 import json
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.corpus.reader import BUNDLED, read_corpus
 from registry_tools.corpus.survey import Prevalence, read_prevalence
 from registry_tools.options import Options
+from registry_tools.runner.pool import Pool
 from registry_tools.verify import running
 from registry_tools.verify.recording import without_stale
 from registry_tools.verify.records import read_records, write_record
@@ -81,7 +83,8 @@ def recorded(tmp_path_factory):
     root = write_corpus(tmp_path_factory.mktemp("corpus"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(running, "DRILL_BACKEND", "aot_eager")
-        return root, regtool("corpus", "record", "--corpus", root, "--drill", "GB0170")
+        patch.setattr(Pool, "for_backend", lambda pool, _: nullcontext(pool))
+        return root, regtool("corpus", "record", "--corpus", root, "--drill", "170", "--jobs", 1)
 
 
 @pytest.fixture

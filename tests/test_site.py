@@ -56,6 +56,7 @@ def test_a_page_claims_only_what_was_recorded(page):
         "Seen in 2 of 3 models: a (zoo), b (zoo).",
         "A maintainer's note.",
         "Gives GB0001 on torch 9.1.0",
+        "Not shown to be exact:",
         "Verified on torch 9.1.0",
         "From torch 9.10.0",
         "9.0.0 gives GB0003",
