@@ -69,7 +69,7 @@ def _arguments(random: Random, *, is_ordinary: bool = False) -> list[Any]:
 
 def _why_rejected(remedy: Remedy, plan: Plan, originals: Originals, seed: int, backend: str) -> str:
     """Empty where it is kept."""
-    doubts = []
+    doubts: list[str] = []
 
     def doubting(graph: Any, inputs: Any) -> Any:
         doubts.extend(filter(None, (graphs.doubt_about(graph, x) for x in graph.graph.nodes)))

@@ -110,7 +110,9 @@ class Arguments:
 
     def _is_changed_by(self, variation: Variation) -> bool:
         chosen = (self._values[place].detach() for place in variation.arguments)
-        return bool(variation.others or variation.numbers) or any(variation.change(x) is not x for x in chosen)
+        return bool(variation.others or variation.numbers) or any(
+            variation.change(x) is not x for x in chosen
+        )
 
     def varied(self, variation: Variation) -> Any:
         """`args` and `kwargs`, with copies that have no history in autograd."""

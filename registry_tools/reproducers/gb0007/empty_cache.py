@@ -3,7 +3,6 @@
 # example-of = [
 #   "named:*empty_cache|*emptyCache|collect|*memory_allocated|*memory_reserved|*memory_stats",
 # ]
-# mended-by = "reorderable_logging_functions"
 # ///
 """Freeing or measuring memory inside a compiled step.
 

@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:warn call:warn", "named:warn via:warn"]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Issuing a warning from a compiled function.
 

@@ -1,6 +1,6 @@
 # /// script
 # [tool.regtool]
-# mended-by = "guard-logging"
+# mended-by = "in-graph"
 # ///
 """Putting code that cannot be traced in a module's `__getattribute__`.
 

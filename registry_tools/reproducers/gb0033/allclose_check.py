@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:allclose"]
-# mended-by = "assertion"
 # ///
 """Checking an input with `torch.allclose`.
 

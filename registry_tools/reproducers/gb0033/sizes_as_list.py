@@ -2,7 +2,6 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["call:tolist word:*size*|*count*|*len*|*split* !call:argsort|sort"]
-# mended-by = "capture_scalar_outputs"
 # ///
 """Turning a tensor of sizes into a list.
 

@@ -2,7 +2,6 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["call:tolist call:split call:mean|sum"]
-# mended-by = "capture_scalar_outputs"
 # ///
 """Splitting packed sequences by `lengths.tolist()`.
 

@@ -4,7 +4,6 @@
 #   "call:arange|zeros|ones|full|new_zeros|new_ones call:max",
 #   "call:arange|zeros|ones|full|new_zeros|new_ones fed:max",
 # ]
-# mended-by = "capture_scalar_outputs"
 # ///
 """Using a tensor as a size, to build a padding mask.
 

@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["file:diffusers/schedulers/* origin:library"]
-# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Compiling a diffusion scheduler's step, which looks for the timestep in its list.
 

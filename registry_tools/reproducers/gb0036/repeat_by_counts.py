@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:repeat_interleave"]
-# mended-by = "capture_dynamic_output_shape_ops"
 # ///
 """Repeating elements by a tensor of counts.
 

@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["named:print"]
-# mended-by = "reorderable_logging_functions"
 # ///
 """Calling `print`, here inside a loop over layers.
 

@@ -2,7 +2,7 @@
 # [tool.regtool]
 # first = true
 # example-of = ["named:print word:*loss* !shape:in-loop"]
-# mended-by = "reorderable_logging_functions"
+# mended-by = "in-graph"
 # ///
 """Printing the loss in a compiled step.
 

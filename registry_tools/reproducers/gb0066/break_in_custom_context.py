@@ -1,6 +1,6 @@
 # /// script
 # [tool.regtool]
-# mended-by = "reorderable_logging_functions"
+# mended-by = "in-graph"
 # ///
 """A graph break inside a `with` block of your own context manager.
 

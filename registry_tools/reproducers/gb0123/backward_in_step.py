@@ -2,7 +2,6 @@
 # [tool.regtool]
 # first = true
 # example-of = ["named:backward"]
-# mended-by = "trace_autograd_ops"
 # ///
 """Calling `loss.backward()` in a compiled training step.
 

@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:assert|raises call:item|int|float|bool"]
-# mended-by = "assertion"
+# mended-by = "in-graph"
 # ///
 """Checking a number that is read out of a tensor.
 

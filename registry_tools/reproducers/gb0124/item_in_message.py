@@ -4,7 +4,7 @@
 #   "shape:number-shown !shape:raises !shape:assert !shape:number-tested",
 #   "shape:logs call:item|float|int",
 # ]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Reading a number out of a tensor, only to log it.
 

@@ -4,7 +4,6 @@
 #   "call:uniform_|rand|randint|normal_|sample call:item|int|float",
 #   "fed:uniform_|rand|randint call:item|int|float",
 # ]
-# mended-by = "capture_scalar_outputs"
 # ///
 """Drawing a random parameter with torch, and reading it as a number.
 

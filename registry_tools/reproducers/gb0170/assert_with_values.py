@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.9"]
 # [tool.regtool]
 # example-of = ["shape:assert"]
-# mended-by = "assertion"
+# mended-by = "in-graph"
 # ///
 """Asserting on a tensor, with a message that is formatted at run time.
 

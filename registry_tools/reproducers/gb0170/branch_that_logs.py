@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:logs shape:if"]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Logging a message when a tensor passes a threshold.
 

@@ -4,7 +4,6 @@
 #   "shape:gives-zero call:any|sum|count_nonzero shape:if",
 #   "shape:gives-zero fed:any|sum|count_nonzero shape:if",
 # ]
-# mended-by = "conditional"
 # ///
 """Returning zero when a batch has no valid element.
 

@@ -2,7 +2,6 @@
 # dependencies = ["torch>=2.9"]
 # [tool.regtool]
 # example-of = ["shape:runs-layers !fed:rand !call:rand", "shape:chooses shape:divides"]
-# mended-by = "conditional"
 # ///
 """Running an expensive path only when the data calls for it.
 

@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:raises"]
-# mended-by = "assertion"
+# mended-by = "in-graph"
 # ///
 """Raising an error when a tensor fails a check.
 

@@ -6,7 +6,6 @@
 #   "fed:rand shape:in-loop shape:skips|runs-layers",
 #   "call:rand shape:in-loop shape:skips|runs-layers",
 # ]
-# mended-by = "conditional"
 # ///
 """Skipping a layer at random (LayerDrop).
 

@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:raises origin:library"]
-# mended-by = "assertion"
+# mended-by = "in-graph"
 # ///
 """Using a library's model that checks its targets and raises.
 

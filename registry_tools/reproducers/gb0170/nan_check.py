@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.9"]
 # [tool.regtool]
 # example-of = ["shape:raises call:isnan|isinf|isfinite word:*loss*"]
-# mended-by = "assertion"
+# mended-by = "in-graph"
 # ///
 """Raising an error when the loss is NaN.
 

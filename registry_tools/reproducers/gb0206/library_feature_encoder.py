@@ -2,7 +2,6 @@
 # dependencies = ["torch>=2.10,<2.15"]
 # [tool.regtool]
 # example-of = ["origin:library named:requires_grad word:hidden_states"]
-# mended-by = "unread-gradient"
 # ///
 """Training a speech model whose feature encoder sets `requires_grad` on its input.
 

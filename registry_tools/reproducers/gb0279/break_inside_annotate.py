@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
-# mended-by = "defer-logging, reorderable_logging_functions"
+# mended-by = "in-graph"
 # ///
 """Breaking the graph inside `torch.fx.traceback.annotate`.
 

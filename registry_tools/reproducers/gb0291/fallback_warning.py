@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["call:warning|warning_once word:use_cache"]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Passing options that make a model log a warning and correct them.
 

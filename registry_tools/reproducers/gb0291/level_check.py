@@ -2,7 +2,6 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["named:isEnabledFor"]
-# mended-by = "defer-logging"
 # ///
 """Guarding debug work with `logger.isEnabledFor`.
 

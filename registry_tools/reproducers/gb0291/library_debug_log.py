@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["call:debug"]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Calling a library whose layers write debug messages.
 

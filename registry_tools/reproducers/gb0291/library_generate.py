@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["file:transformers/generation/*|transformers/*/generation_* origin:library"]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Compiling `generate`, which logs warnings about its options.
 

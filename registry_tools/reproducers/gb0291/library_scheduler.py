@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["file:diffusers/schedulers/* origin:library"]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Compiling a diffusion scheduler's step, which logs a warning.
 

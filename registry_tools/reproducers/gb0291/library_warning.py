@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["origin:library call:warning|warning_once|warn|info"]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Calling a library whose model logs a warning.
 

@@ -6,7 +6,7 @@
 #   "call:info|warning|error|log origin:user",
 #   "named:Logger !origin:* !named:isEnabledFor",
 # ]
-# mended-by = "defer-logging"
+# mended-by = "in-graph"
 # ///
 """Logging the loss from a compiled step.
 

@@ -1,7 +1,5 @@
 # /// script
 # dependencies = ["torch>=2.10"]
-# [tool.regtool]
-# mended-by = "defer-logging"
 # ///
 """Passing an arbitrary object to a `print` that Dynamo should postpone.
 

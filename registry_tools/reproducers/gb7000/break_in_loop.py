@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
-# mended-by = "reorderable_logging_functions"
+# mended-by = "in-graph"
 # ///
 """A graph break inside a loop.
 
