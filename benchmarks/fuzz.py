@@ -127,7 +127,10 @@ def _observed(step: _Step, arguments: list[Any]) -> tuple[Any, Any]:
             return "refused", ()
     tensors = arguments[:2]
     total = result.sum() + 0 * sum(each[:0].sum() for each in tensors)
-    gradients = torch.autograd.grad(total, tensors)
+    try:
+        gradients = torch.autograd.grad(total, tensors)
+    except RuntimeError:
+        return "no gradients", ()
     return (out.getvalue(), err.getvalue(), arguments[-1]), (result, *gradients, torch.rand(1))
 
 
@@ -161,7 +164,10 @@ def run(seeds: range, backend: str) -> int:
                 found = _difference(_load(originals[_PATH].lines), now, seed)
                 verdict = "DIFFERS" if found else "was kept, and is the same"
                 if found:
-                    print(f"Seed {seed}, {remedy.name}:\n{text[text.index('def step') :]}{found}\n")
+                    print(
+                        f"Seed {seed}, {remedy.name}:\n{text[text.index('def step') :]}{found}\n",
+                        flush=True,
+                    )
             counts[remedy.name, verdict] += 1
     print(f"{len(seeds)} functions, {counts.total()} rewrites, {_DATA_SETS} data sets for each:")
     for (name, verdict), count in sorted(counts.items()):

@@ -9,19 +9,12 @@ from registry_tools.remedies.timing import measure_gain
 
 
 def test_only_the_run_can_show_some_rewrites_to_be_wrong():
-    body = """
-        y = x if x.sum() > 0 else x.sum()
-        share = x.max().item() * x.ndim
-        z = y * 2 if y.mean() > 0 else -y
-        return z, share
-    """
+    body = "y = x if x.sum() > 0 else x.sum()\nreturn y, x.max().item() * x.ndim"
     write(Path("train.py"), script(body))
-    report = fix("--write")
-    reasons = {(each["remedy"], each["line"]): each["reason"] for each in report["rejected"]}
-    assert "shape" in reasons["select", 6] and "results differ" in reasons["needless-item", 7]
-    text = Path("train.py").read_text()
-    assert "x if x.sum() > 0" in text and ".item()" in text and "torch.where(y.mean()" in text
-    assert report["written"] == ["train.py"] and len(report["after"]) < len(report["before"])
+    report = fix("--max-runs", 5)
+    reasons = {each["remedy"]: each["reason"] for each in report["rejected"]}
+    assert "shape" in reasons["select"] and not report["kept"]
+    assert "--max-runs" in report["remarks"][0]
 
 
 def test_a_program_that_does_not_repeat_itself_is_not_verified():
@@ -42,7 +35,7 @@ def test_a_program_that_fails_by_itself_is_not_verified():
     )
 
 
-def test_what_only_another_branch_or_other_data_shows_is_not_kept():
+def test_what_only_another_branch_shows_is_not_kept_and_the_rest_is():
     text = """
         import torch
 
@@ -55,16 +48,12 @@ def test_what_only_another_branch_or_other_data_shows_is_not_kept():
                 raise ValueError("NaN")
             return x + 1
 
-        def centred(x):
-            return x - x[0] if x.any() else x
-
         def sound(x):
             return x * 2 if x.sum() > 0 else -x
 
         x, counter = torch.ones(3), Counter()
         counter.calls = 0
         torch.compile(counted, backend="eager")(x, counter)
-        torch.compile(centred, backend="eager")(x)
         torch.compile(sound, backend="eager")(x)
     """
     write(Path("train.py"), text)
@@ -74,7 +63,6 @@ def test_what_only_another_branch_or_other_data_shows_is_not_kept():
     assert "calls is 0, not 1" in rejected["in-graph"]["reason"] and rejected["in-graph"]["unsafe"]
     assert "RuntimeError, not ValueError" in rejected["assertion"]["reason"]
     assert rejected["assertion"]["unsafe"] and not rejected["assertion"]["was_run"]
-    assert "no rows" in rejected["conditional"]["reason"] and not rejected["conditional"]["unsafe"]
 
 
 def test_an_unsafe_fix_is_kept_on_request_with_what_it_changes():

@@ -15,6 +15,8 @@ from typing import Any
 
 import torch
 
+from .steady_warnings import is_compilers
+
 _LONGEST = 2**16
 _ON_FILES = {"os.remove": "deletes", "os.rename": "renames", "os.mkdir": "makes the folder"}
 # A drill takes branches that the program did not, and these must not send a false alarm.
@@ -31,9 +33,6 @@ _OUTWARD = {
     "os.kill": "sends a signal",
     "os.killpg": "sends a signal",
 }
-_COMPILER = tuple(
-    os.path.join(torch.__path__[0], x) for x in ("_dynamo", "_inductor", "_functorch")
-)
 
 
 class Observed:
@@ -56,7 +55,7 @@ def _is_compilers_doing() -> bool:
     ):
         frame = frame.f_back
     is_compiling = torch._guards.TracingContext.try_get() or torch._guards.CompileContext.try_get()
-    return bool(is_compiling or (frame and frame.f_code.co_filename.startswith(_COMPILER)))
+    return bool(is_compiling or (frame and is_compilers(frame.f_code.co_filename)))
 
 
 def _audit(event: str, arguments: Any) -> None:
@@ -71,18 +70,6 @@ def _audit(event: str, arguments: Any) -> None:
     path = str(arguments[0])
     if not (isinstance(arguments[0], int) or "__pycache__" in path):
         observed.effects.append(f"{_ON_FILES.get(event, 'writes')} {path}")
-
-
-def steady_warnings() -> None:
-    """Drops the compiler's warnings, and the place and code of others: a patch moves those."""
-    show = vars(warnings)["_showwarnmsg"]
-
-    def show_steadily(message: Any) -> None:
-        if not message.filename.startswith(_COMPILER):
-            message.filename, message.lineno, message.line = "<warning>", 0, ""
-            show(message)
-
-    vars(warnings)["_showwarnmsg"] = show_steadily
 
 
 def install() -> None:

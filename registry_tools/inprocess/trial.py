@@ -11,6 +11,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from . import steady_warnings
 from .journal import Journal
 
 _Action = Callable[[Any], None]
@@ -73,6 +74,7 @@ def begin(orders: dict[str, Any]) -> None:
     rank = os.environ.get("RANK", "")
     seed = int(rank) if rank.isdecimal() else 0
     random.seed(seed)
+    steady_warnings.install()
     if orders["drill"]:
         os.environ.pop("TORCH_TRACE", None)  # nothing reads it, and it slows compiles
 
@@ -83,7 +85,6 @@ def begin(orders: dict[str, Any]) -> None:
     def watch_dynamo(dynamo: ModuleType) -> None:
         sys.modules["torch"].__dict__["_dynamo"] = dynamo  # the import is only about to bind it
         journal = Journal(orders["folder"])
-        _part("effects").steady_warnings()
         if orders["drill"]:
             _drill_calls(journal, orders["drill"], orders["steps"])
         else:

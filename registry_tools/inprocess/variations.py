@@ -37,8 +37,8 @@ def _scaled(factor: float) -> _Change:
     return lambda x: x * factor if x.is_floating_point() else x
 
 
-def _empty(x: Any) -> Any:
-    return x[:0].clone() if x.dim() else x
+def _rows(count: int) -> _Change:
+    return lambda x: x[:count].clone() if x.dim() and len(x) > count else x
 
 
 _OF_VALUES: dict[str, _Change] = {
@@ -85,7 +85,7 @@ class Arguments:
             if _is_plain(value)
         }
 
-    def variations(self, reachable: Iterable[Any], *, of_indices: bool) -> list[Variation]:
+    def variations(self, reachable: Iterable[Any], *, of_tests: bool) -> list[Variation]:
         """Which there are depends on types alone, so every rank of a job makes the same calls."""
         given = {id(self._values[place]) for place in self._names}
         tensors = (x for x in reachable if isinstance(x, torch.Tensor) and id(x) not in given)
@@ -99,13 +99,15 @@ class Arguments:
         for name, places in groups.items():
             changes = _OF_ALL_VALUES if places is every else _OF_VALUES
             found += [Variation(f"{k} in {name}", x, places) for k, x in changes.items()]
-            for kind, change in _OF_INDICES.items() if of_indices else ():
+            for kind, change in _OF_INDICES.items() if of_tests else ():
                 found.append(Variation(f"{kind} in {name}", change, places, (), True))
         numbers = tuple(n for n, x in enumerate(self._values) if type(x) in (int, float) and x)
         found += [Variation("zero for each plain number", numbers=numbers, may_be_invalid=True)]
         # Last, since Dynamo treats a size as dynamic once it has seen it change.
         for name, places in groups.items():
-            found.append(Variation(f"no rows in {name}", _empty, places, (), True))
+            found.append(Variation(f"no rows in {name}", _rows(0), places, (), True))
+            if of_tests and places is not every:  # two arms may now differ in shape
+                found.append(Variation(f"one row in {name}", _rows(1), places, (), True))
         return [each for each in found if each.name == AS_GIVEN or self._is_changed_by(each)]
 
     def _is_changed_by(self, variation: Variation) -> bool:

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import torch
 import torch._dynamo
 
-from .. import drill, effects
+from .. import drill, effects, steady_warnings
 from ..values import outline
 from . import compiles, drilling, executed
 from .names import nearest_name
@@ -134,7 +134,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     sys.argv = [path, *job["arguments"]]
     is_compared = job["mode"] in ("eager", "fix")
     if is_compared:
-        effects.steady_warnings()
+        steady_warnings.install()
     if job["drill"]:
         return _drill_script(job, path, module, recorder)
     with effects.observing() if is_compared else nullcontext() as observed:

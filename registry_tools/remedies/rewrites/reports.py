@@ -122,7 +122,8 @@ def inputs_of(report: ast.stmt, spot: Spot) -> list[str]:
     ):
         value = _whole_variable(name, parents)
         user = parents[value]
-        if _is_logging_call(parents.get(user, user)) and isinstance(user, ast.Attribute):
+        call = parents.get(user, user)
+        if _is_logging_call(call) and getattr(call, "func", None) is user:
             if name.id in local:
                 raise UnsafeError("its logger is a local value, which an operator cannot take")
         elif ast.unparse(value) == "self":
