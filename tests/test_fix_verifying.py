@@ -17,6 +17,12 @@ def test_only_the_run_can_show_some_rewrites_to_be_wrong():
     assert "--max-runs" in report["remarks"][0]
 
 
+def test_a_trial_with_other_results_is_rejected():
+    write(Path("train.py"), script("return x + 1, x.max().item() * x.ndim"))
+    reasons = {each["remedy"]: each["reason"] for each in fix("--max-runs", 4)["rejected"]}
+    assert "results differ" in reasons["needless-item"]
+
+
 def test_a_program_that_does_not_repeat_itself_is_not_verified():
     last = "torch.seed()\nstep(torch.rand(3))"
     path = write(Path("train.py"), script("return x * 2 if x.sum() > 0 else -x", last))
