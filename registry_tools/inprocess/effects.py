@@ -10,11 +10,12 @@ import tempfile
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import torch
 
+from .journal import flush_streams
 from .steady_warnings import is_compilers
 
 _LONGEST = 2**16
@@ -89,19 +90,14 @@ def install() -> None:
 
 @contextmanager
 def _captured(descriptor: int, name: str, texts: dict[str, str]) -> Iterator[None]:
-    def flush() -> None:
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(OSError, ValueError, AttributeError):
-                stream.flush()
-
-    flush()
+    flush_streams()
     with tempfile.TemporaryFile() as file:
         before = os.dup(descriptor)
         os.dup2(file.fileno(), descriptor)
         try:
             yield
         finally:
-            flush()
+            flush_streams()
             os.dup2(before, descriptor)
             os.close(before)
             file.seek(0)

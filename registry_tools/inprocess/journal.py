@@ -19,6 +19,12 @@ def _process_name() -> str:
     return re.sub(r"\W", "_", "_".join([os.environ.get("RANK", ""), *map(str, lineage), script]))
 
 
+def flush_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            stream.flush()
+
+
 class Journal:
     def __init__(self, folder: str) -> None:
         self._folder = folder
@@ -32,7 +38,5 @@ class Journal:
 
     def stop(self) -> NoReturn:
         self.write("stopped")
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(OSError, ValueError, AttributeError):
-                stream.flush()
+        flush_streams()
         os._exit(0)  # an exception could be caught, or have a checkpoint saved

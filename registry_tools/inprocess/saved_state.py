@@ -12,9 +12,7 @@ from typing import Any
 
 import torch
 
-from .values import reachable
-
-_MODULE_TABLES = ("_parameters", "_buffers", "_modules")
+from .values import MODULE_PARTS, reachable
 
 
 def _tables_of(holder: Any) -> list[Any]:
@@ -24,7 +22,7 @@ def _tables_of(holder: Any) -> list[Any]:
     if isinstance(holder, torch.nn.Module):
         return [
             vars(holder),
-            *(vars(holder)[name] for name in _MODULE_TABLES if name in vars(holder)),
+            *(vars(holder)[name] for name in MODULE_PARTS if name in vars(holder)),
         ]
     is_code = isinstance(holder, (types.FunctionType, types.MethodType, type, types.ModuleType))
     is_compilers = "_dynamo" in type(holder).__module__

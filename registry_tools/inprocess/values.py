@@ -19,7 +19,7 @@ _LONGEST_TEXT = 200
 _MAX_LEAVES = 20_000
 _MAX_DEPTH = 16
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-_MODULE_PARTS = ("_parameters", "_buffers", "_modules")
+MODULE_PARTS = ("_parameters", "_buffers", "_modules")
 _PLAIN = (bool, int, float, complex, str, bytes, enum.Enum, type(None))
 
 
@@ -74,7 +74,7 @@ def _parts(value: Any) -> Iterator[tuple[str, Any]]:
         yield from _used_by(value)
     elif isinstance(value, torch.nn.Module):
         for name, item in vars(value).items():
-            if name in _MODULE_PARTS:
+            if name in MODULE_PARTS:
                 yield from ((f".{key}", each) for key, each in item.items())
             elif "hook" not in name and not callable(item):
                 yield f".{name}", item

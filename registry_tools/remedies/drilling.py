@@ -1,7 +1,7 @@
 """Drills of a program: its compiled calls are made again on other data, and with tests forced."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -53,15 +53,17 @@ class Marks:
             found[old] = self._numbers.setdefault(key, len(self._numbers) + 1)
         return found
 
-    def forcings(self, remedy: Remedy) -> dict[str, dict[int, bool]]:
+    def forcings(self, *remedies: Remedy) -> dict[str, dict[int, bool]]:
         """By the name of the scenario."""
-        numbers, found = self.of(remedy), {}
+        return dict(each for remedy in remedies for each in self._forcings_of(remedy))
+
+    def _forcings_of(self, remedy: Remedy) -> Iterator[tuple[str, dict[int, bool]]]:
+        numbers = self.of(remedy)
         for path in remedy.tests.paths:
             ways = {code: truth for code, truth in path.items() if code in numbers}
             words = ", ".join(f"`{code}` made {str(truth).lower()}" for code, truth in ways.items())
             place = f"{display_path(str(remedy.edits[0].path))}:{remedy.tests.lines.start}"
-            found[f"{words} at {place}"] = {numbers[code]: truth for code, truth in ways.items()}
-        return found
+            yield f"{words} at {place}", {numbers[code]: truth for code, truth in ways.items()}
 
     def files(
         self, remedies: Iterable[Remedy], lines: Mapping[Path, Sequence[Line]], originals: Originals
@@ -103,7 +105,7 @@ def drill(
     handover = trials.handover(marks.files(remedies, plan.lines, trials.originals), plan.settings)
     orders = {
         "calls": calls,
-        "forcings": {name: x for each in remedies for name, x in marks.forcings(each).items()},
+        "forcings": marks.forcings(*remedies),
         "operands": [number for each in remedies for number in marks.of(each).values()],
         "parent": os.getpid(),
     }

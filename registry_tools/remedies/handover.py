@@ -52,5 +52,8 @@ def _top_of(lines: Sequence[Line]) -> int:
 def patch_of(name: str, file: SourceFile, lines: Iterable[Line]) -> str:
     """For a file that is not UTF-8, with less context if that keeps the patch to ASCII."""
     before, after = (each.decode(file.encoding) for each in (file.data, file.encode(lines)))
-    patches = [unified_diff(name, before, after, context) for context in (3, 2, 1)]
-    return next((x for x in patches if file.encoding == "utf-8" or x.isascii()), patches[0])
+    patch = unified_diff(name, before, after)
+    if file.encoding == "utf-8" or patch.isascii():
+        return patch
+    narrower = (unified_diff(name, before, after, context) for context in (2, 1))
+    return next(filter(str.isascii, narrower), patch)

@@ -125,5 +125,10 @@ class Plan:
         authors = self.line_at(path, number).authors
         return [each for each in self.remedies if each.key in authors]
 
+    def sole_authors(self, traceback: Iterable[Frame]) -> list[Remedy]:
+        """Of its lines, outermost first. A line that several rewrites share tells nothing."""
+        authors = (self.authors_at(each.path, each.line) for each in traceback)
+        return [each[-1] for each in authors if len({x.key for x in each}) == 1]
+
     def without_setting(self, name: str) -> "Plan":
         return Plan(tuple(each for each in self.remedies if each.name != name), self.lines)

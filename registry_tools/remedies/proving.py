@@ -83,7 +83,7 @@ class Prover:
         """What the original does. Only a call that compiles can take a way that is new."""
         remedies = trial.plan.remedies
         calls = sorted(self._plain.compiling_calls | trial.compiling_calls)[:_MAX_CALLS]
-        known = {name for each in self._marked for name in self._marks.forcings(each)}
+        known = self._marks.forcings(*self._marked)
         new = [each for each in remedies if self._marks.forcings(each).keys() - known]
         if self._in_eager is None or new or not set(calls) <= set(self._calls):
             self._marked, self._calls = self._marked + new, calls
@@ -95,8 +95,8 @@ class Prover:
         if unfinished or not played:
             when = f", with {unfinished[0].scenario}" if unfinished else ""
             raise IncomparableError(f"the original did not survive its drill{when}: {_how(ending)}")
-        forcings = {k: x for each in self._marked for k, x in self._marks.forcings(each).items()}
-        in_use = {name for each in remedies for name in self._marks.forcings(each)}
+        forcings = self._marks.forcings(*self._marked)
+        in_use = self._marks.forcings(*remedies)
         return {
             key: each
             for key, each in played.items()
@@ -165,9 +165,7 @@ class Prover:
         # The first scenario of a call has the data as it was.
         usual = next((each for other, each in expected.items() if other[:2] == key[:2]), None)
         flipped = {number for number, _ in was.went - usual.went} if was and usual else set()
-        frames = actual.traceback if actual else []
-        authors = [plan.authors_at(each.path, each.line) for each in frames]
-        failed = {each[0].key for each in authors if len({x.key for x in each}) == 1}
+        failed = {each.key for each in plan.sole_authors(actual.traceback if actual else [])}
         fails_anew = actual is None or bool(actual.behaviour.error)
 
         def evidence(remedy: Remedy) -> tuple[bool, bool, bool]:
@@ -198,7 +196,7 @@ class Prover:
                     f"it is not verified, as no drill could make `{code}` {str(missing).lower()}"
                 )
                 proof.findings.append(Finding((remedy.key, code), fault, [remedy]))
-        forced = {name for each in self._marked for name in self._marks.forcings(each)}
+        forced = self._marks.forcings(*self._marked)
         data = (
             key.scenario
             for key, each in compared.items()

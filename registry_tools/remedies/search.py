@@ -155,10 +155,8 @@ def _crashed(group: list[Remedy], trial: Outcome, fault: Fault) -> _Blamed:
     """The rewrite in whose lines the program died. Some settings can make any line fail."""
     if not trial.ending.status or any(x.statements and x.may_move_break for x in group):
         return []
-    authors = (trial.plan.authors_at(x.path, x.line) for x in trial.ending.last_traceback)
-    # A line that several rewrites share tells nothing.
-    alone = (each for each in authors if len({x.key for x in each}) == 1)
-    return [(each[-1], fault) for each in alone if each[-1] in group][-1:]
+    authors = trial.plan.sole_authors(trial.ending.last_traceback)
+    return [(each, fault) for each in authors if each in group][-1:]
 
 
 def _only_moved(best: Outcome, plain: Outcome) -> list[Remedy]:

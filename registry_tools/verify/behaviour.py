@@ -3,6 +3,7 @@
 It judges the remedies of `regtool fix` and the fixes of the corpus.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -109,7 +110,8 @@ def _other_effects(
 def _other_items(
     aspect: Aspect, expected: Sequence[str], actual: Sequence[str], form: str
 ) -> Iterator[Difference]:
-    for item in dict.fromkeys([*expected, *actual]):
-        if (more := actual.count(item) - expected.count(item)) != 0:
+    was, now = Counter(expected), Counter(actual)
+    for item in was | now:
+        if (more := now[item] - was[item]) != 0:
             whose = "only with the change" if more > 0 else "only without the change"
             yield Difference(aspect, item, f"{form.format(item)} {whose}")

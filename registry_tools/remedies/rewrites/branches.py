@@ -181,12 +181,7 @@ def _binds(block: Sequence[ast.stmt], name: str) -> bool:
 
 def _run(body: Sequence[ast.stmt], values: Values, spot: Spot) -> Values:
     """What each name holds after the arm, in terms of what the names held before it."""
-    shared = {
-        n
-        for x in ast.walk(spot.function)
-        if isinstance(x, ast.Global | ast.Nonlocal)
-        for n in x.names
-    }
+    shared = spot.outer_names
     for statement in body:
         match statement:
             case ast.Assign([ast.Name(name)], value) if name not in shared:

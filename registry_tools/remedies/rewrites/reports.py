@@ -51,17 +51,18 @@ def require_self_contained(report: ast.stmt, spot: Spot) -> None:
     """It must change nothing that the traced code reads, since Dynamo will not see that."""
     used_later = {x.id for x in spot.later_nodes(spot.statement) if isinstance(x, ast.Name)}
     for name in sorted(_assigned(report)):
-        if name in used_later or is_bound(name, spot.statement, spot) or name in _shared(spot):
+        if name in used_later or is_bound(name, spot.statement, spot) or name in spot.outer_names:
             raise UnsafeError(f"it gives `{name}` a value that other lines may read")
     arms = (getattr(x, name, []) for x in ast.walk(report) for name in ("body", "orelse"))
     ending = (each for arm in arms if isinstance(arm, list) and ends_in_error(arm) for each in arm)
     on_the_way_out = {node for each in ending for node in ast.walk(each)}
+    foreign = _imported(spot) - _PURE_MODULES
     for node in ast.walk(report):
         name = callee(node)
         if _is_logging_call(node):
             continue
         is_known = name in _PURE_BUILT_INS or "." in name
-        is_foreign = "." in name and name.partition(".")[0] in _imported(spot) - _PURE_MODULES
+        is_foreign = "." in name and name.partition(".")[0] in foreign
         may_act = has_side_effect(node) or RANDOM.search(name.rpartition(".")[2])
         if _ABOUT_THE_MODE.search(name) or name in ("super", "locals", "vars", "eval"):
             raise UnsafeError(f"`{ast.unparse(node)}` would give another answer in an operator")
@@ -89,11 +90,6 @@ def _stores(node: ast.AST) -> Iterator[ast.Name]:
     return (x for x in ast.walk(node) if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store))
 
 
-def _shared(spot: Spot) -> set[str]:
-    nodes = ast.walk(spot.function)
-    return {name for x in nodes if isinstance(x, ast.Global | ast.Nonlocal) for name in x.names}
-
-
 def _imported(spot: Spot) -> set[str]:
     aliases = (x for x in ast.walk(spot.source.tree.root) if isinstance(x, ast.alias))
     return {each.asname or each.name.partition(".")[0] for each in aliases}
@@ -111,9 +107,9 @@ def inputs_of(report: ast.stmt, spot: Spot) -> list[str]:
     local = {x.arg for each in functions for x in ast.walk(each) if isinstance(x, ast.arg)}
     local |= {x.id for each in functions for x in _stores(each)}
     is_global = (x for x in _stores(tree.root) if tree.scope(x) is tree.root)
-    variables = local | {x.id for x in is_global} | _shared(spot)
+    variables = local | {x.id for x in is_global} | spot.outer_names
     variables -= {x.id for x in _stores(report)}
-    own = {x.id for x in _stores(spot.function)} - _shared(spot)
+    own = {x.id for x in _stores(spot.function)} - spot.outer_names
     parents = {child: node for node in ast.walk(report) for child in ast.iter_child_nodes(node)}
     found = []
     for name in sorted(

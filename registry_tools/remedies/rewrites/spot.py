@@ -57,6 +57,12 @@ class Spot:
             each for each in self.source.tree.around(self.statement) if isinstance(each, ast.stmt)
         ][-1]
 
+    @property
+    def outer_names(self) -> set[str]:
+        """Those that the function declares `global` or `nonlocal`."""
+        nodes = ast.walk(self.function)
+        return {name for x in nodes if isinstance(x, ast.Global | ast.Nonlocal) for name in x.names}
+
     def rewrite(self, edit: Edit | None, price: str, *more: Edit, changes: str = "") -> Rewrite:
         if edit is None:
             raise UnsafeError(LAYOUT)
