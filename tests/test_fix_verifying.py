@@ -171,3 +171,28 @@ step(torch.ones(3))"""
     report = fix()
     assert not report["verified"]
     assert len(report["remarks"]) == 1 and "table at call 1 cannot be read" in report["remarks"][0]
+
+
+def test_a_sound_remedy_stays_when_the_only_rewritten_test_is_rejected():
+    """The original was drilled with odd indices for that test, and the rest must be too."""
+    text = """
+        import torch
+
+        class Counter:
+            calls = 0
+
+        @torch.compile(backend="eager")
+        def step(x, index, counter):
+            counter.calls += 1
+            if x.isnan().any():
+                raise ValueError("NaN")
+            return x.nonzero() + index
+
+        counter = Counter()
+        counter.calls = 0
+        step(torch.ones(3), torch.tensor([1]), counter)
+    """
+    write(Path("train.py"), text)
+    report = fix()
+    assert report["verified"] and "capture_dynamic_output_shape_ops" in report["settings"][-1]
+    assert not any("could not be made" in each["reason"] for each in report["rejected"])

@@ -141,7 +141,8 @@ def drill(
     """
     saved = SavedState({"args": args, "kwargs": kwargs, "function": function})
     arguments = Arguments(args, kwargs)
-    given, *varied = arguments.variations(saved.leaves.values(), of_tests=bool(forcings))
+    of_tests = bool(forcings) or only is not None
+    given, *varied = arguments.variations(saved.leaves.values(), of_tests=of_tests)
     patience = None
     for variation in (given, *map(Variation, forcings), *varied):
         if only is not None and variation.name not in only:

@@ -47,7 +47,7 @@ def scenarios(replay: Replay, path: str, text: str, plan: dict[str, Any]) -> dic
         random.seed(seed)
         torch.manual_seed(seed)
         # A forcing that forces nothing makes the drill try indices that are out of range too.
-        forcings: dict[str, dict[str, bool]] = {AS_GIVEN: {}} if plan["has_tests"] else {}
+        forcings: dict[str, dict[str, bool]] = {AS_GIVEN: {}} if replay.operands else {}
         drill.drill(replay.weights, replay, (), given, write, forcings, only)
 
     for seed in _OTHER_SEEDS if "rand" in text else ():

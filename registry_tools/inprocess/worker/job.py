@@ -185,7 +185,6 @@ def _drill_script(
         "data": sorted(replay.data),
     }
     if error is None:
-        plan = {"has_tests": bool(replay.operands) or plan["only"] is not None, **plan}
         try:
             report["scenarios"] = drilling.scenarios(replay, path, job["text"], plan)
         except Exception as failure:
