@@ -23,7 +23,8 @@ from registry_tools.callsites.model import CallSite
 from registry_tools.corpus.reader import BUNDLED
 from registry_tools.opening import open_linked
 from registry_tools.options import Options
-from registry_tools.torches.source import TorchSource, find_source
+from registry_tools.torches.finding import find_source
+from registry_tools.torches.source import TorchSource
 
 _IDS = 16
 _CHANGES = 20
@@ -40,7 +41,7 @@ class Linted(NamedTuple):
 
 def copy_torch(folder: Path) -> TorchSource:
     """A git repository of the installed torch's Python, with links to its binaries."""
-    installed = find_source(None, sys.executable).root
+    installed = find_source(Options(python=sys.executable)).root
 
     def copy(old: str, new: str) -> None:
         (shutil.copy2 if old.endswith((".py", ".pyc", ".json")) else os.symlink)(old, new)

@@ -26,12 +26,13 @@ from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.corpus.reader import BUNDLED
 from registry_tools.corpus.survey import SURVEY, read_results
 from registry_tools.errors import RegtoolError
-from registry_tools.files import read_model, write_atomically
 from registry_tools.options import Options, usable_cores
 from registry_tools.remedies.fixing import fix
 from registry_tools.remedies.report import FixReport
 from registry_tools.remedies.trials import Limits
+from registry_tools.stored import read_model
 from registry_tools.survey.workloads import PROGRAMS, Workload, chosen_workloads
+from registry_tools.writing import write_atomically
 
 _MODES = {"training", "inference", "step"}
 _HELD_OUT = "held-out"

@@ -23,12 +23,12 @@ from registry_tools.catalogue.clues import Clues
 from registry_tools.inprocess import drill, graphs
 from registry_tools.messages.model import Record
 from registry_tools.remedies.drilling import Marks
-from registry_tools.remedies.files import Line, Originals, SourceFile, text_of
-from registry_tools.remedies.model import Plan, Remedy, Site
+from registry_tools.remedies.model import Plan, Remedy, SeenBreak
 from registry_tools.remedies.proposals import remedy_of
 from registry_tools.remedies.rewrites import REWRITES
-from registry_tools.remedies.rewrites.source import Source, UnsafeError
-from registry_tools.remedies.rewrites.spot import Spot
+from registry_tools.remedies.rewrites.target import Target
+from registry_tools.usercode.editing import Source, UnsafeError
+from registry_tools.usercode.files import Line, Originals, SourceFile, text_of
 from registry_tools.verify.behaviour import Behaviour, differences
 
 _PATH = Path("fuzzed.py")
@@ -44,12 +44,12 @@ def _remedies(text: str, line: int) -> Iterator[Remedy]:
     source = Source(_PATH, text)
     statement, step = source.tree.statement_at(line), source.tree.root.body[-1]
     assert statement and isinstance(step, ast.FunctionDef)
-    site = Site(None, Record("logged-break"), Clues(frozenset()))
+    seen_break = SeenBreak(None, Record("logged-break"), Clues(frozenset()))
     for name, rewrite in REWRITES.items():
         with contextlib.suppress(UnsafeError):
-            found = rewrite(Spot(source, line, statement, step, needs_value=True))
+            found = rewrite(Target(source, line, statement, step, needs_value=True))
             if found and not found.changes:
-                yield remedy_of(name, site, line, found, Plan())
+                yield remedy_of(name, seen_break, line, found, Plan())
 
 
 def _load(lines: Sequence[Line]) -> _Step:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from benchmarks.measure import Cost, compare, measure
 from registry_tools.corpus.reader import read_corpus
-from registry_tools.runner.pool import default_jobs
-from registry_tools.torches.source import find_source
+from registry_tools.execution.pool import default_jobs
+from registry_tools.options import Options
+from registry_tools.torches.finding import find_source
 
 _SCRIPTS = 90
 _POOL = """
@@ -38,7 +39,7 @@ def _fresh(paths: list[Path], jobs: int) -> Cost:
 
 
 def run(scratch: Path) -> None:
-    release = find_source(None, sys.executable).version
+    release = find_source(Options(python=sys.executable)).version
     scripts = [case.script for case in read_corpus().cases if case.gb_id]
     paths = random.Random(0).sample(
         [each.path for each in scripts if each.applies_to(release)], _SCRIPTS

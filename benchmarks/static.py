@@ -3,6 +3,7 @@
 import compileall
 import itertools
 import json
+import os
 import re
 import shutil
 import sys
@@ -12,17 +13,15 @@ from pathlib import Path
 import registry_tools
 from benchmarks.measure import REGTOOL, Cost, compare, measure
 from registry_tools.callsites.bystanders import SETTLING_NANOSECONDS
-from registry_tools.torches.source import TorchSource, find_source
+from registry_tools.options import Options
+from registry_tools.torches.finding import find_source
+from registry_tools.torches.source import TorchSource
 
 _BASELINE = """
 import ast, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.py"):
     for node in ast.walk(ast.parse(path.read_bytes())):
         pass
-"""
-_IMPORTS = """
-import click, pydantic
-class Model(pydantic.BaseModel): name: str
 """
 
 
@@ -56,26 +55,27 @@ def run(scratch: Path) -> None:
     compileall.compile_dir(
         Path(registry_tools.__file__).parent, maxlevels=2, quiet=1, rx=re.compile("reproducers")
     )
-    source = find_source(None, sys.executable)
+    source = find_source(Options(python=sys.executable))
     torch = _copy(source, scratch / "once/torch", 1)
     lint = [*REGTOOL, "lint", "--static", "--exit-zero", "--torch"]
     time.sleep(SETTLING_NANOSECONDS / 1e9)  # files that were just written are always read
     edits = itertools.count()
+    os.chdir(scratch)
 
     def after_edit(name: str) -> Cost:
-        with (torch / "_dynamo" / name).open("a") as file:
-            file.write(f"# {next(edits)}\n")
+        path, reworded = torch / "_dynamo" / name, f'explanation="{next(edits)} '
+        path.write_bytes(path.read_bytes().replace(b'explanation="', reworded.encode(), 1))
         return measure([*lint, torch])
 
-    def first_run() -> Cost:
+    def first_run(root: Path) -> Cost:
         shutil.rmtree(scratch / "cache", ignore_errors=True)
-        return measure([*lint, torch])
+        return measure([*lint, root])
 
     compare(
         {
             "parse baseline": lambda: measure([sys.executable, "-c", _BASELINE, torch / "_dynamo"]),
-            "importing click and pydantic alone": lambda: measure([sys.executable, "-c", _IMPORTS]),
-            "lint --static, empty cache": first_run,
+            "lint --static, empty cache": lambda: first_run(source.root),
+            "the same, on a torch with no bytecode": lambda: first_run(torch),
             "after editing symbolic_convert.py": lambda: after_edit("symbolic_convert.py"),
             "after editing variables/dicts.py": lambda: after_edit("variables/dicts.py"),
         },

@@ -1,24 +1,23 @@
-"""A cache of typed values, bounded in size, and safe to share between runs and to delete."""
+"""A cache of JSON values, bounded in size, and safe to share between runs and to delete.
+
+Each is a file of its own, which needs no lock, so it works on a network folder too.
+"""
 
 import hashlib
 import json
 import os
-import shutil
-import sqlite3
+from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Generic, TypeVar
-
-import diskcache
-from pydantic import TypeAdapter
+from typing import Any, Generic, TypeVar
 
 from registry_tools import __version__
 
 # For each kind of value. Past it, the oldest are dropped.
 MAX_BYTES = 256 * 2**20
-
-# A cache that cannot be used only costs time.
-_UNUSABLE = (OSError, sqlite3.Error, diskcache.Timeout, ValueError)
+# Adding up the sizes takes longer than a quick run may, so one item in so many has it done.
+_PRUNE_EVERY = 32
 
 Value = TypeVar("Value")
 
@@ -40,40 +39,50 @@ def digest(*parts: bytes | str) -> str:
     return hashed.hexdigest()
 
 
+@lru_cache
+def _code_digest(producer: Path) -> str:
+    """An install from git can change without a new version number."""
+    return digest(__version__, *(path.read_bytes() for path in sorted(producer.rglob("*.py"))))
+
+
 class Cache(Generic[Value]):
-    """Values that the code in the folder `producer` computed.
+    """Values that the code in the folder `producer` computed. One that fails only costs time."""
 
-    Keys include that code as well as regtool's version, because an install from git can change
-    without a new version number.
-    """
+    def __init__(self, producer: Path, from_json: Callable[[Any], Value], *, enabled: bool) -> None:
+        self._producer, self._from_json = producer, from_json
+        self._folder = os.path.join(cache_dir(), producer.name) if enabled else None
 
-    def __init__(self, producer: Path, value_type: type[Value], *, enabled: bool) -> None:
-        self._store = _open_store(cache_dir() / f"{producer.name}-store") if enabled else None
-        if self._store is not None:
-            self._adapter = TypeAdapter(value_type)
-            code = (path.read_bytes() for path in sorted(producer.rglob("*.py")))
-            self._salt = digest(__version__, *code)
+    def _name(self, key: str) -> str:
+        return digest(_code_digest(self._producer), key)[:40]
 
     def get(self, key: str) -> Value | None:
         """The stored value, or None where there is none or it is damaged."""
-        if self._store is not None:
-            with suppress(*_UNUSABLE):
-                checksum, _, payload = self._store.get(self._salt + key, b"").partition(b"\n")
-                if checksum.decode() == digest(key, payload):
-                    return self._adapter.validate_python(json.loads(payload))
+        if self._folder:
+            with (
+                suppress(OSError, ValueError, TypeError, LookupError, RecursionError),
+                open(os.path.join(self._folder, self._name(key)), "rb") as file,
+            ):
+                checksum, payload = file.readline().decode().strip(), file.read(MAX_BYTES)
+                if checksum == digest(key, payload):
+                    return self._from_json(json.loads(payload))
         return None
 
-    def put(self, key: str, value: Value) -> None:
-        if self._store is not None:
-            payload = json.dumps(self._adapter.dump_python(value)).encode()
-            with suppress(*_UNUSABLE):
-                self._store.set(self._salt + key, digest(key, payload).encode() + b"\n" + payload)
+    def put(self, key: str, document: object) -> None:
+        if self._folder:
+            name, payload = self._name(key), json.dumps(document).encode()
+            draft = os.path.join(self._folder, f"{name}.{os.urandom(6).hex()}")
+            with suppress(OSError):
+                os.makedirs(self._folder, exist_ok=True)
+                with open(draft, "xb") as file:
+                    file.write(digest(key, payload).encode() + b"\n" + payload)
+                os.replace(draft, os.path.join(self._folder, name))
+                if int(name, 16) % _PRUNE_EVERY == 0:
+                    _prune(self._folder)
 
 
-def _open_store(folder: Path) -> diskcache.Cache | None:
-    for _ in range(2):
-        try:
-            return diskcache.Cache(folder, size_limit=MAX_BYTES, sqlite_synchronous=0)
-        except _UNUSABLE:
-            shutil.rmtree(folder, ignore_errors=True)  # a damaged one is made again
-    return None
+def _prune(folder: str) -> None:
+    room = MAX_BYTES
+    for entry in sorted(os.scandir(folder), key=lambda each: -each.stat().st_mtime_ns):
+        room -= entry.stat().st_size
+        if room < 0:
+            os.unlink(entry)

@@ -5,28 +5,23 @@ from typing import TYPE_CHECKING
 from registry_tools.callsites.model import SourceScan
 from registry_tools.callsites.scan import scan_source
 from registry_tools.errors import NoTorchError
-from registry_tools.linking import LinkedRegistry
 from registry_tools.options import Options
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import read_registry
-from registry_tools.torches.source import TorchSource, find_source, source_around
+from registry_tools.torches.finding import find_source
+from registry_tools.torches.source import TorchSource
 
 if TYPE_CHECKING:
     from collections.abc import Collection
 
     from registry_tools.corpus.reader import Corpus
-    from registry_tools.runner.pool import Pool
-
-
-def open_source(options: Options) -> TorchSource:
-    if options.dynamo_dir:
-        return source_around(options.dynamo_dir)
-    return find_source(options.torch, options.python, options.index_url)
+    from registry_tools.execution.pool import Pool
 
 
 def source_if_any(options: Options) -> TorchSource | None:
     """A registry that was named by itself can be checked with no torch around."""
     try:
-        return open_source(options)
+        return find_source(options)
     except NoTorchError:
         if options.registry is None:
             raise
@@ -51,7 +46,7 @@ def open_corpus(options: Options, only: "Collection[str] | None" = None) -> "Cor
 
 def open_pool(options: Options, preload: "Collection[str]" = ()) -> "Pool":
     """Use it in a `with` block: it starts workers."""
-    from registry_tools.runner.pool import DEFAULT_TIMEOUT, Pool
+    from registry_tools.execution.pool import DEFAULT_TIMEOUT, Pool
     from registry_tools.torches.interpreter import find_interpreter
 
     pool = Pool(

@@ -12,6 +12,8 @@ class Options:
 
     torch: str | None = None
     python: str | None = None
+    python_is_setting: bool = False
+    """A file names it, and that may be a stranger's."""
     registry: Path | None = None
     dynamo_dir: Path | None = None
     corpus: Path | None = None
@@ -19,6 +21,7 @@ class Options:
     against: str | None = None
     index_url: str | None = None
     static: bool = False
+    """No script is to be run."""
     no_cache: bool = False
     jobs: int | None = None
     timeout: float | None = None

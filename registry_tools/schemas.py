@@ -1,30 +1,30 @@
 """The JSON Schemas of every file and report, made from the models."""
 
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 
 from registry_tools.corpus.survey import SurveyResults
+from registry_tools.explain.summary import Explained
 from registry_tools.files import to_json
 from registry_tools.formats.corpus import RunSummary
 from registry_tools.lint.baseline import Baseline
 from registry_tools.lint.findings import LintReport
 from registry_tools.lint.manual import RuleList
 from registry_tools.registry.diff import RegistryDiff
-from registry_tools.registry.models import RegistryDocument
+from registry_tools.registry.schema import RegistryDocument
 from registry_tools.remedies.report import FixReport
 from registry_tools.triage.budget import Budget
-from registry_tools.triage.explain import Explained
 from registry_tools.triage.report import TriageReport
 from registry_tools.verify.coverage import Coverage
 from registry_tools.verify.records import EnvironmentRecord
 
-_FILES: dict[str, type[BaseModel]] = {
+_FILES: dict[str, type] = {
     "registry": RegistryDocument,
     "baseline": Baseline,
     "budget": Budget,
     "record": EnvironmentRecord,
     "survey": SurveyResults,
 }
-_REPORTS: dict[str, type[BaseModel]] = {
+_REPORTS: dict[str, type] = {
     "lint": LintReport,
     "rules": RuleList,
     "coverage": Coverage,
@@ -42,7 +42,9 @@ def schema_files() -> dict[str, str]:
     return {
         f"{name}.schema.json": to_json(
             _DIALECT
-            | model.model_json_schema(mode="validation" if name in _FILES else "serialization")
+            | TypeAdapter(model).json_schema(
+                mode="validation" if name in _FILES else "serialization"
+            )
         )
         for name, model in (_FILES | _REPORTS).items()
     }

@@ -1,43 +1,36 @@
 """`[tool.regtool]` in the nearest `pyproject.toml`."""
 
+from collections.abc import Callable
 from pathlib import Path
-
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from typing import Any
 
 from registry_tools.errors import RegtoolError
-from registry_tools.files import first_fault, read_bytes, read_toml
+from registry_tools.files import read_bytes, read_toml
 
 _ALWAYS_PATHS = ("registry", "corpus", "baseline")
 # These also take a release number, a command name or a git revision.
 _SOMETIMES_PATHS = ("torch", "python", "against")
 
 
-class Settings(BaseModel):
-    """Defaults for the options of the same names."""
+_KINDS: dict[str, Callable[[object], bool]] = {
+    "a string": lambda value: type(value) is str,
+    "a string, or a list of them": lambda value: all(type(x) is str for x in _listed(value)),
+    "true or false": lambda value: type(value) is bool,
+    "a whole number from 1": lambda value: type(value) is int and value >= 1,
+    "a number over 0": lambda value: (type(value) is int or type(value) is float) and value > 0,
+}
+# Defaults for the options of the same names. Checked by hand, as pydantic is slow to import.
+_SETTINGS = {
+    **dict.fromkeys((*_SOMETIMES_PATHS, *_ALWAYS_PATHS, "index-url"), "a string"),
+    **dict.fromkeys(("extra-corpus", "select", "ignore"), "a string, or a list of them"),
+    **dict.fromkeys(("static", "strict", "exit-zero", "no-cache"), "true or false"),
+    "jobs": "a whole number from 1",
+    "timeout": "a number over 0",
+}
 
-    model_config = ConfigDict(
-        extra="forbid",
-        strict=True,
-        defer_build=True,
-        alias_generator=lambda name: name.replace("_", "-"),
-    )
 
-    torch: str | None = None
-    python: str | None = None
-    registry: str | None = None
-    corpus: str | None = None
-    extra_corpus: list[str] | str | None = None
-    against: str | None = None
-    baseline: str | None = None
-    index_url: str | None = None
-    select: list[str] | str | None = None
-    ignore: list[str] | str | None = None
-    static: bool | None = None
-    strict: bool | None = None
-    exit_zero: bool | None = None
-    no_cache: bool | None = None
-    jobs: int | None = Field(default=None, ge=1)
-    timeout: float | None = Field(default=None, gt=0)
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def load_settings(start: Path) -> dict[str, object]:
@@ -55,20 +48,23 @@ def load_settings(start: Path) -> dict[str, object]:
 
 
 def _validated(table: object, path: Path) -> dict[str, object]:
-    try:
-        values = Settings.model_validate(table).model_dump(exclude_none=True)
-    except ValidationError as error:
-        known = ", ".join(str(field.alias) for field in Settings.model_fields.values())
-        raise RegtoolError(
-            f"[tool.regtool] in {path}: {first_fault(error)}. The settings are: {known}."
-        ) from error
-    for name, value in values.items():
+    def refusal(fault: str) -> RegtoolError:
+        known = ", ".join(_SETTINGS)
+        return RegtoolError(f"[tool.regtool] in {path}: {fault}. The settings are: {known}.")
+
+    if not isinstance(table, dict):
+        raise refusal("it is no table")
+    values = {}
+    for name, value in table.items():
+        if name not in _SETTINGS:
+            raise refusal(f"{name}: there is no such setting")
+        if not _KINDS[_SETTINGS[name]](value):
+            raise refusal(f"{name}: it must be {_SETTINGS[name]}")
         if name in _ALWAYS_PATHS or (name in _SOMETIMES_PATHS and (path.parent / value).exists()):
-            values[name] = str(path.parent / value)
-        elif name == "extra_corpus":
-            values[name] = [
-                path.parent / each for each in ([value] if isinstance(value, str) else value)
-            ]
-        elif name in ("select", "ignore") and isinstance(value, str):
-            values[name] = [value]
+            value = str(path.parent / value)
+        elif name == "extra-corpus":
+            value = [path.parent / each for each in _listed(value)]
+        elif name in ("select", "ignore"):
+            value = _listed(value)
+        values[name.replace("-", "_")] = value
     return values

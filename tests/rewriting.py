@@ -5,12 +5,12 @@ import textwrap
 from pathlib import Path
 from types import ModuleType
 
-from registry_tools.remedies.files import SourceFile
 from registry_tools.remedies.model import Plan
 from registry_tools.remedies.proposals import remedy_of
 from registry_tools.remedies.rewrites import REWRITES
-from registry_tools.remedies.rewrites.source import Source
-from registry_tools.remedies.rewrites.spot import Spot
+from registry_tools.remedies.rewrites.target import Target
+from registry_tools.usercode.editing import Source
+from registry_tools.usercode.files import SourceFile
 
 
 def program(body, top="import torch\n"):
@@ -25,7 +25,7 @@ def remedy(name, text, callers=(), path=Path("model.py"), stack=(), context=""):
     marked = (n for n, line in enumerate(text.split("\n"), 1) if "# here" in line)
     line = next(marked, function.body[0].lineno)
     statement = source.tree.statement_at(line)
-    found = REWRITES[name](Spot(source, line, statement, function, True, callers, stack, context))
+    found = REWRITES[name](Target(source, line, statement, function, True, callers, stack, context))
     return found and remedy_of(name, None, line, found, Plan())
 
 

@@ -12,13 +12,13 @@ from conftest import REGTOOL, as_json, process, write
 from registry_tools.catalogue.advice import fitting_cause
 from registry_tools.catalogue.clues import KINDS
 from registry_tools.catalogue.opening import recorded_catalogue
-from registry_tools.catalogue.places import origin_of, portable_path
 from registry_tools.catalogue.reading import SourceReader
 from registry_tools.corpus.reader import BUNDLED, read_corpus
 from registry_tools.corpus.survey import LABELS, SURVEY, model_of, read_labels, read_results
 from registry_tools.messages.model import Message, Record
 from registry_tools.options import Options
 from registry_tools.survey.workloads import all_workloads
+from registry_tools.usercode.places import origin_of, portable_path
 
 # The body of a compiled function of `x`, and the reproducer that its first break is an example of.
 BODIES = {

@@ -6,7 +6,7 @@ import pytest
 
 from registry_tools import site
 from registry_tools.catalogue.opening import recorded_catalogue
-from registry_tools.catalogue.search import build_index, search
+from registry_tools.explain.search import build_index, search
 from registry_tools.options import Options
 from registry_tools.site.generate import script_data
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 from registry_tools.errors import RegtoolError
-from registry_tools.execution.containment import Containment, choose_containment
-from registry_tools.execution.diverting import DivertingLayer
-from registry_tools.execution.refusing import OpenLayer, RefusingLayer
+from registry_tools.execution.containment.choosing import Containment, choose_containment
+from registry_tools.execution.containment.diverting import DivertingLayer
+from registry_tools.execution.containment.refusing import OpenLayer, RefusingLayer
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Containment needs Linux.")
 

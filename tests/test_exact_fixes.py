@@ -12,8 +12,8 @@ from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.corpus.reader import BUNDLED, read_corpus
 from registry_tools.corpus.survey import Prevalence, read_prevalence
+from registry_tools.execution.pool import Pool
 from registry_tools.options import Options
-from registry_tools.runner.pool import Pool
 from registry_tools.verify import running
 from registry_tools.verify.recording import without_stale
 from registry_tools.verify.records import read_records, write_record

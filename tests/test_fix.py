@@ -8,7 +8,7 @@ from conftest import Checkout, as_json, call, dump, functions, process, regtool,
 from hypothesis import given
 from hypothesis import strategies as st
 
-from registry_tools.torches.source import find_source
+from registry_tools.torches.finding import find_source
 
 SHARED_CALL = (
     "unimplemented(gb_type='T', context='', explanation='Why.', hints=[*hints.SUPPORTABLE])"

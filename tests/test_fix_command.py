@@ -17,10 +17,10 @@ from fixing import COMMAND, fix
 from registry_tools.corpus.reader import BUNDLED
 from registry_tools.errors import RegtoolError
 from registry_tools.messages.model import Frame
-from registry_tools.remedies.files import SourceFile
 from registry_tools.remedies.fixing import Fix
 from registry_tools.remedies.handover import Handover
 from registry_tools.remedies.rewrites import REWRITES
+from registry_tools.usercode.files import SourceFile
 
 TRAIN = """
     import logging

@@ -6,7 +6,7 @@ import pytest
 import torch
 from rewriting import program, rewritten, step_of
 
-from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.usercode.editing import UnsafeError
 
 SCIPY = "import torch\nimport scipy.optimize\nfrom scipy.optimize import linear_sum_assignment\n"
 AUDIO = "hidden = x[:, None]\nhidden.requires_grad = True  # here\nhidden = self(hidden)\n"

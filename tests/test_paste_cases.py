@@ -17,7 +17,6 @@ IDENTIFIER = Identifier(
     {gb_id: [entry["explanation"]] for gb_id, entry in FILE["registry"].items()},
 )
 KINDS = {
-    "exception": "user-error",
     "logged-break": "unidentified-break",
     "raised-break": "unidentified-break",
 }

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from registry_tools.registry.models import RegistryDocument, classify_hints, parse_id
+from registry_tools.registry.models import classify_hints, parse_id
 from registry_tools.registry.reader import parse_registry
+from registry_tools.registry.schema import RegistryDocument
 
 SCHEMAS = Path(__file__).parent.parent / "schema"
 GOOD = dump({"GB0001": [revision("First")], "GB0002": [revision("Second café")]})

@@ -6,9 +6,9 @@ import pytest
 import torch
 from rewriting import program, remedy, rewritten, step_of
 
-from registry_tools.remedies.files import SourceFile, text_of
 from registry_tools.remedies.model import Plan
-from registry_tools.remedies.rewrites.source import UnsafeError
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.files import SourceFile, text_of
 
 CHAIN = """\
 if x.sum() > 0:

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from conftest import BRANCH, NO_BRANCH, REGTOOL, process, script, write
 
+from registry_tools.execution.jobs import Job
+from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
 from registry_tools.placeholders import fits
-from registry_tools.runner.jobs import Job
-from registry_tools.runner.pool import Pool
 from registry_tools.torch_settings import settings_in
 from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.verify.behaviour import differences

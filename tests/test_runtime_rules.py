@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from conftest import BRANCH, NO_BRANCH, as_json, block, refused, regtool, script, write
 
-from registry_tools.torches.source import find_source
+from registry_tools.torches.finding import find_source
 
 ITEM = "return x * x.sum().item()"
 IMITATION = "Data-dependent branching\\n  Explanation: x\\n  Developer debug context: x"

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 from conftest import REGTOOL, write
 
-from registry_tools.triage.watch import watch
+from registry_tools.execution.watch import watch
 
 LATE_CHILD = """
 import subprocess, sys

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from registry_tools.errors import RegtoolError
-from registry_tools.files import write_together
+from registry_tools.writing import write_together
 
 NAMES = ["a.py", "b.py", "c.py"]
 AS_THEY_WERE = dict.fromkeys(NAMES, "old")

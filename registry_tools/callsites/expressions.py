@@ -40,6 +40,10 @@ def last_name(node: ast.expr) -> str | None:
     return node.id if isinstance(node, ast.Name) else None
 
 
+def _code(node: ast.expr) -> str:
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
+
+
 def is_never_text(node: ast.expr) -> bool:
     if isinstance(node, ast.Constant):
         return not isinstance(node.value, str)
@@ -67,7 +71,8 @@ class Evaluator:
     """Gives a list of values for an expression, since `a if test else b` has two."""
 
     hint_classes: Mapping[str, Hints]
-    helpers: Mapping[str, Function]
+    helper: Callable[[str], Function | None]
+    """Finds a function by its name."""
     inline_all: bool = False
     """Fill f-strings from every known variable. A type needs that; prose keeps placeholders."""
     depth: int = 0
@@ -75,7 +80,7 @@ class Evaluator:
     def texts(self, node: ast.expr, known: Environment) -> list[Text]:
         """As `values`, with a placeholder for what is not known to be text."""
         return [
-            value if isinstance(value, Text) else placeholder(ast.unparse(node))
+            value if isinstance(value, Text) else placeholder(_code(node))
             for value in self.values(node, known)
         ]
 
@@ -109,7 +114,7 @@ class Evaluator:
         return [None]
 
     def _branch(self, node: ast.expr, known: Environment) -> list[Value]:
-        return [value or placeholder(ast.unparse(node)) for value in self.values(node, known)]
+        return [value or placeholder(_code(node)) for value in self.values(node, known)]
 
     def _part(self, part: ast.expr, known: Environment) -> list[Text]:
         if not isinstance(part, ast.FormattedValue):
@@ -122,7 +127,7 @@ class Evaluator:
             texts = [v for v in values if isinstance(v, Text) and (v.inline or self.inline_all)]
             if len(texts) == len(values):
                 return texts
-        return [placeholder(ast.unparse(part.value))]
+        return [placeholder(_code(part.value))]
 
     def _list(self, items: list[ast.expr], known: Environment) -> Hints:
         hints = Hints(())
@@ -148,8 +153,8 @@ class Evaluator:
                 yield extend(join_hints([first]), second)
             elif first or second:
                 yield concatenate(
-                    first or placeholder(ast.unparse(left)),
-                    second or placeholder(ast.unparse(right)),
+                    first or placeholder(_code(left)),
+                    second or placeholder(_code(right)),
                 )
             else:
                 yield None
@@ -175,8 +180,10 @@ class Evaluator:
             ]:
                 parts = [part for item in items for part in ([Text(glue)], self.texts(item, known))]
                 return _product(parts[1:])
-            case ast.Name(name), _ if name in self.helpers and self.depth < _MAX_HELPER_DEPTH:
-                return self._helper_result(self.helpers[name], call, known)
+            case ast.Name(name), _ if self.depth < _MAX_HELPER_DEPTH and (
+                helper := self.helper(name)
+            ):
+                return self._helper_result(helper, call, known)
         return [None]
 
     def _mapped(
@@ -243,7 +250,7 @@ def _format(pattern: str, call: ast.Call) -> str:
                 case ast.Constant(str(text)):
                     filled += text
                 case ast.expr() as node:
-                    filled += placeholder(ast.unparse(node)).template
+                    filled += placeholder(_code(node)).template
                 case str(unbound):
                     filled += placeholder(unbound or "value").template
     except ValueError:

@@ -3,7 +3,8 @@
 import ast
 import importlib.util
 import re
-from collections.abc import Iterator, Mapping
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -21,27 +22,30 @@ from registry_tools.callsites.model import (
     Wording,
 )
 from registry_tools.callsites.module import Module, Place, parameters
+from registry_tools.callsites.outline import Outline, parses
 from registry_tools.callsites.review import Reviewer, written_nodes
 from registry_tools.callsites.signatures import (
     ENTRY_POINTS,
     FIELDS,
+    STEMS,
     Arguments,
     Signature,
     bind,
     read_signatures,
 )
 from registry_tools.callsites.values import Environment, Hints, Text
-from registry_tools.syntax import UNPARSABLE
+from registry_tools.syntax import UNPARSABLE, parse_quietly
 
 _NOQA = re.compile(r"#\s*noqa:[\w\s,]*\bGB_REGISTRY\b")
+_WORDS = [*STEMS, "Unsupported"]
 _MAX_CALLER_DEPTH = 3
 _MALFORMED = "malformed-call"
 
 Flaws = list[tuple[str, str]]
 
 
-def parse_module(data: bytes, hint_classes: Mapping[str, Hints]) -> Module:
-    return Module(importlib.util.decode_source(data), hint_classes)
+def _parse(data: bytes) -> ast.Module:
+    return parse_quietly(importlib.util.decode_source(data))
 
 
 def unparsable(path: str, error: Exception) -> FileScan:
@@ -53,9 +57,11 @@ def unparsable(path: str, error: Exception) -> FileScan:
 
 def read_hint_classes(data: bytes) -> dict[str, list[str]]:
     """The lists of strings that `graph_break_hints.py` defines."""
-    tree = parse_module(data, {}).tree
+    tree = _parse(data)
     names = {name for each in statements(tree.body) for name in written_names(each)[0]}
-    known = Flow(Evaluator({}, {}, inline_all=True), names, None).run(tree.body, [{}])[0]
+    known = Flow(Evaluator({}, lambda _: None, inline_all=True), names, None).run(tree.body, [{}])[
+        0
+    ]
     return {
         name: [hint.text for hint in value.items]
         for name, value in known.items()
@@ -69,17 +75,21 @@ def read_definitions(
     """From `graph_break_hints.py` and `exc.py`. That one does not parse is reported elsewhere."""
     names, signatures = None, {}
     with suppress(*UNPARSABLE):
-        names = defined_names(parse_module(hints, {}).tree.body)
+        names = defined_names(_parse(hints).body)
     with suppress(*UNPARSABLE):
-        signatures = read_signatures(parse_module(exc, {}).tree, ENTRY_POINTS)
+        signatures = read_signatures(_parse(exc), ENTRY_POINTS)
     return Definitions(hint_classes, names or [], signatures)
 
 
-def extract(path: str, data: bytes, definitions: Definitions) -> FileScan:
+def extract(
+    path: str, data: bytes, definitions: Definitions, parses: Callable[[str], bool] = parses
+) -> FileScan:
     shared = definitions.hint_classes.items()
     classes = {name: Hints(tuple(map(HintText, texts))) for name, texts in shared}
     try:
-        return _Extraction(path, parse_module(data, classes), definitions).run()
+        text = importlib.util.decode_source(data)
+        module = Module(text, Outline(text, _WORDS, parses), classes)
+        return _Extraction(path, module, definitions).run()
     except UNPARSABLE as error:
         return unparsable(path, error)
 
@@ -94,11 +104,10 @@ class _Extraction:
         self._signatures = {**definitions.signatures, **read_signatures(module.tree, ENTRY_POINTS)}
 
     def run(self) -> FileScan:
-        words = ["unimplemented", "format_graph_break_message", "Unsupported"]
-        places = list(self._module.places(words))
+        places = list(self._module.places(_WORDS))
         aliases = dict(pair for place in places for pair in _aliases(place.statement))
-        if unseen := [name for name in aliases if not any(word in name for word in words)]:
-            places = list(self._module.places(words + unseen))
+        if unseen := [name for name in aliases if not any(word in name for word in _WORDS)]:
+            places = list(self._module.places(_WORDS + unseen))
         for place in places:
             if isinstance(place.statement, ast.Raise):
                 self._read_raise(place.statement)
@@ -211,10 +220,14 @@ class _Extraction:
                     wordings[wording] = hints.complete
         named = (node for node in place.around if isinstance(node, ast.FunctionDef | ast.ClassDef))
         function = ".".join(node.name for node in named)
+        texts = (x for name, x in fields.items() if name != "gb_type")
+        sources = (self._module.segment(x) if hasattr(x, "lineno") else "" for x in texts)
+        written = [zlib.crc32(_unformatted(each)) for each in sources]
         for (line, name), wordings in found.items():
             codes = _code(fields["context"]), _code(fields["explanation"]), _code(fields["hints"])
             complete = all(wordings.values())
-            yield CallSite(self._path, line, function, name, tuple(wordings), *codes, complete)
+            said = tuple(wordings), *codes, complete
+            yield CallSite(self._path, line, function, name, *said, False, written, bool(nodes))
 
     def _situations(
         self, place: Place, call: ast.Call, gb_type: ast.expr, nodes: list[ast.expr]
@@ -264,6 +277,11 @@ def _aliases(statement: ast.stmt) -> Iterator[tuple[str, str]]:
             for each in names:
                 if each.asname and each.name in ENTRY_POINTS:
                     yield each.asname, each.name
+
+
+def _unformatted(source: str) -> bytes:
+    """Without what a formatter changes, and the `f` that each line of a wrapped string has."""
+    return f" {source}".encode().replace(b' f"', b"").translate(None, b" \t\n\\\"'(),")
 
 
 def _empty(field: str) -> ast.expr:

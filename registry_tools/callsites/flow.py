@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import cast
 
 from registry_tools.callsites.expressions import Evaluator, last_name
+from registry_tools.callsites.signatures import is_raising
 from registry_tools.callsites.values import Environment, Hints, Value, extend, join_paths
 
 Scope = ast.Module | ast.FunctionDef | ast.AsyncFunctionDef
 
+_SIMPLE = (ast.Assign, ast.Expr, ast.Return, ast.ImportFrom, ast.Raise, ast.Assert)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Config modules import all of this, for type checkers alone.
 _CONFIG_STUB = "torch.utils._config_typing"
@@ -17,6 +19,8 @@ _LIST_METHODS = ("append", "extend", "insert", "remove", "pop", "clear")
 
 def blocks(statement: ast.AST) -> list[list[ast.stmt]]:
     """The lists of statements directly inside a statement."""
+    if isinstance(statement, _SIMPLE):
+        return []
     clauses = [*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
     found = [getattr(statement, "body", []), *(clause.body for clause in clauses)]
     found += [getattr(statement, "orelse", []), getattr(statement, "finalbody", [])]
@@ -33,6 +37,8 @@ def statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 
 def names_in(node: ast.AST) -> set[str]:
+    if isinstance(node, ast.Name):
+        return {node.id}
     return {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
 
 
@@ -111,9 +117,7 @@ class Flow:
             case ast.Break() | ast.Continue():
                 self._left_loop += paths
                 return []
-            case ast.Expr(ast.Call(callee)) if (last_name(callee) or "").startswith(
-                "unimplemented"
-            ):
+            case ast.Expr(ast.Call(callee)) if is_raising(last_name(callee)):
                 return []
             case ast.If(_, body, orelse):
                 taken = self._block(body, paths) + self._block(orelse, paths)

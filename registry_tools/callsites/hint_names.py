@@ -25,7 +25,7 @@ def names_in(hint: str) -> Iterator[str]:
             yield found[0].rpartition(".")[0] if is_partial else found[0]
 
 
-class Settings:
+class ConfigModules:
     """The `config.py` modules of one torch, read as text."""
 
     def __init__(self, root: Path) -> None:

@@ -1,10 +1,10 @@
 """What extraction finds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from registry_tools.callsites.signatures import Signature
 from registry_tools.files import short_path
@@ -39,6 +39,10 @@ class CallSite(NamedTuple):
     """False where some hints come from a list that cannot be read statically."""
     malformed: bool = False
     """Whether the call would fail, or garble its message. Its text is then not to be stored."""
+    written: Sequence[int] = (0, 0, 0)
+    """A checksum of the source of its context, its explanation and its hints, however laid out."""
+    is_inferred: bool = False
+    """Some of its text comes from variables."""
 
     @property
     def contexts(self) -> list[str]:
@@ -79,6 +83,11 @@ class Definitions(NamedTuple):
     """All that `graph_break_hints.py` defines; empty where that is not known."""
     signatures: Mapping[str, Signature]
 
+    @classmethod
+    def from_json(cls, document: list[Any]) -> "Definitions":
+        classes, names, signatures = document
+        return cls(classes, names, {name: Signature(*x) for name, x in signatures.items()})
+
 
 class FileScan(NamedTuple):
     sites: list[CallSite]
@@ -93,6 +102,18 @@ class FileScan(NamedTuple):
     @classmethod
     def empty(cls) -> "FileScan":
         return cls([], [], [], [], [], [])
+
+    @classmethod
+    def from_json(cls, document: list[Any]) -> "FileScan":
+        sites, *flagged, flaws, words = document
+        for site in sites:
+            site[4] = tuple(
+                Wording(context, explanation, tuple(map(HintText._make, hints)))
+                for context, explanation, hints in site[4]
+            )
+        lines = ([*map(FlaggedLine._make, each)] for each in flagged)
+        flaws = [Flaw(rule, gb_type, FlaggedLine(*at)) for rule, gb_type, at in flaws]
+        return cls._make(([*map(CallSite._make, sites)], *lines, flaws, words))
 
 
 @dataclass

@@ -3,15 +3,14 @@
 import ast
 import re
 from bisect import bisect_left
-from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
 from registry_tools.callsites.expressions import Evaluator, Function, last_name
 from registry_tools.callsites.flow import Flow, Scope, blocks, names_in, statements, written_names
+from registry_tools.callsites.outline import Outline
 from registry_tools.callsites.values import Environment, Hints
-from registry_tools.syntax import parse_quietly
 
 
 class Place(NamedTuple):
@@ -45,17 +44,18 @@ class _ScopeIndex(NamedTuple):
 
 
 class Module:
-    def __init__(self, text: str, hint_classes: Mapping[str, Hints]) -> None:
+    def __init__(self, text: str, outline: Outline, hint_classes: Mapping[str, Hints]) -> None:
         self.text = text
         self.lines = text.split("\n")
-        self.tree = parse_quietly(text)
+        self.outline, self.tree = outline, outline.tree
         self._hint_classes = hint_classes
         self._indexes: dict[Scope, _ScopeIndex] = {}
         self._names_in = cache(names_in)
         self._callers: dict[str, list[tuple[Place, ast.Call]]] = {}
 
-    def places(self, words: Iterable[str]) -> Iterator[Place]:
+    def places(self, words: Collection[str]) -> Iterator[Place]:
         """The statements that mention a word. The rest of the tree, nearly all, is not visited."""
+        self.outline.fill_mentioning(words)
         offsets = sorted(
             found.start() for word in words for found in re.finditer(re.escape(word), self.text)
         )
@@ -78,8 +78,14 @@ class Module:
 
     def evaluator(self, place: Place | None) -> Evaluator:
         """One that knows the helper functions around the place."""
-        scopes = reversed(self._scopes(place) if place else [])
-        return Evaluator(self._hint_classes, ChainMap(*(self._index(s).helpers for s in scopes)))
+        scopes = self._scopes(place)[::-1] if place else []
+
+        def helper(name: str) -> Function | None:
+            found = [self._index(x).helpers[name] for x in scopes if name in self._index(x).helpers]
+            self.outline.fill(found[:1])
+            return found[0] if found else None
+
+        return Evaluator(self._hint_classes, helper)
 
     def inputs(self, place: Place, nodes: Iterable[ast.expr]) -> set[str]:
         """The variables on which the text of these expressions can depend."""
@@ -169,8 +175,17 @@ def _covers_any(node: ast.stmt | ast.expr, lines: list[int]) -> bool:
 def _places(
     block: list[ast.stmt], around: tuple[ast.stmt, ...], lines: list[int]
 ) -> Iterator[Place]:
-    for statement in block:
-        if _covers_any(statement, lines):
+    done = 0
+    for line in lines[bisect_left(lines, block[0].lineno) :] if block else ():
+        done = bisect_left(block, line, done, key=_last_line)
+        if done == len(block):
+            break
+        while done < len(block) and (statement := block[done]).lineno <= line:
+            done += 1
             yield Place(statement, around, lines)
             for inner in blocks(statement):
                 yield from _places(inner, (*around, statement), lines)
+
+
+def _last_line(statement: ast.stmt) -> int:
+    return statement.end_lineno or statement.lineno

@@ -43,6 +43,7 @@ class Reviewer:
         formats = any(isinstance(node, ast.Attribute) and node.attr == "format" for node in nodes)
 
         def is_variable(name: str) -> bool:
+            self._module.outline.fill_mentioning([] if place.functions else [name])
             outermost = place.functions[0] if place.functions else self._module.tree
             return not formats and (
                 any(name in parameters(function) for function in place.functions)

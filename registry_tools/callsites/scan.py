@@ -1,12 +1,16 @@
 """The call sites of a whole torch."""
 
 import gc
+import json
 import os
+import struct
 import sys
-import threading
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
-from typing import NamedTuple
 
 from registry_tools.cache import Cache, digest
 from registry_tools.callsites.bystanders import Bystanders
@@ -16,8 +20,9 @@ from registry_tools.callsites.extract import (
     read_hint_classes,
     unparsable,
 )
+from registry_tools.callsites.forks import shared_out
 from registry_tools.callsites.model import Definitions, FileScan, SourceScan
-from registry_tools.options import usable_cores
+from registry_tools.callsites.outline import parses
 from registry_tools.syntax import UNPARSABLE
 from registry_tools.torches.source import TorchSource
 
@@ -26,13 +31,6 @@ MAX_SOURCE_BYTES = 16 * 2**20
 
 # Less source than this does not repay the start of a process.
 _BYTES_PER_PROCESS = 500_000
-_MAX_PROCESSES = 4
-
-
-class _File(NamedTuple):
-    path: str
-    data: bytes
-    key: str
 
 
 def shared_hints(source: TorchSource) -> SourceScan:
@@ -45,54 +43,111 @@ def shared_hints(source: TorchSource) -> SourceScan:
 
 
 def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
-    scan = shared_hints(source)
-    scan.root, scan.use_cache = source.root, use_cache
-    hints, exc = (_read_if_any(source.dynamo / name) for name in (HINTS_FILE, "exc.py"))
-    definitions = read_definitions(scan.hint_classes, hints, exc)
-    against = digest(repr(definitions))
-    cache = Cache(Path(__file__).parent, FileScan, enabled=use_cache)
-    root, dynamo = f"{source.root}{os.sep}", f"{source.dynamo}{os.sep}"
-    found: dict[str, FileScan] = {}
-    unread: dict[str, _File] = {}
+    # Syntax trees have no cycles, and collecting while they grow takes as long as parsing.
+    gc.disable()
+    try:
+        return _Scanner(source, use_cache).scan()
+    finally:
+        gc.enable()
 
-    def relative(name: str) -> str:
-        return name.removeprefix(root).replace(os.sep, "/")
 
-    def unreadable_folder(error: OSError) -> None:
-        found[error.filename] = unparsable(relative(error.filename), error)
+class _Scanner:
+    def __init__(self, source: TorchSource, use_cache: bool) -> None:
+        self._source = source
+        self._root, self._dynamo = f"{source.root}{os.sep}", f"{source.dynamo}{os.sep}"
+        self._result = replace(shared_hints(source), root=source.root, use_cache=use_cache)
+        self._definitions = _definitions(source, self._result.hint_classes, use_cache)
+        self._cache = Cache(Path(__file__).parent, FileScan.from_json, enabled=use_cache)
+        self._parsed = Cache(Path(__file__).parent, bool, enabled=use_cache)
+        self._bystanders = Bystanders(source.root, source.dynamo, enabled=use_cache)
+        self._found: dict[str, FileScan] = {}
 
-    bystanders = Bystanders(source.root, source.dynamo, enabled=use_cache)
-    for name in source.files(".py", on_error=unreadable_folder):
-        try:
-            status = os.stat(name)
-            if bystanders.has(name, status):
+    def scan(self) -> SourceScan:
+        names = list(self._source.files(".py", on_error=self._note_unreadable))
+        # Nearly all that has to be parsed is Dynamo's, and the rest is searched meanwhile.
+        with (
+            self._extracting(name for name in names if name.startswith(self._dynamo)),
+            self._extracting(name for name in names if not name.startswith(self._dynamo)),
+        ):
+            self._bystanders.save()
+        order = {name: number for number, name in enumerate(names)}
+        for name, each in sorted(self._found.items(), key=lambda item: order.get(item[0], -1)):
+            is_dynamos = name.startswith(self._dynamo)
+            self._result.files.append(each if is_dynamos else each._replace(raw_raises=[]))
+        return self._result
+
+    def _relative(self, name: str) -> str:
+        return name.removeprefix(self._root).replace(os.sep, "/")
+
+    def _note_unreadable(self, error: OSError) -> None:
+        self._found[error.filename] = unparsable(self._relative(error.filename), error)
+
+    def _parses(self, name: str, text: str) -> bool:
+        """Of a part of that file. An edit to a call leaves the rest as it was."""
+        if _was_compiled(name):
+            return True
+        if (known := self._parsed.get(key := digest(sys.version, text))) is None:
+            self._parsed.put(key, known := parses(text))
+        return known
+
+    def _candidates(self, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        for name in names:
+            try:
+                status = os.stat(name)
+                if self._bystanders.has(name, status):
+                    continue
+                data = _read(name)
+            except FileNotFoundError:
+                continue  # an editor's lock link, or a file that was deleted meanwhile
+            except (OSError, ValueError) as error:
+                self._found[name] = unparsable(self._relative(name), error)
                 continue
-            data = _read(name)
-        except FileNotFoundError:
-            continue  # an editor's lock link, or a file that was deleted meanwhile
-        except (OSError, ValueError) as error:
-            found[name] = unparsable(relative(name), error)
-            continue
-        path = relative(name)
-        if _could_hold_sites(data, name.startswith(dynamo)) and not path.endswith(HINTS_FILE):
-            key = digest(path, data, against)
-            if (cached := cache.get(key)) is None:
-                unread[name] = _File(path, data, key)
-            found[name] = cached or FileScan.empty()  # keeps the files' order
-        else:
-            bystanders.add(name, status)
-    bystanders.save()
-    # The largest go first, so that no process is left with one at the end.
-    unread = dict(sorted(unread.items(), key=lambda item: -len(item[1].data)))
-    jobs = [(file.path, file.data, definitions) for file in unread.values()]
-    for (name, file), extracted in zip(unread.items(), _extract_all(jobs), strict=True):
-        cache.put(file.key, extracted)
-        found[name] = extracted
-    scan.files += (
-        each if name.startswith(dynamo) else each._replace(raw_raises=[])
-        for name, each in found.items()
-    )
-    return scan
+            is_hints = name.endswith(HINTS_FILE)
+            if _could_hold_sites(data, name.startswith(self._dynamo)) and not is_hints:
+                yield name, data
+            else:
+                self._bystanders.add(name, status)
+
+    @contextmanager
+    def _extracting(self, names: Iterable[str]) -> Iterator[None]:
+        against, unread = digest(json.dumps(self._definitions)), []
+        for name, data in self._candidates(names):
+            if cached := self._cache.get(key := digest(self._relative(name), data, against)):
+                self._found[name] = cached
+            else:
+                unread.append((name, data, key))
+        unread.sort(key=lambda each: -len(each[1]))
+        jobs = [
+            partial(extract, self._relative(x), data, self._definitions, partial(self._parses, x))
+            for x, data, _ in unread
+        ]
+        with shared_out(
+            jobs, sum(len(each[1]) for each in unread) // _BYTES_PER_PROCESS
+        ) as results:
+            yield
+        for number, (name, _, key) in enumerate(unread):
+            self._cache.put(key, results[number])
+            self._found[name] = FileScan.from_json(results[number])
+
+
+def _definitions(
+    source: TorchSource, classes: dict[str, list[str]], use_cache: bool
+) -> Definitions:
+    hints, exc = (_read_if_any(source.dynamo / name) for name in (HINTS_FILE, "exc.py"))
+    cache = Cache(Path(__file__).parent, Definitions.from_json, enabled=use_cache)
+    if (found := cache.get(key := digest("definitions", hints, exc))) is None:
+        cache.put(key, found := read_definitions(classes, hints, exc))
+    return found
+
+
+def _was_compiled(name: str) -> bool:
+    """Whether this Python has written bytecode for the file since that last changed in any way."""
+    with suppress(OSError, NotImplementedError), open(cache_from_source(name), "rb") as file:
+        source = os.stat(name)
+        stamp = struct.pack("<III", 0, int(source.st_mtime) % 2**32, source.st_size)
+        is_later = os.fstat(file.fileno()).st_mtime_ns > source.st_ctime_ns
+        return os.name == "posix" and is_later and file.read(16) == MAGIC_NUMBER + stamp
+    return False
 
 
 def _read_if_any(path: Path) -> bytes:
@@ -112,28 +167,6 @@ def _read(name: str) -> bytes:
         return os.read(descriptor, size)
     finally:
         os.close(descriptor)
-
-
-def _extract_all(jobs: list[tuple[str, bytes, Definitions]]) -> list[FileScan]:
-    # Syntax trees have no cycles, and collecting while they grow takes as long as parsing.
-    gc.disable()
-    try:
-        size = sum(len(data) for _, data, _ in jobs)
-        count = min(size // _BYTES_PER_PROCESS, _MAX_PROCESSES, usable_cores())
-        # Only a fork starts quickly enough, and it is safe only on Linux and without threads.
-        if count > 1 and sys.platform == "linux" and threading.active_count() == 1:
-            from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-            from multiprocessing import get_context
-
-            # Some sandboxes have no semaphores.
-            with (
-                suppress(OSError, BrokenExecutor),
-                ProcessPoolExecutor(count, get_context("fork")) as pool,
-            ):
-                return list(pool.map(extract, *zip(*jobs, strict=True)))
-        return [extract(*job) for job in jobs]
-    finally:
-        gc.enable()
 
 
 def _could_hold_sites(data: bytes, in_dynamo: bool) -> bool:

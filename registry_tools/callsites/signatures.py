@@ -1,7 +1,7 @@
 """Whether a call's arguments fit the function as the linted source defines it."""
 
 import ast
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 FIELDS = ("gb_type", "context", "explanation", "hints")
@@ -15,13 +15,20 @@ ENTRY_POINTS = {
     "format_graph_break_message": FIELDS,
 }
 
+# A text that has none of these names no entry point.
+STEMS = tuple(x for x in ENTRY_POINTS if sum(other in x for other in ENTRY_POINTS) == 1)
 Arguments = dict[str, ast.expr]
 
 
+def is_raising(name: str | None) -> bool:
+    """Whether a function of this name never returns. Helpers are named after `unimplemented`."""
+    return (name or "").lstrip("_").startswith("unimplemented")
+
+
 class Signature(NamedTuple):
-    positional: tuple[str, ...]
-    keywords: tuple[str, ...]
-    required: tuple[str, ...]
+    positional: Sequence[str]
+    keywords: Sequence[str]
+    required: Sequence[str]
     more_positional: bool
     more_keywords: bool
 
@@ -87,7 +94,7 @@ def _binding_faults(callee: str, call: ast.Call, signature: Signature) -> Iterat
 
 def bind(callee: str, call: ast.Call, signature: Signature | None) -> tuple[Arguments, list[str]]:
     """The arguments as meant, so that a malformed call keeps its entry, and the faults."""
-    by_position: tuple[str, ...] = signature.positional if signature else ENTRY_POINTS[callee]
+    by_position = tuple(signature.positional if signature else ENTRY_POINTS[callee])
     faults = list(_binding_faults(callee, call, signature)) if signature else []
     if faults and call.args[len(by_position) :] and "gb_type" not in by_position:
         by_position += FIELDS if isinstance(call.args[len(by_position)], ast.Constant) else ()

@@ -1,6 +1,6 @@
 """What scripts did in each environment: in this run, or as recorded."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -10,16 +10,13 @@ from packaging.version import InvalidVersion, Version
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import OUTCOME_WORDS
-from registry_tools.messages.identify import Identifier
-from registry_tools.verify.hints import HintChecks
-from registry_tools.verify.messages import shown_messages
-from registry_tools.verify.recording import completed, records_of
+from registry_tools.verify.recording import completed
 from registry_tools.verify.records import CPU, Environment, EnvironmentRecord, device_of
 
 State = Literal["breaks", "compiles", "other", "stale", "not-run"]
 
 
-class Ending(NamedTuple):
+class ScriptEnding(NamedTuple):
     """How a script ended, in a reader's words."""
 
     state: State
@@ -32,7 +29,7 @@ class Span(NamedTuple):
     """Neighbouring environments in which a script ended alike."""
 
     label: str
-    ending: Ending
+    ending: ScriptEnding
 
 
 def _order(release: str | None) -> Version | None:
@@ -84,7 +81,7 @@ class Evidence:
         own, other = _order(self.release), _order(release)
         return own is not None and other is not None and other > own
 
-    def endings(self, case: Case) -> dict[Environment, Ending]:
+    def endings(self, case: Case) -> dict[Environment, ScriptEnding]:
         """Oldest release first."""
         return {
             record.environment: _ending(case, record)
@@ -121,7 +118,7 @@ class Evidence:
             for (pythons, ending), run in groupby(rows, key=lambda row: row[1:])
         ]
 
-    def _by_release(self, case: Case) -> Iterator[tuple[str, str, Ending]]:
+    def _by_release(self, case: Case) -> Iterator[tuple[str, str, ScriptEnding]]:
         named = self.depends_on_python(case)
         for release, members in groupby(self.endings(case).items(), lambda each: each[0].release):
             found = list(members)
@@ -133,35 +130,35 @@ class Evidence:
                 yield release, f"Python {pythons}" * named, ending
 
 
-def _ending(case: Case, record: EnvironmentRecord) -> Ending:
+def _ending(case: Case, record: EnvironmentRecord) -> ScriptEnding:
     recorded = record.of(case)
     if recorded is None:
         if case.script.name in record.scripts:
-            return Ending("stale", "stale: the script has changed since")
-        return Ending("not-run", "not run")
+            return ScriptEnding("stale", "stale: the script has changed since")
+        return ScriptEnding("not-run", "not run")
     words = OUTCOME_WORDS[recorded.outcome]
     if case.gb_id is None:
         count = f", {recorded.compiles} in all" * (recorded.outcome == "compiled")
-        return Ending("compiles" if count else "other", words + count)
+        return ScriptEnding("compiles" if count else "other", words + count)
     if recorded.reproduced:
-        return Ending("breaks", "breaks")
+        return ScriptEnding("breaks", "breaks")
     if recorded.outcome == "compiled":
-        return Ending("compiles", "compiles")
+        return ScriptEnding("compiles", "compiles")
     others = tuple(gb_id for gb_id in recorded.ids if gb_id != case.gb_id)[:1]
     if not others and recorded.outcome.startswith("break"):
         words = "breaks, with no id"
-    return Ending("other", "gives" if others else words, others)
+    return ScriptEnding("other", "gives" if others else words, others)
 
 
 def fresh_evidence(
-    release: str | None, stored: Iterable[EnvironmentRecord], checks: HintChecks
+    release: str | None,
+    stored: Iterable[EnvironmentRecord],
+    runs: Sequence[EnvironmentRecord],
+    cases: Sequence[Case],
+    messages: dict[str, str],
 ) -> Evidence:
     """The records, with a run of the corpus in place of those of the environment that ran."""
     records = {record.environment: record for record in stored}
-    runs = records_of(checks)
-    cases = [result.case for result in checks.results]
     records |= {run.environment: completed(run, records.values(), cases) for run in runs}
     ordered = sorted(records.values(), key=lambda record: record.environment.order)
-    identifier = Identifier(checks.linked.registry.id_of_type)
-    messages = shown_messages(checks.results, checks.pool, identifier)
     return Evidence(release, runs[0].python, ordered, runs[0].environment, messages)

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from registry_tools.callsites.model import CallSite, HintText, merge_hints
+from registry_tools.catalogue.blame import Blame, blame_of
 from registry_tools.catalogue.causes import Cause, cause_of
 from registry_tools.catalogue.evidence import Evidence
 from registry_tools.catalogue.hints import PageHint, page_hints
-from registry_tools.catalogue.verdict import Verdict, verdict_of
-from registry_tools.comparison import closest, is_expression
 from registry_tools.corpus.reader import Corpus
 from registry_tools.corpus.survey import Model, read_prevalence
-from registry_tools.linking import LinkedRegistry
 from registry_tools.messages.identify import Identifier
 from registry_tools.placeholders import ALTERNATIVE, has_prose
+from registry_tools.registry.comparison import closest, is_expression
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry
 
@@ -44,7 +44,7 @@ class Page:
     """Text of the entry that the source does not have."""
     additional_info: list[str]
     hints: list[PageHint]
-    verdict: Verdict
+    blame: Blame
     causes: list[Cause]
     current_causes: list[Cause]
     """Those that were seen on the release whose results the page rests on."""
@@ -163,7 +163,7 @@ class Catalogue:
             only_stored=_only_stored(stored, sites),
             additional_info=stored.additional_info,
             hints=hints,
-            verdict=verdict_of(classes, current or causes),
+            blame=blame_of(classes, current or causes),
             causes=causes,
             current_causes=current,
             why_no_example=None if current else self._why_no_example(gb_id, causes),

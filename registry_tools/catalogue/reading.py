@@ -3,15 +3,16 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping
-from importlib.util import decode_source
 from pathlib import Path
 
 from registry_tools.catalogue.clues import Clues
-from registry_tools.catalogue.places import library_path, origin_of
-from registry_tools.catalogue.shapes import Tree, callee, header_nodes, shapes_of
 from registry_tools.messages.identify import printed_type
 from registry_tools.messages.model import Frame, Record
 from registry_tools.syntax import UNPARSABLE
+from registry_tools.usercode.files import SourceFile, text_of
+from registry_tools.usercode.places import library_path, origin_of
+from registry_tools.usercode.shapes import shapes_of
+from registry_tools.usercode.tree import Tree, callee, header_nodes
 
 MAX_SOURCE_BYTES = 2 * 2**20
 
@@ -39,9 +40,9 @@ class SourceReader:
                     and path.is_file()
                     and path.stat().st_size < MAX_SOURCE_BYTES
                 ):
-                    text = decode_source(path.read_bytes())
+                    text = text_of(SourceFile(path.read_bytes()).lines)
                 if text is not None:
-                    self._files[name] = text, Tree(text.removeprefix("\ufeff"))
+                    self._files[name] = text, Tree(text)
             except (OSError, *UNPARSABLE):
                 pass
         return self._files[name]

@@ -6,16 +6,16 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from registry_tools.callsites.expressions import last_name
+from registry_tools.callsites.signatures import ENTRY_POINTS, FIELDS
 from registry_tools.syntax import UNPARSABLE, parse_quietly
 
 MODULE = "<module>"
 
-_BREAK_CALL = re.compile(r"_?unimplemented(_v2)?(_with_warning)?")
-_TEXT_ARGUMENTS = ("gb_type", "context", "explanation", "hints")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-class Edit(NamedTuple):
+class FileChange(NamedTuple):
     functions: dict[str, list[int]]
     """Those that behave otherwise, each with its first lines in the old version. `MODULE`, at line
     0, is all that runs on import: class attributes, signatures and decorators too."""
@@ -40,15 +40,15 @@ class _Scope:
     texts: list[_Text] = field(default_factory=list)
 
 
-def compare(old: bytes, new: bytes) -> Edit:
+def compare(old: bytes, new: bytes) -> FileChange:
     try:
         old_tree, new_tree = (parse_quietly(importlib.util.decode_source(x)) for x in (old, new))
         helpers = _take_new_helpers(new_tree, old)
         _drop_unmoved_bodies(old_tree, new_tree, old, new)
         before, after = _outline(old_tree), _outline(new_tree)
     except UNPARSABLE:
-        return Edit({MODULE: [0]}, set(), set())
-    edit = Edit({name: [] for name in helpers}, set(), set())
+        return FileChange({MODULE: [0]}, set(), set())
+    edit = FileChange({name: [] for name in helpers}, set(), set())
     for name in before.keys() | after.keys():
         was, now = before.get(name, _Scope()), after.get(name, _Scope())
         if was.bodies != now.bodies:
@@ -164,10 +164,9 @@ def _drop_docstring(node: ast.Module | ast.ClassDef | _Function) -> None:
 
 def _take_text(call: ast.Call) -> _Text | None:
     """Cut the text out of a call such as `unimplemented(...)`, where it says whose text it is."""
-    name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
-    given = [each for each in call.keywords if each.arg in _TEXT_ARGUMENTS]
+    given = [each for each in call.keywords if each.arg in FIELDS]
     gb_type = next((each.value for each in given if each.arg == "gb_type"), None)
-    if not (_BREAK_CALL.fullmatch(name) and isinstance(gb_type, ast.Constant)):
+    if not (last_name(call.func) in ENTRY_POINTS and isinstance(gb_type, ast.Constant)):
         return None
     whole = "".join(map(ast.dump, given))
     code = [piece for each in given for piece in _code_in(each.value)]

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from registry_tools.cache import Cache, digest
 from registry_tools.changes.edits import compare, first_lines
 from registry_tools.corpus.reader import Case
+from registry_tools.execution.jobs import Executed, Report
+from registry_tools.execution.pool import Pool
 from registry_tools.files import read_bytes
 from registry_tools.registry.reader import Registry
-from registry_tools.runner.jobs import Executed, Report
-from registry_tools.runner.pool import Pool
 
 # An experiment that is undone should not cost what was known before it.
 _KEPT = 4
@@ -54,8 +54,8 @@ class Footprints:
         here = Path(__file__).parent
         self._pool = pool
         self._registry = registry
-        self._footprints = Cache(here, list[_Footprint], enabled=True)
-        self._states = Cache(here, _State, enabled=True)
+        self._footprints = Cache(here, lambda rows: [_Footprint(*x) for x in rows], enabled=True)
+        self._states = Cache(here, _State._make, enabled=True)
         self._texts = Cache(here, str, enabled=True)
         self._digests = self._read_digests()
         self._state = digest(self._setup, repr(self._digests))

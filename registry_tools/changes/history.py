@@ -1,30 +1,13 @@
 """What git knows of a working tree and one earlier revision."""
 
 import os
-import subprocess
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from registry_tools.errors import RegtoolError
+from registry_tools.git import file_at_revision, git, is_tracked
 from registry_tools.torches.source import TorchSource
-
-
-def _git(folder: Path, *arguments: str) -> bytes | None:
-    # A git hook's variables describe its own repository, as seen from that one's top folder.
-    local = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
-    environment = {name: value for name, value in os.environ.items() if name not in local}
-    command = ["git", "--literal-pathspecs", *arguments]
-    try:
-        return subprocess.run(
-            command, cwd=folder, env=environment, capture_output=True, check=True
-        ).stdout
-    except (OSError, subprocess.CalledProcessError):
-        return None
-
-
-def is_tracked(path: Path) -> bool:
-    return bool(_git(path.parent, "ls-files", "--", path.name))
 
 
 @dataclass(frozen=True)
@@ -36,14 +19,14 @@ class History:
 
     @classmethod
     def since(cls, revision: str, folder: Path) -> "History":
-        top = _git(folder, "rev-parse", "--show-toplevel")
+        top = git(folder, "rev-parse", "--show-toplevel")
         if top is None:
             raise RegtoolError(
                 f"--changed needs git, and a repository, but {folder} is in none. "
                 "Run it in a checkout, or name one with --torch."
             )
         root = Path(os.fsdecode(top.removesuffix(b"\n"))).resolve()
-        commit = _git(root, "rev-parse", "--verify", "--end-of-options", revision + "^{commit}")
+        commit = git(root, "rev-parse", "--verify", "--end-of-options", revision + "^{commit}")
         if commit is None or not commit.strip().isalnum():
             raise RegtoolError(
                 f"--changed {revision}: {root} has no such revision. Name one commit, such as "
@@ -52,7 +35,7 @@ class History:
         return cls(root, commit.decode().strip())
 
     def _paths(self, *arguments: str) -> set[Path]:
-        listed = _git(self.root, *arguments)
+        listed = git(self.root, *arguments)
         if listed is None:
             raise RegtoolError(f"`git {arguments[0]}` fails in {self.root}. Mend that repository.")
         return {self.root / os.fsdecode(name) for name in listed.split(b"\0") if name}
@@ -68,8 +51,7 @@ class History:
         return path in self.changed or (path.is_relative_to(self.root) and is_tracked(path))
 
     def before(self, path: Path) -> bytes | None:
-        name = path.relative_to(self.root).as_posix()
-        return _git(self.root, "cat-file", "blob", f"{self.commit}:{name}")
+        return file_at_revision(self.commit, path)
 
 
 def open_history(revision: str, source: TorchSource | None) -> History:

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from registry_tools.changes.change import read_change
 from registry_tools.changes.footprints import Footprints
-from registry_tools.changes.history import History, is_tracked
+from registry_tools.changes.history import History
 from registry_tools.changes.selection import select
 from registry_tools.corpus.reader import Case, Corpus
+from registry_tools.execution.pool import Pool
+from registry_tools.git import is_tracked
 from registry_tools.registry.reader import Registry
-from registry_tools.runner.pool import Pool
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.hints import Trial
+from registry_tools.verify.hints import HintTrial
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Scope:
     left_out: list[Case] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
-    def learn(self, results: Sequence[CaseResult], trials: Iterable[Trial]) -> None:
+    def learn(self, results: Sequence[CaseResult], trials: Iterable[HintTrial]) -> None:
         if self.footprints is None:
             return
         reports = {

@@ -4,7 +4,6 @@ import atexit
 import gc
 import importlib
 import io
-import os
 import signal
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ import click
 
 from registry_tools import __version__
 from registry_tools.errors import RegtoolError
+from registry_tools.signals import handling
 from registry_tools.terminal import printable
 
 _COMMANDS = (
@@ -39,10 +39,6 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        # pydantic would read the metadata of every installed package. This is not set for all
-        # commands, because `run` passes its environment on to the user's program.
-        if cmd_name == "lint":
-            os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
@@ -77,9 +73,7 @@ def main(ctx: click.Context) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Ending by an exception lets the workers be stopped and temporary files be removed.
-    for ending in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
-        if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
-            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    ctx.with_resource(handling(("SIGTERM", "SIGHUP"), lambda number: sys.exit(128 + number)))
     settings = load_settings(Path.cwd())
     if ctx.invoked_subcommand in ("run", "triage"):
         # These are meant for lint's findings, and not for a program's breaks.

@@ -10,18 +10,19 @@ from registry_tools.corpus.reader import SCENARIOS, read_corpus, writable_root
 from registry_tools.corpus.starter import start_reproducer
 from registry_tools.corpus.survey import read_prevalence
 from registry_tools.errors import RegtoolError
+from registry_tools.execution.pool import Pool
 from registry_tools.files import short_path, to_json
 from registry_tools.formats.corpus import coverage_text, summarise, summary_text
-from registry_tools.linking import LinkedRegistry
-from registry_tools.opening import mismatch, open_corpus, open_linked, open_pool, open_source
+from registry_tools.opening import mismatch, open_corpus, open_linked, open_pool
 from registry_tools.options import Options
-from registry_tools.runner.pool import Pool
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.terminal import one_line
+from registry_tools.torches.finding import find_source
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify import recording
 from registry_tools.verify.corpus_run import run_corpus
 from registry_tools.verify.coverage import measure_coverage
-from registry_tools.verify.hints import HintChecks
+from registry_tools.verify.observing import observe
 from registry_tools.verify.records import read_records, write_record
 from registry_tools.verify.running import drill_under_inductor
 
@@ -61,7 +62,7 @@ def run(
             f"Start one with `regtool corpus new {empty[0].upper()}`."
         )
     with open_pool(options) as pool:
-        registry = _valid_registry(options, open_source(options), pool).registry
+        registry = _valid_registry(options, find_source(options), pool).registry
         results = run_corpus(corpus, pool, registry).results
         if drill:
             drill_under_inductor(results, pool)
@@ -81,7 +82,7 @@ def run(
 def coverage(options: Options, check: bool, output_format: str) -> None:
     """Run the corpus, and count the live entries that are reproduced, fixed or exempt."""
 
-    source = open_source(options)
+    source = find_source(options)
     with open_pool(options) as pool:
         linked = _valid_registry(options, source, pool).require_whole_source()
         ran = run_corpus(open_corpus(options), pool, linked.registry)
@@ -101,7 +102,7 @@ def coverage(options: Options, check: bool, output_format: str) -> None:
 def new(options: Options, gb_id: str, name: str) -> None:
     """Start a reproducer, and show the call site to aim at."""
 
-    gb_id, source = require_id(gb_id), open_source(options)
+    gb_id, source = require_id(gb_id), find_source(options)
     linked = open_linked(options, source)
     if gb_id not in linked.registry.require_valid().entries:
         raise RegtoolError(f"{gb_id} is not in the registry of {source.label}. Check the id.")
@@ -156,7 +157,7 @@ def record(
         )
         ran = run_corpus(chosen, pool, own.require_whole_source().registry, any_version=True)
         drill_under_inductor([each for each in ran.results if each.case.gb_id in drilled], pool)
-        runs = recording.records_of(HintChecks(pool, ran.results, own))
+        runs = recording.records_of(observe(ran, own, pool), own)
     for result in ran.results:
         if result.case.fix and result.undeclared_change:
             say(f"{result.case.fix.name}: {one_line(result.undeclared_change, 500)}", err=True)

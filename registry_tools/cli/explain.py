@@ -17,8 +17,9 @@ _MAX_MATCHES = 15
 def command(options: Options, words: tuple[str, ...], output_format: str) -> None:
     """Show a graph break's causes and verified fixes. Give its id, link or name, or some words."""
     from registry_tools.catalogue.opening import recorded_catalogue
-    from registry_tools.triage.explain import Explained, page_summary, print_page
-    from registry_tools.triage.lookup import look_up
+    from registry_tools.explain.lookup import look_up
+    from registry_tools.explain.summary import Explained, page_summary
+    from registry_tools.explain.text import print_page
 
     catalogue = recorded_catalogue(options)
     catalogue.linked.require_whole_source()

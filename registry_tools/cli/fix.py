@@ -51,12 +51,12 @@ def command(
     The program is run several times, and what it writes is thrown away. No file of yours changes
     without --write.
     """
+    from registry_tools.execution.watch import interpreter_of
     from registry_tools.remedies import text
     from registry_tools.remedies.fixing import fix
     from registry_tools.remedies.trials import Limits
     from registry_tools.triage.delivery import Delivery, tell
     from registry_tools.triage.triaging import catalogue_for
-    from registry_tools.triage.watch import interpreter_of
 
     delivery = Delivery(output_format, output)
     catalogue = catalogue_for(interpreter_of(program), options)

@@ -12,7 +12,7 @@ from registry_tools.errors import RegtoolError
 from registry_tools.files import short_path
 from registry_tools.lint.linting import LintOutcome, LintRequest, lint
 from registry_tools.lint.output import render
-from registry_tools.lint.verdict import Policy
+from registry_tools.lint.policy import Policy
 from registry_tools.options import Options
 from registry_tools.terminal import plural
 

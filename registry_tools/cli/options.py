@@ -72,6 +72,9 @@ def with_options(*, runs_scripts: bool) -> Decorator:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_gathered_options(**given: Any) -> None:
+            source = click.get_current_context().get_parameter_source("python")
+            given["python_is_setting"] = source is click.core.ParameterSource.DEFAULT_MAP
+            given.setdefault("static", not runs_scripts)
             names = [field.name for field in dataclasses.fields(Options) if field.name in given]
             command(options=Options(**{name: given.pop(name) for name in names}), **given)
 

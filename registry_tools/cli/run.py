@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from registry_tools.cli.triage import report_options
+from registry_tools.execution.watch import DEFAULT_WAIT, interpreter_of, watch
 from registry_tools.options import Options
-from registry_tools.triage.watch import DEFAULT_WAIT, interpreter_of, watch
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from registry_tools.cli.options import PATH, say
-from registry_tools.files import read_text, write_atomically
+from registry_tools.files import read_text
+from registry_tools.writing import write_atomically
 
 
 def _is_current(path: Path, text: str) -> bool:

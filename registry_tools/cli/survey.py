@@ -22,7 +22,7 @@ def command(options: Options, only: tuple[str, ...], output: Path, output_format
     Run it again to resume it.
     """
     from registry_tools.lint.output import render
-    from registry_tools.lint.verdict import Policy
+    from registry_tools.lint.policy import Policy
     from registry_tools.survey.surveying import survey
 
     report = survey(options, only, output, lambda text: say(text, err=True))

@@ -8,7 +8,7 @@ import click
 from registry_tools.cli.options import PATH, format_option
 from registry_tools.lint.linting import validate
 from registry_tools.lint.output import render
-from registry_tools.lint.verdict import Policy
+from registry_tools.lint.policy import Policy
 
 
 @click.command("validate")

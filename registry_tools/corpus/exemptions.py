@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from registry_tools.corpus.scripts import satisfies
 from registry_tools.errors import RegtoolError
-from registry_tools.files import first_fault, read_toml
+from registry_tools.files import read_toml
 from registry_tools.registry.models import ID_PATTERN
+from registry_tools.stored import first_fault
 
 Kind = Literal[
     "unreachable", "swallowed", "needs-device", "needs-python", "needs-package", "not-found"

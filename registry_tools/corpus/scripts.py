@@ -20,8 +20,10 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from registry_tools.callsites.signatures import ENTRY_POINTS, STEMS
 from registry_tools.errors import RegtoolError
-from registry_tools.files import first_fault, read_bytes
+from registry_tools.files import read_bytes
+from registry_tools.stored import first_fault
 from registry_tools.syntax import UNPARSABLE, parse_quietly
 from registry_tools.torches.interpreter import Interpreter
 
@@ -54,7 +56,6 @@ OUTCOME_WORDS: dict[Outcome, str] = {
 }
 
 _BLOCK = re.compile(r"^# /// script[ \t]*\n((?:#(?: .*)?\n)*?)# ///[ \t]*$", re.MULTILINE)
-_IMITATIONS = re.compile(r"_?unimplemented(_v2)?(_with_warning)?|format_graph_break_message")
 
 
 class Declarations(BaseModel):
@@ -231,12 +232,12 @@ def _read_block(script: Script) -> None:
 
 
 def _imitation(code: str, tree: ast.Module) -> str | None:
-    if not _IMITATIONS.search(code) and "Unsupported" not in code:
+    if not any(word in code for word in (*STEMS, "Unsupported")):
         return None
     for node in ast.walk(tree):
         match node:
             case ast.Call(ast.Name(name) | ast.Attribute(_, name)) | ast.alias(name):
                 raises = name == "Unsupported" and isinstance(node, ast.Call)
-                if raises or _IMITATIONS.fullmatch(name):
+                if raises or name in ENTRY_POINTS:
                     return f"It uses `{name}`, which imitates a break instead of causing one."
     return None

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from registry_tools.errors import RegtoolError
-from registry_tools.files import write_atomically
+from registry_tools.writing import write_atomically
 
 _STARTER = '''\
 """What the user did, in a few words.

@@ -1,1 +1,1 @@
-"""Running a user's command so that it harms none of their files."""
+"""Starting a process, containing it, ending it, and collecting what it observed."""

@@ -1,7 +1,6 @@
 """SARIF 2.1.0, for code scanning."""
 
 import re
-from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,6 +10,8 @@ from registry_tools.files import to_json
 from registry_tools.formats.located import Located, LocatedReport, Location, RuleText
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+# GitHub rejects a whole file in which one result has no location.
+_NOWHERE = Location("no-file", 1)
 
 
 def _braces_doubled(text: str) -> str:
@@ -34,26 +35,23 @@ def _location(place: Location) -> dict[str, object]:
     }
 
 
-def _result(finding: Located, seen: Counter[str]) -> dict[str, object]:
+def _result(finding: Located) -> dict[str, object]:
     text = f"{finding.gb_id}: {finding.message}" if finding.gb_id else finding.message
     related = list(enumerate(finding.related, 1))
     # GitHub shows a related place only where the message links to it.
     links = (f"[{_text(place.label or 'related')}]({number})" for number, place in related)
     fingerprint = finding.fingerprint or digest(finding.rule, text, finding.path or "")[:16]
-    seen[fingerprint] += 1
+    own = [Location(finding.path, finding.line)] if finding.path else []
     return {
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": {"text": "\n".join([_text(text), *links])},
-        "locations": [_location(Location(finding.path, finding.line))] if finding.path else [],
+        "locations": [_location([*own, *finding.related, _NOWHERE][0])],
         "relatedLocations": [
             {"id": number, "message": {"text": _text(place.label)}, **_location(place)}
             for number, place in related
         ],
-        "partialFingerprints": {
-            "regtool/v1": fingerprint,
-            "primaryLocationLineHash": f"{fingerprint}:{seen[fingerprint]}",
-        },
+        "partialFingerprints": {"regtool/v1": fingerprint},
     }
 
 
@@ -71,12 +69,11 @@ def _rule(rule: RuleText) -> dict[str, object]:
 def render(report: LocatedReport) -> str:
     remarks = [{"level": "note", "message": {"text": _text(remark)}} for remark in report.remarks]
     driver = {"name": "regtool", "version": __version__, "rules": list(map(_rule, report.rules))}
-    seen: Counter[str] = Counter()
     run = {
         "tool": {"driver": driver},
         "invocations": [
             {"executionSuccessful": report.is_complete, "toolExecutionNotifications": remarks}
         ],
-        "results": [_result(finding, seen) for finding in report.findings],
+        "results": [_result(finding) for finding in report.findings],
     }
     return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})

@@ -12,12 +12,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import torch
-from torch._dynamo.utils import counters
 
+from . import internals
 from .interception import intercept, outermost
 from .journal import Journal
 from .values import leaves, summary
 
+_counters = internals.get("counters")
+_version_of = internals.get("version of a tensor").__get__
 _MAX_RESULTS = 2000
 _MAX_STATES = 5
 _MAX_BACKWARDS = 30
@@ -56,8 +58,8 @@ class _Recorder:
         if not self._calls:
             self._journal.write("files", paths=_running_files())
         self._calls += 1
-        when, frames = f"call {self._calls}", counters["frames"]["total"]
-        graphs = counters["stats"]["unique_graphs"]
+        when, frames = f"call {self._calls}", _counters["frames"]["total"]
+        graphs = _counters["stats"]["unique_graphs"]
         _wait_for_device()
         start = time.perf_counter()
         try:
@@ -69,8 +71,8 @@ class _Recorder:
         _wait_for_device()
         seconds = time.perf_counter() - start
         is_steady = (frames, graphs) == (
-            counters["frames"]["total"],
-            counters["stats"]["unique_graphs"],
+            _counters["frames"]["total"],
+            _counters["stats"]["unique_graphs"],
         )
         if self._calls <= _MAX_RESULTS:
             self._journal.write("call", number=self._calls, seconds=seconds if is_steady else None)
@@ -81,7 +83,7 @@ class _Recorder:
             self._write("result", when, results)
             self._note_state(function, arguments, when)
             self._handed = {
-                path: (each.detach(), each._version)
+                path: (each.detach(), _version_of(each))
                 for path, each in (results | arguments).items()
                 if isinstance(each, torch.Tensor) and not each.is_inference()
             }
@@ -89,7 +91,7 @@ class _Recorder:
 
     def _note_later_changes(self) -> None:
         """Only where the program changes one in place does it matter which tensors are views."""
-        paths = [path for path, (x, version) in self._handed.items() if x._version != version]
+        paths = [path for path, (x, version) in self._handed.items() if _version_of(x) != version]
         self._handed = {}
         if paths:
             self._journal.write("changed", paths=paths)
@@ -117,7 +119,7 @@ class _Recorder:
         def note(gradient: Any) -> None:
             self._write("gradient", when, {} if gradient is None else {path: gradient})
 
-        return torch._dynamo.disable(note)
+        return torch.compiler.disable(note)
 
     @staticmethod
     def _gradients(found: Mapping[str, Any]) -> dict[str, Any]:
@@ -142,7 +144,7 @@ class _Recorder:
 
 
 def watch(journal: Journal, steps: int | None) -> None:
-    recorder, run_backward = _Recorder(journal, steps), torch.autograd._engine_run_backward
+    recorder, run_backward = _Recorder(journal, steps), internals.get("backward pass")
 
     def backward(args: Any, kwargs: Any) -> Any:
         result = run_backward(*args, **kwargs)
@@ -150,5 +152,5 @@ def watch(journal: Journal, steps: int | None) -> None:
         return result
 
     intercept(recorder.call)
-    torch.autograd._engine_run_backward = outermost(run_backward, backward)
+    internals.replace("backward pass", lambda plain: outermost(plain, backward))
     atexit.register(recorder.finish)

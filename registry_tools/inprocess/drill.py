@@ -16,7 +16,7 @@ from typing import Any
 
 import torch
 
-from . import effects, operands
+from . import effects, internals, operands
 from .saved_state import SavedState, modes
 from .values import leaves, summary
 from .variations import AS_GIVEN, Arguments, Variation
@@ -122,7 +122,7 @@ def install(operand_names: Collection[Any] = ()) -> None:
     """Once, before the program runs."""
     operands.install(operand_names)
     effects.install()
-    torch._dynamo.config.recompile_limit = torch._dynamo.config.accumulated_recompile_limit
+    internals.replace("recompile limit", lambda _: internals.get("overall recompile limit"))
 
 
 def drill(

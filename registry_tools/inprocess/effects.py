@@ -13,8 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
-import torch
-
+from . import internals
 from .journal import flush_streams
 from .steady_warnings import is_compilers
 
@@ -55,7 +54,7 @@ def _is_compilers_doing() -> bool:
         frame and frame.f_globals.get("__name__", "").partition(".")[0] in sys.stdlib_module_names
     ):
         frame = frame.f_back
-    is_compiling = torch._guards.TracingContext.try_get() or torch._guards.CompileContext.try_get()
+    is_compiling = internals.get("tracing context")() or internals.get("compile context")()
     return bool(is_compiling or (frame and is_compilers(frame.f_code.co_filename)))
 
 

@@ -16,7 +16,8 @@ from typing import Any
 
 import torch
 from torch.fx import Node
-from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
+
+from . import internals
 
 _NAN_TESTS = {"isnan", "isinf", "isfinite", "isposinf", "isneginf"}
 _COMPARISONS = {"lt", "le", "gt", "ge", "eq", "ne"}
@@ -80,7 +81,7 @@ def _is_singular(node: Node) -> bool:
     if name in _SINGULAR_AT_ZERO or name == "pow":
         return _may_be_zero(first)
     if name == "mean" and first is not None:  # of a selection, which may be empty
-        return bool(free_unbacked_symbols(example_of(first)))
+        return bool(internals.get("sizes from data")(example_of(first)))
     return name in _SINGULAR
 
 

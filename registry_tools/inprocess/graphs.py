@@ -7,8 +7,8 @@ import re
 from typing import Any
 
 import torch
-from torch._dynamo.output_graph import OutputGraph
 
+from . import internals
 from .gradients import example_of, nan_gradient, used_for_gradients
 from .journal import Journal
 
@@ -56,7 +56,7 @@ def doubt_about(graph: Any, node: Any) -> str | None:
 
 
 def watch(journal: Journal) -> None:
-    hand_to_backend = OutputGraph.call_user_compiler
+    hand_to_backend = internals.get("hand to the backend")
 
     @functools.wraps(hand_to_backend)
     def look_first(output: Any, graph: Any, *args: Any, **kwargs: Any) -> Any:
@@ -70,4 +70,4 @@ def watch(journal: Journal) -> None:
                         journal.write("doubt", path=path, line=int(line), why=why)
         return hand_to_backend(output, graph, *args, **kwargs)
 
-    OutputGraph.call_user_compiler = look_first
+    internals.replace("hand to the backend", lambda _: look_first)

@@ -8,7 +8,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from torch._dynamo import eval_frame
+from . import internals
 
 OnCall = Callable[[Any, Any, Any, Any], Any]
 """It is given the plain function, the compiled one, `args` and `kwargs`, and makes the call."""
@@ -33,13 +33,13 @@ def outermost(plain: Any, observed: Callable[[Any, Any], Any]) -> Any:
         finally:
             _depth.is_inside = False
 
-    eval_frame.skip_code(choose.__code__)
+    internals.get("leave untraced")(choose.__code__)
     return functools.wraps(plain)(choose)
 
 
 def intercept(on_call: OnCall) -> None:
     """For all that is compiled from now on."""
-    wrap = eval_frame._TorchDynamoContext.__call__
+    wrap = internals.get("wrap a function")
 
     def wrap_and_observe(context: Any, function: Any) -> Any:
         compiled = wrap(context, function)
@@ -53,5 +53,5 @@ def intercept(on_call: OnCall) -> None:
         observing.__wrapped__ = getattr(compiled, "__wrapped__", compiled)
         return observing
 
-    eval_frame.skip_code(wrap_and_observe.__code__)
-    eval_frame._TorchDynamoContext.__call__ = wrap_and_observe
+    internals.get("leave untraced")(wrap_and_observe.__code__)
+    internals.replace("wrap a function", lambda _: wrap_and_observe)

@@ -7,39 +7,12 @@ import importlib
 import os
 import random
 import sys
-from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from . import steady_warnings
+from . import internals, probe, steady_warnings
+from .importing import after_import
 from .journal import Journal
-
-_Action = Callable[[Any], None]
-
-
-class _AfterImport:
-    """Acts on a module once the program has imported it. Importing it here would be too early:
-    a program may set variables first, and most of its helper processes never need torch."""
-
-    def __init__(self, actions: dict[str, _Action]) -> None:
-        self._actions = actions
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if name not in self._actions:
-            return None
-        others = (each for each in sys.meta_path if each is not self and hasattr(each, "find_spec"))
-        spec: Any = next(
-            filter(None, (each.find_spec(name, path, target) for each in others)), None
-        )
-        if spec and getattr(spec.loader, "name", None) == name:
-            execute = spec.loader.exec_module
-
-            def execute_and_act(module: ModuleType) -> None:
-                execute(module)
-                self._actions[name](module)
-
-            spec.loader.exec_module = execute_and_act
-        return spec
 
 
 def _part(name: str) -> Any:
@@ -70,7 +43,7 @@ def _drill_calls(journal: Journal, orders: dict[str, Any], steps: int | None) ->
     _part("interception").intercept(on_call)
 
 
-def begin(orders: dict[str, Any]) -> None:
+def install(orders: dict[str, Any]) -> None:
     rank = os.environ.get("RANK", "")
     seed = int(rank) if rank.isdecimal() else 0
     random.seed(seed)
@@ -91,13 +64,13 @@ def begin(orders: dict[str, Any]) -> None:
             _part("calls").watch(journal, orders["steps"])
             _part("graphs").watch(journal)
         if orders["in_eager"]:
-            dynamo.set_stance("force_eager")
+            sys.modules["torch"].compiler.set_stance("force_eager")
 
-    actions: dict[str, _Action] = {
-        "torch": seed_torch,
-        "numpy.random": lambda module: module.seed(seed),
-        "torch._dynamo": watch_dynamo,
-        # Inductor's own random numbers depend on where the graph is cut.
-        "torch._inductor.config": lambda config: setattr(config, "fallback_random", True),
-    }
-    sys.meta_path.insert(0, _AfterImport(actions))
+    for key in internals.FOR_COMPARING:
+        internals.when_there(key, probe.report_gap)
+    after_import("torch", seed_torch)
+    after_import("numpy.random", lambda module: module.seed(seed))
+    after_import(internals.DYNAMO, watch_dynamo)
+    # Inductor's own random numbers depend on where the graph is cut.
+    key = "random numbers of eager"
+    internals.when_there(key, probe.report_gap, lambda: internals.replace(key, lambda _: True))

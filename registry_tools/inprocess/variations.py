@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import torch
-from torch.utils._pytree import keystr, tree_flatten_with_path, tree_unflatten
 
+from . import internals
 from .saved_state import overwrite
 
 AS_GIVEN = "the data as it was"
@@ -77,10 +77,10 @@ def _is_plain(x: Any) -> bool:
 
 class Arguments:
     def __init__(self, args: Any, kwargs: Any) -> None:
-        found, self._layout = tree_flatten_with_path((args, kwargs))
+        found, self._layout = internals.get("flatten")((args, kwargs))
         self._values = [value for _, value in found]
         self._names = {
-            place: ("kwargs" if path[0].idx else "args") + keystr(path[1:])
+            place: ("kwargs" if path[0].idx else "args") + internals.get("spell a path")(path[1:])
             for place, (path, value) in enumerate(found)
             if _is_plain(value)
         }
@@ -132,4 +132,4 @@ class Arguments:
                 vars(copy).update(vars(given))  # such as the marks of `mark_dynamic`
                 copies[id(given)] = copy if given.is_leaf else copy.clone()
             values[place] = copies[id(given)]
-        return tree_unflatten(values, self._layout)
+        return internals.get("unflatten")(values, self._layout)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from registry_tools.callsites.extract import extract, read_definitions
 from registry_tools.callsites.model import CallSite, SourceScan
-from registry_tools.registry.locate import file_at_revision
+from registry_tools.git import file_at_revision
 from registry_tools.registry.reader import Entry, Registry, parse_registry
 
 

@@ -1,63 +1,88 @@
 """Accepting today's findings, so that only new ones fail."""
 
-from collections import Counter
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from registry_tools.files import read_text, to_json
+from registry_tools.lint.findings import BaselineEntry, Finding, LintReport, fingerprint_of
 
-from registry_tools.files import read_model, to_json, write_atomically
-from registry_tools.lint.findings import BaselineEntry, LintReport
+_SCHEME = 2
 
 
-class Baseline(BaseModel):
+@dataclass
+class Baseline:
     """The file that `regtool lint --write-baseline` writes."""
-
-    model_config = ConfigDict(defer_build=True)
 
     version: Literal[1]
     findings: list[BaselineEntry]
 
 
-def read_baseline(path: Path) -> Baseline:
-    return read_model(path, Baseline, "Write one with `regtool lint --write-baseline FILE`.")
+def read_baseline(
+    path: Path, remedy: str = "Write one with `regtool lint --write-baseline FILE`."
+) -> Baseline:
+    """pydantic is slow to import, so it sees only a file that is not just as regtool writes it."""
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        document = json.loads(read_text(path))
+        entries = [BaselineEntry(**each) for each in document["findings"]]
+        kinds = {(*map(type, vars(each).values()),) for each in entries}
+        is_plain = kinds <= {(str, str, str, int), (str, type(None), str, int)}
+        if entries and is_plain and repr(document["version"]) == "1":
+            return Baseline(1, entries)
+    from registry_tools.stored import read_model
+
+    return read_model(path, Baseline, remedy)
 
 
 def write_baseline(path: Path, report: LintReport) -> Baseline:
     """What an existing file holds for rules and scripts that did not run now is kept."""
-    has_content = path.is_file() and path.stat().st_size > 0
-    earlier = (
-        read_model(path, Baseline, "Delete it, or name another file.") if has_content else None
-    )
-    found = {finding.fingerprint for finding in report.findings}
-    known = [
-        each
-        for each in (earlier.findings if earlier else [])
-        if not report.looked_for(each) and each.fingerprint not in found
-    ]
-    known += [
-        BaselineEntry(rule=f.rule, gb_id=f.gb_id, fingerprint=f.fingerprint)
-        for f in report.findings
-    ]
+    from registry_tools.writing import write_atomically
+
+    known = []
+    if path.is_file() and path.stat().st_size > 0:
+        earlier = read_baseline(path, "Delete it, or name another file.")
+        unused = _match(report.findings, earlier.findings)[1]
+        known = [each for each in unused if not report.looked_for(each)]
+    known += [BaselineEntry(x.rule, x.gb_id, x.fingerprint, _SCHEME) for x in report.findings]
     known.sort(key=lambda each: (each.rule, each.gb_id or "", each.fingerprint))
     baseline = Baseline(version=1, findings=known)
-    write_atomically(path, to_json(baseline.model_dump()).encode())
+    write_atomically(path, to_json(asdict(baseline)).encode())
     return baseline
 
 
 def apply_baseline(report: LintReport, baseline: Baseline) -> LintReport:
-    """Each entry excuses one finding, so a second fault of the same kind is new."""
-    unused = Counter(each.fingerprint for each in baseline.findings)
-
-    def take(fingerprint: str) -> bool:
-        unused[fingerprint] -= 1
-        return unused[fingerprint] >= 0
-
-    new = [finding for finding in report.findings if not take(finding.fingerprint)]
-    stale = [
-        each for each in baseline.findings if report.looked_for(each) and take(each.fingerprint)
-    ]
+    new, unused = _match(report.findings, baseline.findings)
+    stale = [each for each in unused if report.looked_for(each)]
     excused = len(report.findings) - len(new)
-    return report.model_copy(
-        update={"findings": new, "baselined": excused, "stale_baseline": stale}
+    return replace(report, findings=new, baselined=excused, stale_baseline=stale)
+
+
+def _match(
+    findings: list[Finding], known: list[BaselineEntry]
+) -> tuple[list[Finding], list[BaselineEntry]]:
+    """What is left of each. An entry excuses one finding, so a second fault of its kind is new."""
+
+    def pair(
+        of_finding: Callable[[Finding], object], of_entry: Callable[[BaselineEntry], object]
+    ) -> None:
+        nonlocal findings, known
+        waiting: dict[object, list[BaselineEntry]] = {}
+        for entry in known:
+            waiting.setdefault(of_entry(entry), []).append(entry)
+        findings = [
+            x for x in findings if not ((found := waiting.get(of_finding(x))) and found.pop())
+        ]
+        left = {id(entry) for entries in waiting.values() for entry in entries}
+        known = [entry for entry in known if id(entry) in left]
+
+    pair(lambda x: x.fingerprint, lambda x: x.fingerprint)
+    # Scheme 1 hashed most messages whole. What regtool pieces together may read otherwise by now.
+    pair(
+        lambda x: (1, fingerprint_of(x.rule, x.gb_id, x.message)),
+        lambda x: (x.scheme, x.fingerprint),
     )
+    pair(lambda x: x.is_inferred and (1, x.rule, x.gb_id), lambda x: (x.scheme, x.rule, x.gb_id))
+    return findings, known

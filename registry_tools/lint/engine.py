@@ -1,15 +1,39 @@
 """Choosing rules, and running those that can run."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import registry_tools.lint.rules  # noqa: F401
-from registry_tools.cache import digest
 from registry_tools.errors import RegtoolError
-from registry_tools.lint.findings import Finding, LintReport, Related, Skipped, Violation
-from registry_tools.lint.rule import RULES, Rule
-from registry_tools.lint.rule_inputs import RuleInputs
+from registry_tools.lint.findings import (
+    Finding,
+    LintReport,
+    Related,
+    Skipped,
+    Violation,
+    fingerprint_of,
+)
+from registry_tools.lint.rule import RULES, Need, Rule
+from registry_tools.registry.links import LinkedRegistry
+from registry_tools.registry.reader import Registry
+
+if TYPE_CHECKING:
+    from registry_tools.verify.observing import Observations
 
 STRUCTURE_RULES = ("invalid-json", "duplicate-id", "invalid-entry")
+UNREADABLE_REGISTRY = "the registry cannot be read"
+
+
+class Missing(NamedTuple):
+    """Why a rule cannot run."""
+
+    reason: str
+    by_choice: bool = False
+
+
+NO_EARLIER = Missing("no earlier registry was named with --against", by_choice=True)
+STATIC = Missing("--static leaves out the rules that run torch", by_choice=True)
+NO_TORCH = Missing("no torch to run was found; install one, or name its interpreter with --python")
 
 
 def all_rules() -> list[Rule]:
@@ -35,40 +59,66 @@ def choose_rules(select: str | None, ignore: str | None) -> list[Rule]:
     return [each for each in all_rules() if each in chosen]
 
 
-def run_rules(rules: Iterable[Rule], inputs: RuleInputs) -> LintReport:
-    findings: list[Finding] = []
-    skipped, checked = [], []
+def obstacle(
+    rule: Rule, linked: LinkedRegistry, earlier: Registry | None, no_torch: Missing | None = None
+) -> Missing | None:
+    unmet: dict[Need, Missing | Literal[False] | None] = {
+        "json": not linked.registry.is_json and Missing(UNREADABLE_REGISTRY),
+        "entries": not linked.registry.parsed and Missing(UNREADABLE_REGISTRY),
+        "source": not linked.scan.root
+        and Missing("no torch source was found; name one with --torch"),
+        "all-source": bool(linked.scan.unparsable)
+        and Missing("a source file does not parse, or cannot be read"),
+        "earlier": earlier is None and NO_EARLIER,
+        "torch": no_torch,
+    }
+    return next((found for need in rule.needs if (found := unmet[need])), None)
+
+
+def run_rules(
+    rules: Iterable[Rule],
+    linked: LinkedRegistry,
+    earlier: Registry | None = None,
+    observed: "Observations | Missing" = STATIC,
+) -> LintReport:
+    """Each rule is given the values that its parameters name."""
+    values = {
+        "linked": linked,
+        "registry": linked.registry,
+        "scan": linked.scan,
+        "earlier": earlier,
+    }
+    no_torch = observed if isinstance(observed, Missing) else None
+    values |= {"unknown_names": {}} if no_torch else observed._asdict()
+    report, by_scripts = LintReport(), []
     for each in rules:
-        if missing := next(filter(None, map(inputs.missing, each.needs)), None):
-            skipped.append(Skipped(rule=each.name, **missing._asdict()))
-        else:
-            checked.append(each)
-            values = (getattr(inputs, name) for name in each.parameters)
-            told = {found.gb_id for found in findings if found.rule == each.repeats}
-            findings += [
-                _finding(each, new) for new in each.check(*values) if new.gb_id not in told
-            ]
-    report = LintReport(findings=findings, skipped=skipped, checked=[each.name for each in checked])
-    if by_scripts := [each.name for each in checked if "torch" in each.needs]:
-        report.notices = [inputs.run.describe()]
-        if left_out := inputs.run.left_out:
+        if missing := obstacle(each, linked, earlier, no_torch):
+            report.skipped.append(Skipped(each.name, *missing))
+            continue
+        report.checked.append(each.name)
+        by_scripts += [each.name] * ("torch" in each.needs)
+        told = {found.gb_id for found in report.findings if found.rule == each.repeats}
+        violations = each.check(*(values[name] for name in each.parameters))
+        report.findings += [_finding(each, new) for new in violations if new.gb_id not in told]
+    if by_scripts and not isinstance(observed, Missing):
+        report.notices = [observed.run.describe()]
+        if left_out := observed.run.left_out:
             report.left_out, report.partly_checked = len(left_out), by_scripts
             report.left_out_ids = sorted({case.gb_id for case in left_out if case.gb_id})
     return report
 
 
 def _finding(source: Rule, violation: Violation) -> Finding:
-    return Finding.model_construct(
+    return Finding(
         rule=source.name,
         severity=violation.severity or source.severity,
         gb_id=violation.gb_id,
         message=violation.message,
         path=violation.at.path,
         line=violation.at.line,
-        related=[Related.model_construct(**place._asdict()) for place in violation.related],
-        fingerprint=digest(
-            source.name, violation.gb_id or "", violation.subject or violation.message
-        )[:16],
+        related=[Related(*place) for place in violation.related],
+        fingerprint=fingerprint_of(source.name, violation.gb_id, violation.subject),
         fixable=violation.repair is not None,
         repair=violation.repair,
+        is_inferred=violation.is_inferred,
     )

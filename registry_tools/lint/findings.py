@@ -1,14 +1,20 @@
 """What rules report."""
 
-from typing import NamedTuple
+from dataclasses import asdict, dataclass, field, fields
+from typing import ClassVar, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
-
+from registry_tools.cache import digest
 from registry_tools.formats.located import Located, Location, Severity
 
 
-class _Output(BaseModel):
-    model_config = ConfigDict(defer_build=True, json_schema_serialization_defaults_required=True)
+class _Output:
+    """pydantic makes the schema, but is not imported to make a report: that takes too long."""
+
+    __pydantic_config__: ClassVar = {"json_schema_serialization_defaults_required": True}
+
+
+def _described(description: str) -> dict[str, str]:
+    return {"description": description}
 
 
 class Violation(NamedTuple):
@@ -18,19 +24,28 @@ class Violation(NamedTuple):
     message: str
     at: Location
     related: tuple[Location, ...] = ()
-    subject: str | None = None
-    """What a baseline knows it by, where the message could change while the fault stays."""
+    subject: str = ""
+    """What tells it from the rule's other findings on that id. It has nothing that regtool has
+    worked out or worded, so that it stays the same in every release."""
+    is_inferred: bool = False
+    """Its message quotes a text that regtool has pieced together from variables."""
     repair: str | None = None
     """For `--fix`: the registry field to rewrite, or the type to register."""
     severity: Severity | None = None
 
 
+def fingerprint_of(rule: str, gb_id: str | None, subject: str) -> str:
+    return digest(rule, gb_id or "", subject)[:16]
+
+
+@dataclass
 class Related(_Output):
     path: str
     line: int | None
     label: str
 
 
+@dataclass
 class Finding(_Output):
     rule: str
     severity: Severity
@@ -39,9 +54,10 @@ class Finding(_Output):
     path: str
     line: int | None
     related: list[Related]
-    fingerprint: str = Field(description="Stays the same when lines move.")
+    fingerprint: str = field(metadata=_described("Stays the same when lines move."))
     fixable: bool
-    repair: str | None = Field(exclude=True)
+    repair: str | None = field(metadata={"exclude": True})
+    is_inferred: bool = field(metadata={"exclude": True})
 
     def located(self) -> Located:
         related = [Location(each.path, each.line, each.label) for each in self.related]
@@ -51,33 +67,47 @@ class Finding(_Output):
         )
 
 
+@dataclass
 class Skipped(_Output):
     rule: str
     reason: str
-    by_choice: bool = Field(description="Options left it out, and nothing was missing or broken.")
+    by_choice: bool = field(
+        metadata=_described("Options left it out, and nothing was missing or broken.")
+    )
 
 
+@dataclass
 class BaselineEntry(_Output):
     """A finding as a baseline holds it: no line, no path and no text."""
 
     rule: str
     gb_id: str | None
     fingerprint: str
+    scheme: int = field(default=1, metadata=_described("1: the hash may be of a whole message."))
 
 
+@dataclass
 class LintReport(_Output):
     """The output of `regtool lint --format json` and `regtool validate --format json`."""
 
     version: int = 1
-    findings: list[Finding] = []
-    skipped: list[Skipped] = []
-    checked: list[str] = Field(default=[], description="The rules that ran.")
-    left_out: int = Field(default=0, description="The scripts that --changed did not run.")
-    left_out_ids: list[str] = Field(default=[], description="The ids of those scripts.")
-    partly_checked: list[str] = Field(default=[], description="The rules that judge scripts.")
-    notices: list[str] = []
+    findings: list[Finding] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    checked: list[str] = field(default_factory=list, metadata=_described("The rules that ran."))
+    left_out: int = field(default=0, metadata=_described("The scripts that --changed did not run."))
+    left_out_ids: list[str] = field(
+        default_factory=list, metadata=_described("The ids of those scripts.")
+    )
+    partly_checked: list[str] = field(
+        default_factory=list, metadata=_described("The rules that judge scripts.")
+    )
+    notices: list[str] = field(default_factory=list)
     baselined: int = 0
-    stale_baseline: list[BaselineEntry] = []
+    stale_baseline: list[BaselineEntry] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, object]:
+        hidden = {each.name for each in fields(Finding) if each.metadata.get("exclude")}
+        return asdict(self, dict_factory=lambda items: {k: x for k, x in items if k not in hidden})
 
     def looked_for(self, known: BaselineEntry) -> bool:
         is_left_out = known.gb_id is None or known.gb_id in self.left_out_ids

@@ -1,33 +1,36 @@
 """One run of `regtool lint`: check, plan the repair, write it, and check again."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from registry_tools.callsites.model import SourceScan
 from registry_tools.errors import RegtoolError
-from registry_tools.files import write_atomically
-from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.baseline import Baseline, apply_baseline, read_baseline, write_baseline
-from registry_tools.lint.engine import STRUCTURE_RULES, choose_rules, find_rule, run_rules
+from registry_tools.lint.engine import (
+    NO_TORCH,
+    STATIC,
+    STRUCTURE_RULES,
+    Missing,
+    choose_rules,
+    find_rule,
+    obstacle,
+    run_rules,
+)
 from registry_tools.lint.findings import LintReport
 from registry_tools.lint.rule import Rule
-from registry_tools.lint.rule_inputs import NO_TORCH, STATIC, Missing, RuleInputs, Runtime
-from registry_tools.opening import (
-    mismatch,
-    open_corpus,
-    open_linked,
-    open_source,
-    pool_if_any,
-    source_if_any,
-)
+from registry_tools.opening import mismatch, open_corpus, open_linked, pool_if_any, source_if_any
 from registry_tools.options import Options
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry, read_registry
+from registry_tools.torches.finding import find_source
+from registry_tools.torches.source import TorchSource
 
 if TYPE_CHECKING:
+    from registry_tools.changes.history import History
     from registry_tools.lint.repair import Repair
+    from registry_tools.verify.observing import Observations
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
     known = (
         read_baseline(request.baseline) if request.baseline and not request.new_baseline else None
     )
-    source = open_source(options) if request.repair else source_if_any(options)
+    source = find_source(options) if request.repair else source_if_any(options)
     changes_source = request.repair == "write" and options.registry is None
     if changes_source and source and (source.is_copy or source.is_installed):
         raise RegtoolError(
@@ -70,37 +73,21 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
 
         history = open_history(request.changed, source)
     linked = open_linked(options, source)
-    with_hints = any("checks" in rule.parameters for rule in rules)
-    with ExitStack() as workers:
+    earlier = _earlier(options, linked.registry)
+    repair, checked = None, linked
+    if request.repair:
+        repair = _plan(rules, linked, earlier, known, options.against, request.renames)
+    if request.repair == "write" and repair and repair.actions:
+        from registry_tools.writing import write_atomically
 
-        def open_runtime() -> Runtime | Missing:
-            if not (pool := pool_if_any(options, source)):
-                return STATIC if options.static else NO_TORCH
-            from registry_tools.changes.scope import open_scope
-
-            pool, corpus = workers.enter_context(pool), open_corpus(options)
-            scope = open_scope(
-                history, source, inputs.registry, corpus, pool, with_hints=with_hints
-            )
-            return Runtime(pool, corpus, scope)
-
-        inputs = RuleInputs(linked, _earlier(options, linked.registry), open_runtime)
-        repair = (
-            _plan(rules, inputs, known, options.against, request.renames)
-            if request.repair
-            else None
-        )
-        if request.repair == "write" and repair and repair.actions:
-            write_atomically(
-                linked.registry.path, repair.text.encode(), was=linked.registry.text.encode()
-            )
-            repaired = replace(linked, registry=read_registry(linked.registry.path))
-            inputs = RuleInputs(repaired, inputs.earlier, open_runtime)
-        report = run_rules(rules, inputs)
-        if report.notices and isinstance(inputs.runtime, Runtime) and inputs.runtime.scope:
-            scope, tried = inputs.runtime.scope, "ineffective-hint" in report.checked
-            scope.learn(inputs.run.results, inputs.checks.trials if tried else ())
-            report.notices += filter(None, [mismatch(source, inputs.run.torch), *scope.notices])
+        registry = linked.registry
+        write_atomically(registry.path, repair.text.encode(), was=registry.text.encode())
+        checked = replace(linked, registry=read_registry(registry.path))
+    runnable = (rule for rule in rules if not obstacle(rule, checked, earlier))
+    wanted = {name for rule in runnable for name in rule.parameters}
+    observed, notices = _observe(options, source, checked, wanted, history)
+    report = run_rules(rules, checked, earlier, observed)
+    report.notices += notices if report.notices else []
     if request.new_baseline:
         known = write_baseline(request.new_baseline, report)
     return LintOutcome(
@@ -109,6 +96,32 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         repair,
         request.repair == "write",
     )
+
+
+def _observe(
+    options: Options,
+    source: TorchSource | None,
+    linked: LinkedRegistry,
+    wanted: set[str],
+    history: "History | None",
+) -> "tuple[Observations | Missing, list[str]]":
+    """Runs no more than the rules name. With it come notices on what was run."""
+    if options.static or not wanted & {"run", "trials", "unknown_names"}:
+        return STATIC, []
+    if not (pool := pool_if_any(options, source)):
+        return NO_TORCH, []
+    from registry_tools.changes.scope import open_scope
+    from registry_tools.verify.corpus_run import run_corpus
+    from registry_tools.verify.observing import observe
+
+    with pool:
+        corpus = open_corpus(options, None if wanted & {"run", "trials"} else ())
+        with_hints = "trials" in wanted
+        scope = open_scope(history, source, linked.registry, corpus, pool, with_hints=with_hints)
+        run = run_corpus(corpus, pool, linked.registry, left_out=scope.left_out)
+        observed = observe(run, linked, pool, wanted)
+        scope.learn(run.results, observed.trials)
+    return observed, [*filter(None, [mismatch(source, pool.torch)]), *scope.notices]
 
 
 def _earlier(options: Options, registry: Registry) -> Registry | None:
@@ -121,7 +134,8 @@ def _earlier(options: Options, registry: Registry) -> Registry | None:
 
 def _plan(
     rules: list[Rule],
-    inputs: RuleInputs,
+    linked: LinkedRegistry,
+    earlier: Registry | None,
     known: Baseline | None,
     against: str | None,
     renames: Mapping[str, str],
@@ -129,17 +143,15 @@ def _plan(
     from registry_tools.lint.base import find_base
     from registry_tools.lint.repair import plan_repair
 
-    report = run_rules([rule for rule in rules if rule.group == "source"], inputs)
+    report = run_rules([rule for rule in rules if rule.group == "source"], linked)
     findings = (apply_baseline(report, known) if known else report).findings
-    return plan_repair(
-        inputs.linked, find_base(inputs.registry, against, inputs.earlier), findings, renames
-    )
+    return plan_repair(linked, find_base(linked.registry, against, earlier), findings, renames)
 
 
 def validate(paths: list[Path]) -> LintReport:
     rules = list(map(find_rule, STRUCTURE_RULES))
     alone = (LinkedRegistry(read_registry(path), SourceScan()) for path in paths)
-    reports = [run_rules(rules, RuleInputs(linked)) for linked in alone]
+    reports = [run_rules(rules, linked) for linked in alone]
     return LintReport(
         findings=[finding for report in reports for finding in report.findings],
         skipped=list({each.rule: each for report in reports for each in report.skipped}.values()),

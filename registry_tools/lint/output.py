@@ -18,7 +18,7 @@ def located(report: LintReport, *, show_notes: bool) -> LocatedReport:
 
 def render(report: LintReport, output_format: str, *, show_notes: bool = False) -> str:
     if output_format == "json":
-        return to_json(report.model_dump())
+        return to_json(report.as_json())
     if output_format == "text":
         return text.render(report, show_notes=show_notes)
     from registry_tools.formats import github, sarif

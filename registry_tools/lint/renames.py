@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 
 from registry_tools.callsites.model import CallSite
-from registry_tools.comparison import Comparison, compare, normal
-from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.base import Base
 from registry_tools.placeholders import pieces
+from registry_tools.registry.comparison import Comparison, compare, normal
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry
 
 SIMILAR = 0.6

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from registry_tools.callsites.model import CallSite, FlaggedLine, SourceScan
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location, Severity
-from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Violation
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Rule:
 
     @property
     def parameters(self) -> list[str]:
-        """The names of the values that it is given; `RuleInputs` has them."""
+        """The names of the values that it is given, such as `linked` and `run`."""
         return list(inspect.signature(self.check).parameters)
 
     @property
@@ -84,6 +84,12 @@ def call_sites(linked: LinkedRegistry, gb_id: str | None) -> tuple[Location, ...
 
 def quoted(text: str) -> str:
     return '"' + text.replace("\n", "\\n") + '"'
+
+
+def about_type(linked: LinkedRegistry, gb_type: str | None, text: str, at: Location) -> Violation:
+    """It is known by its id, which outlasts a rename, or else by its type."""
+    gb_id = linked.registry.id_of_type.get(gb_type or "")
+    return Violation(gb_id, text, at, subject="" if gb_id else gb_type or "")
 
 
 def about_case(result: "CaseResult", text: str, detail: str = "") -> Violation:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from registry_tools.messages.model import Message, Record, RecordKind
 
 ERRORS: tuple[RecordKind, ...] = (
-    "exception",
+    "user-error",
     "compile-failure",
     "internal-error",
     "backend-failure",
@@ -51,7 +51,7 @@ class Draft:
 
     def new_message(self) -> Message:
         """A message in the current record, or in a new one where it is not chained to that."""
-        record = self.open_record("exception", "compile-failure")
+        record = self.open_record("user-error", "compile-failure")
         if record:
             record.kind, record.detail, record.frames = "raised-break", "", []
         else:

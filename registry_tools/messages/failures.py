@@ -4,6 +4,7 @@ import re
 
 from registry_tools.messages import frames
 from registry_tools.messages.draft import ERRORS, Draft
+from registry_tools.messages.error_kinds import KIND_OF_ERROR
 from registry_tools.messages.identify import old_wording
 from registry_tools.messages.model import Record, RecordKind
 from registry_tools.messages.phrases import ANCHOR, COMPILER_PATH, ERROR_LINE
@@ -25,9 +26,9 @@ def on_traceback(draft: Draft, section: Section) -> None:
     elif record and record.kind == "compile-failure" and record.skipped_function:
         draft.repeated_traceback = section.body
     if record is None or not (draft.is_chained or draft.in_log_record or draft.one_record):
-        record = draft.start("exception")
+        record = draft.start("user-error")
     draft.message, draft.is_open = None, True
-    if record.kind not in ("exception", "compile-failure"):
+    if record.kind not in ("user-error", "compile-failure"):
         return
     # Only an error that came through a compiled function is of interest here.
     is_compiled = record.skipped_function or COMPILER_PATH.search(section.body)
@@ -86,9 +87,9 @@ def on_program_error(draft: Draft, section: Section) -> None:
     is_detail = section.anchor[0].startswith("Not")
     if is_detail and not re.search(r"are\s+valid|satisfy\s+the", section.body):
         return
-    known = draft.open_record("exception")
+    known = draft.open_record("user-error")
     if not (known and known.detail and not section.anchor[0].endswith(":")):
-        known = _fail(draft, "exception", section.line)
+        known = _fail(draft, "user-error", section.line)
     known.frames = known.frames or frames.guard_cause(section.body)
 
 
@@ -101,7 +102,7 @@ def on_dynamo_error(draft: Draft, section: Section) -> None:
         draft.new_message().lead = words
         draft.records[-1].error_name = name[1]
     else:
-        _fail(draft, "exception" if name[1] == "UserError" else "compile-failure", section.line)
+        _fail(draft, KIND_OF_ERROR.get(name[1], "compile-failure"), section.line)
 
 
 def claim_orphan(draft: Draft, section: Section) -> None:

@@ -11,12 +11,13 @@ RecordKind = Literal[
     "recompile-limit",
     "internal-error",
     "backend-failure",
-    "exception",
+    "user-error",
     "compile-failure",
     "skipped-frame",
     "cudagraphs-skipped",
     "compiled-frame",
     "unread-file",
+    "unwatched",
 ]
 
 

@@ -44,7 +44,7 @@ def without_traces(text: str) -> str:
 def _read(text: str, draft: Draft) -> list[Record]:
     for section in sections(text):
         _READERS[section.name](draft, section)
-    return [record for record in draft.records if record.kind != "exception" or record.detail]
+    return [record for record in draft.records if record.kind != "user-error" or record.detail]
 
 
 def _start_logged(draft: Draft, section: Section) -> Record:

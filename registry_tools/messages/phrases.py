@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from registry_tools.messages.error_kinds import printed_names
+
 # Wrapping puts white space anywhere, and rendered Markdown loses backticks.
 _GAP = r"[ \t\r\n\xa0`]*"
 
@@ -54,7 +56,7 @@ PHRASES = {
     "item_advice": _sign("_SCALAR_OUTPUTS=1 to include these operations"),
     "limit_warning": _label("_dynamo hit config."),
     "limit_reason": _sign("last reason:"),
-    "limit_error": _label("FailOnRecompileLimitHit:", "FailOnCacheLimitHit:"),
+    "limit_error": _label(*printed_names("recompile-limit")),
     "python_warning": _common("UserWarning:"),
     "untraceable": _sign(
         "Dynamo does not know how to trace the builtin", "Graph break due to unsupported builtin"
@@ -75,8 +77,8 @@ PHRASES = {
     "skipped": _label("Skipping the function and falling back to eager"),
     "suppressed": _label("WON'T CONVERT"),
     "reason": _label("Graph Break Reason:"),
-    "internal_error": _label("InternalTorchDynamoError:"),
-    "backend_failure": _label("BackendCompilerFailed:", "InductorError:"),
+    "internal_error": _label(*printed_names("internal-error")),
+    "backend_failure": _label(*printed_names("backend-failure")),
     "backend_named": _sign("backend=", then=rf"""['"][^'"]{{1,100}}['"]{_GAP}{loose("raised:")}"""),
     "backend_error": _sign(
         "_inductor.exc.",
@@ -86,13 +88,12 @@ PHRASES = {
         "Cannot find a working triton installation",
     ),
     "program_error": _sign(
-        "GuardOnDataDependentSymNode:",
         "Could not guard on data-dependent expression",
         "Could not extract specialized integer from data-dependent",
-        "ConstraintViolationError:",
         "Constraints violated (",
         "Not all values of",
-        "TorchRuntimeError:",
+        # Other libraries have a UserError too, so that one counts only with its module.
+        *(name for name in printed_names("user-error") if name != "UserError:"),
     ),
     "dynamo_error": _sign("_dynamo.exc."),
     "raised": _label(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from registry_tools.errors import RegtoolError
+from registry_tools.inprocess.probe import GAP_PREFIX
 from registry_tools.messages.decoding import BLOCK, UnreadableLog, blocks
 from registry_tools.messages.identify import Identifier
 from registry_tools.messages.limits import LimitPairer
@@ -66,6 +67,10 @@ def _records_of_file(file: Path, identifier: Identifier) -> Iterator[Record]:
     except OSError as error:
         raise UnreadableLog(f"{file} cannot be opened: {error.strerror}.") from error
     with stream:
+        if file.name.startswith(GAP_PREFIX):
+            why = stream.read(BLOCK).decode(errors="replace")
+            yield Record("unwatched", detail=why or "torch could not write to its trace.")
+            return
         yield from records_in(stream, str(file), identifier)
 
 

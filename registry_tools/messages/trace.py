@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from registry_tools.messages.model import Frame, Record, RecordKind
+from registry_tools.messages.error_kinds import KIND_OF_ERROR
+from registry_tools.messages.model import Frame, Record
 from registry_tools.messages.parser import limit_record, plain_function, read_record
 
 HEADER = re.compile(r'(?:\[\w+\]:)?[VDIWE]\d{4} [^\]\n]{1,300}\] (?=\{")')
@@ -23,17 +24,8 @@ _LIMIT = re.compile(r"(?i)(recompile|cache)[ _]?limit")
 _MAX_LINE = 1_000_000
 _MAX_PAYLOAD_LINES = 5000
 _MAX_HELD = 1000
-_KIND_OF_ERROR: dict[str, RecordKind] = {
-    "UserError": "exception",
-    "TorchRuntimeError": "exception",
-    "GuardOnDataDependentSymNode": "exception",
-    "ConstraintViolationError": "exception",
-    "InternalTorchDynamoError": "internal-error",
-    "BackendCompilerFailed": "backend-failure",
-    "InductorError": "backend-failure",
-}
 # What watches the program is in its stack, and is no part of it.
-_OUR_FRAME = re.compile(r"registry_tools.(triage.probe|inprocess).")
+_OUR_FRAME = re.compile(r"registry_tools.inprocess.")
 
 
 @dataclass
@@ -55,7 +47,7 @@ class TracedRecord(Record):
 
 
 class _Note(BaseModel):
-    """What `triage/probe` writes."""
+    """What `inprocess.probe` writes."""
 
     event: Literal["started", "raised", "skipped", "captured", "cudagraphs"]
     test: str | None = None
@@ -107,8 +99,11 @@ def _error_record(name: str, message: str, text: str) -> Record:
     record = read_record(text)
     if record and (record.messages or record.kind in ("internal-error", "backend-failure")):
         return record
-    kind = _KIND_OF_ERROR.get(name, "compile-failure")
-    return Record(kind, detail=f"{name}: {_first_line(message)}")
+    kind = KIND_OF_ERROR.get(name)
+    return Record(
+        kind if kind and kind != "recompile-limit" else "compile-failure",
+        detail=f"{name}: {_first_line(message)}",
+    )
 
 
 def _cudagraphs_record(message: str) -> Record:
@@ -127,6 +122,8 @@ class _Reader:
         self._test: str | None = None
         self._is_probed = False
         self._held: list[TracedRecord] = []
+        self._broken: set[tuple[str, str | None]] = set()
+        """The functions in which, or below which, anything was reported."""
         self._error_text = ""
         self._cause: TracedRecord | None = None
         """Why the compile failed."""
@@ -161,6 +158,8 @@ class _Reader:
 
     def _hold(self, record: Record) -> TracedRecord:
         record.frames = [each for each in record.frames if not _OUR_FRAME.search(each.path)]
+        if record.messages:
+            self._broken.update((x.path, x.function) for x in (*record.frames, record.place) if x)
         self._held.append(TracedRecord(**vars(record), test=self._test, is_probed=self._is_probed))
         return self._held[-1]
 
@@ -178,7 +177,10 @@ class _Reader:
     def _on_metrics(self, metrics: dict[str, Any], frame_id: str) -> None:
         if isinstance(line := metrics.get("co_firstlineno"), int):
             name = plain_function(str(metrics.get("co_name")))
-            self._functions[frame_id] = Frame(str(metrics.get("co_filename")), line, name)
+            path = str(metrics.get("co_filename"))
+            self._functions[frame_id] = Frame(path, line, name)
+            if name != metrics.get("co_name") and not self._is_probed:
+                self._require_break_in(path, name)
         function = self._functions.get(frame_id)
         reason = _first_line(str(metrics.get("recompile_reason") or "")).split("  #")[0]
         reason = re.sub(r"^[\d/_]+: ", "", reason).strip()
@@ -210,6 +212,12 @@ class _Reader:
             elif function and (cause.place is None or cause.kind == "backend-failure"):
                 cause.named_place = function
         self._failure = _first_line(message)
+
+    def _require_break_in(self, path: str, function: str) -> None:
+        """Without the probe, torch drops a record that the locale's encoding cannot spell."""
+        if self._broken.isdisjoint({(path, function), (path, None)}):
+            why = f"{function} resumed after a break, whose record the trace lacks."
+            self._hold(Record("unwatched", detail=f"{why} Use `regtool run`, or PYTHONUTF8=1."))
 
     def _on_cudagraphs_reason(self, reason: str, function: Frame | None) -> None:
         if reason and not self._is_probed:

@@ -1,10 +1,8 @@
-"""What a valid registry looks like."""
+"""What a registry holds."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated
-
-from pydantic import BaseModel, ConfigDict, Field, RootModel, StringConstraints
+from typing import NamedTuple
 
 from registry_tools.placeholders import squash
 
@@ -12,41 +10,36 @@ ID_PATTERN = re.compile(r"GB[0-9]{4}")
 
 USER_ERROR = "USER_ERROR"
 
-# The length is stated too because `$` accepts a trailing newline in some regex dialects.
-GbId = Annotated[str, StringConstraints(pattern=f"^{ID_PATTERN.pattern}$", max_length=6)]
-Context = Annotated[str, Field(description="Detail for developers, with {placeholders}.")]
-Explanation = Annotated[str, Field(description="Why Dynamo stopped, with {placeholders}.")]
 
-
-class Revision(BaseModel):
+class Revision(NamedTuple):
     """The text of a graph break at one point in its history."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
-
-    gb_type: str = Field(
-        alias="Gb_type", min_length=1, description="The name from which torch finds the id."
-    )
-    context: Context = Field(alias="Context")
-    explanation: Explanation = Field(alias="Explanation")
-    hints: list[str] = Field(alias="Hints", description="What the user can do.")
-    additional_info: list[str] = Field(alias="Additional_Info", default_factory=list)
+    gb_type: str
+    context: str
+    explanation: str
+    hints: list[str]
+    additional_info: list[str]
 
 
-History = Annotated[list[Revision], Field(min_length=1, description="Revisions, newest first.")]
+def revisions_in(entry: object) -> list[Revision] | None:
+    """None unless `schema.History` accepts it. Importing that would double the time of a lint."""
+    revisions = []
+    for fields in entry if isinstance(entry, list) else ():
+        if not isinstance(fields, dict):
+            return None
+        rest = dict(fields)
+        texts = [rest.pop(name, None) for name in ("Gb_type", "Context", "Explanation")]
+        lists = [rest.pop("Hints", None), rest.pop("Additional_Info", [])]
+        if rest or not texts[0] or {*map(type, lists)} != {list}:
+            return None
+        if {*map(type, (*texts, *lists[0], *lists[1]))} != {str}:
+            return None
+        revisions.append(Revision(*texts, *lists))
+    return revisions or None
 
 
-class RegistryDocument(RootModel[dict[GbId, History]]):
-    """torch/_dynamo/graph_break_registry.json: each id with its revisions."""
-
-    model_config = ConfigDict(
-        strict=True, defer_build=True, json_schema_extra={"additionalProperties": False}
-    )
-
-
-class Hint(BaseModel):
+class Hint(NamedTuple):
     """One hint, with the name of the shared list that it comes from, such as USER_ERROR."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
     text: str
     hint_class: str | None

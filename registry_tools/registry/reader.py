@@ -9,17 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
-from pydantic_core import ErrorDetails
-
 from registry_tools.errors import BrokenRegistryError
 from registry_tools.files import read_bytes
-from registry_tools.registry.models import ID_PATTERN, History, Revision
+from registry_tools.registry.models import ID_PATTERN, Revision, revisions_in
 from registry_tools.registry.spans import Finder, Member, members
 
 MAX_NESTING = 20
 
-_HISTORY = TypeAdapter[list[Revision]](History)
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})", re.MULTILINE)
 
 StructureRule = Literal["invalid-json", "duplicate-id", "invalid-entry"]
@@ -200,13 +196,12 @@ def _read_entry(registry: Registry, member: Member, first_lines: dict[str, int])
         message = f"{key} is also on line {first_lines[key]}, and torch keeps only the last."
         problems.append(("duplicate-id", message, member))
     first_lines.setdefault(key, registry.line_at(member.start))
-    try:
-        revisions = _HISTORY.validate_python(member.value, strict=True)
-    except ValidationError as error:
-        revisions = []
+    if (revisions := revisions_in(member.value)) is None:
+        from registry_tools.registry.schema import faults_in
+
         problems += [
-            ("invalid-entry", _describe(fault), registry.finder.descend(member, fault["loc"]))
-            for fault in error.errors(include_url=False)
+            ("invalid-entry", message, registry.finder.descend(member, path))
+            for path, message in faults_in(member.value)
         ]
     else:
         problems += [
@@ -217,7 +212,7 @@ def _read_entry(registry: Registry, member: Member, first_lines: dict[str, int])
         StructureError(kind, key, message, registry.line_at(place.start))
         for kind, message, place in problems
     ]
-    if problems:
+    if problems or not revisions:
         registry.faulty.append(member)
     else:
         registry.entries[key] = Entry(key, revisions, member)
@@ -234,20 +229,3 @@ def _repeated_fields(text: str, entry: Member) -> list[tuple[Member, str | int]]
         for name, count in Counter(m.key for m in members(text, revision.value_start)).items()
         if count > 1
     ]
-
-
-def _describe(fault: ErrorDetails) -> str:
-    if not fault["loc"]:
-        empty = fault["type"] == "too_short"
-        return "The entry has no revisions." if empty else "An entry must be a list of revisions."
-    index, *inner = fault["loc"]
-    revision = f"Revision {int(index) + 1}"
-    if not inner:
-        return f"{revision} must be an object."
-    name = str(inner[0]) + "".join(f"[{step}]" for step in inner[1:])
-    if fault["type"] == "missing":
-        return f"{revision} lacks the field {name}."
-    if fault["type"] == "extra_forbidden":
-        known = ", ".join(str(each.alias) for each in Revision.model_fields.values())
-        return f"{revision} has the unknown field {name}. The fields are {known}."
-    return f"{revision}, field {name}: {fault['msg']}."

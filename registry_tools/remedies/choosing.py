@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from registry_tools.remedies.outcome import Outcome
-from registry_tools.remedies.proving import Finding, Proof, Prover
+from registry_tools.remedies.proving import Objection, Proof, Prover
 from registry_tools.remedies.search import Search
 
 
@@ -13,23 +13,25 @@ class Chooser:
     search: Search
     prover: Prover
     _accused: dict[Hashable, list[Hashable]] = field(default_factory=dict)
-    """The remedies that were rejected for each finding, in turn."""
+    """The remedies that were rejected for each objection, in turn."""
 
     def choose(self) -> tuple[Outcome, Proof]:
-        """The proof has no finding, but those that `--unsafe-fixes` accepts."""
+        """The proof has no objection, but those that `--unsafe-fixes` accepts."""
         while (best := self.search.best()).plan.remedies:
             proof = self.prover.prove(best)
-            findings = [x for x in proof.findings if not (self.search.unsafe and x.fault.is_unsafe)]
-            if not findings:
+            objections = [
+                x for x in proof.objections if not (self.search.unsafe and x.fault.is_unsafe)
+            ]
+            if not objections:
                 return best, proof
             # One without evidence may well come from a remedy that another points to.
-            self._accuse([each for each in findings if each.has_evidence] or findings[:1])
+            self._accuse([each for each in objections if each.has_evidence] or objections[:1])
         return best, Proof()
 
-    def _accuse(self, findings: list[Finding]) -> None:
+    def _accuse(self, objections: list[Objection]) -> None:
         convicted: set[Hashable] = set()
         # What is wrong comes first, so that its remedy is not offered as merely unsafe.
-        for identity, fault, suspects, _ in sorted(findings, key=lambda x: x.fault.is_unsafe):
+        for identity, fault, suspects, _ in sorted(objections, key=lambda x: x.fault.is_unsafe):
             accused = self._accused.setdefault(identity, [])
             fresh = [each for each in suspects if each.key not in accused]
             suspect = (fresh or suspects)[0]

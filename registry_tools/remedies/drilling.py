@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools.catalogue.places import display_path
 from registry_tools.messages.model import Frame
-from registry_tools.remedies.files import Line, Originals
 from registry_tools.remedies.model import Plan, Remedy
-from registry_tools.remedies.operands import marked
 from registry_tools.remedies.outcome import Ending, events_in
 from registry_tools.remedies.trials import Trials
+from registry_tools.usercode.files import Line, Originals
+from registry_tools.usercode.operands import marked
+from registry_tools.usercode.places import display_path
 from registry_tools.verify.behaviour import Behaviour
 
 Calls = Mapping[int, Collection[str] | None]

@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.catalogue.places import library_path, origin_of, portable_path
 from registry_tools.errors import RegtoolError
-from registry_tools.execution.containment import choose_containment
-from registry_tools.files import short_path, write_together
+from registry_tools.execution.containment.choosing import choose_containment
+from registry_tools.files import short_path
 from registry_tools.remedies.choosing import Chooser
-from registry_tools.remedies.files import Originals
 from registry_tools.remedies.handover import patch_of
 from registry_tools.remedies.judging import IncomparableError, Reference
 from registry_tools.remedies.model import Declined, Plan, Remedy
@@ -27,6 +25,9 @@ from registry_tools.remedies.trials import Limits, OutOfRunsError, Trials
 from registry_tools.terminal import one_line, plural
 from registry_tools.triage.report import Break
 from registry_tools.triage.triaging import why_silent
+from registry_tools.usercode.files import Originals
+from registry_tools.usercode.places import library_path, origin_of, portable_path
+from registry_tools.writing import write_together
 
 _MAX_NAMED = 5
 
@@ -89,6 +90,9 @@ def _require_usable(plain: Outcome, limits: Limits) -> None:
         raise RegtoolError(
             f"The command did not end in {limits.timeout:g} s. Add --steps N, or raise --timeout."
         )
+    for each in plain.report.other:
+        if each.kind == "unwatched":
+            raise RegtoolError(each.message)
     if not plain.report.saw_compile:
         failure = f"The command failed ({status}): {one_line(error)}"
         cause = failure if status else why_silent(plain.report, is_run=True)
@@ -109,11 +113,11 @@ def _result(plain: Outcome, trials: Trials, proposer: Proposer, unsafe: bool) ->
         reference = _reference(plain, trials, result.remarks)
         search = Search(plain, reference, proposer, trials, unsafe)
         best, proof = Chooser(search, Prover(trials, plain, reference.first)).choose()
-        if plain.sites and not best.plan.remedies:
+        if plain.breaks and not best.plan.remedies:
             reference.require_repeatable()
-        elif plain.sites:
+        elif plain.breaks:
             seen = [each.words for each in reference.differences(best)]
-            result.differences = seen + [each.fault.words for each in proof.findings]
+            result.differences = seen + [each.fault.words for each in proof.objections]
             result.timing = _timing(plain, reference, best)
         result.best, result.proof, result.is_verified = best, proof, True
     except IncomparableError as error:
@@ -160,11 +164,11 @@ def _fix_of(plain: Outcome, result: _Result, proposer: Proposer, trials: Trials)
         return "".join(text for _, text, _ in patches)
 
     def at(each: Remedy | Declined) -> dict[str, Any]:
-        path, line = each.site.place.path or None, each.line or None
-        return {"remedy": each.name, "gb_id": each.site.gb_id, "path": path, "line": line}
+        path, line = each.seen_break.place.path or None, each.line or None
+        return {"remedy": each.name, "gb_id": each.seen_break.gb_id, "path": path, "line": line}
 
     def kept(remedy: Remedy) -> Kept:
-        found = (x.fault.words for x in result.proof.findings if x.suspects[0].key == remedy.key)
+        found = (x.fault.words for x in result.proof.objections if x.suspects[0].key == remedy.key)
         return Kept(
             **at(remedy),
             kind="rewrite" if remedy.edits else "setting",
@@ -173,7 +177,7 @@ def _fix_of(plain: Outcome, result: _Result, proposer: Proposer, trials: Trials)
             **result.proof.exercised[remedy.key]._asdict(),
         )
 
-    refused = [*result.tried, *proposer.declined_at(best.sites, best.plan)]
+    refused = [*result.tried, *proposer.declined_at(best.breaks, best.plan)]
     report = FixReport(
         before=plain.report.breaks,
         after=[_without_refuted_advice(each, best, refused) for each in best.report.breaks],
@@ -205,7 +209,7 @@ def _without_refuted_advice(found: Break, best: Outcome, refused: Sequence[Decli
     if not (found.advice and found.advice.mended_by):
         return found
     here = found.path, best.plan.line_at(found.path or "", found.line or 0).origin
-    names = (each.name for each in refused if (each.site.place.path, each.line) == here)
+    names = (each.name for each in refused if (each.seen_break.place.path, each.line) == here)
     if any(each in name for name in names for each in found.advice.mended_by.split(", ")):
         return found.model_copy(update={"advice": None})
     return found

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from registry_tools.messages.model import Frame
 from registry_tools.patches import unified_diff
-from registry_tools.remedies.files import Line, Originals, SourceFile, text_of
 from registry_tools.syntax import parse_quietly
+from registry_tools.usercode.files import Line, Originals, SourceFile, text_of
 
 _FOR_THE_SYSTEM = re.compile(r"#!|\s*#.*coding[:=]")
 

@@ -72,6 +72,8 @@ class Reference:
         if status or trial.was_stopped != self.first.was_stopped:
             error = f": {one_line(error)}" * bool(status)
             return Fault(f"the command ended otherwise, with status {status}{error}")
+        for gap in (each for each in trial.report.other if each.kind == "unwatched"):
+            raise IncomparableError(gap.message.removesuffix("."))
         if len(trial.failures) > len(self.first.failures):
             return Fault(f"a compile failed: {one_line(trial.failures[-1])}")
         if not trial.report.frames_compiled:

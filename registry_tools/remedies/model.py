@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from registry_tools.catalogue.clues import Clues
 from registry_tools.messages.model import Frame, Record
-from registry_tools.remedies.files import Line, SourceFile, text_of
+from registry_tools.usercode.editing import Edit
+from registry_tools.usercode.files import Line, SourceFile, text_of
 
 
-class Site(NamedTuple):
+class SeenBreak(NamedTuple):
     """A place where a run broke."""
 
     gb_id: str | None
@@ -21,21 +22,6 @@ class Site(NamedTuple):
     @property
     def place(self) -> Frame:
         return self.record.place or Frame("", 0)
-
-
-class Edit(NamedTuple):
-    """`lines[start:end] = new`."""
-
-    path: Path
-    start: int
-    end: int
-    new: tuple[str, ...]
-    rank: int = 2
-    """Of lines that are inserted at one place, those of a lower rank come first."""
-
-    def collides_with(self, other: "Edit") -> bool:
-        overlap = self.start < other.end and other.start < self.end
-        return self != other and self.path == other.path and overlap
 
 
 class Tests(NamedTuple):
@@ -53,9 +39,9 @@ class Tests(NamedTuple):
 class Remedy:
     name: str
     """The name of a rewrite, or the last statement of a setting."""
-    site: Site
+    seen_break: SeenBreak
     line: int
-    """That of its site, in the file as it is."""
+    """That of its break, in the file as it is."""
     price: str
     changes: str = ""
     """What the program would do otherwise with it. One that names anything here is unsafe."""
@@ -70,17 +56,17 @@ class Remedy:
 
     @property
     def key(self) -> Hashable:
-        """The same in every trial, and for each site that one rewrite mends."""
+        """The same in every trial, and for each break that one rewrite mends."""
         line = self.tests.lines.start or self.line
         return (self.name, self.edits[0].path, line) if self.edits else self.name
 
     def declined(self, reason: str, *, is_unsafe: bool = False) -> "Declined":
-        return Declined(self.name, self.site, self.line, reason, is_unsafe)
+        return Declined(self.name, self.seen_break, self.line, reason, is_unsafe)
 
 
 class Declined(NamedTuple):
     name: str
-    site: Site
+    seen_break: SeenBreak
     line: int
     reason: str
     is_unsafe: bool = False

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from registry_tools.files import short_path
 from registry_tools.messages.model import Frame
-from registry_tools.remedies.model import Plan, Site
+from registry_tools.remedies.model import Plan, SeenBreak
 from registry_tools.triage.report import FAILURES, TriageReport
 from registry_tools.verify.behaviour import Behaviour
 
@@ -47,7 +47,7 @@ class Ending(NamedTuple):
 class Outcome:
     plan: Plan
     report: TriageReport
-    sites: list[Site]
+    breaks: list[SeenBreak]
     ending: Ending
     behaviour: Behaviour
     refused: list[str]

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import libcst
 
-from registry_tools.callsites.hint_names import Settings
-from registry_tools.catalogue.places import origin_of, portable_path
+from registry_tools.callsites.hint_names import ConfigModules
 from registry_tools.errors import RegtoolError
-from registry_tools.remedies.files import Originals, text_of
-from registry_tools.remedies.model import Declined, Plan, Remedy, Site, Tests
-from registry_tools.remedies.operands import paths_through
+from registry_tools.remedies.model import Declined, Plan, Remedy, SeenBreak, Tests
 from registry_tools.remedies.rewrites import REWRITES
-from registry_tools.remedies.rewrites.source import Source, UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot
+from registry_tools.remedies.rewrites.target import Rewrite, Target
 from registry_tools.remedies.settings import settings_for
 from registry_tools.syntax import UNPARSABLE
+from registry_tools.usercode.editing import Source, UnsafeError
+from registry_tools.usercode.files import Originals, text_of
+from registry_tools.usercode.operands import paths_through
+from registry_tools.usercode.places import origin_of, portable_path
 
 _NO_SCRIPT = "no file of yours starts the program, so there is none to paste it into"
 
@@ -26,19 +26,19 @@ class Proposer:
         self, torch_root: Path, originals: Originals, scripts: Sequence[Path], *, unsafe: bool
     ) -> None:
         """`scripts` are the user's files that start the program."""
-        self._settings = Settings(torch_root)
+        self._settings = ConfigModules(torch_root)
         self._originals, self._scripts, self._unsafe = originals, scripts, unsafe
         self._sources: dict[tuple[Path, str], Source] = {}
         self._choices: dict[Hashable, list[Remedy | Declined]] = {}
 
     def propose(
-        self, sites: Sequence[Site], plan: Plan, rejected: Collection[Hashable]
+        self, breaks: Sequence[SeenBreak], plan: Plan, rejected: Collection[Hashable]
     ) -> list[Remedy]:
         """Remedies that can be tried together."""
         in_use = {each.key for each in plan.remedies if each.statements}
         chosen: list[Remedy] = []
-        for site in sites:
-            open_ones = (x for x in self._choices_at(site, plan) if isinstance(x, Remedy))
+        for seen_break in breaks:
+            open_ones = (x for x in self._choices_at(seen_break, plan) if isinstance(x, Remedy))
             remedy = next(
                 (x for x in open_ones if x.key not in rejected and x.key not in in_use), None
             )
@@ -47,19 +47,29 @@ class Proposer:
                 chosen.append(remedy)
         return [each for each in chosen if not each.is_last_resort] or chosen
 
-    def declined_at(self, sites: Sequence[Site], plan: Plan) -> list[Declined]:
+    def declined_at(self, breaks: Sequence[SeenBreak], plan: Plan) -> list[Declined]:
         found = (
-            x for site in sites for x in self._choices_at(site, plan) if isinstance(x, Declined)
+            x
+            for seen_break in breaks
+            for x in self._choices_at(seen_break, plan)
+            if isinstance(x, Declined)
         )
         return list(
-            {(each.site.place, each.reason): each for each in reversed(list(found))}.values()
+            {(each.seen_break.place, each.reason): each for each in reversed(list(found))}.values()
         )[::-1]
 
-    def _choices_at(self, site: Site, plan: Plan) -> list[Remedy | Declined]:
-        key = site.gb_id, site.place, plan.lines.get(Path(site.place.path).resolve())
+    def _choices_at(self, seen_break: SeenBreak, plan: Plan) -> list[Remedy | Declined]:
+        key = (
+            seen_break.gb_id,
+            seen_break.place,
+            plan.lines.get(Path(seen_break.place.path).resolve()),
+        )
         if key not in self._choices:
-            line = plan.line_at(site.place.path, site.place.line).origin
-            found = [*settings_for(site, line, self._settings), *self._rewrites(site, line, plan)]
+            line = plan.line_at(seen_break.place.path, seen_break.place.line).origin
+            found = [
+                *settings_for(seen_break, line, self._settings),
+                *self._rewrites(seen_break, line, plan),
+            ]
             self._choices[key] = [self._allowed(x) for x in sorted(found, key=_rank)]
         return self._choices[key]
 
@@ -70,25 +80,27 @@ class Proposer:
             return choice.declined(choice.changes, is_unsafe=True)
         return choice
 
-    def _rewrites(self, site: Site, line: int, plan: Plan) -> Iterator[Remedy | Declined]:
-        if not site.place.path.endswith(".py") or origin_of(site.place.path) == "torch":
+    def _rewrites(
+        self, seen_break: SeenBreak, line: int, plan: Plan
+    ) -> Iterator[Remedy | Declined]:
+        if not seen_break.place.path.endswith(".py") or origin_of(seen_break.place.path) == "torch":
             return
         try:
-            spot = self._spot(site, plan)
+            target = self._spot(seen_break, plan)
         except (UnsafeError, RegtoolError) as error:
-            yield Declined("a rewrite", site, line, str(error))
+            yield Declined("a rewrite", seen_break, line, str(error))
             return
-        for name, rewrite in REWRITES.items() if spot else ():
+        for name, rewrite in REWRITES.items() if target else ():
             try:
-                if spot and (found := rewrite(spot)):
-                    yield remedy_of(name, site, line, found, plan)
+                if target and (found := rewrite(target)):
+                    yield remedy_of(name, seen_break, line, found, plan)
             except UnsafeError as error:
-                yield Declined(name, site, line, str(error))
+                yield Declined(name, seen_break, line, str(error))
             except (libcst.ParserSyntaxError, libcst.CSTValidationError, RecursionError):
-                yield Declined(name, site, line, "LibCST cannot read this code")
+                yield Declined(name, seen_break, line, "LibCST cannot read this code")
 
-    def _spot(self, site: Site, plan: Plan) -> Spot | None:
-        path = Path(site.place.path).resolve()
+    def _spot(self, seen_break: SeenBreak, plan: Plan) -> Target | None:
+        path = Path(seen_break.place.path).resolve()
         is_own = origin_of(str(path)) == "user"
         if is_own and not path.is_relative_to(Path.cwd().resolve()):
             raise UnsafeError(
@@ -97,19 +109,24 @@ class Proposer:
         if not is_own and "/lib/python" in str(path) and "-packages" not in str(path):
             return None  # Python's own library
         source = self._source(path, plan)
-        statement = source.tree.statement_at(site.place.line)
+        statement = source.tree.statement_at(seen_break.place.line)
         around = source.tree.around(statement) if statement else []
         function = next((each for each in around if isinstance(each, ast.FunctionDef)), None)
         if statement is None or function is None:
             return None
-        others = {*self._scripts, *(Path(frame.path).resolve() for frame in site.record.frames)}
+        others = {
+            *self._scripts,
+            *(Path(frame.path).resolve() for frame in seen_break.record.frames),
+        }
         own = (each for each in others if each.is_file() and origin_of(str(each)) == "user")
         callers = [text_of(self._originals[each].lines) for each in own]
-        stack = [x.function or "" for x in site.record.frames if x.path == site.place.path]
-        needs_value = "reads:value" in site.clues.facts
-        context = "".join(each.context or "" for each in site.record.messages[:1])
-        line = site.place.line
-        return Spot(source, line, statement, function, needs_value, callers, stack, context)
+        stack = [
+            x.function or "" for x in seen_break.record.frames if x.path == seen_break.place.path
+        ]
+        needs_value = "reads:value" in seen_break.clues.facts
+        context = "".join(each.context or "" for each in seen_break.record.messages[:1])
+        line = seen_break.place.line
+        return Target(source, line, statement, function, needs_value, callers, stack, context)
 
     def _source(self, path: Path, plan: Plan) -> Source:
         text = text_of(plan.lines.get(path) or self._originals[path].lines)
@@ -121,7 +138,7 @@ class Proposer:
         return self._sources[path, text]
 
 
-def remedy_of(name: str, site: Site, line: int, found: Rewrite, plan: Plan) -> Remedy:
+def remedy_of(name: str, seen_break: SeenBreak, line: int, found: Rewrite, plan: Plan) -> Remedy:
     tests = Tests()
     if (node := found.tested) and found.operands:
         first, last = (
@@ -132,7 +149,7 @@ def remedy_of(name: str, site: Site, line: int, found: Rewrite, plan: Plan) -> R
         tests = Tests(range(first, last + 1), found.operands, tuple(paths))
     return Remedy(
         name,
-        site,
+        seen_break,
         line,
         found.price,
         found.changes,
@@ -150,5 +167,5 @@ def _rank(choice: Remedy | Declined) -> tuple[bool, int]:
     if isinstance(choice, Declined):
         return True, 9
     if choice.changes:  # of one's own code, change one line; of a library's, patch nothing
-        return True, bool(choice.statements) == (origin_of(choice.site.place.path) == "user")
+        return True, bool(choice.statements) == (origin_of(choice.seen_break.place.path) == "user")
     return False, 1 if choice.edits else 2 * choice.may_move_break

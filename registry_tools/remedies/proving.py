@@ -19,7 +19,7 @@ from registry_tools.verify.behaviour import Behaviour, Difference, differences
 _MAX_CALLS = 64
 
 
-class Finding(NamedTuple):
+class Objection(NamedTuple):
     identity: Hashable
     """The same where another plan shows the same."""
     fault: Fault
@@ -37,7 +37,7 @@ class Exercised(NamedTuple):
 
 @dataclass
 class Proof:
-    findings: list[Finding] = field(default_factory=list)
+    objections: list[Objection] = field(default_factory=list)
     exercised: dict[Hashable, Exercised] = field(default_factory=dict)
     scenarios: int = 0
 
@@ -58,12 +58,12 @@ class Prover:
         actual = self._drill(plan, plan.remedies, expected, "drilling the changes")
         compared = {key: each for key, each in expected.items() if key in actual.played}
         proof = Proof(scenarios=len(compared))
-        proof.findings += self._differing(plan, compared, actual)
+        proof.objections += self._differing(plan, compared, actual)
         if actual.unfinished or not compared:
-            proof.findings.append(self._death(plan, expected, actual))
+            proof.objections.append(self._death(plan, expected, actual))
         elif missing := next((key for key in expected if key not in compared), None):
             fault = Fault(f"with {missing.scenario}, the call could not be made")
-            proof.findings.append(self._finding(missing, None, fault, plan, expected, None))
+            proof.objections.append(self._objection(missing, None, fault, plan, expected, None))
         else:
             for remedy in plan.remedies:
                 self._note_exercise(remedy, compared, proof)
@@ -116,7 +116,7 @@ class Prover:
 
     def _differing(
         self, plan: Plan, expected: dict[Occasion, Played], actual: Drilled
-    ) -> Iterator[Finding]:
+    ) -> Iterator[Objection]:
         pairs = {key: (x.behaviour, actual.played[key].behaviour) for key, x in expected.items()}
         differing = [key for key, pair in pairs.items() if self._differences(*pair)]
         unknown = [key for key in differing if key not in self._compiled]
@@ -130,7 +130,7 @@ class Prover:
             for each in sorted(found, key=lambda x: not x.is_wrong)[:1]:
                 fault = Fault(f"with {key.scenario}, {each.words}", not each.is_wrong)
                 subject = each.aspect, each.subject
-                yield self._finding(key, subject, fault, plan, expected, actual.played[key])
+                yield self._objection(key, subject, fault, plan, expected, actual.played[key])
 
     def _against_both(
         self, eager: Behaviour, actual: Behaviour, compiled: Behaviour | None
@@ -147,12 +147,12 @@ class Prover:
         also = {each[:2] for each in self._differences(compiled, actual)}
         return [each for each in self._differences(eager, actual, again) if each[:2] in also]
 
-    def _death(self, plan: Plan, expected: dict[Occasion, Played], actual: Drilled) -> Finding:
+    def _death(self, plan: Plan, expected: dict[Occasion, Played], actual: Drilled) -> Objection:
         key = next(iter(actual.unfinished or expected))
         fault = Fault(f"with {key.scenario}, {_how(actual.ending)}")
-        return self._finding(key, "death", fault, plan, expected, None)
+        return self._objection(key, "death", fault, plan, expected, None)
 
-    def _finding(
+    def _objection(
         self,
         key: Occasion,
         subject: Hashable,
@@ -160,7 +160,7 @@ class Prover:
         plan: Plan,
         expected: dict[Occasion, Played],
         actual: Played | None,
-    ) -> Finding:
+    ) -> Objection:
         was = expected.get(key)
         # The first scenario of a call has the data as it was.
         usual = next((each for other, each in expected.items() if other[:2] == key[:2]), None)
@@ -181,7 +181,7 @@ class Prover:
             return *evidence(remedy), bool(remedy.statements) == fails_anew, remedy.may_move_break
 
         suspects = sorted({x.key: x for x in plan.remedies}.values(), key=likelihood)[::-1]
-        return Finding((key, subject), fault, suspects, any(evidence(suspects[0])))
+        return Objection((key, subject), fault, suspects, any(evidence(suspects[0])))
 
     def _note_exercise(
         self, remedy: Remedy, compared: dict[Occasion, Played], proof: Proof
@@ -195,7 +195,7 @@ class Prover:
                 fault = Fault(
                     f"it is not verified, as no drill could make `{code}` {str(missing).lower()}"
                 )
-                proof.findings.append(Finding((remedy.key, code), fault, [remedy]))
+                proof.objections.append(Objection((remedy.key, code), fault, [remedy]))
         forced = self._marks.forcings(*self._marked)
         data = (
             key.scenario

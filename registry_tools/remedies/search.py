@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from registry_tools.remedies.judging import Fault, Reference
-from registry_tools.remedies.model import Declined, Plan, Remedy, Site
+from registry_tools.remedies.model import Declined, Plan, Remedy, SeenBreak
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.proposals import Proposer
 from registry_tools.remedies.timing import measure_gain
@@ -73,7 +73,7 @@ class Search:
         """A step may add breaks, since one break hides those that follow it."""
         steps = [start]
         suspects: set[Hashable] = set()
-        while group := self.proposer.propose(steps[-1].sites, steps[-1].plan, self.rejected):
+        while group := self.proposer.propose(steps[-1].breaks, steps[-1].plan, self.rejected):
             keys = list(dict.fromkeys(each.key for each in group if each.key in suspects))
             if keys:
                 group = [each for each in group if each.key in keys[: max(len(keys) // 2, 1)]]
@@ -131,15 +131,15 @@ class Search:
 
 
 def _cost(outcome: Outcome) -> tuple[bool, int]:
-    return outcome.died_of_a_break, len(outcome.sites)
+    return outcome.died_of_a_break, len(outcome.breaks)
 
 
 def _may_be_needless(name: str, plan: Plan) -> bool:
     """One that acts on every line often just moves a break to a later one."""
     own = [each for each in plan.remedies if each.name == name]
-    ids = {each.site.gb_id for each in own}
+    ids = {each.seen_break.gb_id for each in own}
     others = [each for each in plan.remedies if each.name != name]
-    return any(own[0].may_move_break or each.site.gb_id in ids for each in others)
+    return any(own[0].may_move_break or each.seen_break.gb_id in ids for each in others)
 
 
 def _doubted(group: list[Remedy], trial: Outcome) -> _Blamed:
@@ -161,21 +161,27 @@ def _crashed(group: list[Remedy], trial: Outcome, fault: Fault) -> _Blamed:
 
 def _only_moved(best: Outcome, plain: Outcome) -> list[Remedy]:
     """The rewrites that may be why a function now breaks at a line that did not."""
-    old = {(each.place.path, each.place.code) for each in plain.sites}
-    new = [x.place for x in best.sites if (x.place.path, x.place.code) not in old]
+    old = {(each.place.path, each.place.code) for each in plain.breaks}
+    new = [x.place for x in best.breaks if (x.place.path, x.place.code) not in old]
     functions = {(each.path, each.function) for each in new}
     movers = (each for each in best.plan.remedies if each.edits and each.may_move_break)
-    return [x for x in movers if (x.site.place.path, x.site.place.function) in functions]
+    return [
+        x for x in movers if (x.seen_break.place.path, x.seen_break.place.function) in functions
+    ]
 
 
 def _futile(group: list[Remedy], trial: Outcome) -> _Blamed:
     """Those that removed none of the breaks that they were chosen for."""
 
-    def is_same(remedy: Remedy, site: Site) -> bool:
-        line = trial.plan.line_at(site.place.path, site.place.line)
-        is_here = site.place.path == remedy.site.place.path and line.origin == remedy.line
-        is_alike = site.gb_id == remedy.site.gb_id or not remedy.may_move_break
+    def is_same(remedy: Remedy, seen_break: SeenBreak) -> bool:
+        line = trial.plan.line_at(seen_break.place.path, seen_break.place.line)
+        is_here = (
+            seen_break.place.path == remedy.seen_break.place.path and line.origin == remedy.line
+        )
+        is_alike = seen_break.gb_id == remedy.seen_break.gb_id or not remedy.may_move_break
         return is_alike and (is_here or remedy.key in line.authors)
 
-    helped = {x.key for x in group if not any(is_same(x, site) for site in trial.sites)}
+    helped = {
+        x.key for x in group if not any(is_same(x, seen_break) for seen_break in trial.breaks)
+    }
     return [(each, Fault("the break stayed")) for each in group if each.key not in helped]

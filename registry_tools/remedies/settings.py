@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from registry_tools.callsites.hint_names import Settings
-from registry_tools.remedies.model import Remedy, Site
+from registry_tools.callsites.hint_names import ConfigModules
+from registry_tools.remedies.model import Remedy, SeenBreak
 from registry_tools.torch_settings import Assignment, settings_in
 
 _CONFIG = "torch._dynamo.config"
@@ -13,7 +13,7 @@ _CONFIG = "torch._dynamo.config"
 
 class _Flag(NamedTuple):
     helps: tuple[str, ...]
-    """Patterns of the sites that it is tried on, beside those whose hints name it."""
+    """Patterns of the breaks that it is tried on, beside those whose hints name it."""
     price: str
     may_move_break: bool = False
 
@@ -42,8 +42,8 @@ _NO_REMEDIES = ("suppress", "disable", "skip", "unsafe", "ignore", "assume")
 _LOG_METHODS = ("debug", "info", "warning", "error")
 
 
-def _flags(site: Site) -> Iterator[str]:
-    hinted = (each for hint in site.record.messages[0].hints for each in settings_in(hint))
+def _flags(seen_break: SeenBreak) -> Iterator[str]:
+    hinted = (each for hint in seen_break.record.messages[0].hints for each in settings_in(hint))
     for each in hinted:
         if (
             isinstance(each, Assignment)
@@ -51,10 +51,10 @@ def _flags(site: Site) -> Iterator[str]:
             and each.name.startswith("torch._dynamo.")
         ):
             yield each.option  # a hint may have lost its `.config`
-    yield from (name for name, flag in _FLAGS.items() if site.clues.fit(flag.helps))
+    yield from (name for name, flag in _FLAGS.items() if seen_break.clues.fit(flag.helps))
 
 
-def settings_for(site: Site, line: int, known: Settings) -> Iterator[Remedy]:
+def settings_for(seen_break: SeenBreak, line: int, known: ConfigModules) -> Iterator[Remedy]:
     """Only those that this torch has."""
 
     def exists(option: str) -> bool:
@@ -62,20 +62,20 @@ def settings_for(site: Site, line: int, known: Settings) -> Iterator[Remedy]:
 
     def setting(statement: str, *modules: str, price: str = "", changes: str = "") -> Remedy:
         imports = tuple(f"import {each}" for each in (*modules, "torch"))
-        return Remedy(statement, site, line, price, changes, (*imports, statement))
+        return Remedy(statement, seen_break, line, price, changes, (*imports, statement))
 
-    for option in dict.fromkeys(_flags(site)) if site.record.messages else ():
+    for option in dict.fromkeys(_flags(seen_break)) if seen_break.record.messages else ():
         if exists(option) and not any(word in option for word in _NO_REMEDIES):
             flag = _FLAGS.get(option, _Flag((), "It acts on the whole program."))
             found = setting(str(Assignment(f"{_CONFIG}.{option}", "True")), price=flag.price)
             yield replace(found, may_move_break=flag.may_move_break)
-    if site.clues.fit(["named:collect named:gc call:collect"]):
+    if seen_break.clues.fit(["named:collect named:gc call:collect"]):
         statement = f"{_CONFIG}.reorderable_logging_functions.add(gc.collect)"
         changes = "garbage is collected after the graph has run, and not in the middle of it"
         yield setting(statement, "gc", changes=changes)
     ignoring = next(filter(exists, ("ignore_logging_functions", "ignore_logger_methods")), None)
     for method in _LOG_METHODS if ignoring else ():
-        if site.clues.fit([f"named:Logger call:{method}"]):
+        if seen_break.clues.fit([f"named:Logger call:{method}"]):
             statement = f"{_CONFIG}.{ignoring}.add(logging.Logger.{method})"
             changes = f"no logger's `{method}` message is printed from compiled code any more"
             yield setting(statement, "logging", changes=changes)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from click import style
 
-from registry_tools.catalogue.places import display_path
 from registry_tools.remedies.report import FixReport, Kept, Rejected
 from registry_tools.remedies.timing import MIN_CALLS, Quartiles
 from registry_tools.terminal import one_line, plural, printable
+from registry_tools.usercode.places import display_path
 
 
 def _heading(text: str) -> str:

@@ -9,26 +9,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.catalogue.places import origin_of
 from registry_tools.catalogue.reading import SourceReader
-from registry_tools.execution.containment import Containment, Layer
+from registry_tools.execution.containment.choosing import Containment
+from registry_tools.execution.containment.layer import Layer
+from registry_tools.execution.watch import watch
 from registry_tools.messages.model import Frame, Record
 from registry_tools.messages.sources import records_at
-from registry_tools.remedies.files import Line, Originals
 from registry_tools.remedies.handover import Handover
-from registry_tools.remedies.model import Plan, Site
+from registry_tools.remedies.model import Plan, SeenBreak
 from registry_tools.remedies.outcome import Ending, Outcome, behaviour_of, events_in
 from registry_tools.triage.report import report_of, tally_of
-from registry_tools.triage.watch import watch
+from registry_tools.usercode.files import Line, Originals
+from registry_tools.usercode.places import origin_of
 from registry_tools.verify.values import Summary, ValueKey
 
-_STARTUP = """\
-import importlib, importlib.util, sys
-spec = importlib.util.spec_from_file_location("_regtool", {package!r})
-sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-importlib.import_module("_regtool.trial").begin({orders!r})
-"""
-_PACKAGE = Path(__file__).resolve().parents[1] / "inprocess" / "__init__.py"
+_INPROCESS = Path(__file__).resolve().parents[1] / "inprocess"
 _SECONDS_FOR_CHILDREN = 10
 
 
@@ -79,13 +74,12 @@ class Trials:
         folder = self.scratch / str(self.count)
         folder.mkdir()
         orders = {"steps": self.limits.steps, "in_eager": in_eager, "drill": drill}
-        startup = _STARTUP.format(package=str(_PACKAGE), orders=orders | {"folder": str(folder)})
         seed = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0")}
         with self.containment.layer(handover.files, folder) as layer:
             with watch(
                 layer.command(self.command),
                 environment=seed | layer.variables,
-                startup=layer.startup + startup,
+                startup=[*layer.startup, ("trial", [orders | {"folder": str(folder)}])],
                 capture=folder,
                 timeout=self.limits.timeout,
                 wait=_SECONDS_FOR_CHILDREN,
@@ -104,7 +98,7 @@ class Trials:
     def _is_script(self, path: str) -> bool:
         """A program such as `pytest` is none."""
         is_source = path.endswith(".py") or path in map(os.path.realpath, self.command[1:])
-        return is_source and origin_of(path) == "user" and Path(path).parent != _PACKAGE.parent
+        return is_source and origin_of(path) == "user" and _INPROCESS not in Path(path).parents
 
     def trial(self, plan: Plan, words: str, spare: int) -> Outcome:
         """It is run only once, and only if `spare` runs are left after it."""
@@ -123,10 +117,10 @@ class Trials:
             refused = ran.layer.refusals(ran.ending.last_error_line)
         records = chain.from_iterable(records_at(str(path), identifier) for path in ran.traces)
         tally = tally_of((_unpasted(each, handover) for each in records), identifier)
-        breaks = (each for each in tally.groups() if each.is_break)
-        sites = [Site(each.gb_id, each.record, reader.clues(each.record)) for each in breaks]
+        groups = (each for each in tally.groups() if each.is_break)
+        breaks = [SeenBreak(each.gb_id, each.record, reader.clues(each.record)) for each in groups]
         report = report_of(tally, self.catalogue, reader)
-        outcome = Outcome(plan, report, sites, ran.ending, behaviour, refused)
+        outcome = Outcome(plan, report, breaks, ran.ending, behaviour, refused)
         for process, event in events_in(ran.folder):
             _note(outcome, process, event, handover)
         return outcome

@@ -14,10 +14,15 @@ from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
 from registry_tools.files import read_bytes
 from registry_tools.lint.engine import all_rules, run_rules
-from registry_tools.lint.rule_inputs import STATIC, RuleInputs, Runtime
-from registry_tools.opening import mismatch, open_source, pool_if_any
+from registry_tools.messages.identify import Identifier
+from registry_tools.opening import mismatch, pool_if_any
 from registry_tools.options import Options
 from registry_tools.site.generate import generate_pages
+from registry_tools.torches.finding import find_source
+from registry_tools.verify.corpus_run import run_corpus
+from registry_tools.verify.messages import shown_messages
+from registry_tools.verify.observing import observe
+from registry_tools.verify.recording import records_of
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"
 
@@ -42,18 +47,21 @@ def site_pages(options: Options, *, with_rules: bool = True) -> SitePages:
 
     Otherwise the recorded results serve.
     """
-    source, catalogue = open_source(options), recorded_catalogue(options)
+    source, catalogue = find_source(options), recorded_catalogue(options)
     linked, corpus = catalogue.linked.require_whole_source(), catalogue.corpus
     pool = pool_if_any(options, source)
     if pool and (options.python or pool.torch.version == source.version):
         with pool:
-            inputs = RuleInputs(linked, None, lambda: Runtime(pool, corpus))
-            evidence = fresh_evidence(source.version, catalogue.evidence.records, inputs.checks)
-            report = run_rules(all_rules(), inputs)
+            observed = observe(run_corpus(corpus, pool, linked.registry), linked, pool)
+            identifier = Identifier(linked.registry.id_of_type)
+            messages = shown_messages(observed.run.results, pool, identifier)
+        stored, runs = catalogue.evidence.records, records_of(observed, linked)
+        evidence = fresh_evidence(source.version, stored, runs, corpus.cases, messages)
+        report = run_rules(all_rules(), linked, observed=observed)
         catalogue = Catalogue(source.label, linked, corpus, evidence)
         basis = mismatch(source, pool.torch) or f"Its examples were run on {evidence.ran_on}."
     else:
-        report = run_rules(all_rules(), RuleInputs(linked, None, lambda: STATIC))
+        report = run_rules(all_rules(), linked)
         basis = "No script was run, and there are no recorded results."
         if nearest := catalogue.evidence.nearest:
             basis = f"No script was run: it uses the results recorded on {nearest}."

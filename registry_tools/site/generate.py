@@ -1,14 +1,15 @@
 """The catalogue as Markdown files and their assets."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import jinja2
 import markupsafe
 
-from registry_tools.catalogue import search
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.corpus.survey import seen_words
+from registry_tools.explain import search
 from registry_tools.lint.engine import all_rules
 from registry_tools.lint.findings import Finding, LintReport
 from registry_tools.lint.manual import rules_manual
@@ -65,7 +66,7 @@ def _agreeing_with(pages: dict[str, Page], report: LintReport) -> LintReport:
     """A page takes its hints from the source, so it may have some that the registry lacks."""
     with_hints = {gb_id for gb_id, page in pages.items() if page.hints}
     kept = [x for x in report.findings if not (x.rule == "no-hints" and x.gb_id in with_hints)]
-    return report.model_copy(update={"findings": kept})
+    return replace(report, findings=kept)
 
 
 def generate_pages(

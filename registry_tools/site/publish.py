@@ -7,7 +7,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from registry_tools.errors import RegtoolError
-from registry_tools.files import read_model, to_json, write_atomically
+from registry_tools.files import to_json
+from registry_tools.stored import read_model
+from registry_tools.writing import write_atomically
 
 MANIFEST = ".regtool-files.json"
 

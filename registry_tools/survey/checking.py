@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from registry_tools.corpus.reader import Case, Corpus
 from registry_tools.corpus.scripts import Script
-from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.engine import find_rule, run_rules
 from registry_tools.lint.findings import LintReport
-from registry_tools.lint.rule_inputs import RuleInputs
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.survey.workloads import PROGRAMS, Workload
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.corpus_run import CorpusRun
+from registry_tools.verify.observing import Observations
 from registry_tools.verify.runs import Run
 
 _RULES = ("unregistered-break", "runtime-drift")
@@ -31,7 +31,7 @@ def check_messages(
     runs: Mapping[Workload, Run], linked: LinkedRegistry, torch: TorchSource, python: str
 ) -> LintReport:
     cases = list(_as_cases(runs))
-    inputs = RuleInputs(linked, earlier_run=CorpusRun(Corpus([PROGRAMS]), cases, torch, python))
-    report = run_rules(map(find_rule, _RULES), inputs)
+    observed = Observations(CorpusRun(Corpus([PROGRAMS]), cases, torch, python), {}, [])
+    report = run_rules(map(find_rule, _RULES), linked, observed=observed)
     report.notices = [f"Checked {len(cases)} messages of {len(runs)} runs on {torch.label}."]
     return report

@@ -1,22 +1,22 @@
 """Running the workloads, and reducing each run to its sites."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from registry_tools.catalogue.places import portable_path
 from registry_tools.corpus.survey import SurveyResults, SurveyRun, read_results
 from registry_tools.errors import RegtoolError
-from registry_tools.files import write_atomically
 from registry_tools.messages.identify import Identifier
 from registry_tools.opening import open_pool
 from registry_tools.options import Options
+from registry_tools.stored import json_in_rows
 from registry_tools.survey.workloads import PRELOADED, Workload
 from registry_tools.torches.interpreter import Interpreter
+from registry_tools.usercode.places import portable_path
 from registry_tools.verify.runs import Run, Sighting
+from registry_tools.writing import write_atomically
 
 _AT_ONCE = 32
 
@@ -73,12 +73,7 @@ def open_results(path: Path, python: str, versions: dict[str, str]) -> SurveyRes
 
 
 def add_runs(results: SurveyResults, runs: dict[Workload, Run], path: Path) -> None:
-    """One line for each run, so that a new survey shows in a diff as what changed."""
     for workload, run in runs.items():
         results.runs[str(workload)] = SurveyRun(outcome=run.outcome, sites=sorted(sites_in(run)))
-    head = json.dumps(results.model_dump(exclude={"runs"}))[:-1]
-    rows = (
-        f"  {json.dumps(name)}: {json.dumps(run.model_dump())}"
-        for name, run in sorted(results.runs.items())
-    )
-    write_atomically(path, (head + ', "runs": {\n' + ",\n".join(rows) + "\n}}\n").encode())
+    head = results.model_dump()
+    write_atomically(path, json_in_rows(head, "runs", head.pop("runs")))

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.errors import RegtoolError
+from registry_tools.execution.jobs import Job
 from registry_tools.files import read_text, read_toml
-from registry_tools.runner.jobs import Job
 
 PROGRAMS = Path(__file__).with_name("programs")
 

@@ -1,1 +1,1 @@
-"""Finding a torch: its files (`source`) and an interpreter that runs it (`interpreter`)."""
+"""Finding a torch: its files, and an interpreter that runs it."""

@@ -1,10 +1,6 @@
 """Opening a torch wheel in a package index by HTTP range requests."""
 
-import ast
-import os
 import re
-import subprocess
-import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -20,6 +16,7 @@ import urllib3
 from packaging.version import InvalidVersion, Version
 
 from registry_tools.errors import RegtoolError
+from registry_tools.torches.index_settings import IndexSettings, PackageIndex, index_settings
 
 _TIMEOUT_SECONDS = 30
 _RETRY = urllib3.Retry(
@@ -37,43 +34,32 @@ class _NotHereError(RegtoolError):
     """The index works, and lacks the release."""
 
 
-def _pip_options() -> dict[str, str]:
-    """pip's own reading of its files and variables. A later section replaces an earlier one."""
-    listed = subprocess.run(
-        [sys.executable, "-m", "pip", "config", "list"], capture_output=True, text=True, check=False
-    )
-    if listed.returncode:
-        cause = (listed.stderr or listed.stdout).strip().partition("\n")[0]
-        raise RegtoolError(f"pip cannot read its settings ({cause}). Give --index-url.")
-    found = dict(line.split("=", 1) for line in listed.stdout.splitlines() if "=" in line)
-    return {
-        key.removeprefix(section): ast.literal_eval(value)
-        for section in ("global.", "install.", ":env:.")
-        for key, value in found.items()
-        if key.startswith(section)
-    }
-
-
-def configured_indexes() -> list[str]:
-    """Those that uv or pip was told to use, in the order in which they are tried."""
-    pip, variable = _pip_options(), os.environ.get
-    first = f"{variable('UV_INDEX', '')} {variable('UV_EXTRA_INDEX_URL', '')}".split()
-    defaults = [*map(variable, ("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"))]
-    default = next(
-        filter(None, [*defaults, pip.get("index-url")]), pypi_simple.PYPI_SIMPLE_ENDPOINT
-    )
-    named = [*first, default, *pip.get("extra-index-url", "").split()]
-    return list(dict.fromkeys(re.sub(r"^[\w-]+=", "", each) for each in named))  # uv's NAME=URL
+class _NoTorchAtAllError(_NotHereError):
+    pass
 
 
 @contextmanager
 def open_release(version: Version, index_url: str | None) -> Iterator[zipfile.ZipFile]:
+    settings = IndexSettings([PackageIndex(index_url)], []) if index_url else index_settings()
+    for folder in settings.wheel_folders:
+        place = url2pathname(urlsplit(folder).path) if folder.startswith("file:") else folder
+        for path in sorted(Path(place).glob(f"torch-{version.public}[-+]*.whl"))[:1]:
+            with zipfile.ZipFile(path) as wheel:
+                yield wheel
+                return
+    if settings.forbidden_by:
+        raise RegtoolError(
+            f"torch {version} is not fetched, since {settings.forbidden_by} is set. "
+            f"Name an index with --index-url, {_OTHER_SOURCE}."
+        )
     lacking = []
-    for index in [index_url] if index_url else configured_indexes():
+    for index in settings.indexes:
         with ExitStack() as opened:
             try:
-                wheel = opened.enter_context(_open_in(index, version))
+                wheel = opened.enter_context(_open_in(index.url, version))
             except _NotHereError as error:
+                if index.is_final and not isinstance(error, _NoTorchAtAllError):
+                    raise
                 lacking.append(error)
                 continue
             yield wheel
@@ -84,9 +70,14 @@ def open_release(version: Version, index_url: str | None) -> Iterator[zipfile.Zi
 @contextmanager
 def _open_in(index: str, version: Version) -> Iterator[zipfile.ZipFile]:
     shown = re.sub(r"//[^/@]*@", "//", index)  # an index URL may hold a password
+    index = index if "://" in index else Path(index).absolute().as_uri()
     try:
         with _session(index) as session:
-            url = _wheel_url(_project_page(shown, session), version, shown)
+            url = _wheel_url(
+                _project_page(index if index.startswith("file:") else shown, session),
+                version,
+                shown,
+            )
             if url.startswith("file:") and index.startswith("file:"):
                 wheel = zipfile.ZipFile(url2pathname(urlsplit(url).path))
             else:
@@ -96,7 +87,7 @@ def _open_in(index: str, version: Version) -> Iterator[zipfile.ZipFile]:
             with wheel:
                 yield wheel
     except (pypi_simple.NoSuchProjectError, FileNotFoundError) as error:
-        raise _NotHereError(
+        raise _NoTorchAtAllError(
             f"The index {shown} has no torch. Check it, {_OTHER_SOURCE}."
         ) from error
     except remotezip.RangeNotSupported as error:

@@ -1,9 +1,7 @@
 """The files of one torch, wherever they come from."""
 
-import importlib.util
 import os
 import re
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +9,6 @@ from pathlib import Path
 from registry_tools.errors import RegtoolError
 
 REGISTRY_NAME = "graph_break_registry.json"
-RELEASE = re.compile(r"\d+\.\d+(\.\d+)?((a|b|rc|\.dev|\.post)\d+)?(\+[\w.]+)?")
 
 
 @dataclass(frozen=True)
@@ -66,65 +63,27 @@ class TorchSource:
         self, *suffixes: str, on_error: Callable[[OSError], None] | None = None
     ) -> Iterator[str]:
         """`on_error` hears of each folder that cannot be read."""
-        linked: set[str] = {os.path.realpath(self.root)}
-        for folder, subfolders, names in os.walk(self.root, onerror=on_error, followlinks=True):
-            if folder != str(self.root) and os.path.islink(folder):
-                target = os.path.join(os.path.realpath(folder), "")
-                if any(target.startswith(os.path.join(each, "")) for each in linked):
-                    subfolders.clear()  # it is read under its real name, or leads in a circle
-                    continue
-                linked.add(target)
-            # The C++ headers are most of a torch's files, and hold nothing that regtool reads.
-            skipped = {"__pycache__", "include"} if folder == str(self.root) else {"__pycache__"}
-            subfolders[:] = sorted(set(subfolders) - skipped)
-            yield from (folder + os.sep + name for name in sorted(names) if name.endswith(suffixes))
+        linked = {os.path.join(os.path.realpath(self.root), "")}
 
+        def is_new(link: str) -> bool:
+            """Else it is read under its real name, or leads in a circle."""
+            target = os.path.join(os.path.realpath(link), "")
+            is_known = target.startswith(tuple(linked))
+            linked.add(target)
+            return not is_known
 
-def find_source(
-    torch: str | None, python: str | None = None, index_url: str | None = None
-) -> TorchSource:
-    """What `--torch` names, else the checkout around here, else the torch of `--python`."""
-    if torch is not None:
-        return _named_source(torch, index_url)
-    here = Path.cwd()
-    for folder in (here, *here.parents):
-        if (folder / "torch" / "_dynamo").is_dir():
-            return TorchSource.at(folder / "torch")
-    active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX") or sys.prefix
-    if python is None and active == sys.prefix:  # no need to start an interpreter to ask it
-        spec = importlib.util.find_spec("torch")
-        if spec and spec.origin:
-            return TorchSource.at(Path(spec.origin).parent)
-    from registry_tools.torches.interpreter import find_interpreter
-
-    interpreter = find_interpreter(python)
-    return TorchSource.at(interpreter.torch_root, python=interpreter.python_version)
-
-
-def source_around(dynamo: Path) -> TorchSource:
-    """The torch that `--dynamo-dir` points into. Any other folder is read by itself."""
-    if not dynamo.is_dir():
-        raise RegtoolError(f"--dynamo-dir {dynamo}: no such folder. Name torch/_dynamo.")
-    dynamo = dynamo.resolve()
-    return TorchSource(dynamo.parent if dynamo.name == "_dynamo" else dynamo, dynamo)
-
-
-def _named_source(name: str, index_url: str | None) -> TorchSource:
-    path = Path(os.path.abspath(os.path.expanduser(name)))
-    if path.is_dir():
-        for root in (path / "torch", path):
-            if (root / "_dynamo").is_dir() or (root / "version.py").is_file():
-                return TorchSource.at(root)
-    if path.is_file():
-        from registry_tools.torches.wheels import unpack_wheel
-
-        return TorchSource.at(unpack_wheel(path), is_copy=True)
-    if RELEASE.fullmatch(name):
-        from registry_tools.torches.wheels import fetch_release
-
-        return TorchSource.at(fetch_release(name, index_url), is_copy=True)
-    fault = "this folder holds no torch/_dynamo" if path.is_dir() else "no such file or folder"
-    raise RegtoolError(
-        f"--torch {name}: {fault}. Name a PyTorch checkout, a torch folder, a wheel, "
-        "or a release number such as 2.13.0."
-    )
+        # The C++ headers are most of a torch's files, and hold nothing that regtool reads.
+        headers, waiting = os.path.join(self.root, "include"), [str(self.root)]
+        while waiting:
+            folders, names = [], []
+            try:
+                for entry in os.scandir(waiting.pop()):
+                    if not entry.is_dir():
+                        names += [entry.path] * entry.name.endswith(suffixes)
+                    elif entry.name != "__pycache__" and entry.path != headers:
+                        folders += [entry.path] * (not entry.is_symlink() or is_new(entry.path))
+            except OSError as error:
+                if on_error:
+                    on_error(error)
+            yield from sorted(names)
+            waiting += sorted(folders, reverse=True)

@@ -19,6 +19,7 @@ _FETCHED = ("torch/_dynamo/", "torch/_subclasses/", "torch/version.py")
 _MAX_UNPACKED_BYTES = 8 * MAX_FILE_BYTES
 _LAYOUT = "wheels-v2"
 _MAX_COPIES = 20
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError)
 
 
 def unpack_wheel(path: Path) -> Path:
@@ -28,7 +29,7 @@ def unpack_wheel(path: Path) -> Path:
             members = _members(wheel, ("torch/",))
             key = digest(*(f"{member.filename}:{member.CRC}" for member in members))
             return _unpacked(key[:24]) or _unpack(wheel, members, key[:24])
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+    except _UNREADABLE as error:
         raise RegtoolError(
             f"--torch {path}: not a readable wheel ({error}). A registry file goes with --registry."
         ) from error
@@ -39,13 +40,20 @@ def fetch_release(release: str, index_url: str | None) -> Path:
     version = Version(release)
     suffix = str(version).removeprefix(version.base_version)
     name = f"{version.major}.{version.minor}.{version.micro}{suffix}"
-    if folder := _unpacked(name):
+    # A setting can name any index, and what that serves must not pass for the release elsewhere.
+    key = f"{name}-{digest(index_url)[:16]}" if index_url else name
+    if folder := _unpacked(key):
         return folder
     from registry_tools.torches.index import open_release
 
     print(f"Fetching the source of torch {name} from the package index...", file=sys.stderr)
-    with open_release(version, index_url) as wheel:
-        return _unpack(wheel, _members(wheel, _FETCHED), name)
+    try:
+        with open_release(version, index_url) as wheel:
+            return _unpack(wheel, _members(wheel, _FETCHED), key)
+    except _UNREADABLE as error:
+        raise RegtoolError(
+            f"The wheel of torch {name} is damaged ({error}). Replace it."
+        ) from error
 
 
 def _members(wheel: zipfile.ZipFile, prefixes: tuple[str, ...]) -> list[zipfile.ZipInfo]:

@@ -3,12 +3,12 @@
 import hashlib
 from collections import Counter
 
-from registry_tools.catalogue.places import display_path
 from registry_tools.files import short_path
 from registry_tools.formats.located import Located, LocatedReport, Location, RuleText, Severity
 from registry_tools.triage.budget import counted, key_of
 from registry_tools.triage.report import Break, Other, TriageReport
 from registry_tools.triage.text import OTHER_TITLES, budget_line, frames_line
+from registry_tools.usercode.places import display_path
 
 
 def _message(item: Break | Other) -> str:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from registry_tools.catalogue.places import portable_path
-from registry_tools.files import read_model, to_json, write_atomically
+from registry_tools.files import to_json
+from registry_tools.stored import read_model
 from registry_tools.triage.report import (
     FAILURES,
     Break,
@@ -17,6 +17,8 @@ from registry_tools.triage.report import (
     OtherKind,
     TriageReport,
 )
+from registry_tools.usercode.places import portable_path
+from registry_tools.writing import write_atomically
 
 _Key = tuple[str | None, str | None, str | None, OtherKind | None]
 

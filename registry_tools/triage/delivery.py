@@ -2,34 +2,19 @@
 
 import os
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
 from registry_tools.errors import RegtoolError
-from registry_tools.files import to_json, write_atomically
+from registry_tools.files import to_json
 from registry_tools.formats import github, sarif
 from registry_tools.terminal import printable
 from registry_tools.triage import text
 from registry_tools.triage.annotations import located_report
 from registry_tools.triage.report import TriageReport
-
-
-def require_writable(path: Path) -> None:
-    """Refuse now what could not be written later. Nothing is left behind."""
-    try:
-        target = path.resolve()
-        if target.is_dir():
-            raise IsADirectoryError(0, "It is a folder")
-        if target.is_file() or not target.exists():
-            nearest = next(folder for folder in target.parents if folder.exists())
-            tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise RegtoolError(
-            f"Cannot write {path}: {error.strerror}. Choose a place that you can write to."
-        ) from error
+from registry_tools.writing import require_writable, write_atomically
 
 
 def _echo(message: str, *, err: bool = False) -> bool:

@@ -6,11 +6,12 @@ from pathlib import Path
 from registry_tools.errors import RegtoolError
 from registry_tools.terminal import plural
 from registry_tools.triage.budget import Budget, check_budget, counted, read_budget, write_budget
-from registry_tools.triage.delivery import require_writable
-from registry_tools.triage.report import TriageReport, Verdict
+from registry_tools.triage.report import GateResult, TriageReport
+from registry_tools.writing import require_writable
 
 _UNCHECKED = {
     "unread-file": "a file was not read. Name the logs alone",
+    "unwatched": "a compile was not seen whole. The report says why",
     "still-running": "a process outlived the command. Wait for it there, or raise --wait",
     "left-out": "there are too many different places. Check a part at a time",
 }
@@ -51,7 +52,7 @@ class Gate:
         elif self.budget or self.strict:
             report.gate = self._judge(report, unchecked)
 
-    def _judge(self, report: TriageReport, unchecked: str | None) -> Verdict:
+    def _judge(self, report: TriageReport, unchecked: str | None) -> GateResult:
         if budget := report.budget:
             is_over = bool(budget.new)
             word = "Over" if is_over else "Within"
@@ -61,10 +62,10 @@ class Gate:
             is_over = findings > 0
             reason = f"--strict {'fails' if is_over else 'passes'}: {plural(findings, 'finding')}."
         if is_over and report.saw_compile and not self.exit_zero:
-            return Verdict(status=1, reason=reason)
+            return GateResult(status=1, reason=reason)
         if unchecked:
-            return Verdict(status=2, reason=f"The gate cannot pass: {unchecked}.")
-        return Verdict(status=0, reason=reason)
+            return GateResult(status=2, reason=f"The gate cannot pass: {unchecked}.")
+        return GateResult(status=0, reason=reason)
 
 
 def _why_unchecked(report: TriageReport) -> str | None:
@@ -73,11 +74,11 @@ def _why_unchecked(report: TriageReport) -> str | None:
     return next((_UNCHECKED[each.kind] for each in report.other if each.kind in _UNCHECKED), None)
 
 
-def _write(path: Path, report: TriageReport, unchecked: str | None) -> Verdict:
+def _write(path: Path, report: TriageReport, unchecked: str | None) -> GateResult:
     if unchecked:
-        return Verdict(status=2, reason=f"No budget was written: {unchecked}.")
+        return GateResult(status=2, reason=f"No budget was written: {unchecked}.")
     try:
         write_budget(path, report)
     except RegtoolError as error:  # the report is still wanted
-        return Verdict(status=2, reason=str(error))
-    return Verdict(status=0, reason=f"Wrote the budget to {path}.")
+        return GateResult(status=2, reason=str(error))
+    return GateResult(status=0, reason=f"Wrote the budget to {path}.")

@@ -13,13 +13,13 @@ from registry_tools.catalogue.advice import (
     known_causes,
 )
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.catalogue.places import Origin, origin_of
 from registry_tools.catalogue.reading import SourceReader
 from registry_tools.messages.identify import Identifier, identified, printed_type
 from registry_tools.messages.model import Frame, Record
 from registry_tools.registry.models import USER_ERROR
 from registry_tools.terminal import one_line
 from registry_tools.triage.grouping import MAX_ITEMS, Group, Tally, summary
+from registry_tools.usercode.places import Origin, origin_of
 
 OtherKind = Literal[
     "unidentified-break",
@@ -31,6 +31,7 @@ OtherKind = Literal[
     "cudagraphs-skipped",
     "recompile",
     "unread-file",
+    "unwatched",
     "still-running",
     "left-out",
 ]
@@ -41,7 +42,6 @@ FAILURES: tuple[OtherKind, ...] = (
     "compile-failure",
 )
 _OTHER_KINDS: dict[str, OtherKind] = {kind: kind for kind in get_args(OtherKind)}
-_OTHER_KINDS["exception"] = "user-error"
 _UNPROBED = (
     "A process was traced without regtool's probe, so functions that it skipped in silence are "
     "not listed. `regtool run` loads the probe, unless the command replaces PYTHONPATH or "
@@ -95,7 +95,7 @@ class BudgetResult(BaseModel):
     gone: list[BudgetItem]
 
 
-class Verdict(BaseModel):
+class GateResult(BaseModel):
     status: Literal[0, 1, 2] = Field(description="0: passed. 1: failed. 2: could not check.")
     reason: str
 
@@ -109,7 +109,7 @@ class TriageReport(BaseModel):
     frames_compiled: int | None = Field(default=None, description="Null where a log does not tell.")
     remarks: list[str] = Field(default=[], description="What may have been missed, and why.")
     budget: BudgetResult | None = None
-    gate: Verdict | None = Field(default=None, description="Null unless a gate was asked for.")
+    gate: GateResult | None = Field(default=None, description="Null unless a gate was asked for.")
 
     @property
     def saw_compile(self) -> bool:

@@ -7,9 +7,9 @@ from itertools import groupby
 from click import style
 
 from registry_tools.catalogue.advice import Advice
-from registry_tools.catalogue.places import display_path
 from registry_tools.terminal import one_line, plural, printable
 from registry_tools.triage.report import FAILURES, Break, BudgetItem, Other, OtherKind, TriageReport
+from registry_tools.usercode.places import display_path
 
 _MAX_LISTED = 5
 _MAX_CAUSES = 6
@@ -25,10 +25,11 @@ OTHER_TITLES: dict[OtherKind, str] = {
     "cudagraphs-skipped": "CUDA graphs were skipped (no graph break, but it can cost more)",
     "recompile": "Recompiles (no graph break: a guard failed)",
     "unread-file": "Files that were not read",
+    "unwatched": "What could not be watched (breaks may be missing)",
     "still-running": "Processes that outlived the command (their later breaks are missing)",
     "left-out": "Not shown",
 }
-_ABOUT_NO_LINE = ("unread-file", "still-running", "left-out")
+_ABOUT_NO_LINE = ("unread-file", "unwatched", "still-running", "left-out")
 
 
 def _clean(text: str, limit: int = 200) -> str:

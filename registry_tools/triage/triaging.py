@@ -8,11 +8,11 @@ from itertools import chain
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
+from registry_tools.execution.watch import Watched
 from registry_tools.messages.sources import records_at
 from registry_tools.options import Options
 from registry_tools.triage.gate import Gate
 from registry_tools.triage.report import TriageReport, build_report, unplaced
-from registry_tools.triage.watch import Watched
 
 _SILENT_LOG = (
     "No compile was seen. torch logs breaks only when asked, and nothing for a clean compile: run "

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from registry_tools.callsites.scan import shared_hints
 from registry_tools.corpus.reader import Case, Corpus
+from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
 from registry_tools.registry.reader import Registry
-from registry_tools.runner.pool import Pool
 from registry_tools.terminal import plural
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from registry_tools.runner.jobs import Report
+from registry_tools.execution.jobs import Report
 from registry_tools.verify.behaviour import Behaviour, Difference, differences
 from registry_tools.verify.records import DrillVerdict
 

@@ -1,26 +1,27 @@
 """Trying hints: looking up the names in them, and applying the settings that they give."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from registry_tools.callsites.hint_names import names_in
 from registry_tools.errors import RegtoolError
-from registry_tools.linking import LinkedRegistry
+from registry_tools.execution.jobs import Job
+from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
 from registry_tools.placeholders import squash
-from registry_tools.runner.jobs import Job
-from registry_tools.runner.pool import Pool
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.torch_settings import Assignment, Setting, settings_in
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.records import Effect
 from registry_tools.verify.running import job_for
 from registry_tools.verify.runs import Run
 
+UnknownNames = dict[str, dict[str, str | None]]
+"""For each id, the `torch.*` names in its hints that do not exist, with the nearest real one."""
 
-class Trial(NamedTuple):
+
+class HintTrial(NamedTuple):
     result: CaseResult
     setting: Setting
     run: Run
@@ -40,71 +41,59 @@ def _was_refused(run: Run) -> bool:
     return run.error is not None and not run.report.compiles and run.error.name == "AttributeError"
 
 
-@dataclass
-class HintChecks:
-    pool: Pool
-    results: Sequence[CaseResult]
-    linked: LinkedRegistry
+def _only_stored(linked: LinkedRegistry, gb_id: str) -> list[str]:
+    """The entry's hints that are no part of any hint in the source."""
+    written = squash("".join(h.text for site in linked.live.get(gb_id, ()) for h in site.hints))
+    stored = linked.registry.entries[gb_id].current.hints
+    return [hint for hint in stored if squash(hint) not in written]
 
-    def _only_stored(self, gb_id: str) -> list[str]:
-        """The entry's hints that are no part of any hint in the source."""
-        written = squash(
-            "".join(h.text for site in self.linked.live.get(gb_id, ()) for h in site.hints)
-        )
-        stored = self.linked.registry.entries[gb_id].current.hints
-        return [hint for hint in stored if squash(hint) not in written]
 
-    @cached_property
-    def names(self) -> dict[str, list[str]]:
-        """The `torch.*` names in each live entry's hints."""
-        found = {}
-        for gb_id, sites in self.linked.live.items():
-            hints = [hint.text for site in sites for hint in site.hints] + self._only_stored(gb_id)
-            found[gb_id] = list(dict.fromkeys(name for hint in hints for name in names_in(hint)))
-        return found
+def look_up_names(linked: LinkedRegistry, pool: Pool) -> UnknownNames:
+    names = {}
+    for gb_id, sites in linked.live.items():
+        hints = [hint.text for site in sites for hint in site.hints] + _only_stored(linked, gb_id)
+        names[gb_id] = [name for hint in hints for name in names_in(hint)]
+    if not (wanted := sorted({name for each in names.values() for name in each})):
+        return {}
+    job = Job(mode="names", text=" ".join(wanted), slow=True)
+    report = pool.run([job], "Looking up names")[job]
+    if report.status != "finished":
+        raise RegtoolError(f"Looking up the names in hints {report.detail}. Raise --timeout.")
+    real = report.names
+    return {gb_id: {x: real[x] for x in each if real[x] != x} for gb_id, each in names.items()}
 
-    @cached_property
-    def nearest(self) -> dict[str, str | None]:
-        """Each name that does not exist, with the nearest real one."""
-        wanted = sorted({name for names in self.names.values() for name in names})
-        if not wanted:
-            return {}
-        job = Job(mode="names", text=" ".join(wanted), slow=True)
-        report = self.pool.run([job], "Looking up names")[job]
-        if report.status != "finished":
-            raise RegtoolError(f"Looking up the names in hints {report.detail}. Raise --timeout.")
-        return {name: real for name, real in report.names.items() if real != name}
 
-    @cached_property
-    def trials(self) -> list[Trial]:
-        """Each reproducer, run again with each setting that its hints give."""
-        printed = self._try(
-            (result, setting, None) for result in self.results for setting in self._settings(result)
-        )
-        corrected = self._try(
-            (trial.result, trial.setting._replace(name=real), trial.setting)
-            for trial in printed
-            if trial.effect == "no-effect" and (real := self.nearest.get(trial.setting.name))
-        )
-        return printed + corrected
+def try_hints(
+    results: Iterable[CaseResult], linked: LinkedRegistry, unknown: UnknownNames, pool: Pool
+) -> list[HintTrial]:
+    """Each reproducer, run again with each setting that its hints give."""
+    identifier = Identifier(linked.registry.id_of_type)
+    nearest = {name: real for each in unknown.values() for name, real in each.items()}
 
-    def _settings(self, result: CaseResult) -> list[Setting]:
-        if not (result.reproduced and result.sighting and result.case.gb_id):
-            return []
-        hints = result.sighting.message.hints + self._only_stored(result.case.gb_id)
-        settings = dict.fromkeys(setting for hint in hints for setting in settings_in(hint))
-        # A script that sets the same option itself would undo the hint, and prove nothing.
-        code = result.case.script.code
-        options = (each.option for each in settings if isinstance(each, Assignment))
-        undone = any(re.search(rf"\b{option}\s*=", code) for option in options)
-        return [] if undone else list(settings)
-
-    def _try(self, wanted: Iterable[tuple[CaseResult, Setting, Setting | None]]) -> list[Trial]:
+    def run(wanted: Iterable[tuple[CaseResult, Setting, Setting | None]]) -> list[HintTrial]:
         jobs = [(each, job_for(each[0].case, "compiled").with_setting(each[1])) for each in wanted]
-        reports = self.pool.run([job for _, job in jobs], "Applying hints")
-        identifier = Identifier(self.linked.registry.id_of_type)
+        reports = pool.run([job for _, job in jobs], "Applying hints")
         return [
-            Trial(result, setting, Run(reports[job], identifier), instead_of)
+            HintTrial(result, setting, Run(reports[job], identifier), instead_of)
             for (result, setting, instead_of), job in jobs
             if reports[job].status == "finished"
         ]
+
+    printed = run((x, setting, None) for x in results for setting in _settings(x, linked))
+    return printed + run(
+        (trial.result, trial.setting._replace(name=real), trial.setting)
+        for trial in printed
+        if trial.effect == "no-effect" and (real := nearest.get(trial.setting.name))
+    )
+
+
+def _settings(result: CaseResult, linked: LinkedRegistry) -> list[Setting]:
+    if not (result.reproduced and result.sighting and result.case.gb_id):
+        return []
+    hints = result.sighting.message.hints + _only_stored(linked, result.case.gb_id)
+    settings = dict.fromkeys(setting for hint in hints for setting in settings_in(hint))
+    # A script that sets the same option itself would undo the hint, and prove nothing.
+    code = result.case.script.code
+    options = (each.option for each in settings if isinstance(each, Assignment))
+    undone = any(re.search(rf"\b{option}\s*=", code) for option in options)
+    return [] if undone else list(settings)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
-from registry_tools.runner.pool import Pool
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.running import job_for
 from registry_tools.verify.runs import Run

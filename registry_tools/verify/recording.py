@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import drill_fingerprint
 from registry_tools.errors import RegtoolError
-from registry_tools.runner.pool import Pool
+from registry_tools.execution.pool import Pool
+from registry_tools.registry.links import LinkedRegistry
+from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.hints import HintChecks
+from registry_tools.verify.observing import Observations
 from registry_tools.verify.records import (
     CPU,
     VERSION,
@@ -21,32 +23,32 @@ from registry_tools.verify.records import (
 )
 
 
-def environment_of(pool: Pool, device: str = CPU) -> Environment:
-    if pool.torch.version is None:
-        raise RegtoolError(f"{pool.torch.root} has no version.py. Build or reinstall that torch.")
-    return Environment(pool.torch.version, minor_version(pool.interpreter.python_version), device)
+def environment_of(torch: TorchSource, python: str, device: str = CPU) -> Environment:
+    if torch.version is None:
+        raise RegtoolError(f"{torch.root} has no version.py. Build or reinstall that torch.")
+    return Environment(torch.version, minor_version(python), device)
 
 
-def records_of(checks: HintChecks) -> list[EnvironmentRecord]:
+def records_of(observed: Observations, linked: LinkedRegistry) -> list[EnvironmentRecord]:
     """The CPU's record, then one for each device on which a script ran."""
     settings: dict[str, list[SettingRecord]] = {}
-    for trial in checks.trials:
+    for trial in observed.trials:
         instead_of = str(trial.instead_of) if trial.instead_of else None
         found = SettingRecord(
             setting=str(trial.setting), effect=trial.effect, instead_of=instead_of
         )
         settings.setdefault(trial.result.case.script.name, []).append(found)
     by_device: dict[str, list[CaseResult]] = {CPU: []}
-    for result in checks.results:
+    for result in observed.run.results:
         if result.compiled:
             by_device.setdefault(device_of(result.case), []).append(result)
     return [
         EnvironmentRecord(
             version=VERSION,
-            release=environment_of(checks.pool).release,
-            python=checks.pool.interpreter.python_version,
+            release=environment_of(observed.run.torch, observed.run.python).release,
+            python=observed.run.python,
             device=device,
-            live=sorted(checks.linked.live),
+            live=sorted(linked.live),
             scripts=dict(_scripts(results, settings)),
         )
         for device, results in by_device.items()
@@ -66,7 +68,9 @@ def unrecorded(
     records = {record.environment: record for record in stored}
 
     def is_recorded(case: Case) -> bool:
-        record = records.get(environment_of(pool, device_of(case)))
+        record = records.get(
+            environment_of(pool.torch, pool.interpreter.python_version, device_of(case))
+        )
         found = record.of(case) if record else None
         if found is None or (case.gb_id and not found.reproduced):
             return found is not None

@@ -1,6 +1,5 @@
 """Recorded results: what each script did in one environment. Facts only, no text of torch's."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
@@ -10,7 +9,8 @@ from pydantic import BaseModel, Field, field_validator
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Outcome, Script, drill_fingerprint
-from registry_tools.files import read_model, write_atomically
+from registry_tools.stored import json_in_rows, read_model
+from registry_tools.writing import write_atomically
 
 Effect = Literal["works", "moves", "no-effect"]
 DrillVerdict = Literal["same", "differs", "incomplete"]
@@ -152,12 +152,8 @@ def _path_for(corpus_root: Path, environment: Environment) -> Path:
 
 
 def write_record(corpus_root: Path, record: EnvironmentRecord) -> Path:
-    """One line for each script, so that a new recording shows in a diff as what changed."""
-    head = json.dumps(record.model_dump(exclude={"scripts"}) | {"version": VERSION})[:-1]
-    rows = (
-        f"  {json.dumps(name)}: {json.dumps(script.model_dump(exclude_defaults=True))}"
-        for name, script in sorted(record.scripts.items())
-    )
+    head = record.model_dump(exclude={"scripts"}) | {"version": VERSION}
+    rows = {name: each.model_dump(exclude_defaults=True) for name, each in record.scripts.items()}
     path = _path_for(corpus_root, record.environment)
-    write_atomically(path, (head + ', "scripts": {\n' + ",\n".join(rows) + "\n}}\n").encode())
+    write_atomically(path, json_in_rows(head, "scripts", rows))
     return path

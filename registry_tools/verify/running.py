@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Script, changed_lines
+from registry_tools.execution.jobs import DrillPlan, Job, ScriptMode
+from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
-from registry_tools.runner.jobs import DrillPlan, Job, ScriptMode
-from registry_tools.runner.pool import Pool
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.drills import Drill
 from registry_tools.verify.runs import Run

@@ -6,23 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from registry_tools.corpus.scripts import OUTCOME_WORDS, Outcome
+from registry_tools.execution.jobs import Raised, Report
+from registry_tools.messages.error_kinds import KIND_OF_ERROR
 from registry_tools.messages.identify import Identifier, printed_type
 from registry_tools.messages.model import Message, Record
 from registry_tools.messages.parser import read_record, without_traces
-from registry_tools.runner.jobs import Raised, Report
 from registry_tools.verify.behaviour import Behaviour
 from registry_tools.verify.values import Summary, ValueKey
-
-_OUTCOME_OF_ERROR: dict[str, Outcome] = {
-    "FailOnRecompileLimitHit": "recompile-limit",
-    "BackendCompilerFailed": "backend-failure",
-    "InductorError": "backend-failure",
-    "InternalTorchDynamoError": "internal-error",
-    "TorchRuntimeError": "user-error",
-    "ResumePrologueTracingError": "internal-error",
-    "InvalidBackend": "user-error",
-    "ConstraintViolationError": "user-error",
-}
 
 
 class Sighting(NamedTuple):
@@ -98,8 +88,10 @@ class Run:
         if status == "crash" or status == "timeout":
             return status
         if error := self.error:
-            if error.module.startswith("torch.") and error.name in _OUTCOME_OF_ERROR:
-                return _OUTCOME_OF_ERROR[error.name]
+            kind = KIND_OF_ERROR.get(error.name) if error.module.startswith("torch.") else None
+            # Dynamo raises a UserError for some breaks too, and scripts declare it as one.
+            if kind and error.name != "UserError":
+                return kind
             if error.module == "torch._dynamo.exc":
                 return "break-raised"
             return "internal-error" if error.while_tracing else "user-error"

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import functools
-import os
 import sys
 import types
 from typing import Any
 
 import torch
 
-_TORCH_FOLDER = os.path.dirname(torch.__file__) + os.sep
+from .. import internals
 
 inlined: dict[Any, types.CodeType] = {}
 """The code of the caller that each compiled function was given."""
@@ -46,7 +45,7 @@ def change(*, inline: bool = False, **changes: Any) -> None:
     @functools.wraps(compile_as_asked)
     def compile_changed(*args: Any, **options: Any) -> Any:
         caller = sys._getframe(1).f_code
-        if caller.co_filename.startswith(_TORCH_FOLDER) and caller.co_name != "compile":
+        if caller.co_filename.startswith(internals.torch_folder()) and caller.co_name != "compile":
             return compile_as_asked(*args, **options)
         return (compile_inlined if inline else compile_as_asked)(*args, **options | changes)
 

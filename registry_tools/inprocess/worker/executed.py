@@ -9,6 +9,8 @@ import sys
 from types import CodeType
 from typing import Any
 
+from .. import internals
+
 VARIABLE = "REGTOOL_WATCH_FUNCTIONS"
 
 # A profiler in C: Dynamo would try to compile one that is written in Python.
@@ -27,16 +29,14 @@ def start() -> None:
 def watch_inlining() -> None:
     if _profile is None:
         return
-    from torch._dynamo.symbolic_convert import InstructionTranslatorBase as Translator
-
-    initialise = Translator.__init__
+    initialise = internals.get("start tracing")
 
     @functools.wraps(initialise)
     def noting_the_code(self: Any, *args: Any, **options: Any) -> None:
         initialise(self, *args, **options)
         _inlined.append(self.f_code)
 
-    Translator.__init__ = noting_the_code
+    internals.replace("start tracing", lambda _: noting_the_code)
 
 
 def stop(torch_folder: str) -> dict[str, list[int]] | None:

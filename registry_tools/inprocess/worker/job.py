@@ -13,9 +13,8 @@ from contextlib import nullcontext
 from typing import Any, NoReturn
 
 import torch
-import torch._dynamo
 
-from .. import drill, effects, steady_warnings
+from .. import drill, effects, internals, steady_warnings
 from ..values import outline
 from . import compiles, drilling, executed
 from .names import nearest_name
@@ -24,7 +23,8 @@ from .replay import Replay
 _MAX_RECORDS = 200
 _MAX_TEXT = 100_000
 _MAX_ELEMENTS = 1_000_000
-_TORCH_FOLDER = os.path.dirname(torch.__file__) + os.sep
+_TORCH_FOLDER = internals.torch_folder()
+_counters = internals.get("counters")
 
 executed.watch_inlining()
 
@@ -46,9 +46,9 @@ class _Recorder(logging.Handler):
 
 
 def end_warm_up() -> None:
-    torch._dynamo.reset()
-    torch._dynamo.utils.counters.clear()
-    torch._dynamo.utils.clear_compilation_metrics()
+    torch.compiler.reset()
+    _counters.clear()
+    internals.get("clear the metrics")()
     executed.by_warm_up.update(executed.stop(_TORCH_FOLDER) or {})
 
 
@@ -128,7 +128,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     except Exception as refusal:
         return {"status": "finished", "exceptions": _chain(refusal, path)}
     recorder = _Recorder()
-    logging.getLogger("torch._dynamo").handlers[:] = [recorder]
+    logging.getLogger(internals.DYNAMO).handlers[:] = [recorder]
 
     module = types.ModuleType("__main__")
     sys.argv = [path, *job["arguments"]]
@@ -140,14 +140,14 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     with effects.observing() if is_compared else nullcontext() as observed:
         error = _execute(path, job["text"], module)
 
-    metrics = torch._dynamo.utils.get_compilation_metrics()
+    metrics = internals.get("metrics")()
     compiled = [each for each in metrics if each.co_name and not each.is_runtime]
     report = {
         "status": "finished",
         "logged": list(recorder.logged),
         "warned": list(recorder.warned),
         "exceptions": _chain(error, path),
-        "graphs": torch._dynamo.utils.counters["stats"]["unique_graphs"],
+        "graphs": _counters["stats"]["unique_graphs"],
         "compiles": len(compiled),
         "recompile_reasons": [
             each.recompile_reason.split("\n")[0].split("  #")[0].strip()
@@ -180,7 +180,7 @@ def _drill_script(
         "status": "finished",
         "logged": list(recorder.logged),
         # What was not inlined does not count.
-        "graphs": bool(compiles.inlined) * torch._dynamo.utils.counters["stats"]["unique_graphs"],
+        "graphs": bool(compiles.inlined) * _counters["stats"]["unique_graphs"],
         "operands": replay.operands,
         "data": sorted(replay.data),
     }

@@ -13,6 +13,8 @@ from typing import Any
 
 import torch
 
+from ..conditions import operands_of
+
 _FACTORIES = "tensor ones zeros full arange linspace eye rand randn randint randperm"
 _MAKES_DATA = {f"torch.{name}" for name in _FACTORIES.split()}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -46,14 +48,6 @@ def _retain_graphs(tree: ast.Module) -> None:
             call.keywords.append(ast.keyword("retain_graph", ast.Constant(True)))
 
 
-def _operands(test: ast.expr) -> list[ast.expr]:
-    if isinstance(test, ast.BoolOp):
-        return [each for value in test.values for each in _operands(value)]
-    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-        return _operands(test.operand)
-    return [] if isinstance(test, ast.Constant) else [test]
-
-
 def _tests(tree: ast.Module, lines: Collection[int]) -> list[ast.expr]:
     """The operands of the tests that stand on these lines, or decide whether one of them runs."""
     found: list[ast.expr] = []
@@ -68,7 +62,7 @@ def _tests(tree: ast.Module, lines: Collection[int]) -> list[ast.expr]:
             continue
         for span, test in spans:
             if any(span.lineno <= line <= span.end_lineno for line in lines):
-                found += _operands(test)
+                found += operands_of(test)
     return found
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from registry_tools.callsites.hint_names import Settings
-from registry_tools.linking import LinkedRegistry
+from registry_tools.callsites.hint_names import ConfigModules
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import about_case, call_sites, in_registry, rule, with_call_site
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import USER_ERROR, classify_hints
 from registry_tools.terminal import one_line
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from registry_tools.torch_settings import Setting
     from registry_tools.verify.cases import CaseResult
     from registry_tools.verify.corpus_run import CorpusRun
-    from registry_tools.verify.hints import HintChecks, Trial
+    from registry_tools.verify.hints import HintTrial, UnknownNames
     from registry_tools.verify.runs import Sighting
 
 
@@ -71,21 +71,19 @@ def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Vio
 
 
 @rule("warning", "entries", "source")
-def unknown_api(linked: LinkedRegistry, checks_if_any: "HintChecks | None") -> Iterator[Violation]:
+def unknown_api(linked: LinkedRegistry, unknown_names: "UnknownNames") -> Iterator[Violation]:
     """A hint names a `torch.*` attribute that does not exist.
 
-    Calling it fails, and assigning to it silently does nothing. Settings are looked up in the
+    Calling it fails, and assigning to it silently does nothing. ConfigModules are looked up in the
     source's `config.py` files, under `--static` too. Other names need a torch that runs.
 
     Fix: correct the hint at the call site, and run `regtool lint --static --fix`.
     """
     assert linked.scan.root
-    settings = Settings(linked.scan.root)
+    settings = ConfigModules(linked.scan.root)
     for gb_id, sites in linked.live.items():
         unknown = settings.unknown_in(hint.text for site in sites for hint in site.hints)
-        if checks := checks_if_any:
-            names = filter(checks.nearest.__contains__, checks.names.get(gb_id, ()))
-            unknown |= {name: checks.nearest[name] for name in names}
+        unknown |= unknown_names.get(gb_id, {})
         for name, real in unknown.items():
             message = f"{name} does not exist." + (f" The nearest is {real}." if real else "")
             at = in_registry(linked.registry, linked.registry.entries[gb_id], "Hints")
@@ -93,7 +91,7 @@ def unknown_api(linked: LinkedRegistry, checks_if_any: "HintChecks | None") -> I
 
 
 @rule("warning", "entries", "source", "torch")
-def ineffective_hint(linked: LinkedRegistry, checks: "HintChecks") -> Iterator[Violation]:
+def ineffective_hint(linked: LinkedRegistry, trials: "list[HintTrial]") -> Iterator[Violation]:
     """A hint's setting, applied as printed, leaves the break in place.
 
     Each reproducer is run again with each assignment or `TORCH*` variable that its hints give. A
@@ -101,14 +99,14 @@ def ineffective_hint(linked: LinkedRegistry, checks: "HintChecks") -> Iterator[V
 
     Fix: correct or drop the hint at the call site, and run `regtool lint --static --fix`.
     """
-    groups: dict[tuple[str | None, Setting], list[Trial]] = {}
-    for trial in checks.trials:
+    groups: dict[tuple[str | None, Setting], list[HintTrial]] = {}
+    for trial in trials:
         key = (trial.result.case.gb_id, trial.instead_of or trial.setting)
         groups.setdefault(key, []).append(trial)
-    for (_, setting), trials in groups.items():
-        printed = [trial for trial in trials if trial.instead_of is None]
+    for (_, setting), group in groups.items():
+        printed = [trial for trial in group if trial.instead_of is None]
         if all(trial.effect == "no-effect" for trial in printed):
             text = f"With `{setting}` it {one_line(printed[0].run.describe())}."
-            if better := next((each for each in trials if each.effect != "no-effect"), None):
+            if better := next((each for each in group if each.effect != "no-effect"), None):
                 text += f"\n`{better.setting}` does remove the break."
             yield with_call_site(linked, about_case(printed[0].result, text, str(setting)))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from registry_tools.comparison import bare_code
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import in_registry, quoted, rule
+from registry_tools.registry.comparison import bare_code
 from registry_tools.registry.reader import Registry
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location
-from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import call_sites, in_registry, quoted, rule
 from registry_tools.placeholders import has_prose
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry, StructureRule
 
 
@@ -15,7 +15,7 @@ def _structure_errors(registry: Registry, kind: StructureRule) -> Iterator[Viola
     path = short_path(registry.path)
     for fault in registry.faults:
         if fault.kind == kind:
-            subject = kind if kind == "duplicate-id" else None
+            subject = kind if kind == "duplicate-id" else ""
             yield Violation(fault.gb_id, fault.message, Location(path, fault.line), subject=subject)
 
 
@@ -84,6 +84,7 @@ def ambiguous_type(registry: Registry) -> Iterator[Violation]:
                 f"torch links to {winner.gb_id}.",
                 in_registry(registry, loser),
                 (in_registry(registry, winner)._replace(label=winner.gb_id),),
+                subject=name,
                 severity="error" if current > 1 and loser.current.gb_type == name else None,
             )
 

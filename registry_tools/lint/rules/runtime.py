@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location
-from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import (
     about_case,
@@ -16,12 +15,13 @@ from registry_tools.lint.rule import (
     with_call_site,
 )
 from registry_tools.placeholders import ALTERNATIVE, fits
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
 from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:
-    from registry_tools.comparison import Comparison
     from registry_tools.messages.model import Message
+    from registry_tools.registry.comparison import Comparison
     from registry_tools.registry.models import Revision
     from registry_tools.verify.corpus_run import CorpusRun
 

@@ -1,21 +1,25 @@
 """Rules that set the registry beside torch's source."""
 
+import json
 from collections.abc import Iterator
 
 from registry_tools.callsites.model import SourceScan
-from registry_tools.comparison import Comparison, normal, stored_form
 from registry_tools.formats.located import Location
-from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Violation
-from registry_tools.lint.rule import in_registry, in_source, quoted, rule
+from registry_tools.lint.rule import about_type, in_registry, in_source, quoted, rule
+from registry_tools.registry.comparison import Comparison, normal, stored_form
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry
 
 
 def _about_field(
     linked: LinkedRegistry, entry: Entry, found: Comparison, field: str, text: str
 ) -> Violation:
-    at = in_registry(linked.registry, entry, field)
-    return Violation(entry.gb_id, text, at, (in_source(linked.scan, found.site),), repair=field)
+    """It is a new finding once the field is edited, in the registry or in the call."""
+    place, site = ["Gb_type", "Context", "Explanation", "Hints"].index(field), found.site
+    subject = json.dumps([field, entry.current[place], [site.gb_type, *site.written][place]])
+    at, related = in_registry(linked.registry, entry, field), (in_source(linked.scan, site),)
+    return Violation(entry.gb_id, text, at, related, subject, site.is_inferred, repair=field)
 
 
 def _sides(stored: list[str], written: list[str]) -> str:
@@ -47,7 +51,7 @@ def malformed_call(linked: LinkedRegistry) -> Iterator[Violation]:
             if name == "malformed-call":
                 faults.setdefault((gb_type, in_source(linked.scan, at)), []).append(at.detail)
     for (gb_type, place), details in faults.items():
-        yield Violation(linked.registry.id_of_type.get(gb_type or ""), "\n".join(details), place)
+        yield about_type(linked, gb_type, "\n".join(details), place)
 
 
 @rule("error", "entries", "source")
@@ -67,7 +71,7 @@ def unregistered_type(linked: LinkedRegistry) -> Iterator[Violation]:
         if name not in registry.id_of_type and name not in registry.faulty_types:
             first, *others = (in_source(linked.scan, site) for site in sites)
             yield Violation(
-                None, f"{quoted(name)} has no entry.", first, tuple(others), repair=name
+                None, f"{quoted(name)} has no entry.", first, tuple(others), name, repair=name
             )
 
 
@@ -165,6 +169,8 @@ def duplicate_type(linked: LinkedRegistry) -> Iterator[Violation]:
                     ),
                     in_source(linked.scan, other),
                     (in_source(linked.scan, first)._replace(label="other call site"),),
+                    f"{other.path} {other.function}",
+                    first.is_inferred or other.is_inferred,
                 )
 
 
@@ -216,10 +222,8 @@ def unchained_exception(linked: LinkedRegistry) -> Iterator[Violation]:
     """
     for file in linked.scan.files:
         for flagged in file.unchained:
-            gb_id = linked.registry.id_of_type.get(flagged.detail)
-            yield Violation(
-                gb_id, f"{quoted(flagged.detail)} has no from_exc.", in_source(linked.scan, flagged)
-            )
+            message = f"{quoted(flagged.detail)} has no from_exc."
+            yield about_type(linked, flagged.detail, message, in_source(linked.scan, flagged))
 
 
 @rule("error", "source")

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from registry_tools.callsites.slips import prose, words
 from registry_tools.callsites.spelling import corrections
-from registry_tools.linking import LinkedRegistry
 from registry_tools.lint.findings import Violation
-from registry_tools.lint.rule import in_source, rule
+from registry_tools.lint.rule import about_type, in_source, rule
+from registry_tools.registry.links import LinkedRegistry
 
 
 def _slips(linked: LinkedRegistry, wanted: str) -> Iterator[Violation]:
     for file in linked.scan.files:
         for name, gb_type, at in file.flaws:
             if name == wanted:
-                gb_id = linked.registry.id_of_type.get(gb_type or "")
-                yield Violation(gb_id, at.detail.replace("\n", "\\n"), in_source(linked.scan, at))
+                message = at.detail.replace("\n", "\\n")
+                yield about_type(linked, gb_type, message, in_source(linked.scan, at))
 
 
 @rule("warning", "source")
@@ -125,14 +125,16 @@ def contradictory_hints(linked: LinkedRegistry) -> Iterator[Violation]:
 def misspelling(linked: LinkedRegistry) -> Iterator[Violation]:
     """A word is misspelt.
 
-    It is in codespell's list of misspellings, or it is a long word that few calls use and that is
-    one letter away from a word that more use. Code, names and links are not checked.
+    The program `typos` lists it as a misspelling. Or it is a long word that few calls use, that is
+    one letter away from a word that more use, and that stands nowhere else in Dynamo's source.
+    Code, names and links are not checked.
 
     Fix: correct the word, or put it in backticks if it is a name.
     """
     scan = linked.scan
+    assert scan.root
     used = [word for file in scan.files for word in file.words.split()]
-    meant = corrections(used, use_cache=scan.use_cache)
+    meant = corrections(used, scan.root, use_cache=scan.use_cache)
     for file in scan.files:
         suspects = [word for word in meant if word in file.words]
         for site in file.sites if suspects else ():

@@ -10,33 +10,34 @@ where the program catches that error, and where the branch does more than word i
 import ast
 import json
 
-from registry_tools.catalogue.shapes import callee, is_logging
 from registry_tools.remedies.rewrites.catching import require_uncaught
 from registry_tools.remedies.rewrites.conditions import condition_of
 from registry_tools.remedies.rewrites.guard_logging import READING
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, call_code
+from registry_tools.remedies.rewrites.target import Rewrite, Target, call_code
+from registry_tools.usercode.arms import failure_of, is_logging
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.tree import callee
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    check = spot.statement
+def rewrite(target: Target) -> Rewrite | None:
+    check = target.statement
     match check:
-        case ast.Assert(test, message) if spot.needs_value:
+        case ast.Assert(test, message) if target.needs_value:
             error, logs = "AssertionError", False
-        case ast.If(test, body, other) if spot.needs_value:
-            failing, passed = (body, other) if _raised_by(body) else (other, body)
-            if (raised := _raised_by(failing)) is None:
+        case ast.If(test, body, other) if target.needs_value:
+            failing, passed = (body, other) if failure_of(body) else (other, body)
+            if not ((failure := failure_of(failing)) and failure.error):
                 return None
-            error, message = raised
+            error, message = failure.error, failure.message
             logs = any(map(is_logging, failing))
             if not all(is_logging(each) or _assigns_a_name(each) for each in failing[:-1]):
                 raise UnsafeError("the branch does more than raise")
         case _:
             return None
-    require_uncaught(error, spot)
-    condition = condition_of(test, spot)
-    text, has_values = _constant_text(message, spot)
-    words = json.dumps(text or f"{error} in {spot.function.name}", ensure_ascii=False)
+    require_uncaught(error, target)
+    condition = condition_of(test, target)
+    text, has_values = _constant_text(message, target)
+    words = json.dumps(text or f"{error} in {target.function.name}", ensure_ascii=False)
     if isinstance(check, ast.Assert):
         lines = [f"assert {condition.static}, {words}"] * bool(condition.static)
         lines.append(call_code("torch._assert_async", condition.tensor, words))
@@ -48,28 +49,15 @@ def rewrite(spot: Spot) -> Rewrite | None:
         lines = [call_code("torch._assert_async", holds, words)]
         if condition.static:
             lines = [f"if {condition.static}:", *("    " + each for each in lines[0].split("\n"))]
-        lines += [spot.source.statement_code(each).rstrip("\n") for each in passed]
+        lines += [target.source.statement_code(each).rstrip("\n") for each in passed]
     changes = (
         ("a failure raises RuntimeError" + f", not {error}" * (error != "RuntimeError"))
         + ", and its message loses its values" * has_values
         + ", and nothing is logged first" * logs
         + ". Under Inductor it can abort the process, and on a GPU it ends the CUDA context"
     )
-    edit = spot.source.replace_statements([check], "\n".join(lines) + "\n")
-    return spot.rewrite(edit, "", changes=changes).touching(check, condition.operands)
-
-
-def _raised_by(arm: list[ast.stmt]) -> tuple[str, ast.expr | None] | None:
-    """The error with which an arm always ends, and its message."""
-    match arm[-1:]:
-        case [ast.Raise(ast.expr() as raised)]:
-            error = (callee(raised) or ast.unparse(raised)).rpartition(".")[2]
-            return error, raised.args[0] if isinstance(raised, ast.Call) and raised.args else None
-        case [ast.Assert(ast.Constant(False), message)]:
-            return "AssertionError", message
-        case [ast.Expr(ast.Call(ast.Attribute(_, "_assert"), [ast.Constant(False), words]))]:
-            return "AssertionError", words
-    return None
+    edit = target.source.replace_statements([check], "\n".join(lines) + "\n")
+    return target.rewrite(edit, "", changes=changes).touching(check, condition.operands)
 
 
 def _assigns_a_name(node: ast.stmt) -> bool:
@@ -80,7 +68,7 @@ def _assigns_a_name(node: ast.stmt) -> bool:
     return is_plain and all(isinstance(each, ast.Name) for each in targets)
 
 
-def _constant_text(message: ast.expr | None, spot: Spot) -> tuple[str, bool]:
+def _constant_text(message: ast.expr | None, target: Target) -> tuple[str, bool]:
     """The message, and whether values were taken out of it."""
     match message:
         case None:
@@ -92,12 +80,12 @@ def _constant_text(message: ast.expr | None, spot: Spot) -> tuple[str, bool]:
                 str(x.value) if isinstance(x, ast.Constant) else "..." for x in parts
             ), True
         case ast.BinOp(text) | ast.Call(ast.Attribute(text, "format")):
-            return _constant_text(text, spot)[0], True
+            return _constant_text(text, target)[0], True
         case ast.Name(name):
-            assigned = (x for x in ast.walk(spot.statement) if isinstance(x, ast.Assign))
+            assigned = (x for x in ast.walk(target.statement) if isinstance(x, ast.Assign))
             for each in assigned:
                 if ast.unparse(each.targets[0]) == name and isinstance(
                     each.value, ast.Constant | ast.JoinedStr
                 ):
-                    return _constant_text(each.value, spot)
+                    return _constant_text(each.value, target)
     return "", True

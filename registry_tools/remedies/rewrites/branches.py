@@ -1,33 +1,16 @@
 """A branch whose arms only compute values, as one expression for each value and arm."""
 
 import ast
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from registry_tools.catalogue.shapes import callee, ends_in_error, header_nodes, is_logging
-from registry_tools.remedies.model import Edit
 from registry_tools.remedies.rewrites.conditions import Condition, condition_of, is_tensor
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, is_in_place
+from registry_tools.remedies.rewrites.target import Rewrite, Target
+from registry_tools.usercode.arms import failure_of, is_logging
+from registry_tools.usercode.editing import Edit, UnsafeError
+from registry_tools.usercode.effects import RANDOM, has_side_effect
+from registry_tools.usercode.tree import callee, header_nodes
 
-RANDOM = re.compile(r"rand|dropout|bernoulli|multinomial|normal$|sample|shuffle|choice")
-_CHANGING = {
-    "append",
-    "extend",
-    "pop",
-    "update",
-    "insert",
-    "remove",
-    "setdefault",
-    "next",
-    "step",
-    "backward",
-    "setattr",
-    "print",
-    "write",
-    "register_buffer",
-}
 _MAX_CHARACTERS = 600
 
 Values = dict[str, ast.expr]
@@ -36,7 +19,7 @@ _RETURNED = "return"
 
 @dataclass
 class Branch:
-    spot: Spot
+    target: Target
     test: ast.expr
     condition: Condition
     replaced: Sequence[ast.stmt] | ast.IfExp
@@ -47,7 +30,7 @@ class Branch:
 
     def rewrite(self, edit: Edit | None, price: str) -> Rewrite:
         tested = self.replaced if isinstance(self.replaced, ast.IfExp) else self.replaced[0]
-        return self.spot.rewrite(edit, price).touching(tested, self.condition.operands)
+        return self.target.rewrite(edit, price).touching(tested, self.condition.operands)
 
     def statements(self, value: str) -> list[str]:
         """The lines that assign or return the value, under the plain part of the test."""
@@ -57,22 +40,22 @@ class Branch:
         return [f"if {static}:", *("    " + line for line in lines)] if static else lines
 
 
-def branch_at(spot: Spot) -> Branch | None:
-    if not spot.needs_value:
+def branch_at(target: Target) -> Branch | None:
+    if not target.needs_value:
         return None
-    node = spot.statement
+    node = target.statement
     choices = [
         x
         for x in header_nodes(node)
-        if isinstance(x, ast.IfExp) and x.lineno <= spot.line <= (x.end_lineno or 0)
+        if isinstance(x, ast.IfExp) and x.lineno <= target.line <= (x.end_lineno or 0)
     ]
     if choice := next(
-        (x for x in choices if is_tensor(x.test, spot)), choices[0] if choices else None
+        (x for x in choices if is_tensor(x.test, target)), choices[0] if choices else None
     ):
         found = Branch(
-            spot,
+            target,
             choice.test,
-            condition_of(choice.test, spot),
+            condition_of(choice.test, target),
             choice,
             [],
             [choice.body],
@@ -80,15 +63,15 @@ def branch_at(spot: Spot) -> Branch | None:
         )
     elif (
         isinstance(node, ast.If)
-        and not any(map(ends_in_error, (node.body, node.orelse)))
+        and not any(map(failure_of, (node.body, node.orelse)))
         and not all(map(is_logging, node.body + node.orelse))
     ):
-        found = _of_statement(node, spot)
+        found = _of_statement(node, target)
     else:
         return None
     for arm in (*found.taken, *found.other):
         _require_pure(arm)
-        held = spot.source.tree.values_of(arm.id, node)[-1:] if isinstance(arm, ast.Name) else []
+        held = target.source.tree.values_of(arm.id, node)[-1:] if isinstance(arm, ast.Name) else []
         if any(ast.unparse(each) == "None" for each in held):
             raise UnsafeError(f"`{ast.unparse(arm)}` may be None, which no tensor can stand for")
     _require_unshared(found)
@@ -97,16 +80,16 @@ def branch_at(spot: Spot) -> Branch | None:
     return found
 
 
-def _of_statement(node: ast.If, spot: Spot) -> Branch:
+def _of_statement(node: ast.If, target: Target) -> Branch:
     replaced, otherwise = [node], node.orelse
-    block = spot.source.tree.block_of(node)
+    block = target.source.tree.block_of(node)
     if isinstance(node.body[-1], ast.Return) and not otherwise:
         otherwise = block[block.index(node) + 1 :]
         if not (otherwise and isinstance(otherwise[-1], ast.Return)):
             raise UnsafeError("it leaves the function early")
-    taken, other = _run(node.body, {}, spot), _run(otherwise, {}, spot)
+    taken, other = _run(node.body, {}, target), _run(otherwise, {}, target)
     statements = [*replaced, *([] if node.orelse else otherwise)]
-    condition = condition_of(node.test, spot)
+    condition = condition_of(node.test, target)
     if _RETURNED in taken or _RETURNED in other:
         if _RETURNED not in taken.keys() & other.keys():
             raise UnsafeError("only one arm leaves the function")
@@ -128,30 +111,32 @@ def _of_statement(node: ast.If, spot: Spot) -> Branch:
             raise UnsafeError("its arms return different kinds of value")
         if any(isinstance(each, ast.Constant) for each in (*first, *second)):
             raise UnsafeError("an arm returns a plain value, which would become a tensor")
-        return Branch(spot, node.test, condition, statements, [], first, second)
-    used = {x.id for x in spot.later_nodes(node) if isinstance(x, ast.Name)}
+        return Branch(target, node.test, condition, statements, [], first, second)
+    used = {x.id for x in target.later_nodes(node) if isinstance(x, ast.Name)}
     used |= (
         {x.id for x in ast.walk(node.test) if isinstance(x, ast.Name)}
-        if spot.source.tree.is_in_loop(node)
+        if target.source.tree.is_in_loop(node)
         else set()
     )
-    used |= {name for name in taken | other if is_bound(name, node, spot)}
+    used |= {name for name in taken | other if is_bound(name, node, target)}
     names = [name for name in taken | other if name in used]
     for name in names:
-        if not (name in taken.keys() & other.keys() or is_bound(name, node, spot)):
+        if not (name in taken.keys() & other.keys() or is_bound(name, node, target)):
             raise UnsafeError(f"only one arm gives `{name}` a value")
     if not names:
         raise UnsafeError("its arms compute nothing that is used")
     arms = [[each.get(name, ast.Name(name)) for name in names] for each in (taken, other)]
-    return Branch(spot, node.test, condition, statements, names, *arms)
+    return Branch(target, node.test, condition, statements, names, *arms)
 
 
-def is_bound(name: str, node: ast.stmt, spot: Spot) -> bool:
-    if any(each.arg == name for each in ast.walk(spot.function.args) if isinstance(each, ast.arg)):
+def is_bound(name: str, node: ast.stmt, target: Target) -> bool:
+    if any(
+        each.arg == name for each in ast.walk(target.function.args) if isinstance(each, ast.arg)
+    ):
         return True
-    tree = spot.source.tree
+    tree = target.source.tree
     for outer in (node, *tree.around(node)):
-        if outer is spot.function or not isinstance(outer, ast.stmt):
+        if outer is target.function or not isinstance(outer, ast.stmt):
             break
         block = tree.block_of(outer)
         if _binds(block[: block.index(outer)], name) or _stores(outer, name):
@@ -179,15 +164,15 @@ def _binds(block: Sequence[ast.stmt], name: str) -> bool:
     return False
 
 
-def _run(body: Sequence[ast.stmt], values: Values, spot: Spot) -> Values:
+def _run(body: Sequence[ast.stmt], values: Values, target: Target) -> Values:
     """What each name holds after the arm, in terms of what the names held before it."""
-    shared = spot.outer_names
+    shared = target.outer_names
     for statement in body:
         match statement:
             case ast.Assign([ast.Name(name)], value) if name not in shared:
                 pass
             case ast.AugAssign(ast.Name(name), operator, value) if name not in shared and _is_own(
-                name, spot
+                name, target
             ):
                 value = ast.BinOp(ast.Name(name), operator, value)
             case ast.Return(value) if value and statement is body[-1]:
@@ -206,15 +191,15 @@ def _run(body: Sequence[ast.stmt], values: Values, spot: Spot) -> Values:
     return values
 
 
-def _is_own(name: str, spot: Spot) -> bool:
+def _is_own(name: str, target: Target) -> bool:
     """Whether nothing else can hold its tensor, so that `+=` need not change it in place."""
-    tree = spot.source.tree
-    values = tree.values_of(name, spot.statement)
+    tree = target.source.tree
+    values = tree.values_of(name, target.statement)
     if not values or not isinstance(values[-1], ast.BinOp):
         return False
-    since = range((values[-1].end_lineno or 0) + 1, spot.statement.lineno)
-    uses = (x for x in ast.walk(spot.function) if isinstance(x, ast.Name) and x.id == name)
-    return not any(x.lineno in since for x in uses) and not tree.is_in_loop(spot.statement)
+    since = range((values[-1].end_lineno or 0) + 1, target.statement.lineno)
+    uses = (x for x in ast.walk(target.function) if isinstance(x, ast.Name) and x.id == name)
+    return not any(x.lineno in since for x in uses) and not tree.is_in_loop(target.statement)
 
 
 def _substituted(value: ast.expr, values: Values) -> ast.expr:
@@ -231,16 +216,6 @@ def _substituted(value: ast.expr, values: Values) -> ast.expr:
     for each in ast.walk(fresh):
         each.__dict__.pop("lineno", None)  # it is at no place in the file
     return fresh
-
-
-def has_side_effect(node: ast.AST) -> bool:
-    name = callee(node).rpartition(".")[2]
-    return (
-        (isinstance(node, ast.keyword) and node.arg in ("out", "inplace"))
-        or is_in_place(name)
-        or name in _CHANGING
-        or isinstance(node, ast.NamedExpr | ast.Yield | ast.Await)
-    )
 
 
 def _require_pure(value: ast.expr) -> None:
@@ -262,8 +237,8 @@ def _require_pure(value: ast.expr) -> None:
 
 def _require_unshared(branch: Branch) -> None:
     """An arm that hands on a tensor as it is will now hand on a copy."""
-    changed = branch.spot.changed_in_place(branch.spot.statement)
-    assigned = getattr(branch.spot.statement, "targets", ())
+    changed = branch.target.changed_in_place(branch.target.statement)
+    assigned = getattr(branch.target.statement, "targets", ())
     results = {*branch.targets, *map(ast.unparse, assigned)}
     for arm in (*branch.taken, *branch.other):
         if isinstance(arm, ast.Name | ast.Attribute | ast.Subscript) and changed & {

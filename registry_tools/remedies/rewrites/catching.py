@@ -2,13 +2,15 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
-from registry_tools.catalogue.places import origin_of
-from registry_tools.catalogue.shapes import callee
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Spot
+from registry_tools.remedies.rewrites.target import Target
 from registry_tools.syntax import UNPARSABLE, parse_quietly
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.places import origin_of
+from registry_tools.usercode.tree import callee
 
 _NO_ERRORS = {"StopIteration", "SystemExit", "KeyboardInterrupt", "GeneratorExit"}
 _BUILT_IN_BASES = {
@@ -20,37 +22,32 @@ _BUILT_IN_BASES = {
 }
 
 
-def require_outside_try(spot: Spot) -> None:
-    if any(isinstance(each, ast.Try) for each in spot.source.tree.around(spot.statement)):
+def require_outside_try(target: Target) -> None:
+    if any(isinstance(each, ast.Try) for each in target.source.tree.around(target.statement)):
         raise UnsafeError("it is inside `try`, which an error in the graph would not reach")
 
 
-def require_uncaught(error: str, spot: Spot) -> None:
+def require_uncaught(error: str, target: Target) -> None:
     if error in _NO_ERRORS:
         raise UnsafeError(f"{error} steers the program, and is no error")
-    require_outside_try(spot)
-    texts = [spot.source.text, *spot.callers]
-    bases = (
-        each
-        for text in texts
-        for each in re.findall(rf"class {re.escape(error)}\(([\w., ]+)\)", text)
-    )
-    names = {error, *(name.strip() for each in bases for name in each.split(","))}
+    require_outside_try(target)
+    texts = [target.source.text, *target.callers]
+    names = {error, *(base for text in texts for base in _bases_of(error, text))}
     names |= {_BUILT_IN_BASES.get(name, "RuntimeError") for name in names} | {"RuntimeError"}
-    caught = {each for text in (_own_callers(spot), *spot.callers) for each in _caught(text)}
+    caught = {each for text in (_own_callers(target), *target.callers) for each in _caught(text)}
     for name in sorted((names - {"Exception"}) & caught):
         raise UnsafeError(f"the program catches {name}, and a failed assertion is not the same")
     # A caller's `except Exception` is how a loop skips a bad batch, which a GPU would not survive.
-    if any({"Exception", "BaseException"} & _caught(text) for text in spot.callers):
+    if any({"Exception", "BaseException"} & _caught(text) for text in target.callers):
         raise UnsafeError("the program catches every error, and cannot go on after an assertion")
 
 
-def _own_callers(spot: Spot) -> str:
+def _own_callers(target: Target) -> str:
     """The code of its own file that may lead to it. A library's file has much that never does."""
-    if not spot.stack or origin_of(str(spot.source.path)) == "user":
-        return spot.source.text
-    leading = {"self", spot.function.name, *spot.stack}
-    functions = (x for x in ast.walk(spot.source.tree.root) if isinstance(x, ast.FunctionDef))
+    if not target.stack or origin_of(str(target.source.path)) == "user":
+        return target.source.text
+    leading = {"self", target.function.name, *target.stack}
+    functions = (x for x in ast.walk(target.source.tree.root) if isinstance(x, ast.FunctionDef))
     return "\n".join(
         ast.unparse(each)
         for each in functions
@@ -80,3 +77,10 @@ def _caught(text: str) -> frozenset[str]:
 def _may_run_a_model(statement: ast.stmt) -> bool:
     names = {callee(node) for node in ast.walk(statement) if isinstance(node, ast.Call)}
     return not names <= {"setattr", "getattr", "int", "float", "open", "print", "len"}
+
+
+def _bases_of(name: str, text: str) -> Iterator[str]:
+    with suppress(*UNPARSABLE):
+        for node in ast.walk(parse_quietly(text)) if name in text else ():
+            if isinstance(node, ast.ClassDef) and node.name == name:
+                yield from (ast.unparse(base).rpartition(".")[2] for base in node.bases)

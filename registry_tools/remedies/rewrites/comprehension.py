@@ -10,24 +10,27 @@ removes this one too, so it is the last resort.
 import ast
 import re
 
-from registry_tools.catalogue.shapes import header_nodes
-from registry_tools.remedies.rewrites.branches import has_side_effect
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot
+from registry_tools.remedies.rewrites.target import Rewrite, Target
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.effects import has_side_effect
+from registry_tools.usercode.tree import header_nodes
 
 # Reading these to their end has no effect, which a generator's may have.
 _OF_A_CONTAINER = re.compile(r"next\((list|o?dict|set)_\w*iterator\)")
 _PRICE = "The items are copied into a tuple, and the comprehension is compiled by itself."
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    if not _OF_A_CONTAINER.fullmatch(spot.context.strip()):
+def rewrite(target: Target) -> Rewrite | None:
+    if not _OF_A_CONTAINER.fullmatch(target.context.strip()):
         return None
-    for node in header_nodes(spot.statement):
-        if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp) and node.lineno == spot.line:
+    for node in header_nodes(target.statement):
+        if (
+            isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp)
+            and node.lineno == target.line
+        ):
             items = node.generators[0].iter
             if any(map(has_side_effect, ast.walk(node))):
                 raise UnsafeError("it may change what it goes through")
-            edit = spot.source.replace_expression(items, f"tuple({spot.source.code(items)})")
-            return spot.rewrite(edit, _PRICE)._replace(is_last_resort=True)
+            edit = target.source.replace_expression(items, f"tuple({target.source.code(items)})")
+            return target.rewrite(edit, _PRICE)._replace(is_last_resort=True)
     return None

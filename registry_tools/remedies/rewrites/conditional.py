@@ -14,17 +14,17 @@ the gradients of the tensors that an arm takes from around it.
 
 import ast
 
-from registry_tools.catalogue.shapes import callee
 from registry_tools.remedies.rewrites.branches import branch_at
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, call_code, indented
+from registry_tools.remedies.rewrites.target import Rewrite, Target, call_code, indented
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.tree import callee
 
 _VIEWS = {"view", "reshape", "t", "transpose", "squeeze", "unsqueeze", "detach", "contiguous", "to"}
 _PRICE = "A GPU still waits for the test, and the backward pass computes the arm again."
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    if (branch := branch_at(spot)) is None:
+def rewrite(target: Target) -> Rewrite | None:
+    if (branch := branch_at(target)) is None:
         return None
     if any(isinstance(each, ast.Constant) for each in (*branch.taken, *branch.other)):
         raise UnsafeError("an arm gives a plain number")
@@ -32,7 +32,7 @@ def rewrite(spot: Spot) -> Rewrite | None:
     def own_tensor(value: ast.expr) -> str:
         """torch.cond allows no arm to return a tensor from outside, nor a view of one."""
         is_shared = isinstance(value, ast.Name | ast.Attribute | ast.Subscript)
-        code = spot.source.code(value)
+        code = target.source.code(value)
         return (
             f"{code}.clone()" if is_shared or callee(value).rpartition(".")[2] in _VIEWS else code
         )
@@ -41,7 +41,7 @@ def rewrite(spot: Spot) -> Rewrite | None:
         codes = ", ".join(map(own_tensor, values))
         return f"lambda: ({codes})" if len(values) > 1 else f"lambda: {codes}"
 
-    source, compiling = spot.source, "torch.compiler.is_compiling()"
+    source, compiling = target.source, "torch.compiler.is_compiling()"
     value = call_code("torch.cond", branch.condition.tensor, arm(branch.taken), arm(branch.other))
     if isinstance(branch.replaced, ast.IfExp):
         either = f"({value} if {compiling} else ({source.code(branch.replaced)}))"

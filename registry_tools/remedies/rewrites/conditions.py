@@ -5,10 +5,11 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from registry_tools.catalogue.shapes import callee
-from registry_tools.remedies.operands import operands_of
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Spot, is_in_place
+from registry_tools.inprocess.conditions import operands_of
+from registry_tools.remedies.rewrites.target import Target
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.effects import is_in_place
+from registry_tools.usercode.tree import callee
 
 _BOOLEAN = {
     "any",
@@ -69,7 +70,7 @@ class Condition(NamedTuple):
     """Each as it was, and as it is now."""
 
 
-def is_tensor(node: ast.expr, spot: Spot, steps: int = _MAX_STEPS) -> bool:
+def is_tensor(node: ast.expr, target: Target, steps: int = _MAX_STEPS) -> bool:
     """Whether the expression shows that it reads a tensor's data. A bare argument does not."""
     match node:
         case ast.Compare(_, [ast.Is() | ast.IsNot() | ast.In() | ast.NotIn(), *_]):
@@ -81,10 +82,10 @@ def is_tensor(node: ast.expr, spot: Spot, steps: int = _MAX_STEPS) -> bool:
         case ast.Call(ast.Attribute(_, name)) if name in _OF_TENSORS:
             return True
         case ast.Name(name) if steps:
-            values = spot.source.tree.values_of(name, spot.statement)
-            return any(is_tensor(each, spot, steps - 1) for each in values)
+            values = target.source.tree.values_of(name, target.statement)
+            return any(is_tensor(each, target, steps - 1) for each in values)
     parts = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
-    return any(is_tensor(each, spot, steps) for each in parts)
+    return any(is_tensor(each, target, steps) for each in parts)
 
 
 def is_about_sizes(node: ast.expr) -> bool:
@@ -99,10 +100,10 @@ def is_about_sizes(node: ast.expr) -> bool:
     return False
 
 
-def plain_and_rest(test: ast.expr, spot: Spot) -> tuple[ast.expr | None, ast.expr]:
+def plain_and_rest(test: ast.expr, target: Target) -> tuple[ast.expr | None, ast.expr]:
     """`a and b and c` as `a` and `b and c`, where `a` shows no sign of a tensor and `b` does."""
     parts = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
-    first = next((n for n, each in enumerate(parts) if is_tensor(each, spot)), len(parts) - 1)
+    first = next((n for n, each in enumerate(parts) if is_tensor(each, target)), len(parts) - 1)
     plain, rest = (
         each[0] if len(each) == 1 else ast.BoolOp(ast.And(), each)
         for each in (parts[:first], parts[first:])
@@ -110,20 +111,20 @@ def plain_and_rest(test: ast.expr, spot: Spot) -> tuple[ast.expr | None, ast.exp
     return plain if first else None, rest
 
 
-def condition_of(test: ast.expr, spot: Spot) -> Condition:
+def condition_of(test: ast.expr, target: Target) -> Condition:
     for node in ast.walk(test):
         if isinstance(node, ast.NamedExpr) or is_in_place(callee(node).rpartition(".")[2]):
             raise UnsafeError("its test has a side effect")
-    plain, rest = plain_and_rest(test, spot)
+    plain, rest = plain_and_rest(test, target)
     old = operands_of(rest)
     for earlier, later in pairwise(old):
         # `&` and `|` evaluate both sides, and the first may be there to protect the second.
         looks_up = any(
             isinstance(x, ast.Subscript) and is_indexed_by_data(x) for x in ast.walk(later)
         )
-        if looks_up or not is_tensor(earlier, spot):
+        if looks_up or not is_tensor(earlier, target):
             raise UnsafeError("the later part of its test may be valid only after the first")
-    new = {each: _boolean(each, is_tensor(each, spot)) for each in old}
+    new = {each: _boolean(each, is_tensor(each, target)) for each in old}
     tensor = _joined(rest, new)
     is_negation = isinstance(tensor, ast.UnaryOp) and isinstance(tensor.op, ast.Invert)
     negated = tensor.operand if isinstance(tensor, ast.UnaryOp) and is_negation else _not(tensor)

@@ -8,15 +8,12 @@ The message is lost, so it is unsafe. It serves where `in-graph` cannot, as for 
 
 import ast
 
-from registry_tools.catalogue.shapes import callee, is_logging
-from registry_tools.remedies.operands import operands_in
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import (
-    Rewrite,
-    Spot,
-    is_in_place,
-    skipped_while_compiling,
-)
+from registry_tools.remedies.rewrites.target import Rewrite, Target, skipped_while_compiling
+from registry_tools.usercode.arms import is_logging
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.effects import is_in_place
+from registry_tools.usercode.operands import operands_in
+from registry_tools.usercode.tree import callee
 
 READING = set(
     """print format join str repr len int float bool round type tuple list abs min max sum any all
@@ -38,8 +35,8 @@ def _require_no_effect(statement: ast.stmt) -> None:
             raise UnsafeError(f"`{ast.unparse(node)}` may do more than give the message a value")
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    statement = spot.statement
+def rewrite(target: Target) -> Rewrite | None:
+    statement = target.statement
     if not is_logging(statement):
         return None
     _require_no_effect(statement)
@@ -48,7 +45,7 @@ def rewrite(spot: Spot) -> Rewrite | None:
         for x in ast.walk(statement)
     ):
         raise UnsafeError("it writes to a file")
-    code = skipped_while_compiling(spot.source.statement_code(statement))
-    edit = spot.source.replace_statements([statement], code)
-    found = spot.rewrite(edit, "", changes="compiled code no longer prints the message")
+    code = skipped_while_compiling(target.source.statement_code(statement))
+    edit = target.source.replace_statements([statement], code)
+    found = target.rewrite(edit, "", changes="compiled code no longer prints the message")
     return found.touching(statement, [(each, each) for each in operands_in(statement)])

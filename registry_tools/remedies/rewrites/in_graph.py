@@ -16,14 +16,14 @@ from typing import NamedTuple
 
 import libcst as cst
 
-from registry_tools.catalogue.shapes import ends_in_error, is_logging
-from registry_tools.remedies.model import Edit
-from registry_tools.remedies.operands import operands_in, operands_of
+from registry_tools.inprocess.conditions import operands_of
 from registry_tools.remedies.rewrites import reports
 from registry_tools.remedies.rewrites.catching import require_outside_try
 from registry_tools.remedies.rewrites.conditions import is_tensor, plain_and_rest
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, call_code
+from registry_tools.remedies.rewrites.target import Rewrite, Target, call_code
+from registry_tools.usercode.arms import failure_of, is_logging
+from registry_tools.usercode.editing import Edit, UnsafeError
+from registry_tools.usercode.operands import operands_in
 
 _PRICE = "A GPU still waits there, if the statement reads a tensor."
 _DECORATOR = "_in_graph"
@@ -73,21 +73,21 @@ class _Parts(NamedTuple):
     """The arm that runs where the other does not raise."""
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    spot = _with_its_tests(spot)
-    statement, source = spot.statement, spot.source
-    if (parts := _parts_of(statement, spot)) is None:
+def rewrite(target: Target) -> Rewrite | None:
+    target = _with_its_tests(target)
+    statement, source = target.statement, target.source
+    if (parts := _parts_of(statement, target)) is None:
         return None
     before = ast.parse(source.code_of(parts.report)).body[0]
-    reports.require_self_contained(before, spot)
+    reports.require_self_contained(before, target)
     can_fail = any(
         isinstance(x, ast.Raise) or reports.is_check(x)
         for x in ast.walk(before)
         if isinstance(x, ast.stmt)
     )
     if can_fail:
-        require_outside_try(spot)
-    names = _parameters(reports.inputs_of(before, spot), spot)
+        require_outside_try(target)
+    names = _parameters(reports.inputs_of(before, target), target)
     report = parts.report.visit(_Renaming(names))
     assert isinstance(report, cst.BaseStatement)
     after = ast.parse(source.code_of(report)).body[0]
@@ -96,7 +96,7 @@ def rewrite(spot: Spot) -> Rewrite | None:
 
     # By its line, so that two statements that are rewritten together get different names.
     verb = "check" if can_fail else "log"
-    helper = spot.fresh_name(f"_{verb}_{spot.function.name.strip('_')}_{statement.lineno}")
+    helper = target.fresh_name(f"_{verb}_{target.function.name.strip('_')}_{statement.lineno}")
     head = cst.parse_statement(
         f"@{_DECORATOR}\ndef {helper}({', '.join(names.values())}):\n    pass"
     )
@@ -105,16 +105,16 @@ def rewrite(spot: Spot) -> Rewrite | None:
     if parts.guard:
         lines = [f"if {source.code(parts.guard)}:", *(f"    {each}" for each in lines)]
     code = "\n".join(lines) + "\n" + "".join(map(source.statement_code, parts.rest))
-    edits = [source.insert_above(spot.top, definition), *_decorator(spot)]
+    edits = [source.insert_above(target.top, definition), *_decorator(target)]
     plain = operands_of(parts.guard) if parts.guard else []
     pairs = [*zip(operands_in(before), operands_in(after), strict=True), *((x, x) for x in plain)]
-    found = spot.rewrite(source.replace_statements([statement], code, definition), _PRICE, *edits)
+    found = target.rewrite(source.replace_statements([statement], code, definition), _PRICE, *edits)
     return found.touching(statement, pairs)
 
 
-def _decorator(spot: Spot) -> list[Edit]:
+def _decorator(target: Target) -> list[Edit]:
     """Once in a file, above all that may use it."""
-    source = spot.source
+    source = target.source
     if _DEFINITION.split("\n")[1].strip() in source.text:
         return []
     if _DECORATOR in source.tree.names:
@@ -122,38 +122,40 @@ def _decorator(spot: Spot) -> list[Edit]:
     return [source.insert_above(source.first_definition, _DEFINITION)._replace(rank=1)]
 
 
-def _with_its_tests(spot: Spot) -> Spot:
+def _with_its_tests(target: Target) -> Target:
     """A test of a tensor that only decides on the statement breaks too, so it moves along."""
-    branch = spot.source.tree.parent(spot.statement)
-    if isinstance(branch, ast.If) and is_tensor(branch.test, spot) and _is_report(branch):
-        return _with_its_tests(replace(spot, statement=branch, needs_value=True))
-    return spot
+    branch = target.source.tree.parent(target.statement)
+    if isinstance(branch, ast.If) and is_tensor(branch.test, target) and _is_report(branch):
+        return _with_its_tests(replace(target, statement=branch, needs_value=True))
+    return target
 
 
 def _is_report(branch: ast.If) -> bool:
     return all(reports.only_reports(arm) for arm in (branch.body, branch.orelse) if arm)
 
 
-def _parts_of(statement: ast.stmt, spot: Spot) -> _Parts | None:
-    is_check = reports.is_check(statement) and (spot.needs_value or isinstance(statement, ast.Expr))
-    if isinstance(statement, ast.If) and spot.needs_value:
-        return _parts_of_branch(statement, spot)
-    return _Parts(spot.source.whole(statement)) if is_check or is_logging(statement) else None
+def _parts_of(statement: ast.stmt, target: Target) -> _Parts | None:
+    is_check = reports.is_check(statement) and (
+        target.needs_value or isinstance(statement, ast.Expr)
+    )
+    if isinstance(statement, ast.If) and target.needs_value:
+        return _parts_of_branch(statement, target)
+    return _Parts(target.source.whole(statement)) if is_check or is_logging(statement) else None
 
 
-def _parts_of_branch(branch: ast.If, spot: Spot) -> _Parts | None:
+def _parts_of_branch(branch: ast.If, target: Target) -> _Parts | None:
     def raises(arm: list[ast.stmt]) -> bool:
-        return ends_in_error(arm) and reports.only_reports(arm)
+        return bool(failure_of(arm)) and reports.only_reports(arm)
 
     is_whole = _is_report(branch)
     if not (is_whole or raises(branch.body) or raises(branch.orelse)):
         return None
-    written = spot.source.whole(branch)
+    written = target.source.whole(branch)
     assert isinstance(written, cst.If)
     if is_whole and branch.orelse:
         return _Parts(written)
     if is_whole or raises(branch.body):
-        guard, test = plain_and_rest(branch.test, spot)
+        guard, test = plain_and_rest(branch.test, target)
         if guard:
             written = written.with_changes(test=cst.parse_expression(ast.unparse(test)))
         return _Parts(written.with_changes(orelse=None), guard, tuple(branch.orelse))
@@ -162,11 +164,11 @@ def _parts_of_branch(branch: ast.If, spot: Spot) -> _Parts | None:
     return _Parts(cst.If(negated, written.orelse.body), None, tuple(branch.body))
 
 
-def _parameters(inputs: list[str], spot: Spot) -> dict[str, str]:
+def _parameters(inputs: list[str], target: Target) -> dict[str, str]:
     names: dict[str, str] = {}
     for code in inputs:
         name = code if code.isidentifier() else "_".join(re.findall(r"[^\W_]+", code))
-        name = name if name == code else spot.fresh_name(name)
+        name = name if name == code else target.fresh_name(name)
         names[code] = name + "_" * [each.rstrip("_") for each in names.values()].count(name)
     return names
 

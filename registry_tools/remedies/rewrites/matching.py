@@ -11,11 +11,11 @@ now raised when the graph runs.
 import ast
 import re
 
-from registry_tools.catalogue.places import portable_path
-from registry_tools.catalogue.shapes import callee, header_nodes
 from registry_tools.remedies.rewrites.catching import require_outside_try, require_uncaught
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot
+from registry_tools.remedies.rewrites.target import Rewrite, Target
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.places import portable_path
+from registry_tools.usercode.tree import callee, header_nodes
 
 _NAME = "linear_sum_assignment"
 _PRICE = (
@@ -43,31 +43,31 @@ def {helper}(cost_matrix, maximize=False):
 """
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    calls = (x for x in header_nodes(spot.statement) if isinstance(x, ast.Call))
+def rewrite(target: Target) -> Rewrite | None:
+    calls = (x for x in header_nodes(target.statement) if isinstance(x, ast.Call))
     call = next((each for each in calls if callee(each).rpartition(".")[2] == _NAME), None)
     if call is None:
         return None
     solver = callee(call)
-    _require_scipys(solver.partition(".")[0], spot)
-    require_outside_try(spot)
+    _require_scipys(solver.partition(".")[0], target)
+    require_outside_try(target)
     try:
-        require_uncaught("ValueError", spot)
+        require_uncaught("ValueError", target)
     except UnsafeError as error:
         raise UnsafeError("the program may catch SciPy's errors") from error
     # By its line and file, since an operator's name can be taken only once in a process.
-    helper = spot.fresh_name(f"_match_in_{spot.function.name.strip('_')}_{call.lineno}")
-    file = re.sub(r"[^0-9A-Za-z]", "_", portable_path(str(spot.source.path)).removesuffix(".py"))
+    helper = target.fresh_name(f"_match_in_{target.function.name.strip('_')}_{call.lineno}")
+    file = re.sub(r"[^0-9A-Za-z]", "_", portable_path(str(target.source.path)).removesuffix(".py"))
     definition = _DEFINITION.format(
         helper=helper, solver=solver, operator=f"at_{file}_{helper.rpartition('_in_')[2]}"
     )
-    edit = spot.source.replace_expression(call.func, helper)
-    return spot.rewrite(edit, _PRICE, spot.source.insert_above(spot.top, definition))
+    edit = target.source.replace_expression(call.func, helper)
+    return target.rewrite(edit, _PRICE, target.source.insert_above(target.top, definition))
 
 
-def _require_scipys(name: str, spot: Spot) -> None:
+def _require_scipys(name: str, target: Target) -> None:
     """The operator is defined at the top of the file, so the name has to be known there."""
-    tree = spot.source.tree
+    tree = target.source.tree
     for node in ast.walk(tree.root):
         if isinstance(node, ast.Import | ast.ImportFrom) and tree.scope(node) is tree.root:
             for alias in node.names:

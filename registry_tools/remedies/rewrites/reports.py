@@ -4,10 +4,12 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from registry_tools.catalogue.shapes import callee, ends_in_error, is_logging
-from registry_tools.remedies.rewrites.branches import RANDOM, has_side_effect, is_bound
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Spot
+from registry_tools.remedies.rewrites.branches import is_bound
+from registry_tools.remedies.rewrites.target import Target
+from registry_tools.usercode.arms import failure_of, is_logging, is_logging_call
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.effects import RANDOM, has_side_effect
+from registry_tools.usercode.tree import callee
 
 _CHECKS = re.compile(r"torch\.(_assert|_check\w*|testing\.assert_close)")
 _PURE_BUILT_INS = set(
@@ -32,9 +34,9 @@ def only_reports(arm: Sequence[ast.stmt]) -> bool:
         match node:
             case ast.If(_, one, other) | ast.For(_, _, one, other):
                 return all(map(is_part, (*one, *other)))
-            case ast.Assign([ast.Name() | ast.Tuple() as target]) | ast.AnnAssign(target):
-                return all(isinstance(x, ast.Name) for x in getattr(target, "elts", [target]))
-            case ast.Expr(ast.Call()) if ends_in_error(arm):
+            case ast.Assign([ast.Name() | ast.Tuple() as names]) | ast.AnnAssign(names):
+                return all(isinstance(x, ast.Name) for x in getattr(names, "elts", [names]))
+            case ast.Expr(ast.Call()) if failure_of(arm):
                 return True
         return speaks(node) or isinstance(node, ast.Pass)
 
@@ -47,19 +49,23 @@ def only_reports(arm: Sequence[ast.stmt]) -> bool:
     return all(map(is_part, arm)) and any(speaks(x) for each in arm for x in ast.walk(each))
 
 
-def require_self_contained(report: ast.stmt, spot: Spot) -> None:
+def require_self_contained(report: ast.stmt, target: Target) -> None:
     """It must change nothing that the traced code reads, since Dynamo will not see that."""
-    used_later = {x.id for x in spot.later_nodes(spot.statement) if isinstance(x, ast.Name)}
+    used_later = {x.id for x in target.later_nodes(target.statement) if isinstance(x, ast.Name)}
     for name in sorted(_assigned(report)):
-        if name in used_later or is_bound(name, spot.statement, spot) or name in spot.outer_names:
+        if (
+            name in used_later
+            or is_bound(name, target.statement, target)
+            or name in target.outer_names
+        ):
             raise UnsafeError(f"it gives `{name}` a value that other lines may read")
     arms = (getattr(x, name, []) for x in ast.walk(report) for name in ("body", "orelse"))
-    ending = (each for arm in arms if isinstance(arm, list) and ends_in_error(arm) for each in arm)
+    ending = (each for arm in arms if isinstance(arm, list) and failure_of(arm) for each in arm)
     on_the_way_out = {node for each in ending for node in ast.walk(each)}
-    foreign = _imported(spot) - _PURE_MODULES
+    foreign = _imported(target) - _PURE_MODULES
     for node in ast.walk(report):
         name = callee(node)
-        if _is_logging_call(node):
+        if is_logging_call(node):
             continue
         is_known = name in _PURE_BUILT_INS or "." in name
         is_foreign = "." in name and name.partition(".")[0] in foreign
@@ -69,10 +75,6 @@ def require_self_contained(report: ast.stmt, spot: Spot) -> None:
         is_unknown = isinstance(node, ast.Call) and (not is_known or is_foreign or "save" in name)
         if may_act or (is_unknown and node not in on_the_way_out):
             raise UnsafeError(f"`{ast.unparse(node)}` may do more than give the message a value")
-
-
-def _is_logging_call(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and is_logging(ast.Expr(node))
 
 
 def _assigned(node: ast.AST) -> set[str]:
@@ -90,26 +92,26 @@ def _stores(node: ast.AST) -> Iterator[ast.Name]:
     return (x for x in ast.walk(node) if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store))
 
 
-def _imported(spot: Spot) -> set[str]:
-    aliases = (x for x in ast.walk(spot.source.tree.root) if isinstance(x, ast.alias))
+def _imported(target: Target) -> set[str]:
+    aliases = (x for x in ast.walk(target.source.tree.root) if isinstance(x, ast.alias))
     return {each.asname or each.name.partition(".")[0] for each in aliases}
 
 
-def inputs_of(report: ast.stmt, spot: Spot) -> list[str]:
+def inputs_of(report: ast.stmt, target: Target) -> list[str]:
     """The code of each variable that it reads, such as `x` or `self.step`.
 
     A global variable is among them, since the graph may not have stored its new value yet.
     """
-    tree = spot.source.tree
+    tree = target.source.tree
     functions = [
-        x for x in tree.around(spot.statement) if isinstance(x, ast.FunctionDef | ast.Lambda)
+        x for x in tree.around(target.statement) if isinstance(x, ast.FunctionDef | ast.Lambda)
     ]
     local = {x.arg for each in functions for x in ast.walk(each) if isinstance(x, ast.arg)}
     local |= {x.id for each in functions for x in _stores(each)}
     is_global = (x for x in _stores(tree.root) if tree.scope(x) is tree.root)
-    variables = local | {x.id for x in is_global} | spot.outer_names
+    variables = local | {x.id for x in is_global} | target.outer_names
     variables -= {x.id for x in _stores(report)}
-    own = {x.id for x in _stores(spot.function)} - spot.outer_names
+    own = {x.id for x in _stores(target.function)} - target.outer_names
     parents = {child: node for node in ast.walk(report) for child in ast.iter_child_nodes(node)}
     found = []
     for name in sorted(
@@ -119,12 +121,12 @@ def inputs_of(report: ast.stmt, spot: Spot) -> list[str]:
         value = _whole_variable(name, parents)
         user = parents[value]
         call = parents.get(user, user)
-        if _is_logging_call(call) and getattr(call, "func", None) is user:
+        if is_logging_call(call) and getattr(call, "func", None) is user:
             if name.id in local:
                 raise UnsafeError("its logger is a local value, which an operator cannot take")
         elif ast.unparse(value) == "self":
             raise UnsafeError("it uses `self`, which an operator cannot take")
-        elif name.id in own and not is_bound(name.id, spot.statement, spot):
+        elif name.id in own and not is_bound(name.id, target.statement, target):
             raise UnsafeError(f"`{name.id}` may have no value yet")
         else:
             found.append(ast.unparse(value))

@@ -14,11 +14,11 @@ that the arms agree in shape and dtype, and looks at the earlier lines that feed
 import ast
 import re
 
-from registry_tools.catalogue.shapes import callee
 from registry_tools.remedies.rewrites.branches import branch_at
 from registry_tools.remedies.rewrites.conditions import is_about_sizes, is_indexed_by_data
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, call_code
+from registry_tools.remedies.rewrites.target import Rewrite, Target, call_code
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.tree import callee
 
 # Their gradient does not depend on the size of their input, so it stays finite on a NaN too.
 _LINEAR = set(
@@ -34,12 +34,12 @@ _HUGE = 1e4
 _PRICE = "Both arms are computed at every call."
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    if (branch := branch_at(spot)) is None:
+def rewrite(target: Target) -> Rewrite | None:
+    if (branch := branch_at(target)) is None:
         return None
     if is_about_sizes(branch.test):
         raise UnsafeError("its test is on a size, and torch.where needs a tensor")
-    fed = spot.source.tree.feeding(branch.test, spot.statement)
+    fed = target.source.tree.feeding(branch.test, target.statement)
     looks_for_nan = any(_looks_for_nan(x) for each in fed for x in ast.walk(each))
     for node in (each for arm in (*branch.taken, *branch.other) for each in ast.walk(arm)):
         if not _is_harmless(node, on_nan=looks_for_nan):
@@ -47,7 +47,7 @@ def rewrite(spot: Spot) -> Rewrite | None:
                 f"`{ast.unparse(node)}` may fail, or give a NaN gradient, where it is not taken"
             )
 
-    source, test = spot.source, branch.condition.tensor
+    source, test = target.source, branch.condition.tensor
     pairs = zip(map(source.code, branch.taken), map(source.code, branch.other), strict=True)
     value = ", ".join(call_code("torch.where", test, *pair) for pair in pairs)
     if isinstance(branch.replaced, ast.IfExp):

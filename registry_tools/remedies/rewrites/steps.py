@@ -13,27 +13,26 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 
-from registry_tools.catalogue.shapes import ends_in_error, is_logging
 from registry_tools.patches import split_lines
-from registry_tools.remedies.model import Edit
 from registry_tools.remedies.rewrites import in_graph, select
 from registry_tools.remedies.rewrites.conditions import is_tensor
-from registry_tools.remedies.rewrites.source import Source, UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot, indented
+from registry_tools.remedies.rewrites.target import Rewrite, Target, indented
+from registry_tools.usercode.arms import failure_of, is_logging
+from registry_tools.usercode.editing import Edit, Source, UnsafeError
 
-Rewriter = Callable[[Spot], Rewrite | None]
+Rewriter = Callable[[Target], Rewrite | None]
 
 
 class _Draft:
     """The file while one statement is rewritten several times."""
 
-    def __init__(self, spot: Spot) -> None:
-        self._spot = spot
-        self._lines = split_lines(spot.source.text)
+    def __init__(self, target: Target) -> None:
+        self._spot = target
+        self._lines = split_lines(target.source.text)
         self._above: dict[Edit, None] = {}
         self._parts: list[Rewrite] = []
 
-    def at(self, line: int) -> Spot:
+    def at(self, line: int) -> Target:
         source = Source(self._spot.source.path, "".join(self._lines))
         statement = source.tree.statement_at(line)
         assert statement
@@ -62,35 +61,35 @@ class _Draft:
 
 
 def in_steps(rewrite: Rewriter) -> Rewriter:
-    def rewrite_parts(spot: Spot) -> Rewrite | None:
-        branch = spot.statement
-        if not (spot.needs_value and isinstance(branch, ast.If)) or is_logging(branch):
-            return rewrite(spot)
-        if ends_in_error(branch.body):
-            return rewrite(spot)
+    def rewrite_parts(target: Target) -> Rewrite | None:
+        branch = target.statement
+        if not (target.needs_value and isinstance(branch, ast.If)) or is_logging(branch):
+            return rewrite(target)
+        if failure_of(branch.body):
+            return rewrite(target)
         if is_logging(branch.body[0]):
-            return _without_messages(branch, spot, rewrite_parts)
+            return _without_messages(branch, target, rewrite_parts)
         match branch.orelse:
-            case [ast.If() as inner] if is_tensor(inner.test, spot):
-                draft = _Draft(spot)
+            case [ast.If() as inner] if is_tensor(inner.test, target):
+                draft = _Draft(target)
                 draft.apply(in_steps(select.rewrite)(draft.at(inner.lineno)))
-                draft.apply(rewrite(draft.at(spot.line)))
+                draft.apply(rewrite(draft.at(target.line)))
                 return draft.whole()
-        return rewrite(spot)
+        return rewrite(target)
 
     return rewrite_parts
 
 
-def _without_messages(branch: ast.If, spot: Spot, rewrite: Rewriter) -> Rewrite:
+def _without_messages(branch: ast.If, target: Target, rewrite: Rewriter) -> Rewrite:
     messages = list(takewhile(is_logging, branch.body))
     if len(messages) == len(branch.body):
         raise UnsafeError("one arm only logs")
-    if spot.source.is_elif(branch):
-        return spot.rewrite(None, "")
-    body = indented("".join(map(spot.source.statement_code, messages)))
-    logging = f"if {spot.source.code(branch.test)}:\n{body}"
-    draft = _Draft(spot)
-    draft.apply(Rewrite((spot.source.move_above(messages, branch, logging),), ""))
+    if target.source.is_elif(branch):
+        return target.rewrite(None, "")
+    body = indented("".join(map(target.source.statement_code, messages)))
+    logging = f"if {target.source.code(branch.test)}:\n{body}"
+    draft = _Draft(target)
+    draft.apply(Rewrite((target.source.move_above(messages, branch, logging),), ""))
     first = draft.at(branch.lineno)
     block = first.source.tree.block_of(first.statement)
     draft.apply(rewrite(draft.at(block[block.index(first.statement) + 1].lineno)))

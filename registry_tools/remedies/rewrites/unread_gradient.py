@@ -12,13 +12,9 @@ handed on, and is unsafe even so. Not turning off the gradient of a new tensor c
 import ast
 import re
 
-from registry_tools.catalogue.shapes import callee
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import (
-    Rewrite,
-    Spot,
-    skipped_while_compiling,
-)
+from registry_tools.remedies.rewrites.target import Rewrite, Target, skipped_while_compiling
+from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.tree import callee
 
 _NEW = re.compile(r"torch\.(zeros|ones|full|empty|eye|arange|linspace|tensor|randn?)(_like)?")
 _READS_GRADIENTS = re.compile(r"grad|backward|register_hook|retain_grad|jacobian|hessian|[vj]+p")
@@ -28,8 +24,8 @@ _CHANGES = (
 )
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    match spot.statement:
+def rewrite(target: Target) -> Rewrite | None:
+    match target.statement:
         case ast.Assign([ast.Attribute(tensor, "requires_grad")], ast.Constant(bool(wanted))):
             pass
         case ast.Expr(
@@ -39,27 +35,29 @@ def rewrite(spot: Spot) -> Rewrite | None:
         case _:
             return None
     name = ast.unparse(tensor)
-    made = spot.source.tree.values_of(name, spot.statement)
+    made = target.source.tree.values_of(name, target.statement)
     if not made or not all(isinstance(x, ast.Call | ast.Subscript | ast.BinOp) for x in made):
         raise UnsafeError(f"`{name}` may belong to the caller")
     if wanted:
-        _require_unread(name, made[-1], spot)
+        _require_unread(name, made[-1], target)
     elif not all(_NEW.fullmatch(callee(x)) and "requires_grad" not in ast.unparse(x) for x in made):
         raise UnsafeError(f"`{name}` may have a gradient to turn off")
-    code = skipped_while_compiling(spot.source.statement_code(spot.statement))
-    edit = spot.source.replace_statements([spot.statement], code)
-    return spot.rewrite(edit, "", changes=_CHANGES * wanted)
+    code = skipped_while_compiling(target.source.statement_code(target.statement))
+    edit = target.source.replace_statements([target.statement], code)
+    return target.rewrite(edit, "", changes=_CHANGES * wanted)
 
 
-def _require_unread(name: str, made: ast.expr, spot: Spot) -> None:
+def _require_unread(name: str, made: ast.expr, target: Target) -> None:
     steps = {callee(each).rpartition(".")[2] for each in ast.walk(made)}
     if _NEW.fullmatch(callee(made)) or steps & {"detach", "clone"}:
         raise UnsafeError(f"`{name}` was made in order to have a gradient")
-    for node in ast.walk(spot.function):
+    for node in ast.walk(target.function):
         if _READS_GRADIENTS.fullmatch(getattr(node, "attr", None) or getattr(node, "id", "")):
             raise UnsafeError("the function works with gradients")
-    tree = spot.source.tree
-    uses = [x for x in spot.later_nodes(spot.statement) if isinstance(x, ast.Name) and x.id == name]
+    tree = target.source.tree
+    uses = [
+        x for x in target.later_nodes(target.statement) if isinstance(x, ast.Name) and x.id == name
+    ]
     replaced = min((x.lineno for x in uses if isinstance(x.ctx, ast.Store)), default=None)
     for use in uses:
         if isinstance(use.ctx, ast.Load) and (replaced is None or use.lineno <= replaced):

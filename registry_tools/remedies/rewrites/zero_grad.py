@@ -9,16 +9,16 @@ It applies where the method that broke the graph is torch's own, and sets gradie
 
 import ast
 
-from registry_tools.remedies.rewrites.source import UnsafeError
-from registry_tools.remedies.rewrites.spot import Rewrite, Spot
+from registry_tools.remedies.rewrites.target import Rewrite, Target
+from registry_tools.usercode.editing import UnsafeError
 
 _PRICE = "The old gradients are freed when the graph ends, and the profiler loses one mark."
 
 
-def rewrite(spot: Spot) -> Rewrite | None:
-    match spot.statement:
+def rewrite(target: Target) -> Rewrite | None:
+    match target.statement:
         case ast.Expr(ast.Call(ast.Attribute(owner, "zero_grad"), arguments, keywords)) if (
-            "qualname: Optimizer.zero_grad" in spot.context
+            "qualname: Optimizer.zero_grad" in target.context
         ):
             given = [*arguments, *(each.value for each in keywords)]
         case _:
@@ -27,10 +27,10 @@ def rewrite(spot: Spot) -> Rewrite | None:
         raise UnsafeError("it may fill the gradients with zeros")
     if ast.unparse(owner).startswith("super("):
         raise UnsafeError("it is a call of the base class")
-    group, parameter = spot.fresh_name("group"), spot.fresh_name("parameter")
+    group, parameter = target.fresh_name("group"), target.fresh_name("parameter")
     code = (
-        f"for {group} in {spot.source.code(owner)}.param_groups:\n"
+        f"for {group} in {target.source.code(owner)}.param_groups:\n"
         f'    for {parameter} in {group}["params"]:\n'
         f"        {parameter}.grad = None\n"
     )
-    return spot.rewrite(spot.source.replace_statements([spot.statement], code), _PRICE)
+    return target.rewrite(target.source.replace_statements([target.statement], code), _PRICE)

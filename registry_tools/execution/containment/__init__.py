@@ -1,0 +1,1 @@
+"""Keeping a program's writes from the user's files."""

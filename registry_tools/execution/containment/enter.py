@@ -1,0 +1,45 @@
+"""`python -I -S enter.py FOLDER COMMAND...` contains itself, then becomes the command.
+
+FOLDER has the orders. This runs before every trial, so it and what it imports keep to the standard
+library.
+"""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+
+
+def _contain(folder: Path, command: list[str]) -> None:
+    sys.path.append(str(Path(__file__).parents[3]))
+    from registry_tools.execution.containment import linux, namespace
+
+    orders = json.loads((folder / "orders.json").read_bytes())
+    if "divert" in orders:
+        namespace.enter(folder, command, **orders["divert"])
+    else:
+        linux.refuse_writes(**orders["refuse"])
+
+
+def _main(folder: Path, command: list[str]) -> int:
+    # Python changes its locale variables and ignores two signals. The command must inherit neither.
+    entries = Path("/proc/self/environ").read_bytes().split(b"\0")
+    environment = dict(each.split(b"=", 1) for each in entries if each.find(b"=") > 0)
+    with open(folder / "failure", "a", errors="backslashreplace") as failure:
+        try:
+            _contain(folder, command)
+        except OSError as error:
+            failure.write(f"{error.filename}: {error.strerror}")
+            return 125
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    try:
+        os.execvpe(command[0], command, environment)
+    except OSError as error:
+        print(f"{command[0]}: {error.strerror}", file=sys.stderr)
+        return 127 if isinstance(error, FileNotFoundError) else 126
+
+
+if __name__ == "__main__":
+    sys.exit(_main(Path(sys.argv[1]), sys.argv[2:]))

@@ -1,0 +1,46 @@
+"""A process and all that it starts. They are known by a mark in their environment."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+
+import psutil
+
+from registry_tools.terminal import one_line
+
+_VARIABLE = "REGTOOL_RUNS"
+
+
+class Family:
+    def __init__(self) -> None:
+        self._mark = os.urandom(8).hex()
+        self._earlier = set(psutil.pids())
+
+    def marked(self, environment: Mapping[str, str]) -> dict[str, str]:
+        """For its first process, which stays a member of any family that regtool itself is in."""
+        return {**environment, _VARIABLE: f"{environment.get(_VARIABLE, '')} {self._mark}".strip()}
+
+    def members(self) -> dict[psutil.Process, str]:
+        """Those that live, each with its command line."""
+        found = {}
+        for pid in set(psutil.pids()) - self._earlier:
+            with suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                if self._mark in process.environ().get(_VARIABLE, ""):
+                    found[process] = f"Process {pid}: {one_line(' '.join(process.cmdline()))}"
+        return found
+
+    def kill(self, first: subprocess.Popen[bytes] | None = None) -> None:
+        """Where `first` leads a process group, that also finds those that dropped the mark."""
+        if first:
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.killpg(first.pid, signal.SIGKILL)
+            first.kill()
+            first.wait()
+        for member in self.members():
+            with suppress(psutil.Error):
+                member.kill()

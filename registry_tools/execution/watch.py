@@ -1,0 +1,137 @@
+"""Running a user's command as it is, with its compiles traced.
+
+The trace goes to files, one for each process, so the command keeps its own terminal and output,
+and what was written before a crash is still there.
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from registry_tools.errors import RegtoolError
+from registry_tools.execution.family import Family
+from registry_tools.execution.tracing import Hook, tracing
+from registry_tools.signals import handling
+
+_FORWARDED = ("SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
+_FROM_KEYBOARD = ("SIGINT", "SIGQUIT")
+_TIMED_OUT = 124
+_POLL_SECONDS = 0.05
+_QUIET_SECONDS = 3
+DEFAULT_WAIT = 30.0
+
+
+class Watched(NamedTuple):
+    status: int
+    """As a shell would give it."""
+    traces: list[Path]
+    still_running: Sequence[str] = ()
+    """The processes that it started, and that had not ended when the wait was over."""
+    timed_out: bool = False
+
+
+def interpreter_of(command: Sequence[str]) -> str | None:
+    """The Python that the command is, or that is installed beside it, as pytest is."""
+    program = shutil.which(command[0])
+    if program is None:
+        raise RegtoolError(f"{command[0]}: no such program. Write `regtool run -- python FILE`.")
+    if Path(program).name.startswith("python"):
+        return program
+    return shutil.which("python", path=os.path.dirname(program))
+
+
+def _has_keyboard() -> bool:
+    """Whether a terminal sends Ctrl-C to the command too, which must not get it twice."""
+    if sys.platform == "win32":
+        return True
+    for stream in (0, 1, 2):
+        with suppress(OSError):
+            return os.tcgetpgrp(stream) == os.getpgrp()
+    return False
+
+
+class _Run:
+    def __init__(self) -> None:
+        self.family = Family()
+        self.process: subprocess.Popen[bytes] | None = None
+        self.was_signalled = False
+
+    def forward(self, received: signal.Signals) -> None:
+        if self.process is None:
+            sys.exit(128 + received)
+        self.was_signalled |= not received.name.startswith("SIGUSR")
+        if not (received.name in _FROM_KEYBOARD and _has_keyboard()):
+            self.process.send_signal(received)
+
+    def outliving(self, seconds: float, progress: Callable[[str], None] | None) -> list[str]:
+        start = time.monotonic()
+        # A process that is just starting another program shows no environment, so look twice.
+        empty_looks = 0
+        while empty_looks < 2:
+            members = self.family.members()
+            if members and (self.was_signalled or time.monotonic() >= start + seconds):
+                return sorted(members.values())
+            if members and progress and time.monotonic() > start + _QUIET_SECONDS:
+                progress(f"Waiting up to {seconds:g} s (--wait) for: {min(members.values())}")
+                progress = None
+            empty_looks = 0 if members else empty_looks + 1
+            time.sleep(_POLL_SECONDS)
+        return []
+
+    def kill(self) -> None:
+        self.family.kill(self.process)
+
+
+@contextmanager
+def watch(
+    command: Sequence[str],
+    *,
+    environment: Mapping[str, str] | None = None,
+    startup: Sequence[Hook] = (),
+    capture: Path | None = None,
+    timeout: float | None = None,
+    wait: float = DEFAULT_WAIT,
+    progress: Callable[[str], None] | None = None,
+) -> Iterator[Watched]:
+    """Run the command to its end. The traces last as long as the context.
+
+    `environment` is added to this process's, and `startup` is what each Python does first.
+    With `capture` the run is regtool's own: the command gets no input, nothing of it is left
+    running, and that folder gets its traces and the files `stdout` and `stderr`.
+    After `timeout` seconds it is killed, with all that it started.
+    Processes that outlive it get `wait` seconds more.
+    """
+    with ExitStack() as stack:
+        variables = os.environ | dict(environment or {})
+        traced = stack.enter_context(tracing(variables, startup, capture))
+        run = _Run()
+        variables = run.family.marked(variables | traced.variables)
+        outputs = [capture / name for name in ("stdout", "stderr") if capture]
+        stdout, stderr = [stack.enter_context(path.open("wb")) for path in outputs] or (None, None)
+        if capture:
+            stack.callback(run.kill)
+        with nullcontext() if capture else handling(_FORWARDED, run.forward):
+            run.process = subprocess.Popen(
+                command,
+                env=variables,
+                stdin=subprocess.DEVNULL if capture else None,
+                stdout=stdout,
+                stderr=stderr,
+                close_fds=False,
+            )
+            try:
+                status, timed_out = run.process.wait(timeout), False
+            except subprocess.TimeoutExpired:
+                run.kill()
+                status, timed_out = _TIMED_OUT, True
+            still_running = run.outliving(wait, progress)
+        yield Watched(
+            status if status >= 0 else 128 - status, traced.files(), still_running, timed_out
+        )

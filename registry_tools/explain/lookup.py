@@ -1,0 +1,48 @@
+"""Finding the graph break that a user means."""
+
+import io
+import re
+
+from registry_tools.catalogue.pages import Catalogue
+from registry_tools.errors import RegtoolError
+from registry_tools.explain.search import Hit, build_index, search
+from registry_tools.messages.sources import records_in
+from registry_tools.placeholders import squash
+from registry_tools.registry.models import parse_id
+
+
+def look_up(query: str, catalogue: Catalogue) -> list[Hit]:
+    """The pages that fit, best first: by id or link, by name, by a pasted message, or by words."""
+    label = catalogue.label
+    ids = _exact(query, catalogue)
+    if ids and ids[0] not in catalogue.entries:
+        releases = catalogue.releases.get(ids[0])
+        remedy = (
+            f"torch {releases[-1]} has it: add --torch {releases[-1]}."
+            if releases
+            else "If another release printed it, name that one with --torch."
+        )
+        raise RegtoolError(f"{ids[0]} is not in the registry of {label}. {remedy}")
+    hits = [Hit(gb_id) for gb_id in ids if gb_id in catalogue.entries]
+    if not (hits := hits or search(query, build_index(catalogue))):
+        raise RegtoolError(
+            f"No graph break of {label} fits {query[:80]!r}. Try fewer words, or its id."
+        )
+    return hits
+
+
+def _exact(query: str, catalogue: Catalogue) -> list[str]:
+    if gb_id := parse_id(re.sub(r"(?i)^\s*gb\s+", "GB", query)):
+        return [gb_id]
+    id_of_type = catalogue.linked.registry.id_of_type
+    if query in id_of_type:
+        return [id_of_type[query]]
+    names = {squash(name).lower(): gb_id for name, gb_id in id_of_type.items()}
+    if named := names.get(squash(query).lower()):
+        return [named]
+    stream = io.BytesIO(query.encode(errors="replace"))
+    records = records_in(stream, "The text", catalogue.identifier)
+    found = (
+        catalogue.identifier.identify(each.messages[0]).gb_id for each in records if each.messages
+    )
+    return list(dict.fromkeys(filter(None, found)))

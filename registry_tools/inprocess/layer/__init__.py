@@ -1,0 +1,1 @@
+"""What a contained run has each Python process do first. Each module has an `install`."""

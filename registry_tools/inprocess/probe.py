@@ -1,0 +1,226 @@
+"""Adds to torch's trace what torch leaves out of it, as notes that `messages.trace` reads.
+
+It never imports torch: it wraps a few functions once the program has imported their modules.
+"""
+
+from __future__ import annotations
+
+import functools
+import logging
+import os
+import sys
+import time
+import traceback
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import CodeType
+from typing import Any
+
+from . import internals
+
+_Function = Callable[..., Any]
+GAP_PREFIX = "regtool_gap_"
+"""Of a file beside the traces, which says what they may lack. On a full disk it is empty."""
+_STARTED = time.time_ns()
+_CO_GENERATOR = 0x20  # `inspect` has it, and is slow to import
+_DISPATCH_MODE = "A torch dispatch mode, such as FlopCounterMode, was active."
+_DISABLED = "Dynamo is turned off, by TORCH_COMPILE_DISABLE or torch._dynamo.config.disable."
+_GENERATOR = "It is a generator. Compile a plain function that consumes it."
+
+_announced: tuple[int, str | None] | None = None
+_skipped: set[CodeType] = set()
+_errors_noted = 0
+_folder: str | None = None
+
+
+def report_gap(why: str) -> None:
+    """Not in the trace, since that may be what has failed."""
+    if _folder:
+        name = f"{GAP_PREFIX}{os.getpid()}_{_STARTED}_{zlib.crc32(ascii(why).encode())}.log"
+        with suppress(OSError):
+            os.makedirs(_folder, exist_ok=True)
+            with open(os.path.join(_folder, name), "wb") as file:
+                file.write(why.encode(errors="backslashreplace"))
+
+
+@contextmanager
+def _harmlessly() -> Iterator[None]:
+    """A fault of ours harms no program, and is no secret either."""
+    try:
+        yield
+    except internals.MissingNameError as error:
+        report_gap(str(error))
+    except Exception as error:
+        report_gap(f"Watching a compile failed, with {type(error).__name__}: {error}")
+
+
+def _note(event: str, **fields: object) -> None:
+    internals.get("write to the trace")(
+        "artifact",
+        metadata_fn=lambda: {"name": "regtool_note", "encoding": "json"},
+        payload_fn=lambda: {"event": event, **fields},
+        expect_trace_id=False,
+    )
+
+
+def _announce() -> None:
+    """Once for each process, trace file and pytest test, before anything is compiled there."""
+    global _announced
+    # The program's own set-up of logging may have turned the trace off.
+    trace_log = logging.getLogger(internals.TRACE_LOGGER)
+    trace_log.disabled = False
+    trace_log.isEnabledFor = lambda level: True  # type: ignore[method-assign]
+    test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" (")[0] or None
+    has_file = any(getattr(handler, "stream", None) for handler in trace_log.handlers)
+    if _announced != (os.getpid(), test) or not has_file:
+        _announced = (os.getpid(), test)
+        _skipped.clear()
+        _note("started", test=test)
+
+
+def _place(code: CodeType) -> list[object]:
+    return [code.co_filename, code.co_firstlineno, code.co_name, ""]
+
+
+def _note_error(error: Exception, code: CodeType | None) -> None:
+    global _errors_noted
+    _errors_noted += 1
+    own_folders = (internals.torch_folder(), __file__)
+    frames = getattr(error, "real_stack", None) or [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(own_folders)
+    ]
+    stack = [[frame.filename, frame.lineno, frame.name, frame.line or ""] for frame in frames]
+    _note(
+        "raised",
+        error=type(error).__name__,
+        message=str(error)[:2000],
+        text="".join(traceback.format_exception(type(error), error, error.__traceback__))[
+            -200_000:
+        ],
+        stack=stack or ([_place(code)] if code else []),
+    )
+
+
+def _observed(function: _Function, on_return: _Function | None = None) -> _Function:
+    """The function, with a note of any error that leaves it."""
+
+    @functools.wraps(function)
+    def observed(*arguments: Any, **options: Any) -> Any:
+        with _harmlessly():
+            _announce()
+        errors_before = _errors_noted
+        try:
+            result = function(*arguments, **options)
+        except Exception as error:
+            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+            with _harmlessly():
+                if _errors_noted == errors_before:  # else a call further in has noted it
+                    _note_error(error, arguments[1].f_code if on_return is _after_frame else None)
+            raise
+        if on_return:
+            with _harmlessly():
+                on_return(result, *arguments)
+        return result
+
+    return observed
+
+
+def _why_skipped(result: Any, code: CodeType, caller: CodeType) -> str | None:
+    """Of the reasons for which Dynamo passes a frame by, those that cost the user a compile."""
+    if internals.get("is never traced")(code):
+        return None
+    if internals.get("is disabled"):
+        return _DISABLED
+    if hasattr(result, "skip_reason"):
+        is_in_mode = "dispatch mode" in (result.skip_reason or "")
+    else:
+        modes = internals.get("dispatch modes")()
+        is_in_mode = any(
+            not (mode.is_infra_mode() or mode.ignore_compile_internals()) for mode in modes
+        )
+    if is_in_mode:
+        return _DISPATCH_MODE
+    is_target = caller.co_filename == internals.get("file of compiled calls")
+    return _GENERATOR if is_target and code.co_flags & _CO_GENERATOR else None
+
+
+def _after_frame(result: Any, converter: object, frame: Any, *rest: object) -> None:
+    code, caller = frame.f_code, sys._getframe(2)
+    if result.guarded_code is not None or code in _skipped:
+        return
+    if reason := _why_skipped(result, code, caller.f_code):
+        # What a skipped function calls is skipped with it, and is no news.
+        if not any(each.f_code in _skipped for each, _ in traceback.walk_stack(caller)):
+            _note("skipped", message=reason, stack=[_place(code)])
+        _skipped.add(code)
+
+
+def _after_capture(result: object, *arguments: object) -> None:
+    _note("captured")
+
+
+def _noting_cudagraphs(function: _Function) -> _Function:
+    @functools.wraps(function)
+    def noting(msg: str) -> Any:
+        with _harmlessly():
+            _announce()
+            _note("cudagraphs", message=str(msg))
+        return function(msg)
+
+    return noting
+
+
+def _losing_nothing(emit: _Function) -> _Function:
+    """torch writes in the locale's encoding, and logging drops a record that cannot be written."""
+
+    def report(*_: object) -> None:
+        report_gap(f"torch could not write a record to its trace: {sys.exc_info()[1]}")
+
+    def emit_or_report(handler: Any, record: logging.LogRecord) -> None:
+        if "handleError" not in vars(handler):
+            format_record = handler.format
+
+            # The file is opened by then, and nothing of this record is written yet.
+            def format_for_utf8(record: logging.LogRecord) -> Any:
+                if handler.stream.errors != "backslashreplace":
+                    handler.stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+                return format_record(record)
+
+            handler.format, handler.handleError = format_for_utf8, report
+        try:
+            emit(handler, record)
+        except OSError:
+            report()
+
+    return emit_or_report
+
+
+_WRAPPERS: dict[str, Callable[[_Function], _Function]] = {
+    "emit to the trace": _losing_nothing,
+    "convert a frame": lambda function: _observed(function, _after_frame),
+    "capture a graph": lambda function: _observed(function, _after_capture),
+    "compile ahead": _observed,
+    "export": _observed,
+    "skip CUDA graphs": _noting_cudagraphs,
+}
+
+
+def install() -> None:
+    """Once the variable that names the folder of traces is set."""
+    global _folder
+    is_installed = _folder is not None
+    _folder = os.environ.get("TORCH_DTRACE") or os.environ.get("TORCH_TRACE", "")
+    for key in () if is_installed else internals.FOR_WATCHING:
+        if key in _WRAPPERS:
+            wrap = functools.partial(internals.replace_everywhere, key, _WRAPPERS[key])
+            internals.when_there(key, report_gap, wrap)
+        else:
+            internals.when_there(key, report_gap)
+    if "torch" in sys.modules and _folder:  # it read the variable too early
+        with _harmlessly():
+            if (handler := internals.get("trace handler")) and handler.root_dir is None:
+                handler.root_dir = _folder
+                logging.getLogger(internals.TRACE_LOGGER).addHandler(handler)

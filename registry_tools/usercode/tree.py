@@ -1,0 +1,106 @@
+"""A parsed module, and the statement at a place in it."""
+
+import ast
+from collections.abc import Iterator
+from functools import cached_property
+
+from registry_tools.syntax import parse_quietly
+
+FEEDING_STEPS = 3
+
+
+class Tree:
+    """A module, with the way up from each node."""
+
+    def __init__(self, text: str) -> None:
+        self.root = parse_quietly(text)
+        self._parents = {
+            child: node for node in ast.walk(self.root) for child in ast.iter_child_nodes(node)
+        }
+
+    def parent(self, node: ast.AST) -> ast.AST:
+        return self._parents.get(node, self.root)
+
+    def around(self, node: ast.AST) -> list[ast.AST]:
+        """The nodes that hold it, the innermost first."""
+        found = []
+        while node in self._parents:
+            found.append(node := self._parents[node])
+        return found
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {
+            name
+            for node in self._parents
+            for key in ("id", "name", "arg")
+            if (name := getattr(node, key, None))
+        }
+
+    def statement_at(self, line: int) -> ast.stmt | None:
+        found, nodes = None, list(ast.iter_child_nodes(self.root))
+        while nodes:
+            node = nodes.pop(0)
+            if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
+                if found and found.lineno == node.lineno:  # as in `if x: raise`
+                    break
+                found, nodes = node, list(ast.iter_child_nodes(node))
+            elif isinstance(node, ast.ExceptHandler | ast.match_case):
+                nodes += node.body
+        return found
+
+    def block_of(self, node: ast.stmt) -> list[ast.stmt]:
+        blocks = (getattr(self.parent(node), name, []) for name in ("body", "orelse", "finalbody"))
+        return next((each for each in blocks if node in each), [node])
+
+    def scope(self, node: ast.AST) -> ast.AST:
+        return next((x for x in self.around(node) if isinstance(x, ast.FunctionDef)), self.root)
+
+    def is_in_loop(self, node: ast.AST) -> bool:
+        around = self.around(node)
+        inside = around[: around.index(self.scope(node))] if around else []
+        return any(isinstance(each, ast.For | ast.While) for each in inside)
+
+    def values_of(self, name: str, before: ast.stmt) -> list[ast.expr]:
+        """What earlier lines of its function assign to a name, in their order."""
+        found = [
+            node.value
+            for node in ast.walk(self.scope(before))
+            if isinstance(node, ast.Assign) and node.lineno < before.lineno
+            if any(
+                isinstance(x, ast.Name) and x.id == name
+                for each in node.targets
+                for x in ast.walk(each)
+                if not isinstance(each, ast.Subscript | ast.Attribute)
+            )
+        ]
+        return sorted(found, key=lambda each: each.lineno)
+
+    def feeding(self, value: ast.AST, at: ast.stmt) -> list[ast.AST]:
+        """The value, and those that were last assigned to its names, a few steps back."""
+        found, newest = [value], [value]
+        for _ in range(FEEDING_STEPS):
+            names = {x.id for each in newest for x in ast.walk(each) if isinstance(x, ast.Name)}
+            newest = [
+                x for name in sorted(names) for x in self.values_of(name, at)[-1:] if x not in found
+            ]
+            found += newest
+        return found
+
+
+def callee(node: ast.AST) -> str:
+    """Such as `torch.cuda.empty_cache`, or `.item` for a method of a computed value."""
+    if not isinstance(node, ast.Call):
+        return ""
+    parts, owner = [], node.func
+    while isinstance(owner, ast.Attribute):
+        parts.append(owner.attr)
+        owner = owner.value
+    return ".".join([owner.id if isinstance(owner, ast.Name) else "", *reversed(parts)])
+
+
+def header_nodes(statement: ast.stmt) -> Iterator[ast.AST]:
+    """Its own expressions, without the statements inside it."""
+    for part in ast.iter_child_nodes(statement):
+        if isinstance(part, ast.expr | ast.withitem):
+            yield from ast.walk(part)

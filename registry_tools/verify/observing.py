@@ -1,0 +1,27 @@
+"""All that running torch shows about a registry: by its scripts, and by trying its hints."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from registry_tools.execution.pool import Pool
+from registry_tools.registry.links import LinkedRegistry
+from registry_tools.verify.corpus_run import CorpusRun
+from registry_tools.verify.hints import HintTrial, UnknownNames, look_up_names, try_hints
+
+
+class Observations(NamedTuple):
+    run: CorpusRun
+    unknown_names: UnknownNames
+    trials: list[HintTrial]
+
+
+def observe(
+    run: CorpusRun,
+    linked: LinkedRegistry,
+    pool: Pool,
+    wanted: Collection[str] = Observations._fields,
+) -> Observations:
+    """The fields that are not `wanted` may be left empty."""
+    names = look_up_names(linked, pool) if {"unknown_names", "trials"} & {*wanted} else {}
+    trials = try_hints(run.results, linked, names, pool) if "trials" in wanted else []
+    return Observations(run, names, trials)
