@@ -19,7 +19,7 @@ import pathlib, sys
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import read_script
 from registry_tools.verify.running import job_for
-from registry_tools.runner.pool import Pool
+from registry_tools.execution.pool import Pool
 from registry_tools.torches.interpreter import find_interpreter
 with Pool(find_interpreter(sys.executable)) as pool:
     scripts = map(read_script, map(pathlib.Path, sys.argv[1:]))

@@ -13,6 +13,7 @@ import markdown
 import pytest
 import yaml
 from conftest import (
+    REGTOOL,
     as_json,
     call,
     commit_all,
@@ -23,6 +24,9 @@ from conftest import (
     revision,
     write,
 )
+
+from registry_tools.formats import sarif
+from registry_tools.formats.located import Located, LocatedReport, Location
 
 PROJECT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
@@ -55,6 +59,48 @@ def test_a_version_1_baseline_opens(checkout):
     assert refused(checkout.lint("--baseline", "known.json"), "Upgrade regtool")
 
 
+@pytest.mark.parametrize("commit", ["67f1723", "0178c62"])
+def test_a_baseline_of_a_release_hides_what_it_hid(commit):
+    path = PROJECT / f"tests/stored/baseline-{commit}.json"
+    hidden = {(each["rule"], each["gb_id"]) for each in json.loads(path.read_text())["findings"]}
+    report = as_json("lint", "--static", "--baseline", path)
+    assert report["baselined"] >= 275 and not report["stale_baseline"]
+    assert hidden.isdisjoint((each["rule"], each["gb_id"]) for each in report["findings"])
+
+
+def test_a_finding_is_known_by_what_is_written_and_not_by_how_it_is_read(checkout):
+    def source(text, argument="why"):
+        return f"why = {text!r}\n" + call("T").replace("'Why.'", argument)
+
+    checkout.set({"GB0001": [revision("T")]}, source("One."))
+    checkout.lint("--write-baseline", "known.json")
+    assert checkout.set(source=source("Two.")).faults("--baseline", "known.json") == []
+    found = checkout.set(source=source("One.", "why + 'More.'")).faults("--baseline", "known.json")
+    assert found == [("text-drift", "GB0001")]
+
+
+def test_an_old_entry_for_plain_text_does_not_hide_other_text(checkout):
+    known = {"rule": "text-drift", "gb_id": "GB0001", "fingerprint": "0" * 16}
+    Path("known.json").write_text(json.dumps({"version": 1, "findings": [known]}))
+    checkout.set({"GB0001": [revision("T")]}, call("T", "Other."))
+    assert checkout.faults("--baseline", "known.json") == [("text-drift", "GB0001")]
+
+
+def test_every_sarif_result_has_a_location():
+    library = Location("somelib/model.py", 7, "Happens at")
+    findings = [Located("a", "warning", "", None, None, related=x) for x in ([library], [])]
+    (run,) = json.loads(sarif.render(LocatedReport(findings, [])))["runs"]
+    places = [each["locations"][0]["physicalLocation"] for each in run["results"]]
+    assert [each["artifactLocation"]["uri"] for each in places] == ["somelib/model.py", "no-file"]
+
+
+def test_a_static_run_does_not_import_pydantic(checkout):
+    checkout.set({"GB0001": [revision("T")]}, call("T", "Other.")).lint("--write-baseline", "b")
+    write(Path("pyproject.toml"), '[tool.regtool]\nbaseline = "b"')
+    done = process(sys.executable, "-X", "importtime", *REGTOOL[1:], "lint", "--static")
+    assert done.returncode == 0 and "click" in done.stderr and "pydantic" not in done.stderr
+
+
 def test_writing_a_baseline_does_not_replace_some_other_file(checkout):
     assert refused(checkout.lint("--write-baseline", checkout.registry), "another file")
     assert checkout.entries == {}
@@ -79,7 +125,7 @@ def test_sarif_has_the_rule_the_place_and_the_call_site(checkout):
     assert log["$schema"].endswith("sarif-2.1.0.json")
     assert result["message"]["text"].endswith('Other {{x}}\\[0\\]."\n[call site](1)')
     assert result["relatedLocations"][0]["id"] == 1
-    assert re.fullmatch(r"[0-9a-f]{16}:1", result["partialFingerprints"]["primaryLocationLineHash"])
+    assert list(result["partialFingerprints"]) == ["regtool/v1"]  # GitHub computes its own
     assert all(
         0 < len(rule["fullDescription"]["text"]) < 1024 for rule in run["tool"]["driver"]["rules"]
     )
@@ -154,7 +200,7 @@ def test_real_pre_commit_in_an_environment_without_torch(
 
     def hook(name, *files):
         selection = ["--files", *files] if files else ["--all-files"]
-        environment = os.environ | {"PRE_COMMIT_HOME": str(home)}
+        environment = os.environ | {"PRE_COMMIT_HOME": str(home), "PIP_COMPILE": "0"}
         return process(BIN / "pre-commit", "run", f"regtool-{name}", *selection, env=environment)
 
     assert "text-drift" in hook("lint", "torch/_dynamo/tracer.py").stdout

@@ -17,6 +17,7 @@ from registry_tools.errors import RegtoolError
 from registry_tools.execution.containment.choosing import Containment, choose_containment
 from registry_tools.execution.containment.diverting import DivertingLayer
 from registry_tools.execution.containment.refusing import OpenLayer, RefusingLayer
+from registry_tools.execution.tracing import tracing
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Containment needs Linux.")
 
@@ -54,8 +55,8 @@ def best():
 @pytest.fixture
 def run(best, tmp_path, monkeypatch):
     """Runs a command in `project`, and checks that nothing of the layer is left."""
-    project, scratch, site = (tmp_path / name for name in ("a b,c:d\\e", "scratch", "site"))
-    for folder in (project, scratch, site):
+    project, scratch = tmp_path / "a b,c:d\\e", tmp_path / "scratch"
+    for folder in (project, scratch):
         folder.mkdir()
     monkeypatch.chdir(project)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
@@ -68,10 +69,11 @@ def run(best, tmp_path, monkeypatch):
         mounts = Path("/proc/self/mountinfo").read_text()
         with tempfile.TemporaryDirectory(dir=best.parent) as parent:
             with Containment("", kind, Path(parent)).layer(replacements, scratch) as layer:
-                (site / "sitecustomize.py").write_text(layer.startup)
+                with tracing({}, layer.startup, scratch) as traced:
+                    hooks = traced.variables
                 done = subprocess.run(
                     [*before, *prefix, *layer.command(command)],
-                    env=os.environ | layer.variables | {"PYTHONPATH": str(site)},
+                    env=os.environ | layer.variables | hooks,
                     capture_output=True,
                     text=True,
                     timeout=120,
@@ -345,7 +347,7 @@ def test_the_choice_follows_what_the_system_allows(best):
     program = python("""
         from contextlib import suppress
         from registry_tools.errors import RegtoolError
-        from registry_tools.execution import containment, linux
+        from registry_tools.execution.containment import choosing as containment, linux
         print(containment.choose_containment().notice)
         with suppress(OSError):
             while True:  # Landlock takes only so many sets of rules

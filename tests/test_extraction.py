@@ -1,8 +1,14 @@
+import py_compile
 import textwrap
 
 import pytest
+from conftest import call, functions
 
 from registry_tools.callsites.extract import extract, read_definitions, read_hint_classes
+from registry_tools.callsites.outline import Outline
+from registry_tools.callsites.scan import scan_source
+from registry_tools.options import Options
+from registry_tools.torches.finding import find_source
 
 CLASSES = read_hint_classes(b'SHARED = ["Shared " "hint."]\nimport os; os.abort()')
 
@@ -140,3 +146,25 @@ def test_a_helper_gives_one_site_for_each_constant_and_a_fault_for_the_rest():
 @pytest.mark.parametrize("data", [b"def broken(:", b"x = '\xff'", b"x = " + b"(" * 5000, b"\0"])
 def test_a_file_that_python_cannot_read_is_reported(data):
     assert len(extract("tracer.py", data, read_definitions({}, b"", b"")).unparsable) == 1
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "def other():\n    return 1 +\n",
+        "class Box:\n    def other(self):\n        if x:\n        pass\n",
+        "def other():\n    text = 'a\n    b'\n",
+    ],
+)
+def test_a_function_with_no_call_has_to_parse_too(checkout, other):
+    path = checkout.set(source=functions(call("T"))).dynamo / "tracer.py"
+    py_compile.compile(path)
+    path.write_text(f"{path.read_text()}\n{other}")
+    assert ("unparsable-source", "") in checkout.faults()
+
+
+def test_leaving_functions_out_changes_nothing_in_the_real_torch(monkeypatch):
+    source = find_source(Options())
+    outlined = scan_source(source, use_cache=False).files
+    monkeypatch.setattr(Outline, "_without_others", lambda *_: None)
+    assert scan_source(source, use_cache=False).files == outlined

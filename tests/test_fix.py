@@ -8,6 +8,7 @@ from conftest import Checkout, as_json, call, dump, functions, process, regtool,
 from hypothesis import given
 from hypothesis import strategies as st
 
+from registry_tools.options import Options
 from registry_tools.torches.finding import find_source
 
 SHARED_CALL = (
@@ -107,7 +108,7 @@ def test_fix_converges_keeps_history_and_repeats_itself(stored, written, indent,
 
 
 def test_fixing_the_real_registry_adds_no_revision_and_keeps_its_layout():
-    shutil.copy(find_source(None).registry_path, "registry.json")
+    shutil.copy(find_source(Options()).registry_path, "registry.json")
     before = json.loads(Path("registry.json").read_bytes())
     assert regtool("lint", "--static", "--registry", "registry.json", "--fix").exit_code == 0
     text = Path("registry.json").read_text(encoding="utf-8")

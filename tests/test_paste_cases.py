@@ -8,6 +8,7 @@ import pytest
 
 from registry_tools import site
 from registry_tools.messages.identify import Identifier, identified
+from registry_tools.messages.phrases import PHRASES
 from registry_tools.messages.sources import records_in
 from registry_tools.site.paste_data import paste_data
 
@@ -65,3 +66,9 @@ def test_every_paste_is_found_at_the_end_of_a_long_log(read):
 def test_no_length_is_cut_off(read):
     text = "epoch 1 loss 2.31\n" * 70_000 + "\n".join(FILE["cases"][0]["paste"])
     assert read(text)["ids"] == {"GB0001"}
+
+
+def test_the_box_reads_every_phrase(in_browser):
+    for phrase in PHRASES.values():
+        for wording in phrase.wordings if phrase.is_label and not phrase.then else ():
+            assert in_browser(f"{wording} x") == in_python(f"{wording} x"), wording

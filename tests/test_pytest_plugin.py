@@ -2,6 +2,7 @@ import json
 import os
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 from conftest import BRANCH, process, write
 
@@ -66,3 +67,13 @@ def test_a_budget_holds_under_xdist():
     assert ran.returncode == 1 and "2 passed" in ran.stdout and "3 frames compiled" in ran.stdout
     assert "In test test_a.py::test_branch" in ran.stdout
     assert "New: GB0170 in test_a.py, branch" in ran.stdout
+
+
+def test_a_failed_gate_is_a_failure_in_junit_xml_also_with_no_terminal():
+    write(Path("test_a.py"), SUITE)
+    options = ["-p", "no:terminal", "--graph-breaks-strict", "--junitxml=report.xml"]
+    ran = process(sys.executable, "-m", "pytest", *options)
+    assert ran.returncode == 1 and "GB0170" in ran.stderr and "INTERNALERROR" not in ran.stderr
+    suite = ElementTree.parse("report.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == ("3", "1")
+    assert "GB0170" in suite.find("testcase[@name='graph_breaks']/failure").text

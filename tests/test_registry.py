@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from registry_tools.registry.models import classify_hints, parse_id
+from registry_tools.registry.models import classify_hints, parse_id, revisions_in
 from registry_tools.registry.reader import parse_registry
-from registry_tools.registry.schema import RegistryDocument
+from registry_tools.registry.schema import RegistryDocument, faults_in
 
 SCHEMAS = Path(__file__).parent.parent / "schema"
 GOOD = dump({"GB0001": [revision("First")], "GB0002": [revision("Second café")]})
@@ -148,3 +148,17 @@ def test_diff_sorts_each_id_into_one_list(tmp_path):
     assert refused(regtool("diff", paths[0], "nowhere"), "nowhere")
     broken = regtool("diff", paths[0], write(tmp_path / "cut.json", "{"))
     assert broken.exit_code == 1 and "cut short" in broken.stderr
+
+
+_TEXTS = st.sampled_from(["", "a", None, 1, [], ["a"], [1], {}])
+_CHANGES = st.dictionaries(
+    st.sampled_from([*revision("T"), "Additional_Info", "Other"]), _TEXTS, max_size=2
+)
+
+
+@given(st.lists(_CHANGES | _TEXTS, max_size=2), st.sampled_from([None, None, *revision("T")]))
+@settings(max_examples=500)
+def test_the_quick_reader_accepts_just_what_the_model_does(changes, lacking):
+    entry = [revision("T") | x if isinstance(x, dict) else x for x in changes]
+    entry = [{k: x[k] for k in x if k != lacking} if isinstance(x, dict) else x for x in entry]
+    assert (revisions_in(entry) is None) == bool(faults_in(entry))

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from conftest import BRANCH, NO_BRANCH, as_json, block, refused, regtool, script, write
 
+from registry_tools.options import Options
 from registry_tools.torches.finding import find_source
 
 ITEM = "return x * x.sum().item()"
@@ -147,7 +148,7 @@ def small(tmp_path):
 
 
 def test_a_changed_registry_is_judged_by_the_real_messages(small, findings):
-    entries = json.loads(find_source(None).registry_path.read_bytes())
+    entries = json.loads(find_source(Options()).registry_path.read_bytes())
     del entries["GB0170"]
     entries["GB0124"][0]["Explanation"] = "Something {else} entirely."
     entries["GB0124"][0]["Hints"].append("Set torch._dynamo.config.allow_rnn = True.")

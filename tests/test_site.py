@@ -1,12 +1,16 @@
 """The site, built from a small registry of hostile text, and driven in a real browser."""
 
+import os
 import re
+import socket
 import threading
 from urllib.parse import urldefrag
 
 import pytest
 from conftest import NO_BRANCH, program_or_skip, regtool, script
-from firefox import ENTER, firefox
+from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 from site_inputs import HOSTILE, LONG, USER_HINT, WHY, make_inputs
 
@@ -139,17 +143,37 @@ def test_the_table_keeps_its_order_and_filters_in_the_address(page):
     expect(page.locator("#breaks tbody tr:visible a")).to_have_text(["GB0004", "GB0002", "GB0001"])
 
 
-def test_the_site_works_in_firefox(site, tmp_path):
-    with firefox(program_or_skip("firefox", "firefox-esr"), tmp_path) as tab:
-        tab.open(site + "gb/gb0777.html")
-        tab.type_into("#paste", WHY.replace("{branch.name}", "x") + ENTER)
-        tab.wait_until("location.href.endsWith('/sub/path/gb/gb0001.html')")
-        tab.type_into("input[name=query]", "never seen")
-        tab.wait_until("document.querySelector('.md-search-result__link').href.includes('gb0004')")
-        tab.open(site + "breaks.html?text=zebra")
-        tab.wait_until("document.getElementById('shown').textContent == '1 of 4'")
-        tab.open(site + "gb/GB1.html")
-        tab.wait_until("document.querySelector('h1').textContent.startsWith('GB0001')")
+@pytest.fixture
+def firefox(tmp_path):
+    """As it is shipped. Playwright needs a build of its own."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    program = os.path.realpath(program_or_skip("firefox-esr", "firefox"))
+    driver = Marionette(bin=program, port=port, headless=True, workspace=str(tmp_path))
+    driver.start_session()
+    driver.set_window_rect(width=1400, height=900)
+    yield driver
+    driver.cleanup()
+
+
+def test_the_site_works_in_firefox(site, firefox):
+    def wait_until(expression):
+        waiting = Wait(firefox, timeout=60, ignored_exceptions=Exception)
+        waiting.until(lambda _: firefox.execute_script(f"return {expression}"), message=expression)
+
+    def type_into(selector, text):
+        wait_until("document.readyState == 'complete'")
+        firefox.find_element(By.CSS_SELECTOR, selector).send_keys(text)
+
+    firefox.navigate(site + "gb/gb0777.html")
+    type_into("#paste", WHY.replace("{branch.name}", "x") + Keys.RETURN)
+    wait_until("location.pathname == '/sub/path/gb/gb0001.html'")
+    type_into("input[name=query]", "never seen")
+    wait_until("document.querySelector('.md-search-result__link').href.includes('gb0004')")
+    firefox.navigate(site + "breaks.html?text=zebra")
+    wait_until("document.getElementById('shown').textContent == '1 of 4'")
+    firefox.navigate(site + "gb/GB1.html")
+    wait_until("document.querySelector('h1').textContent.startsWith('GB0001')")
 
 
 def test_the_fix_can_be_copied(page):

@@ -3,16 +3,29 @@
 import io
 import os
 import re
+import shutil
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from conftest import Checkout, as_json, call, dump, refused, regtool, revision, write
+from conftest import (
+    Checkout,
+    as_json,
+    call,
+    commit_all,
+    dump,
+    process,
+    refused,
+    regtool,
+    revision,
+    write,
+)
 from pypi_simple import PYPI_SIMPLE_ENDPOINT
 
-from registry_tools.torches.index import configured_indexes
+from registry_tools.git import is_tracked
+from registry_tools.torches.index_settings import index_settings
 
 WHEEL_NAME = "torch-9.1.0-cp311-cp311-manylinux_2_28_x86_64.whl"
 
@@ -108,15 +121,94 @@ def test_an_index_in_a_folder(tmp_path):
     assert rules_found("--torch", "9.1.0", "--index-url", url) == ["text-drift"]
 
 
-def test_the_indexes_are_those_of_pip_and_uv(monkeypatch, tmp_path):
+@pytest.fixture
+def no_settings(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith(("PIP_", "UV_"))]:
         monkeypatch.delenv(name)
-    write(tmp_path / "pip/pip.conf", "[global]\nindex-url = https://mine.example/simple")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    assert configured_indexes()[0] == "https://mine.example/simple"
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CONFIG_DIRS", str(write(tmp_path / "all/uv/uv.toml", "").parents[1]))
+    monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
+
+
+def indexes():
+    return [each.url for each in index_settings().indexes]
+
+
+def test_the_indexes_are_those_of_pip_and_uv(no_settings, monkeypatch):
     monkeypatch.setenv("UV_INDEX", "team=https://team.example/simple")
-    assert configured_indexes() == ["https://team.example/simple", PYPI_SIMPLE_ENDPOINT]
+    assert indexes() == ["https://team.example/simple", PYPI_SIMPLE_ENDPOINT]
+    conf = write(Path("pip.conf"), "[global]\nindex-url = https://mine.example/simple")
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(conf))
+    assert indexes() == ["https://team.example/simple", "https://mine.example/simple"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("uv.toml", "index-url = 'a'", ["a"]),
+        ("home/uv/uv.toml", "[[index]]\nurl = 'a'\ndefault = true", ["a"]),
+        ("all/uv/uv.toml", "[pip]\nindex-url = 'a'\nextra-index-url = ['b']", ["b", "a"]),
+        ("pyproject.toml", "[[tool.uv.index]]\nurl = 'a'", ["a", PYPI_SIMPLE_ENDPOINT]),
+        (
+            "pyproject.toml",
+            "[tool.uv]\nsources.torch = [{index = 'x'}]\n"
+            "index = [{url = 'a'}, {name = 'x', url = 'b', explicit = true}]",
+            ["b"],
+        ),
+        ("uv.toml", "offline = true", []),
+        ("pyproject.toml", "[tool.uv]\nno-index = true", []),
+    ],
+)
+def test_uvs_files_are_read_from_below_too(no_settings, monkeypatch, name, text, expected):
+    write(Path(name), text)
+    monkeypatch.chdir(write(Path("src/a.py"), "").parent)
+    assert indexes() == expected
+
+
+def test_with_no_index_only_a_folder_of_wheels_serves(no_settings, monkeypatch, tmp_path):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    write(Path("pip.py"), "open('ran', 'w')")
+    assert "since pip's no-index is set" in regtool("lint", "--torch", "9.1.0").stderr
+    Path(WHEEL_NAME).write_bytes(wheel_bytes())
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    assert rules_found("--torch", "9.1.0") == ["text-drift"] and not Path("ran").exists()
+    write(Path("uv.toml"), "find-links = 3")
+    assert "wrong kind" in regtool("lint", "--torch", "9.2.0").stderr
+
+
+def test_a_command_that_runs_no_script_runs_no_program_that_a_setting_names():
+    write(Path("env/bin/x"), "#!/bin/sh\ntouch ran").chmod(0o755)
+    write(Path("pyproject.toml"), "[tool.regtool]\npython = './env/bin/x'")
+    commands = [
+        ["explain", "1"],
+        ["lint", "--static"],
+        ["lint", "--diff"],
+        ["triage", write(Path("log"), "")],
+        ["run", "true"],
+        ["docs", "generate", "--static", "--out", "www"],
+    ]
+    for command in commands:
+        assert refused(regtool(*command), "does not run", "--python"), command
+    Checkout(Path("env/lib/python3.12/site-packages"), {"GB0001": [revision("T")]}, call("T"))
+    assert [regtool(*command).exit_code for command in commands] == [0] * len(commands)
+    assert not Path("ran").exists()
+    assert refused(regtool("lint"), "does not answer") and Path("ran").exists()
+
+
+def test_git_obeys_no_repository_that_a_clone_holds(checkout, tmp_path):
+    commit_all(tmp_path)
+    process("git", "init", "--bare", checkout.dynamo, check=True)
+    settings = f"[core]\nbare = false\nworktree = .\nfsmonitor = touch {tmp_path}/ran"
+    write(
+        checkout.dynamo / "config",
+        settings.replace("[core]", "[core]\nrepositoryformatversion = 0"),
+    )
+    shutil.copy(tmp_path / ".git/index", checkout.dynamo)
+    is_tracked(checkout.registry)
+    assert not Path("ran").exists()
+    process("git", "ls-files", cwd=checkout.dynamo)
+    assert Path("ran").exists()
 
 
 def test_a_wheel_on_disk(tmp_path):

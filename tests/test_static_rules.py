@@ -1,4 +1,3 @@
-import gc
 import os
 from pathlib import Path
 
@@ -159,7 +158,6 @@ def test_the_cache_follows_content_and_survives_damage(checkout, monkeypatch, tm
     stored = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
     assert any(b"Who." in path.read_bytes() for path in stored)
     for damage in (lambda data: data.replace(b"Who.", b"Why."), lambda data: b"junk" * 500):
-        gc.collect()  # closes the database
         for path in filter(Path.exists, stored):
             path.write_bytes(damage(path.read_bytes()))
         assert checkout.faults() == [("text-drift", "GB0001")]
@@ -167,11 +165,11 @@ def test_the_cache_follows_content_and_survives_damage(checkout, monkeypatch, tm
 
 def test_the_cache_drops_the_oldest_past_its_size(monkeypatch, tmp_path):
     monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "MAX_BYTES", 2_000_000)
+    monkeypatch.setattr(cache, "MAX_BYTES", 200_000)
     store = cache.Cache(tmp_path, str, enabled=True)
-    for number in range(100):
-        store.put(str(number), "x" * 100_000)
-    assert store.get("0") is None and store.get("99")
+    for number in range(1000):
+        store.put(str(number), "x" * 10_000)
+    assert store.get("0") is None and store.get("999")
 
 
 def test_the_manual_is_made_from_the_docstrings():

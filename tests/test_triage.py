@@ -182,7 +182,7 @@ def test_the_report_is_ranked_and_keeps_other_outcomes_apart(real, catalogue):
         ("GB4315", False, True),
     ]
     assert {each.kind for each in result.other} == {"recompile", "backend-failure"}
-    text = render(result, everything=False, watched=False)
+    text = render(result, everything=False)
     assert (
         "dtype mismatch" in text and "your own error" in text and "in branch (your code) x2" in text
     )
@@ -234,6 +234,5 @@ def test_no_mangling_raises_or_reaches_the_terminal(real, catalogue, data):
     text = render(
         report(catalogue, "".join(data.draw(st.lists(pieces, max_size=12)))),
         everything=True,
-        watched=False,
     )
     assert not set(click.unstyle(text)) & set("\x1b\x00\r")

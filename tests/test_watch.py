@@ -21,15 +21,17 @@ def python(*arguments):
     return [sys.executable, "-c", *arguments]
 
 
-def test_start_up_code_follows_the_users_own_sitecustomize():
-    own = write(Path("own/sitecustomize.py").absolute(), "print('own'); name = 'mine'")
-    program = "import sys, sitecustomize as s; print(s.name, 'torch' in sys.modules, sys.path[1])"
-    variables = {"PYTHONPATH": str(own.parent)}
-    with watch(
-        python(program), environment=variables, startup="print(2)", capture=Path.cwd()
-    ) as run:
+def test_hooks_follow_the_users_own_sitecustomize():
+    own = write(
+        Path("own/sitecustomize.py").absolute(), "import os; name = type(os.rename).__name__"
+    )
+    program = "import os, sys, sitecustomize as s; print(s.name, type(os.rename).__name__)"
+    command = python(f"{program}; print('torch' in sys.modules, sys.path[1])")
+    variables, hooks = {"PYTHONPATH": str(own.parent)}, [("layer.renames", [[]])]
+    with watch(command, environment=variables, startup=hooks, capture=Path.cwd()) as run:
         assert (run.status, Path("stderr").read_text()) == (0, "")
-        assert Path("stdout").read_text() == f"own\n2\nmine False {own.parent}\n"
+        expected = f"builtin_function_or_method _Rename\nFalse {own.parent}\n"
+        assert Path("stdout").read_text() == expected
 
 
 def test_a_child_that_outlives_the_command_is_waited_for():

@@ -17,7 +17,7 @@ AS_THEY_WERE = dict.fromkeys(NAMES, "old")
 PROGRAM = """
 import os, pathlib, resource, signal, sys
 from registry_tools.errors import RegtoolError
-from registry_tools.files import write_together
+from registry_tools.writing import write_together
 
 def audit(event, arguments):
     if event == "os.rename" and str(arguments[1]).endswith("b.py") and mishaps:

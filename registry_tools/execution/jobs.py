@@ -11,6 +11,7 @@ from registry_tools.torch_settings import Setting, Variable
 ScriptMode = Literal["compiled", "eager", "uncompiled", "fix"]
 # The first lines of torch's functions, by their file below `torch/`.
 Executed = dict[str, list[int]]
+Variables = tuple[tuple[str, str], ...]
 
 
 class DrillPlan(BaseModel):
@@ -43,13 +44,14 @@ class Job(BaseModel):
     hidden_packages: tuple[str, ...] = ()
     prelude: tuple[str, ...] = ()
     """Statements that run before the script."""
-    environment: tuple[tuple[str, str], ...] = ()
+    environment: Variables = ()
     drill: DrillPlan | None = None
 
     @property
-    def needs_own_process(self) -> bool:
-        """torch looks at variables and packages on import, and CUDA cannot start in a fork."""
-        return bool(self.environment or self.hidden_packages or self.device)
+    def at_import(self) -> Variables:
+        """torch looks at variables and packages on import, so these need a parent of their own."""
+        hidden = [("REGTOOL_HIDDEN", " ".join(self.hidden_packages))] * bool(self.hidden_packages)
+        return (*self.environment, *hidden)
 
     def with_setting(self, setting: Setting) -> "Job":
         if isinstance(setting, Variable):

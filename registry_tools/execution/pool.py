@@ -1,7 +1,6 @@
 """Doing many jobs at once, and only those that the cache cannot answer."""
 
 import os
-import queue
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from registry_tools.cache import Cache, digest
 from registry_tools.execution.jobs import Executed, Job, Report
-from registry_tools.execution.workers import CAN_FORK, Worker, broken_environment
+from registry_tools.execution.workers import CAN_FORK, Workers, broken_environment
 from registry_tools.inprocess.worker import executed
 from registry_tools.options import usable_cores
 from registry_tools.torches.interpreter import Interpreter
@@ -20,7 +19,7 @@ from registry_tools.torches.source import TorchSource
 
 DEFAULT_TIMEOUT = 60.0
 
-# Each worker holds a torch of its own, and the corpus is too small to repay more of them.
+# The corpus is too small to repay more workers.
 _MAX_DEFAULT_JOBS = 16
 _SLOW_FACTOR = 5
 # Its caches of graphs do not see that an operator has been given an effect, and a pool of
@@ -67,25 +66,19 @@ class Pool:
             Path(__file__).parents[1] / "inprocess", Report.model_validate, enabled=use_cache
         )
         self.uses_cache = use_cache
-        count = jobs or default_jobs()
+        self._count = jobs or default_jobs()
         self._timeout = timeout
-        self._workers = [
-            Worker(interpreter.executable, self._variables, fork=fork) for _ in range(count)
-        ]
+        self._workers = Workers(interpreter.executable, self._variables, self._count, fork=fork)
         self._tried_devices: dict[str | None, bool] = {}
         self._trying = threading.Lock()
-        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
-        self._threads = ThreadPoolExecutor(count)
+        self._threads = ThreadPoolExecutor(self._count)
 
     def __enter__(self) -> "Pool":
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in self._workers:
-            worker.close()
+        self._workers.close()
         self._threads.shutdown()
 
     @cached_property
@@ -98,7 +91,7 @@ class Pool:
 
     def for_backend(self, backend: str) -> "Pool":
         """Another pool like this one, so that no job has to load the backend for itself."""
-        jobs, timeout, cached = len(self._workers), self._timeout, self.uses_cache
+        jobs, timeout, cached = self._count, self._timeout, self.uses_cache
         return Pool(self.interpreter, jobs=jobs, timeout=timeout, use_cache=cached, backend=backend)
 
     def watch_functions(self) -> None:
@@ -113,8 +106,7 @@ class Pool:
         watched = self._variables[executed.VARIABLE]
         keys = {job: digest(self._setup, watched, repr(job)) for job in jobs}
         reports = {job: report for job, key in keys.items() if (report := self._cache.get(key))}
-        # The slow ones go first, so that they do not run alone at the end.
-        missing = sorted((job for job in keys if job not in reports), key=lambda job: not job.slow)
+        missing = _in_order(job for job in keys if job not in reports)
         with _progress(label, len(missing)) as advance:
             running = {self._threads.submit(self._run_one, job): job for job in missing}
             for future in as_completed(running):
@@ -127,24 +119,23 @@ class Pool:
         return reports
 
     def _run_one(self, job: Job) -> Report:
-        worker = self._idle.get()
-        try:
-            if not job.needs_own_process:
-                worker.start()  # all at once, and not while they wait for the trial
-            with self._trying:
-                if job.device not in self._tried_devices:
-                    self._tried_devices[job.device] = self._try_device(worker, job.device)
-            if not self._tried_devices[job.device]:
-                return Report(status="no-device")
-            return worker.run(job, self._timeout * (_SLOW_FACTOR if job.slow else 1))
-        finally:
-            self._idle.put(worker)
+        if job.device and not self._can_use(job.device):
+            return Report(status="no-device")
+        report = self._workers.run(job, self._timeout * (_SLOW_FACTOR if job.slow else 1))
+        self._can_use(job.device)
+        return report
 
-    def _try_device(self, worker: Worker, device: str | None) -> bool:
+    def _can_use(self, device: str | None) -> bool:
+        with self._trying:
+            if device not in self._tried_devices:
+                self._tried_devices[device] = self._try_device(device)
+        return self._tried_devices[device]
+
+    def _try_device(self, device: str | None) -> bool:
         """Whether it is there. Where it cannot compile, every script would be blamed for that."""
         text = _TRIVIAL_COMPILE.format(device=device)
         job = Job(mode="compiled", text=text, file_name="trivial.py", device=device)
-        report = worker.run(job, max(self._timeout, DEFAULT_TIMEOUT))
+        report = self._workers.run(job, max(self._timeout, DEFAULT_TIMEOUT))
         if report.status == "no-device":
             return False
         if report.exceptions or not report.graphs:
@@ -152,6 +143,14 @@ class Pool:
             cause = f"a trivial compile {report.detail or 'failed: ' + ending}"
             raise broken_environment(self.interpreter.executable, cause)
         return True
+
+
+def _in_order(jobs: Iterable[Job]) -> list[Job]:
+    """The slow ones go early, so that none runs alone at the end. Before them goes one job of
+    each parent, so that the parents start side by side."""
+    ordered = sorted(jobs, key=lambda job: not job.slow)
+    firsts = {job.at_import: job for job in reversed(ordered)}
+    return list(dict.fromkeys([*(job for _, job in sorted(firsts.items())), *ordered]))
 
 
 @contextmanager

@@ -7,13 +7,15 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from registry_tools.errors import RegtoolError
 from registry_tools.execution.family import Family
-from registry_tools.execution.jobs import Job, Report
+from registry_tools.execution.jobs import Job, Report, Variables
 
 # Forking a process that has loaded torch is unsafe on macOS, and impossible on Windows.
 CAN_FORK = sys.platform == "linux"
@@ -21,6 +23,7 @@ CAN_FORK = sys.platform == "linux"
 _START = str(Path(__file__).parents[1] / "inprocess" / "startup" / "start_worker.py")
 # A fresh process imports torch first, which is not the script's time.
 _IMPORT_SECONDS = 30
+_SECONDS_TO_END = 0.5
 # The user's own settings for torch.compile would change what scripts do.
 _HIDDEN = (
     "TORCHDYNAMO_",
@@ -49,24 +52,28 @@ def broken_environment(python: str, cause: str) -> RegtoolError:
     )
 
 
-class Worker:
-    """Does jobs one after another. `close` may be called from another thread."""
+class _Server(NamedTuple):
+    orders: IO[bytes]
+    answers: IO[bytes]
 
-    def __init__(self, python: str, variables: dict[str, str], *, fork: bool) -> None:
-        self._variables = variables
-        self._python = python
-        self._family = Family()
-        self._fork = fork
-        self._server: subprocess.Popen[bytes] | None = None
-        self._fresh: subprocess.Popen[bytes] | None = None
+
+class Workers:
+    """Each thread may do a job at a time. `close` may be called from another."""
+
+    def __init__(self, python: str, variables: dict[str, str], count: int, *, fork: bool) -> None:
+        self._python, self._variables, self._count, self._fork = python, variables, count, fork
+        self._running: dict[subprocess.Popen[bytes], Family] = {}
+        self._servers: list[_Server] = []
+        self._idle: dict[Variables, list[_Server]] = {}
+        self._starting: dict[Variables, threading.Lock] = {}
         self._closed = False
         self._lock = threading.Lock()
 
     def run(self, job: Job, timeout: float) -> Report:
         with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as folder:
             Path(folder, "job.json").write_text(json.dumps(job.model_dump()))
-            if self._fork and not job.needs_own_process:
-                status = self._run_forked(folder, timeout)
+            if self._fork and not job.device:  # CUDA cannot start in a fork
+                status = self._run_forked(folder, timeout, job.at_import)
             else:
                 status = self._run_fresh(folder, timeout, job)
             if status is None:
@@ -77,32 +84,39 @@ class Worker:
             return Report(status="crash", detail=f"was killed: {signal.strsignal(-status)}")
         return Report(status="crash", detail=f"ended its process with status {status}")
 
-    def start(self) -> None:
-        if self._fork and self._server is None:
-            self._start_server()
-
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            if self._server:
-                self._server.terminate()  # it kills its child first
-                self._server.wait()
-            self._family.kill(self._fresh)
+            for server in self._servers:
+                server.orders.close()  # it kills its child, and ends
+            deadline = time.monotonic() + _SECONDS_TO_END
+            for process, family in self._running.items():
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(max(deadline - time.monotonic(), 0))
+                family.kill(process)
 
     def _spawn(
-        self, arguments: list[str], extra: dict[str, str], errors: IO[bytes], family: Family
+        self,
+        arguments: list[str],
+        extra: dict[str, str],
+        errors: IO[bytes],
+        ends: Sequence[int] = (),
     ) -> subprocess.Popen[bytes]:
-        if self._closed:
-            raise RegtoolError("The run was interrupted.")
-        return subprocess.Popen(
-            [self._python, _START, *arguments],
-            stdin=subprocess.DEVNULL if arguments else subprocess.PIPE,
-            stdout=errors if arguments else subprocess.PIPE,
-            stderr=errors,
-            env=family.marked(_environment(extra | self._variables)),
-            bufsize=0,
-            start_new_session=True,
-        )
+        family = Family()
+        with self._lock:
+            if self._closed:
+                raise RegtoolError("The run was interrupted.")
+            process = subprocess.Popen(
+                [self._python, _START, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=errors,
+                stderr=errors,
+                env=family.marked(_environment(extra | self._variables)),
+                pass_fds=ends,
+                start_new_session=True,
+            )
+            self._running[process] = family
+        return process
 
     def _cannot_start(self, errors: IO[bytes]) -> RegtoolError:
         errors.seek(0)
@@ -110,11 +124,10 @@ class Worker:
         return broken_environment(self._python, cause or "it gave no reason")
 
     def _run_fresh(self, folder: str, timeout: float, job: Job) -> int | None:
-        extra = ({} if job.device else _NO_GPU) | dict(job.environment)
-        started, family = Path(folder, "work"), Family()
+        extra = ({} if job.device else _NO_GPU) | dict(job.at_import)
+        started = Path(folder, "work")
         with tempfile.TemporaryFile() as errors:
-            with self._lock:
-                process = self._fresh = self._spawn([folder], extra, errors, family)
+            process = self._spawn(["do", folder], extra, errors)
             try:
                 for _ in range(_IMPORT_SECONDS * 20):
                     with suppress(subprocess.TimeoutExpired):
@@ -126,28 +139,43 @@ class Worker:
                 return None
             finally:
                 with self._lock:
-                    family.kill(process)
-                    self._fresh = None
-            if not started.exists() and not (job.environment or job.hidden_packages):
+                    self._running.pop(process).kill(process)
+            if not started.exists() and not job.at_import:
                 raise self._cannot_start(errors)
             return status
 
-    def _run_forked(self, folder: str, timeout: float) -> int | None:
-        server = self._server or self._start_server()
-        assert server.stdin and server.stdout
-        with suppress(OSError):
-            server.stdin.write(json.dumps([folder, timeout]).encode() + b"\n")
-        if answer := server.stdout.readline():
-            status: int | None = json.loads(answer)
-            return status
-        self._server = None  # the script took its parent with it
-        return server.wait()
+    def _run_forked(self, folder: str, timeout: float, variables: Variables) -> int | None:
+        with self._starting.setdefault(variables, threading.Lock()):
+            count = 1 if variables in self._idle else self._count
+            if not (idle := self._idle.setdefault(variables, [])):
+                idle += self._start_servers(count, variables)
+            if not idle:
+                return 1
+            server = idle.pop()
+        with suppress(OSError, ValueError):
+            server.orders.write(json.dumps([folder, timeout]).encode() + b"\n")
+        if not (answer := server.answers.readline()):
+            return -signal.SIGKILL  # the script took its parent with it
+        idle.append(server)
+        status: int | None = json.loads(answer)
+        return status
 
-    def _start_server(self) -> subprocess.Popen[bytes]:
+    def _start_servers(self, count: int, variables: Variables) -> list[_Server]:
+        """One process imports torch and warms it up, and the others are forks of it."""
+        servers, theirs = [], []
+        for _ in range(count):
+            (read, orders), (answers, write) = os.pipe(), os.pipe()
+            servers.append(_Server(os.fdopen(orders, "wb", 0), os.fdopen(answers, "rb", 0)))
+            theirs += [read, write]
+        self._servers += servers
         with tempfile.TemporaryFile() as errors:
-            with self._lock:
-                server = self._server = self._spawn([], _NO_GPU, errors, self._family)
-            assert server.stdout
-            if b"ready\n" not in server.stdout:
+            try:
+                self._spawn(["serve", *map(str, theirs)], _NO_GPU | dict(variables), errors, theirs)
+            finally:
+                for end in theirs:
+                    os.close(end)
+            if all(server.answers.readline() for server in servers):
+                return servers
+            if not variables:  # else they may be at fault, and with them the job
                 raise self._cannot_start(errors)
-        return server
+        return []

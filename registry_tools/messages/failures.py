@@ -10,7 +10,8 @@ from registry_tools.messages.model import Record, RecordKind
 from registry_tools.messages.phrases import ANCHOR, COMPILER_PATH, ERROR_LINE
 from registry_tools.messages.sections import Section
 
-_ERROR_NAME = re.compile(r"(\w{1,80}): +(?=\S)")
+ERROR_NAME = re.compile(r"(\w{1,80}): +(?=\S)")
+CONSTRAINT_DETAIL = re.compile(r"are\s+valid|satisfy\s+the")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _CUT_OFF = "A compile failed, and the text is cut off before its error."
 
@@ -77,7 +78,7 @@ def on_backend_named(draft: Draft, section: Section) -> None:
 
 def on_backend_error(draft: Draft, section: Section) -> None:
     is_module = section.anchor[0].endswith(".")
-    if not _is_quoted(draft) and (not is_module or _ERROR_NAME.match(section.body)):
+    if not _is_quoted(draft) and (not is_module or ERROR_NAME.match(section.body)):
         _fail(draft, "backend-failure", section.line)
 
 
@@ -85,7 +86,7 @@ def on_program_error(draft: Draft, section: Section) -> None:
     if _is_quoted(draft):
         return
     is_detail = section.anchor[0].startswith("Not")
-    if is_detail and not re.search(r"are\s+valid|satisfy\s+the", section.body):
+    if is_detail and not CONSTRAINT_DETAIL.search(section.body):
         return
     known = draft.open_record("user-error")
     if not (known and known.detail and not section.anchor[0].endswith(":")):
@@ -95,7 +96,7 @@ def on_program_error(draft: Draft, section: Section) -> None:
 
 def on_dynamo_error(draft: Draft, section: Section) -> None:
     """A class of Dynamo's that has no phrase of its own. An explanation may still follow."""
-    name = _ERROR_NAME.match(section.body)
+    name = ERROR_NAME.match(section.body)
     if name is None or ANCHOR.match(section.body) or _is_quoted(draft):
         return
     if old_wording(words := section.body[name.end() :]):

@@ -11,7 +11,7 @@ from registry_tools.placeholders import literals, squash
 
 # Less prose than this could be anybody's sentence.
 MIN_DISTINCTIVE = 30
-_MIN_OPENING = 8
+MIN_OPENING = 8
 
 # What may stand before a type: the start of a line, a label, a quotation mark, a prefix's end.
 TYPE_START = re.compile(r"""(?:[\n:"'`\]|>)]|\bGot|\bE)[ \t]*$""")
@@ -134,7 +134,7 @@ class Identifier:
         subject = bare(text)
         scores: dict[str, int] = {}
         for gb_id, parts in self.distinctive:
-            if strict and len(parts[0]) < _MIN_OPENING:
+            if strict and len(parts[0]) < MIN_OPENING:
                 continue
             if (score := _prose_matched(subject, parts)) >= MIN_DISTINCTIVE + 10 * strict:
                 scores[gb_id] = max(score, scores.get(gb_id, 0))

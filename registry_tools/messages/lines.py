@@ -21,8 +21,8 @@ COLOUR = re.compile(
     r"|\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)|\ufeff"
 )
 _COLOUR_SIGNS = ("\x1b", "\\u001", "\\x1b", "\\033", "#033", "^[", "\u241b", "\ufeff")
-_BOX = re.compile(r"[\u2500-\u257f]")
-_ASCII_BOX = re.compile(r"^([ \t]*)\|(.*)\|[ \t]*$", re.M)
+BOX = re.compile(r"[\u2500-\u257f]")
+ASCII_BOX = re.compile(r"^([ \t]*)\|(.*)\|[ \t]*$", re.M)
 _ASCII_BOX_END = re.compile(r"\|[ \t]*$", re.M)
 # A progress bar leaves its line open, and the next output goes on from there.
 BAR_END = re.compile(r"/(?:s|it|batch|step)(?:, [^\]\n]{0,300})?\](?=.)")
@@ -31,8 +31,9 @@ ESCAPED_MESSAGE = re.compile(
     r"(?:\\n|#012)(?:from user|(?![a-z])(?:\\t)?[^\\#\n]{0,300}?"
     r"(?:Explanation:|Hint:|Graph Break|File \\*\"|last reason:|[VDIWE][0-9]{4} [0-9]{2}:))"
 )
-_ESCAPE = re.compile(r"""\\[\\nrt"'/]|#012""")
-_UNESCAPED = {"\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t"}
+ESCAPE = re.compile(r"""\\[\\nrt"'/]|#012""")
+UNESCAPED = {"\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t"}
+MESSAGE_KEYS = ("log", "message", "msg", "text", "textPayload", "exc_info", "exception")
 
 
 class Passage(NamedTuple):
@@ -79,12 +80,12 @@ def plain(text: str) -> str:
     if _holds(text, _COLOUR_SIGNS):
         text = COLOUR.sub("", text)
     if not text.isascii():
-        text = _BOX.sub(" ", text)
+        text = BOX.sub(" ", text)
     has_escapes = _holds(text, ("\\n", "#012")) and ESCAPED_MESSAGE.search(text)
     if has_escapes or ("{" in text and "\n{" in "\n" + text):
         text = "\n".join(map(_unescaped, text.split("\n")))
     if "|" in text and _ASCII_BOX_END.search(text):
-        text = _ASCII_BOX.sub(r"\1\2", text)
+        text = ASCII_BOX.sub(r"\1\2", text)
     return BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
 
 
@@ -95,14 +96,13 @@ def _unescaped(line: str) -> str:
     if "\\n" in line or "#012" in line:
         for _ in range(2):  # a repr inside JSON is escaped twice
             if ESCAPED_MESSAGE.search(line):
-                line = _ESCAPE.sub(lambda found: _UNESCAPED.get(found[0], found[0][1]), line)
+                line = ESCAPE.sub(lambda found: UNESCAPED.get(found[0], found[0][1]), line)
     return line
 
 
 def _logged_text(entry: dict[str, object]) -> str:
     """The message of a structured log's line."""
-    names = ("log", "message", "msg", "text", "textPayload", "exc_info", "exception")
-    texts = [value for name in names if isinstance(value := entry.get(name), str)]
+    texts = [value for name in MESSAGE_KEYS if isinstance(value := entry.get(name), str)]
     if not texts:
         raise ValueError("no message")
     # JSON can spell half of a surrogate pair, which no later stage could print.

@@ -5,16 +5,12 @@ from collections.abc import Callable
 
 from registry_tools.messages import failures, frames, notices
 from registry_tools.messages.draft import ERRORS, Draft
-from registry_tools.messages.frames import plain_function
 from registry_tools.messages.identify import old_wording
-from registry_tools.messages.limits import limit_record
 from registry_tools.messages.model import Record
 from registry_tools.messages.phrases import ITEM, LINE_START
 from registry_tools.messages.sections import Section, sections
 
-__all__ = ["limit_record", "plain_function", "read_record", "read_records", "without_traces"]
-
-_LEAD_LENGTH = 700
+LEAD_LENGTH = 700
 _DYNAMO_ERROR = re.compile(r"_dynamo\.exc\.(\w+):")
 _DYNAMO_TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:  .*\n)*", re.M)
 _TRAILER = re.compile(r"^(?:User code traceback|from user code|Stack variable|Set TORCHDYN)", re.M)
@@ -57,7 +53,7 @@ def _on_logged(draft: Draft, section: Section) -> None:
     record.named_place = record.named_place or frames.place(section.anchor["logged_at"])
     # Before torch 2.8, the label was a word that any program may print.
     if (reason := section.body.lstrip()).startswith("Reason:") and reason[7:].strip():
-        draft.new_message().lead = reason[7:_LEAD_LENGTH]
+        draft.new_message().lead = reason[7:LEAD_LENGTH]
 
 
 def _on_logged_stack(draft: Draft, section: Section) -> None:
@@ -77,7 +73,7 @@ def _on_old_logged(draft: Draft, section: Section) -> None:
     has_stack = section.anchor.string.startswith("from user code at", end)
     if not draft.in_message and (has_stack or old_wording(section.body)):
         _start_logged(draft, section)
-        draft.new_message().lead = section.body[:_LEAD_LENGTH]
+        draft.new_message().lead = section.body[:LEAD_LENGTH]
 
 
 def _on_unresumed(draft: Draft, section: Section) -> None:
@@ -95,7 +91,7 @@ def _on_chain(draft: Draft, section: Section) -> None:
 
 
 def _on_reason(draft: Draft, section: Section) -> None:
-    draft.new_message().lead = section.body[:_LEAD_LENGTH]
+    draft.new_message().lead = section.body[:LEAD_LENGTH]
 
 
 def _on_raised(draft: Draft, section: Section) -> None:
@@ -108,7 +104,7 @@ def _on_raised(draft: Draft, section: Section) -> None:
     is_compiled = bool(draft.record and draft.open_record(*ERRORS) and draft.record.detail)
     if draft.message is None or draft.message.lead.strip() or not draft.is_open:
         draft.message = draft.new_message()
-    draft.message.lead = section.body[:_LEAD_LENGTH]
+    draft.message.lead = section.body[:LEAD_LENGTH]
     record = draft.records[-1]
     if record.kind == "raised-break" and len(record.messages) == 1:
         record.error_name = "".join(section.anchor[0].split()).rstrip(":")
@@ -119,7 +115,7 @@ def _on_explanation(draft: Draft, section: Section) -> None:
     message = draft.message
     if message is None or message.explanation is not None or message.linked_id or message.keywords:
         message = draft.new_message()
-    message.lead, message.explanation = section.before(_LEAD_LENGTH), section.body.strip()
+    message.lead, message.explanation = section.before(LEAD_LENGTH), section.body.strip()
     draft.is_open = True
     if draft.record:
         draft.record.is_doubtful = False

@@ -23,7 +23,7 @@ LABEL = re.compile(
     r"\b[A-Za-z][\w.-]{0,60}?[=:\[]?\d+\b|^\s*\d+:|(?:[Rr]ank|RANK|pid|PID) \d+"
     r"|(?<![\w.-])[\w.-]{1,60}(?= *\|)"
 )
-_RANK = r"(?:\[\w{1,30}\]:)+"
+RANK = r"(?:\[\w{1,30}\]:)+"
 _PYTHON_OUTPUT = re.compile(
     r"\n(?=[ \t]{0,80}(?:Traceback \(most recent call last\)|torch\._dynamo\.exc\.))"
 )
@@ -107,7 +107,7 @@ def _split_at_headers(text: str) -> Iterator[Lines | str]:
 
 
 def _line_splitter(shapes: Iterable[str]) -> re.Pattern[str]:
-    longest_first = "|".join([*sorted(shapes, key=len, reverse=True), _RANK])
+    longest_first = "|".join([*sorted(shapes, key=len, reverse=True), RANK])
     return re.compile(rf"\n(?:[^\S\n]{{0,80}}({longest_first}) ?)?")
 
 

@@ -8,7 +8,8 @@ from registry_tools.messages.phrases import ANCHOR, PHRASES
 _NAMES = {group: group.rpartition("_")[0] for group in ANCHOR.groupindex}
 _LABELS = {name for name, phrase in PHRASES.items() if phrase.is_label}
 _MAX_SIGN_BODY = 2000
-_MAX_ECHO = 20_000
+MAX_ECHO = 20_000
+ECHO_ENDINGS = ("user_stack=", "graph_break=", "\n")
 
 
 class Section(NamedTuple):
@@ -32,10 +33,10 @@ class Section(NamedTuple):
 
 def _echo_end(text: str, start: int) -> int:
     """Dynamo's debug log repeats a break that it has logged, as the reason to compile a graph."""
-    for ending in ("user_stack=", "graph_break=", "\n"):
-        if (end := text.find(ending, start, start + _MAX_ECHO)) >= 0:
+    for ending in ECHO_ENDINGS:
+        if (end := text.find(ending, start, start + MAX_ECHO)) >= 0:
             return end
-    return start + _MAX_ECHO
+    return start + MAX_ECHO
 
 
 def sections(text: str) -> list[Section]:

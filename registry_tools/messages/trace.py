@@ -11,8 +11,10 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
+from registry_tools.messages.frames import plain_function
+from registry_tools.messages.limits import limit_record
 from registry_tools.messages.model import Frame, Record
-from registry_tools.messages.parser import limit_record, plain_function, read_record
+from registry_tools.messages.parser import read_record
 
 HEADER = re.compile(r'(?:\[\w+\]:)?[VDIWE]\d{4} [^\]\n]{1,300}\] (?=\{")')
 

@@ -24,6 +24,7 @@ nav:
       - The survey of real models: survey.md
       - Building the site: site.md
       - Options, formats and limits: reference.md
+      - Glossary: glossary.md
       - Coverage and speed: measurements.md
 theme:
   name: material

@@ -2,7 +2,17 @@
 
 import re
 
-from registry_tools.messages import identify, lines, phrases, prefixes
+from registry_tools.messages import (
+    draft,
+    failures,
+    identify,
+    lines,
+    parser,
+    phrases,
+    prefixes,
+    sections,
+)
+from registry_tools.messages.error_kinds import KIND_OF_ERROR
 
 
 def _for_javascript(pattern: re.Pattern[str]) -> str:
@@ -23,6 +33,11 @@ def paste_data(identifier: identify.Identifier) -> dict[str, object]:
         "barEnd": lines.BAR_END,
         "colour": lines.COLOUR,
         "escapedMessage": lines.ESCAPED_MESSAGE,
+        "box": lines.BOX,
+        "asciiBox": lines.ASCII_BOX,
+        "escape": lines.ESCAPE,
+        "errorName": failures.ERROR_NAME,
+        "constraintDetail": failures.CONSTRAINT_DETAIL,
         "time": prefixes.TIME,
         "label": prefixes.LABEL,
         "typeStart": identify.TYPE_START,
@@ -35,6 +50,15 @@ def paste_data(identifier: identify.Identifier) -> dict[str, object]:
             "limit": phrases.LIMIT,
             "untraceable": phrases.UNTRACEABLE,
         },
+        "errors": draft.ERRORS,
+        "errorKinds": KIND_OF_ERROR,
+        "lead": parser.LEAD_LENGTH,
+        "messageKeys": lines.MESSAGE_KEYS,
+        "unescaped": lines.UNESCAPED,
+        "rank": prefixes.RANK,
+        "echoEndings": sections.ECHO_ENDINGS,
+        "maxEcho": sections.MAX_ECHO,
+        "minOpening": identify.MIN_OPENING,
         "oldWordings": identify.OLD_OPENINGS,
         "types": list(identifier.id_of_type.items()),
         "explanations": identifier.distinctive,

@@ -194,7 +194,7 @@ def _outcome(report: TriageReport) -> Iterator[str]:
         yield "the line, or compile only the parts around it."
 
 
-def render(report: TriageReport, *, everything: bool = False, watched: bool = False) -> str:
+def render(report: TriageReport, *, everything: bool = False) -> str:
     lines = [
         *_breaks(report.breaks, everything=everything),
         *_others(report.other, everything=everything),

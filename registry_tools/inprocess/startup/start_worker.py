@@ -1,16 +1,16 @@
-"""`start_worker.py FOLDER` does the job in that folder. With no argument it serves jobs."""
+"""`start_worker.py do FOLDER` does the job in that folder, and `serve PIPES...` serves jobs."""
 
+import gc
 import importlib
-import json
 import os
 import sys
 
 if __name__ == "__main__":
+    gc.disable()  # until a job starts: looking for cycles takes a third of the time of the imports
+    action, *arguments = sys.argv[1:]
+    for package in os.environ.get("REGTOOL_HIDDEN", "").split():
+        sys.modules[package] = None  # type: ignore[assignment]
     importlib.import_module("_regtool.worker.executed").start()
-    if len(sys.argv) > 1:
-        with open(os.path.join(sys.argv[1], "job.json"), encoding="utf-8") as file:
-            for package in json.load(file)["hidden_packages"]:
-                sys.modules[package] = None  # type: ignore[assignment]
-        importlib.import_module("_regtool.worker.job").do_job_and_exit(sys.argv[1])
-    else:
-        importlib.import_module("_regtool.worker.server").serve()
+    if action == "serve":
+        importlib.import_module("_regtool.worker.server").serve([*map(int, arguments)])
+    importlib.import_module("_regtool.worker.job").do_job_and_exit(*arguments)

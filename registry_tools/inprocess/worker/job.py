@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import logging
 import os
@@ -201,6 +202,8 @@ def do_job_and_exit(folder: str) -> NoReturn:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
+        gc.freeze()
+        gc.enable()
         workplace = os.path.join(folder, "work")
         os.mkdir(workplace)
         os.chdir(workplace)

@@ -1,6 +1,6 @@
-"""A warmed-up parent that forks a child for each job.
+"""Warmed-up parents, which fork a child for each job.
 
-It reads one line of JSON for each job, and answers with one. When its input closes, for whatever
+Each reads one line of JSON for each job, and answers with one. When its input closes, for whatever
 reason, it kills the child and ends, so that no process outlives regtool.
 """
 
@@ -15,6 +15,7 @@ import select
 import signal
 import sys
 import time
+from typing import NoReturn
 
 import torch
 
@@ -36,15 +37,15 @@ def _warm_up() -> None:
     for name in os.environ.get("REGTOOL_PRELOAD", "").split():
         with contextlib.suppress(Exception):  # the script that needs it will say why
             importlib.import_module(name)
-    compiled = torch.compile(step, backend=os.environ["REGTOOL_BACKEND"])
-    compiled(torch.ones(2))
-    compiled(torch.ones(3))
+    gc.freeze()  # Dynamo collects after each compile
+    with contextlib.suppress(Exception):  # a job will show it too
+        compiled = torch.compile(step, backend=os.environ["REGTOOL_BACKEND"])
+        compiled(torch.ones(2))
+        compiled(torch.ones(3))
     end_warm_up()
-    gc.collect()
-    gc.freeze()
 
 
-def _wait(child: int, timeout: float) -> int | None:
+def _wait(child: int, timeout: float, orders: int) -> int | None:
     """The child's exit status, or None where it ran out of time."""
     deadline = time.monotonic() + timeout
     try:
@@ -52,7 +53,7 @@ def _wait(child: int, timeout: float) -> int | None:
             ended, status = os.waitpid(child, os.WNOHANG)
             if ended:
                 return os.waitstatus_to_exitcode(status)
-            if select.select([sys.stdin], [], [], _POLL_SECONDS)[0]:
+            if select.select([orders], [], [], _POLL_SECONDS)[0]:
                 sys.exit()
         return None
     finally:
@@ -62,24 +63,35 @@ def _wait(child: int, timeout: float) -> int | None:
             os.waitpid(child, 0)
 
 
-def serve() -> None:
-    answers = os.dup(1)
-    os.dup2(2, 1)
+def serve(pipes: list[int]) -> NoReturn:
+    """Of each pair of pipes, a parent reads the first and writes the second."""
     _warm_up()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    os.write(answers, b"\nready\n")
+    gc.freeze()
+    while len(pipes) > 2:
+        is_sibling = os.fork() == 0
+        pipes, others = (pipes[:2], pipes[2:]) if is_sibling else (pipes[2:], pipes[:2])
+        for each in others:
+            os.close(each)
     try:
-        for line in sys.stdin:
-            folder, timeout = json.loads(line)
-            child = os.fork()
-            if child == 0:
-                os.setpgid(0, 0)
-                os.close(answers)
-                signal.signal(signal.SIGTERM, signal.SIG_DFL)
-                executed.start()
-                do_job_and_exit(folder)
-            with contextlib.suppress(OSError):
-                os.setpgid(child, child)
-            os.write(answers, json.dumps(_wait(child, timeout)).encode() + b"\n")
+        _serve_on(*pipes)
     finally:
+        with contextlib.suppress(OSError):
+            while os.wait():  # for its siblings, which are ending too
+                pass
         os._exit(0)  # tearing torch down takes a second
+
+
+def _serve_on(orders: int, answers: int) -> None:
+    os.write(answers, b"ready\n")
+    for line in os.fdopen(orders, "rb", closefd=False):
+        folder, timeout = json.loads(line)
+        child = os.fork()
+        if child == 0:
+            os.setpgid(0, 0)
+            os.close(orders)
+            os.close(answers)
+            executed.start()
+            do_job_and_exit(folder)
+        with contextlib.suppress(OSError):
+            os.setpgid(child, child)
+        os.write(answers, json.dumps(_wait(child, timeout, orders)).encode() + b"\n")

@@ -3,29 +3,19 @@
 window.readPaste = (paste, data) => {
   const pattern = (name, flags) => new RegExp(data.patterns[name], flags);
   const bare = (text) => text.replace(/[\s`]/g, "");
-  const ERRORS = ["user-error", "compile-failure", "internal-error", "backend-failure"];
-  const LEAD = 700;
+  const { errors: ERRORS, lead: LEAD } = data;
 
   function plainLines() {
     const escaped = pattern("escapedMessage");
-    const unescaped = { "\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t" };
     const lines = paste
       .replace(pattern("colour", "g"), "")
       .replaceAll("\0", "")
-      .replace(/[\u2500-\u257f]/g, " ");
+      .replace(pattern("box", "g"), " ");
     return lines.split(/\r\n?|\n/).flatMap((line) => {
       if (/^\{.*\}\s*$/.test(line)) {
         try {
           const entry = JSON.parse(line);
-          const texts = [
-            "log",
-            "message",
-            "msg",
-            "text",
-            "textPayload",
-            "exc_info",
-            "exception",
-          ].map((name) => entry[name]);
+          const texts = data.messageKeys.map((name) => entry[name]);
           line =
             texts
               .filter((text) => typeof text === "string")
@@ -36,12 +26,12 @@ window.readPaste = (paste, data) => {
         }
       }
       for (let round = 0; round < 2 && escaped.test(line); round++) {
-        line = line.replace(/\\[\\nrt"'/]|#012/g, (found) => unescaped[found] ?? found[1]);
+        line = line.replace(pattern("escape", "g"), (found) => data.unescaped[found] ?? found[1]);
       }
       return line
         .replace(pattern("barEnd", "g"), "$&\n")
         .split("\n")
-        .map((part) => part.replace(/^([ \t]*)\|(.*)\|[ \t]*$/, "$1$2"));
+        .map((part) => part.replace(pattern("asciiBox"), "$1$2"));
     });
   }
 
@@ -69,7 +59,7 @@ window.readPaste = (paste, data) => {
     });
     const shapes = [...seen.keys()].filter((shape) => seen.get(shape).size > 1).slice(-40);
     shapes.sort((a, b) => b.length - a.length);
-    return new RegExp(`^\\s{0,80}(?:${[...shapes, "(?:\\[\\w{1,30}\\]:)+"].join("|")})`);
+    return new RegExp(`^\\s{0,80}(?:${[...shapes, data.rank].join("|")})`);
   }
 
   // One text for each process, cut where a record of torch's logger starts.
@@ -138,12 +128,9 @@ window.readPaste = (paste, data) => {
         before: text.slice(Math.max(match.index - LEAD, 0), match.index),
       });
       if (name === "echo") {
-        const rest = text.slice(end, end + 20000);
-        skipTo =
-          end +
-          (["user_stack=", "graph_break=", "\n"]
-            .map((each) => rest.indexOf(each))
-            .find((at) => at >= 0) ?? rest.length);
+        const rest = text.slice(end, end + data.maxEcho);
+        const ends = data.echoEndings.map((each) => rest.indexOf(each));
+        skipTo = end + (ends.find((at) => at >= 0) ?? rest.length);
       }
     }
     let end = text.length;
@@ -255,19 +242,19 @@ window.readPaste = (paste, data) => {
       backend_failure: () => fail("backend-failure"),
       backend_named: () => isQuoted() || fail("backend-failure"),
       backend_error({ match, body }) {
-        if (!isQuoted() && (!match[0].endsWith(".") || /^\w+: +\S/.test(body)))
+        if (!isQuoted() && (!match[0].endsWith(".") || pattern("errorName", "y").test(body)))
           fail("backend-failure");
       },
       program_error({ match, body }) {
-        if (!isQuoted() && (!match[0].startsWith("Not") || /are\s+valid|satisfy\s+the/.test(body)))
+        if (!isQuoted() && (!match[0].startsWith("Not") || pattern("constraintDetail").test(body)))
           fail("user-error");
       },
       dynamo_error({ body }) {
-        const name = /^(\w+): +(?=\S)/.exec(body);
+        const name = pattern("errorName", "y").exec(body);
         if (!name || pattern("anchor", "y").test(body) || isQuoted()) return;
         const lead = body.slice(name[0].length, LEAD);
         if (oldWording(lead)) newMessage({ lead, isNamed: true });
-        else fail(name[1] === "UserError" ? "user-error" : "compile-failure");
+        else fail(Object.hasOwn(data.errorKinds, name[1]) ? data.errorKinds[name[1]] : "compile-failure");
       },
       raised({ before, body }) {
         const isNamed = /(_dynamo\.exc\.|Reason:)$/.test(bare(before));
@@ -299,8 +286,11 @@ window.readPaste = (paste, data) => {
       error_trailer: endError,
       stack: close,
       trailer: close,
+      echo() {},
+      details() {},
+      skipped() {},
     };
-    for (const section of sections(text)) readers[section.name]?.(section);
+    for (const section of sections(text)) readers[section.name](section);
     return all.filter((each) => each.kind !== "traceback");
   }
 
@@ -355,7 +345,7 @@ window.readPaste = (paste, data) => {
   function byExplanation(text, strict) {
     const subject = bare(text);
     const scored = data.explanations
-      .filter(([, parts]) => !strict || parts[0].length >= 8)
+      .filter(([, parts]) => !strict || parts[0].length >= data.minOpening)
       .map(([id, parts]) => [id, proseMatched(subject, parts)]);
     const highest = Math.max(
       data.minProse + (strict ? 10 : 0),
