@@ -6,5 +6,6 @@ hooks: [registry_tools/site/mkdocs_hook.py]
 extra:
   regtool:
     torch: !ENV [REGTOOL_TORCH, null]
+    static: !ENV [REGTOOL_STATIC, false]
 theme:
   custom_dir: registry_tools/site/theme

@@ -10,7 +10,7 @@ from collections import Counter
 from registry_tools.catalogue.advice import fitting_cause
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.reading import SourceReader
-from registry_tools.corpus.reader import BUNDLED
+from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.survey import LABELS, read_labels
 from registry_tools.options import Options
 from registry_tools.survey.running import run_workloads, sites_in

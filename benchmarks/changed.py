@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from benchmarks.measure import REGTOOL
 from registry_tools.callsites.model import CallSite
-from registry_tools.corpus.reader import BUNDLED
+from registry_tools.corpus.folders import BUNDLED
 from registry_tools.opening import open_linked
 from registry_tools.options import Options
 from registry_tools.torches.finding import find_source
@@ -39,9 +39,9 @@ class Linted(NamedTuple):
     seconds: float
 
 
-def copy_torch(folder: Path) -> TorchSource:
-    """A git repository of the installed torch's Python, with links to its binaries."""
-    installed = find_source(Options(python=sys.executable)).root
+def copy_torch(folder: Path, python: str = sys.executable, *, with_git: bool = True) -> TorchSource:
+    """A copy of an installed torch's Python, with links to its binaries."""
+    installed = find_source(Options(python=python)).root
 
     def copy(old: str, new: str) -> None:
         (shutil.copy2 if old.endswith((".py", ".pyc", ".json")) else os.symlink)(old, new)
@@ -50,7 +50,7 @@ def copy_torch(folder: Path) -> TorchSource:
     shutil.copytree(installed, folder / "torch", copy_function=copy, ignore=ignored)
     (folder / ".gitignore").write_text("__pycache__\n")
     git = ["git", "-c", "user.name=regtool", "-c", "user.email=regtool@example.invalid"]
-    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy torch"]):
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy torch"]) * with_git:
         subprocess.run([*git, "-c", "gc.auto=0", *arguments], cwd=folder, check=True)
     return TorchSource.at(folder / "torch")
 
@@ -146,7 +146,7 @@ def compare_times(torch: TorchSource, scratch: Path) -> None:
         _, left_out, cpu, seconds = _lint(torch, scratch / cache, *options)
         print(f"{name:<42}{seconds:7.1f} s {cpu:7.1f} CPU s {left_out:5} left out", flush=True)
 
-    site = open_linked(Options(), torch).live["GB0059"][0]
+    site = open_linked(Options(), torch).live["GB0124"][0]
     path = torch.root / site.path
     text = path.read_text(encoding="utf-8")
     path.write_text(_edit("hint", text, site, random.Random(0)), encoding="utf-8")

@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.catalogue.opening import recorded_catalogue
-from registry_tools.corpus.reader import BUNDLED
+from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.survey import SURVEY, read_results
 from registry_tools.errors import RegtoolError
 from registry_tools.options import Options, usable_cores

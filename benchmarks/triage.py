@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.measure import REGTOOL
-from registry_tools.corpus.reader import BUNDLED
+from registry_tools.corpus.folders import BUNDLED
 
 _BASELINE = "import sys\nfor line in open(sys.argv[1], encoding='utf-8'): pass"
 _NOISE = "[rank0]: 2026-01-02 03:04:05 INFO epoch 3 step 1200 loss 2.3147 lr 3.0e-04\n"

@@ -13,10 +13,12 @@ from registry_tools.files import read_text
 Model = TypeVar("Model")
 
 
-def read_model(path: Path, model: type[Model], remedy: str, *, newest: int = 1) -> Model:
+def read_model(
+    path: Path, model: type[Model], remedy: str, *, newest: int = 1, text: str | None = None
+) -> Model:
     """A JSON file that regtool wrote earlier. `newest` is the last version of its format."""
     try:
-        return TypeAdapter(model).validate_json(read_text(path))
+        return TypeAdapter(model).validate_json(text or read_text(path))
     except ValidationError as error:
         fault = error.errors()[0]
         version = fault["input"] if fault["loc"] == ("version",) else None
@@ -32,6 +34,7 @@ def first_fault(error: ValidationError) -> str:
 
 
 def json_in_rows(head: Mapping[str, object], key: str, rows: Mapping[str, object]) -> bytes:
-    """With one line for each row, so that a change shows in a diff as just that."""
+    """With one line for each row, so that a change shows as just that, and branches can merge."""
     lines = (f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in sorted(rows.items()))
-    return (f'{json.dumps(head)[:-1]}, "{key}": {{\n' + ",\n".join(lines) + "\n}}\n").encode()
+    opening = json.dumps(head, indent=0).removesuffix("\n}")
+    return (f'{opening},\n"{key}": {{\n' + ",\n".join(lines) + "\n}}\n").encode()

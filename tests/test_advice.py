@@ -13,7 +13,8 @@ from registry_tools.catalogue.advice import fitting_cause
 from registry_tools.catalogue.clues import KINDS
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.reading import SourceReader
-from registry_tools.corpus.reader import BUNDLED, read_corpus
+from registry_tools.corpus.folders import BUNDLED
+from registry_tools.corpus.reader import read_corpus
 from registry_tools.corpus.survey import LABELS, SURVEY, model_of, read_labels, read_results
 from registry_tools.messages.model import Message, Record
 from registry_tools.options import Options

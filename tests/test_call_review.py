@@ -25,7 +25,6 @@ def source(explanation="'Why.'", hints="['Try this.']", before="pass"):
 
 
 WRONG_ANYWHERE = [
-    source(hints="[graph_break_hints.SUPPORTABLE]"),
     source(hints="'Move it out.'"),
     source(hints="f'{name}'"),
     source(hints="None"),
@@ -131,10 +130,11 @@ def test_slips(checkout, text, expected):
     assert found == ([(expected, "GB0001")] if expected else [])
 
 
-def test_a_bare_placeholder_is_still_reported_after_the_fix(checkout):
+def test_a_bare_placeholder_is_a_note_before_the_fix_and_after(checkout):
     checkout.set({"GB0001": [revision("T", "msg")]}, source("msg", before="msg = describe(name)"))
-    checkout.lint("--fix")
-    assert checkout.faults() == [("empty-explanation", "GB0001")]
+    assert "empty-explanation" in [each["rule"] for each in checkout.findings()]
+    (left,) = checkout.findings("--fix")
+    assert (left["rule"], left["severity"]) == ("empty-explanation", "note")
 
 
 def test_slips_in_the_real_torch():

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from registry_tools.corpus.reader import BUNDLED, read_corpus
+from registry_tools.corpus.folders import BUNDLED
+from registry_tools.corpus.reader import read_corpus
 from registry_tools.corpus.scripts import read_script, satisfies
 from registry_tools.verify.records import read_records
 

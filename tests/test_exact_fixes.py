@@ -10,7 +10,8 @@ from conftest import as_json, block, refused, regtool, script, write
 from registry_tools.catalogue.advice import fitting_cause
 from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.opening import recorded_catalogue
-from registry_tools.corpus.reader import BUNDLED, read_corpus
+from registry_tools.corpus.folders import BUNDLED
+from registry_tools.corpus.reader import read_corpus
 from registry_tools.corpus.survey import Prevalence, read_prevalence
 from registry_tools.execution.pool import Pool
 from registry_tools.options import Options

@@ -87,22 +87,21 @@ def test_fix_converges_keeps_history_and_repeats_itself(stored, written, indent,
     old = {f"GB000{n}": [revision(name, *text)] for n, (name, text) in enumerate(stored.items())}
     data = json.dumps(old, indent=indent).replace("\n", newline).encode()
     with tempfile.TemporaryDirectory() as folder:
-        checkout = Checkout(
-            Path(folder), source=functions(*(call(n, *t) for n, t in written.items()))
-        )
-        results = []
+        source = functions(*(call(name, *text) for name, text in written.items()))
+        checkout, results = Checkout(Path(folder)), []
         for start in (data, data, None):
+            checkout.set(source=start and source)
             checkout.registry.write_bytes(start or results[-1])
             checkout.lint("--fix")
             results.append(checkout.registry.read_bytes())
         assert results[0] == results[1] == results[2]
         assert [each for each in checkout.findings() if each["fixable"]] == []
         assert checkout.lint().exit_code == 0
-        new = checkout.entries
+        new, is_as_written = checkout.entries, (checkout.dynamo / "tracer.py").read_text() == source
     assert [gb_id for gb_id in new if gb_id in old] == list(old)
     for gb_id, (was,) in old.items():
         assert new[gb_id][-1]["Gb_type"] == was["Gb_type"]
-        if written.get(was["Gb_type"]) == stored[was["Gb_type"]]:
+        if is_as_written and written.get(was["Gb_type"]) == stored[was["Gb_type"]]:
             kept = json.dumps({gb_id: [was]}, indent=indent)[1:-1].strip().replace("\n", newline)
             assert kept.encode() in results[0]
 

@@ -14,7 +14,7 @@ import torch._dynamo
 from conftest import REGTOOL, process, regtool, script, write
 from fixing import COMMAND, fix
 
-from registry_tools.corpus.reader import BUNDLED
+from registry_tools.corpus.folders import BUNDLED
 from registry_tools.errors import RegtoolError
 from registry_tools.messages.model import Frame
 from registry_tools.remedies.fixing import Fix

@@ -1,11 +1,13 @@
 """One corpus with a script for every fault, run once under real torch.compile."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 from conftest import BRANCH, NO_BRANCH, as_json, block, refused, regtool, script, write
 
+from registry_tools.corpus.folders import BUNDLED
 from registry_tools.options import Options
 from registry_tools.torches.finding import find_source
 
@@ -65,6 +67,9 @@ def corpus(tmp_path_factory):
     root = tmp_path_factory.mktemp("corpus")
     for name, text in SCRIPTS.items():
         write(root / f"{name}.py", text)
+    shutil.copytree(
+        BUNDLED / "gb0119", root / "gb0119", ignore=shutil.ignore_patterns("*_fixed.py")
+    )
     write(
         root / "exemptions.toml", 'GB0124 = "Untrue."\n[GB0001]\nkind = "not-found"\nreason = "No."'
     )
@@ -117,12 +122,17 @@ def test_broken_fixes(findings):
     assert all(words in found[name] for name, words in expected.items()), found
 
 
-def test_user_error_hints_are_judged_by_eager(findings):
-    assert set(scripts_with(findings, "false-user-error")) == {"caught"}
-    missing = scripts_with(findings, "missing-user-error")
-    assert list(missing) == ["bad_call", "a_stunt"] and "TypeError" in missing["bad_call"]
-    severities = [each["severity"] for each in findings if each["rule"] == "missing-user-error"]
-    assert severities == ["warning", "note"]
+def test_user_error_hints_are_judged_by_call_site(findings):
+    blamed = {x["gb_id"]: x for x in findings if x["rule"].endswith("-user-error")}
+    assert {key: (x["rule"], x["severity"]) for key, x in blamed.items()} == {
+        "GB0069": ("false-user-error", "warning"),
+        "GB0117": ("missing-user-error", "warning"),
+        "GB0119": ("false-user-error", "note"),
+    }
+    assert "bad_call.py (TypeError" in blamed["GB0117"]["message"]
+    assert [key for key, each in blamed.items() if each["fixable_unsafely"]] == ["GB0069", "GB0117"]
+    mixed = blamed["GB0119"]["message"]
+    assert "runs in eager:  gb0119/" in mixed and "fails in eager: gb0119/" in mixed
 
 
 def test_a_hint_that_does_nothing_is_found_and_corrected(findings):

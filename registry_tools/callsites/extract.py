@@ -23,7 +23,7 @@ from registry_tools.callsites.model import (
 )
 from registry_tools.callsites.module import Module, Place, parameters
 from registry_tools.callsites.outline import Outline, parses
-from registry_tools.callsites.review import Reviewer, written_nodes
+from registry_tools.callsites.review import Reviewer
 from registry_tools.callsites.signatures import (
     ENTRY_POINTS,
     FIELDS,
@@ -34,6 +34,7 @@ from registry_tools.callsites.signatures import (
     read_signatures,
 )
 from registry_tools.callsites.values import Environment, Hints, Text
+from registry_tools.callsites.written import HINTS_MODULE, WrittenCall, written_nodes
 from registry_tools.syntax import UNPARSABLE, parse_quietly
 
 _NOQA = re.compile(r"#\s*noqa:[\w\s,]*\bGB_REGISTRY\b")
@@ -84,20 +85,29 @@ def read_definitions(
 def extract(
     path: str, data: bytes, definitions: Definitions, parses: Callable[[str], bool] = parses
 ) -> FileScan:
-    shared = definitions.hint_classes.items()
-    classes = {name: Hints(tuple(map(HintText, texts))) for name, texts in shared}
     try:
-        text = importlib.util.decode_source(data)
-        module = Module(text, Outline(text, _WORDS, parses), classes)
-        return _Extraction(path, module, definitions).run()
+        return _Extraction(path, data, definitions, parses).run()
     except UNPARSABLE as error:
         return unparsable(path, error)
 
 
+def written_calls(path: str, data: bytes, definitions: Definitions) -> list[WrittenCall]:
+    """Raises one of `UNPARSABLE`."""
+    extraction = _Extraction(path, data, definitions, parses)
+    extraction.run()
+    return extraction.calls
+
+
 class _Extraction:
-    def __init__(self, path: str, module: Module, definitions: Definitions) -> None:
+    def __init__(
+        self, path: str, data: bytes, definitions: Definitions, parses: Callable[[str], bool]
+    ) -> None:
+        shared = definitions.hint_classes.items()
+        classes = {name: Hints(tuple(map(HintText, texts))) for name, texts in shared}
+        text = importlib.util.decode_source(data)
         self._path = path
-        self._module = module
+        self._module = module = Module(text, Outline(text, _WORDS, parses), classes)
+        self.calls: list[WrittenCall] = []
         self._lines = module.lines
         self._scan = FileScan.empty()
         self._reviewer = Reviewer(module, definitions)
@@ -161,20 +171,25 @@ class _Extraction:
             return
         variables = [] if isinstance(fields["gb_type"], ast.Constant) else [fields["gb_type"]]
         variables += [node for field in fields.values() for node in _variable_parts(field)]
-        written = written_nodes(self._module, place, fields, variables)
-        flaws = [(_MALFORMED, each) for each in (*faults, *self._reviewer.undefined_hints(written))]
+        nodes = written_nodes(self._module, place, fields, variables)
+        self.calls.append(written := WrittenCall(self._module, place, call, fields, nodes, []))
+        faults += self._reviewer.undefined_hints(nodes)
+        faults += [f"`{HINTS_MODULE}` is not imported."] * written.lacks_hints_import
+        flaws = [(_MALFORMED, each) for each in faults]
         sites = list(self._sites(place, call, fields, variables, flaws))
-        if errors := [flaw for flaw in flaws if flaw[0] == _MALFORMED]:
-            self._scan.sites.extend(site._replace(malformed=True) for site in sites)
-            self._note(call, sites[0].gb_type if sites else None, errors)
+        errors = [flaw for flaw in flaws if flaw[0] == _MALFORMED]
+        is_blanket = written.catches_all
+        written.sites += (x._replace(malformed=bool(errors), catches_all=is_blanket) for x in sites)
+        self._scan.sites.extend(written.sites)
+        if errors:
+            self._note(call, sites[0].gb_type if sites else None, errors, written)
             return
-        self._scan.sites.extend(sites)
         for site in sites:
-            slips = [*flaws, *self._reviewer.slips(place, site, written)]
+            slips = [*flaws, *self._reviewer.slips(written, site)]
             if slips and not self._is_waived(call):
-                self._note(call, site.gb_type, slips)
+                self._note(call, site.gb_type, slips, written)
         chains = "from_exc" in arguments or not callee.endswith(("unimplemented", "_v2"))
-        if not chains and _in_handler(place):
+        if not chains and written.handler:
             for site in sites:
                 self._flag(self._scan.unchained, call, site.gb_type)
 
@@ -187,11 +202,13 @@ class _Extraction:
         names_a_type = any(keyword.arg == "gb_type" for keyword in call.keywords)
         return self._signatures.get(callee) if is_dynamos or names_a_type else None
 
-    def _note(self, call: ast.Call, gb_type: str | None, flaws: Flaws) -> None:
+    def _note(
+        self, call: ast.Call, gb_type: str | None, flaws: Flaws, written: WrittenCall | None = None
+    ) -> None:
         for name, detail in flaws:
-            self._scan.flaws.append(
-                Flaw(name, gb_type, FlaggedLine(self._path, call.lineno, detail))
-            )
+            can_mend = bool(written and written.sites and written.can_mend(name))
+            at = FlaggedLine(self._path, call.lineno, detail)
+            self._scan.flaws.append(Flaw(name, gb_type, at, can_mend))
 
     def _sites(
         self, place: Place, call: ast.Call, fields: Arguments, nodes: list[ast.expr], flaws: Flaws
@@ -302,14 +319,3 @@ def _variable_parts(node: ast.expr) -> list[ast.expr]:
         case ast.List(items):
             return [part for item in items for part in _variable_parts(item)]
     return [node]
-
-
-def _in_handler(place: Place) -> bool:
-    line = place.statement.lineno
-    for node in reversed(place.around):
-        if isinstance(node, ast.FunctionDef):
-            break
-        for handler in getattr(node, "handlers", ()):
-            if handler.lineno <= line <= handler.end_lineno:
-                return True
-    return False

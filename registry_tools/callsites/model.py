@@ -43,6 +43,8 @@ class CallSite(NamedTuple):
     """A checksum of the source of its context, its explanation and its hints, however laid out."""
     is_inferred: bool = False
     """Some of its text comes from variables."""
+    catches_all: bool = False
+    """It is raised for any exception at all, by a blanket `except`."""
 
     @property
     def contexts(self) -> list[str]:
@@ -73,6 +75,7 @@ class Flaw(NamedTuple):
     rule: str
     gb_type: str | None
     at: FlaggedLine
+    can_mend: bool = False
 
 
 class Definitions(NamedTuple):
@@ -112,7 +115,7 @@ class FileScan(NamedTuple):
                 for context, explanation, hints in site[4]
             )
         lines = ([*map(FlaggedLine._make, each)] for each in flagged)
-        flaws = [Flaw(rule, gb_type, FlaggedLine(*at)) for rule, gb_type, at in flaws]
+        flaws = [Flaw(rule, name, FlaggedLine(*at), can) for rule, name, at, can in flaws]
         return cls._make(([*map(CallSite._make, sites)], *lines, flaws, words))
 
 
@@ -123,6 +126,7 @@ class SourceScan:
     root: Path | None = None
     """The `torch` folder; None where there is no source."""
     use_cache: bool = False
+    definitions: Definitions = field(default_factory=lambda: Definitions({}, [], {}))
     _short_paths: dict[str, str] = field(default_factory=dict, init=False, compare=False)
 
     def path_of(self, relative: str) -> str:

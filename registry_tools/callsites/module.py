@@ -39,6 +39,7 @@ class Place(NamedTuple):
 class _ScopeIndex(NamedTuple):
     sources: dict[str, list[ast.expr | None]]
     helpers: dict[str, Function]
+    imports: list[ast.Import | ast.ImportFrom]
     writers: dict[str, list[ast.stmt]]
     """For each variable, the scope's outermost statements that set it."""
 
@@ -111,6 +112,9 @@ class Module:
             if value
         ]
 
+    def imports(self, scope: Scope) -> list[ast.Import | ast.ImportFrom]:
+        return self._index(scope).imports
+
     def segment(self, node: ast.expr) -> str:
         """As `ast.get_source_segment`, which splits the whole file anew each time."""
         lines = [line.encode() for line in self.lines[node.lineno - 1 : node.end_lineno]]
@@ -150,11 +154,13 @@ class Module:
 
     def _index(self, scope: Scope) -> _ScopeIndex:
         if scope not in self._indexes:
-            index = self._indexes[scope] = _ScopeIndex({}, {}, {})
+            index = self._indexes[scope] = _ScopeIndex({}, {}, [], {})
             for outer in scope.body:
                 for statement in statements([outer]):
                     if isinstance(statement, Function):
                         index.helpers[statement.name] = statement
+                    elif isinstance(statement, ast.Import | ast.ImportFrom):
+                        index.imports.append(statement)
                     names, value = written_names(statement)
                     for name in names:
                         index.sources.setdefault(name, []).append(value)

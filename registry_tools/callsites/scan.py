@@ -5,7 +5,7 @@ import json
 import os
 import struct
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -51,12 +51,25 @@ def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
         gc.enable()
 
 
+def with_edits(scan: SourceScan, edited: Mapping[str, bytes]) -> SourceScan:
+    """As it would be if these files, each of which has a call site, had this content."""
+    files = []
+    for file in scan.files:
+        if file.sites and (path := file.sites[0].path) in edited:
+            file = extract(path, edited[path], scan.definitions)._replace(
+                raw_raises=file.raw_raises
+            )
+        files.append(file)
+    return replace(scan, files=files)
+
+
 class _Scanner:
     def __init__(self, source: TorchSource, use_cache: bool) -> None:
         self._source = source
         self._root, self._dynamo = f"{source.root}{os.sep}", f"{source.dynamo}{os.sep}"
         self._result = replace(shared_hints(source), root=source.root, use_cache=use_cache)
         self._definitions = _definitions(source, self._result.hint_classes, use_cache)
+        self._result.definitions = self._definitions
         self._cache = Cache(Path(__file__).parent, FileScan.from_json, enabled=use_cache)
         self._parsed = Cache(Path(__file__).parent, bool, enabled=use_cache)
         self._bystanders = Bystanders(source.root, source.dynamo, enabled=use_cache)

@@ -1,15 +1,22 @@
-"""A catalogue from recorded results alone: nothing is run, and torch is not imported."""
+"""A catalogue, from recorded results alone or with a run in place of some."""
 
 import platform
+from collections.abc import Collection
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from registry_tools.catalogue.evidence import Evidence
+from registry_tools.catalogue.evidence import Evidence, fresh_evidence
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import NoTorchError
+from registry_tools.messages.identify import Identifier
 from registry_tools.opening import open_corpus, open_linked
 from registry_tools.options import Options
 from registry_tools.torches.finding import find_source, torch_of_python
 from registry_tools.verify.records import read_records
+
+if TYPE_CHECKING:
+    from registry_tools.execution.pool import Pool
+    from registry_tools.verify.observing import Observations
 
 
 def recorded_catalogue(options: Options) -> Catalogue:
@@ -21,3 +28,21 @@ def recorded_catalogue(options: Options) -> Catalogue:
     records = read_records(*corpus.roots)
     evidence = Evidence(source.version, python or platform.python_version(), records)
     return Catalogue(source.label, open_linked(options, source), corpus, evidence)
+
+
+def with_run(
+    catalogue: Catalogue, pool: "Pool", ids: Collection[str] = ()
+) -> "tuple[Catalogue, Observations]":
+    """Runs the scripts of these ids, or all."""
+    from registry_tools.verify.corpus_run import run_corpus
+    from registry_tools.verify.messages import shown_messages
+    from registry_tools.verify.observing import observe
+    from registry_tools.verify.recording import records_of
+
+    linked, corpus, evidence = catalogue.linked, catalogue.corpus, catalogue.evidence
+    others = {case for case in corpus.cases if ids and case.gb_id not in ids}
+    observed = observe(run_corpus(corpus, pool, linked.registry, left_out=others), linked, pool)
+    messages = shown_messages(observed.run.results, pool, Identifier(linked.registry.id_of_type))
+    runs = records_of(observed, linked)
+    fresh = fresh_evidence(evidence.release, evidence.records, runs, corpus.cases, messages)
+    return Catalogue(catalogue.label, linked, corpus, fresh), observed

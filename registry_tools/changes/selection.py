@@ -5,7 +5,8 @@ from pathlib import Path
 
 from registry_tools.changes.change import Change
 from registry_tools.changes.footprints import Footprints
-from registry_tools.corpus.reader import BUNDLED, EXEMPTIONS, Case, Corpus
+from registry_tools.corpus.folders import BUNDLED
+from registry_tools.corpus.reader import EXEMPTIONS, Case, Corpus
 from registry_tools.terminal import plural
 from registry_tools.verify.records import read_records
 

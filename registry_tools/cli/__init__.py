@@ -80,6 +80,6 @@ def main(ctx: click.Context) -> None:
         for name in ("baseline", "strict", "exit_zero"):
             settings.pop(name, None)
     nested = dict.fromkeys(
-        ("coverage", "run", "new", "record", "build", "generate", "serve"), settings
+        ("coverage", "run", "new", "record", "build", "generate", "serve", "export"), settings
     )
     ctx.default_map = dict.fromkeys(_COMMANDS, settings | nested)

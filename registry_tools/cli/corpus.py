@@ -23,7 +23,7 @@ from registry_tools.verify import recording
 from registry_tools.verify.corpus_run import run_corpus
 from registry_tools.verify.coverage import measure_coverage
 from registry_tools.verify.observing import observe
-from registry_tools.verify.records import read_records, write_record
+from registry_tools.verify.records import read_records, resolve_conflicts, write_record
 from registry_tools.verify.running import drill_under_inductor
 
 _LINES_BEFORE_CALL = 14
@@ -144,6 +144,8 @@ def record(
     roots = open_corpus(options, ()).roots
     corpus = read_corpus(roots[-1])
     root = corpus.root if check else writable_root(options.corpus, options.extra_corpus)
+    for path in () if check else resolve_conflicts(root):
+        say(f"Resolved the merge conflict in {short_path(path)}.")
     cases, stored = corpus.cases, read_records(root)
     drilled = set(map(require_id, drill))
     if not (check or no_drill):

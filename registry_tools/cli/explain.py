@@ -12,9 +12,10 @@ _MAX_MATCHES = 15
 
 @click.command("explain")
 @click.argument("words", nargs=-1, required=True, metavar="ID_OR_TEXT")
+@click.option("--run", "runs", is_flag=True, help="Run its scripts first, as for a new one.")
 @format_option()
 @with_options(runs_scripts=False)
-def command(options: Options, words: tuple[str, ...], output_format: str) -> None:
+def command(options: Options, words: tuple[str, ...], runs: bool, output_format: str) -> None:
     """Show a graph break's causes and verified fixes. Give its id, link or name, or some words."""
     from registry_tools.catalogue.opening import recorded_catalogue
     from registry_tools.explain.lookup import look_up
@@ -25,6 +26,15 @@ def command(options: Options, words: tuple[str, ...], output_format: str) -> Non
     catalogue.linked.require_whole_source()
     hits = look_up(" ".join(words), catalogue)
     ids = [hit.gb_id for hit in hits]
+    if runs:
+        from registry_tools.catalogue.opening import with_run
+        from registry_tools.opening import open_pool
+
+        with open_pool(options) as pool:
+            catalogue, observed = with_run(catalogue, pool, ids[:1])
+        for each in (x for x in observed.run.results if x.shortfall or x.fix_fault):
+            why = each.shortfall.why if each.shortfall else f"The fix: {each.fix_fault}"
+            say(f"{each.case.script.name}: {one_line(why, 500)}", err=True)
     if output_format == "json":
         matches = [page_summary(catalogue.page(gb_id)) for gb_id in ids]
         click.echo(to_json(Explained(matches=matches).model_dump()), nl=False)

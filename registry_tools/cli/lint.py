@@ -1,5 +1,6 @@
 """`regtool lint`."""
 
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -32,7 +33,10 @@ from registry_tools.terminal import plural
     metavar="SOURCE",
     help="An earlier registry: a file, a git revision, or as --torch.",
 )
-@click.option("--fix", is_flag=True, help="Bring the registry into line with the source.")
+@click.option("--fix", is_flag=True, help="Mend call sites, and bring the registry into line.")
+@click.option(
+    "--unsafe-fixes", is_flag=True, help="Also the mends that change what torch says or raises."
+)
 @click.option("--diff", is_flag=True, help="Show what --fix would change, and change nothing.")
 @click.option(
     "--rename", metavar="ID=TYPE", multiple=True, help="For --fix: this entry now has this type."
@@ -61,6 +65,7 @@ def command(
     select: tuple[str, ...],
     ignore: tuple[str, ...],
     fix: bool,
+    unsafe_fixes: bool,
     diff: bool,
     rename: tuple[str, ...],
     baseline: Path | None,
@@ -83,11 +88,21 @@ def command(
     repair: Literal["plan", "write"] | None = (
         "write" if fix and not diff else "plan" if plans else None
     )
+    if unsafe_fixes and not repair:
+        raise RegtoolError("--unsafe-fixes chooses what to mend. Add --fix, or --diff to see it.")
     request = LintRequest(
-        ",".join(select), ",".join(ignore), repair, baseline, new_baseline, renames, changed
+        ",".join(select),
+        ",".join(ignore),
+        repair,
+        baseline,
+        new_baseline,
+        renames,
+        unsafe_fixes,
+        diff,
+        changed,
     )
     if diff:
-        outcome = lint(replace(options, static=True), replace(request, new_baseline=None))
+        outcome = lint(replace(options, static=options.static or not unsafe_fixes), request)
         sys.exit(1 if _show_diff(outcome) and not exit_zero else 0)
     outcome = lint(options, request)
     report = outcome.report
@@ -114,20 +129,37 @@ def _tell_of_repair(outcome: LintOutcome) -> None:
     if repair and repair.refusal:
         say(f"Nothing can be fixed, as {repair.refusal}.", err=True)
     elif repair and repair.actions:
-        say("\n".join([*repair.actions, f"Updated {short_path(outcome.registry.path)}."]), err=True)
+        paths = [*repair.sources, *[outcome.registry.path] * (repair.text != outcome.registry.text)]
+        say("\n".join([*repair.actions, *(f"Updated {short_path(x)}." for x in paths)]), err=True)
 
 
 def _show_diff(outcome: LintOutcome) -> bool:
-    """Whether the registry needs a change."""
+    """Whether anything needs a change."""
     from registry_tools.patches import unified_diff
 
-    repair, registry = outcome.repair, outcome.registry
-    assert repair
-    patch = unified_diff(short_path(registry.path).lstrip("/"), registry.text, repair.text)
+    repair, registry, source = outcome.repair, outcome.registry, outcome.source
+    assert repair and source
+
+    def name(path: Path) -> str:
+        """As a checkout has it, unless this is one that lies around here."""
+        is_elsewhere = source.is_installed or source.is_copy or os.path.isabs(short_path(path))
+        if is_elsewhere and path.is_relative_to(source.root):
+            return path.relative_to(source.root.parent).as_posix()
+        return short_path(path).lstrip("/")
+
+    changes = {registry.path: (registry.text.encode(), repair.text.encode())} | repair.sources
+    patch = "".join(
+        unified_diff(name(path), _text(before), _text(after))
+        for path, (before, after) in changes.items()
+    )
     if repair.refusal:
         _tell_of_repair(outcome)
     elif sys.stdout.isatty():
         say(patch)
     else:
-        click.echo(patch.encode(), nl=False)
+        click.echo(patch.encode(errors="surrogateescape"), nl=False)
     return bool(repair.actions or repair.refusal)
+
+
+def _text(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")

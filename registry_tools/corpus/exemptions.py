@@ -6,7 +6,7 @@ from typing import Literal
 from packaging.specifiers import SpecifierSet
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from registry_tools.corpus.scripts import satisfies
+from registry_tools.corpus.scripts import holds_for
 from registry_tools.errors import RegtoolError
 from registry_tools.files import read_toml
 from registry_tools.registry.models import ID_PATTERN
@@ -32,7 +32,10 @@ class Exemption(BaseModel):
         return text
 
     def applies_to(self, release: str | None) -> bool:
-        return release is None or satisfies(release, SpecifierSet(self.torch))
+        return any(holds_for(release, SpecifierSet(self.torch)))
+
+    def must_hold_on(self, release: str | None) -> bool:
+        return all(holds_for(release, SpecifierSet(self.torch)))
 
 
 def read_exemptions(path: Path) -> dict[str, Exemption]:

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 
 from registry_tools.corpus.exemptions import Exemption, read_exemptions
+from registry_tools.corpus.folders import BUNDLED, sentences_in
 from registry_tools.corpus.scripts import Script, read_script
 from registry_tools.errors import RegtoolError
-from registry_tools.files import read_text, read_toml
+from registry_tools.files import read_text
 from registry_tools.registry.models import ID_PATTERN
 
-BUNDLED = Path(__file__).parent.parent / "reproducers"
 SCENARIOS = "scenarios"
 EXEMPTIONS = "exemptions.toml"
 
@@ -73,10 +73,7 @@ class Corpus:
     @cached_property
     def remedies(self) -> dict[str, str]:
         """For an id with many causes, what to do whichever it is."""
-        tables = [read_toml(path) for path in self._newest("remedies.toml")]
-        return {
-            key: " ".join(str(text).split()) for each in tables[::-1] for key, text in each.items()
-        }
+        return sentences_in("remedies.toml", self.roots)
 
     @property
     def root(self) -> Path:

@@ -8,6 +8,7 @@ import io
 import platform
 import re
 import tokenize
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -125,7 +126,11 @@ class Script:
         return SpecifierSet(",".join(ranges))
 
     def applies_to(self, release: str | None) -> bool:
-        return release is None or satisfies(release, self.torch_range)
+        return any(holds_for(release, self.torch_range))
+
+    def must_hold_on(self, release: str | None) -> bool:
+        """A development build may behave as either of the releases around it does."""
+        return all(holds_for(release, self.torch_range))
 
     def unmet_need(self, interpreter: Interpreter, *, any_version: bool = False) -> str | None:
         """What an interpreter lacks to run it. `any_version` waives the torch and Python ranges."""
@@ -137,7 +142,7 @@ class Script:
                 continue
             if requirement.name == "torch":
                 release = None if any_version else interpreter.torch_release
-                is_met = release is None or satisfies(release, requirement.specifier)
+                is_met = any(holds_for(release, requirement.specifier))
             else:
                 version = installed.get(canonicalize_name(requirement.name))
                 is_met = version is not None and satisfies(version, requirement.specifier)
@@ -166,6 +171,27 @@ def drill_fingerprint(script: Script, fix: Script) -> str:
 
 def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def neighbours(version: str) -> tuple[str, str]:
+    """The releases between which a development build lies. A release is both of its own."""
+    with suppress(InvalidVersion):
+        if (parsed := Version(version)).is_prerelease:
+            major, minor, micro = parsed.major, parsed.minor, parsed.micro
+            before = (
+                (major, minor, micro - 1)
+                if micro
+                else (major, minor - 1, 99)
+                if minor
+                else (major - 1, 99, 99)
+            )
+            return ".".join(map(str, before)), parsed.base_version
+    return version, version
+
+
+def holds_for(version: str | None, wanted: SpecifierSet) -> list[bool]:
+    """Whether the range has each neighbour of a version of torch."""
+    return [satisfies(each, wanted) for each in neighbours(version)] if version else [True]
 
 
 def satisfies(version: str, wanted: SpecifierSet) -> bool:

@@ -42,7 +42,8 @@ def _environment(extra: dict[str, str]) -> dict[str, str]:
     fixed = {"TORCH_LOGS": "graph_breaks", "PYTHONHASHSEED": "0", "PYTHONWARNINGS": ""}
     threads = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
     # Huge pages halve the cost of each fork. Other C libraries ignore this.
-    return {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"} | kept | fixed | threads | extra
+    tuning = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864"}
+    return tuning | kept | fixed | threads | extra
 
 
 def broken_environment(python: str, cause: str) -> RegtoolError:

@@ -64,7 +64,8 @@ def _cause(cause: Cause, surveyed: int) -> Iterator[Text]:
         yield from _script(cause.fix, added, "+", "green")
     yield Text()
     if cause.release is None:
-        yield _indented(Text("This script has not been run as it stands.", "yellow"))
+        words = "This script has not been run as it stands, so no fix is shown. Add --run."
+        yield _indented(Text(words, "yellow"))
     if cause.upgrade:
         yield _indented(Text(f"Upgrading fixes this. {cause.upgrade}", "green"))
     if remedy := cause.script.declared.mended_by:

@@ -1,10 +1,10 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
 import os
-import re
 from itertools import accumulate
 
 from registry_tools.formats.located import Located, LocatedReport
+from registry_tools.markdown import plain
 from registry_tools.terminal import one_line, plural, printable
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -28,8 +28,7 @@ def _annotation(finding: Located) -> str:
 
 
 def _cell(text: str) -> str:
-    """With every sign as a character reference, Markdown and HTML find nothing to obey."""
-    return re.sub(r"[^\w ]|_", lambda sign: f"&#{ord(sign[0])};", printable(one_line(text, 400)))
+    return plain(one_line(text, 400))
 
 
 def job_summary(report: LocatedReport) -> str:

@@ -1,11 +1,13 @@
 """The base of a change: what is published already. Whatever it lacks is a draft."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from registry_tools.callsites.extract import extract, read_definitions
+from registry_tools.callsites.extract import extract
 from registry_tools.callsites.model import CallSite, SourceScan
-from registry_tools.git import file_at_revision
+from registry_tools.git import file_at_revision, git
 from registry_tools.registry.reader import Entry, Registry, parse_registry
 
 
@@ -14,6 +16,7 @@ class Base:
     registry: Registry | None = None
     """None where nothing tells what is published, so that everything counts as that."""
     revision: str | None = None
+    _sites: dict[tuple[str | None, str], list[CallSite]] = field(default_factory=dict)
 
     def drafts(self, entry: Entry) -> int:
         """How many of its first revisions are drafts."""
@@ -25,23 +28,51 @@ class Base:
         count = max(len(entry.revisions) - len(published.revisions), 0)
         return count if entry.revisions[count].gb_type == published.current.gb_type else 0
 
+    def sites_in(self, path: str, scan: SourceScan, revision: str | None) -> list[CallSite]:
+        """Those that a file had, with the shared hints as they are now."""
+        if (key := (revision, path)) not in self._sites:
+            data = revision and file_at_revision(revision, Path(scan.path_of(path)))
+            self._sites[key] = extract(path, data, scan.definitions).sites if data else []
+        return self._sites[key]
+
     def types_beside(self, site: CallSite, scan: SourceScan) -> set[str]:
         """The types that were raised in the call site's function."""
-        path = Path(scan.path_of(site.path))
-        data = file_at_revision(self.revision, path) if self.revision else None
-        earlier = (
-            extract(site.path, data, read_definitions(scan.hint_classes, b"", b"")).sites
-            if data
-            else []
-        )
+        earlier = self.sites_in(site.path, scan, self.revision)
         return {each.gb_type for each in earlier if each.function == site.function}
+
+    @cached_property
+    def _registry_commit(self) -> str | None:
+        if not (self.registry and self.revision):
+            return None
+        path = self.registry.path.absolute()
+        found = git(path.parent, "rev-list", "-1", "HEAD", "--", path.name)
+        return found.decode().strip() if found else None
+
+    def had_other_hints(self, site: CallSite, scan: SourceScan) -> bool:
+        """Whether they were edited since the base, or since the registry was last committed."""
+        return any(
+            each.gb_type == site.gb_type and each.hints != site.hints
+            for revision in (self.revision, self._registry_commit)
+            for each in self.sites_in(site.path, scan, revision)
+        )
+
+
+def _last_published(folder: Path) -> str:
+    """Where this branch left the main line or a release. With neither, the last commit."""
+    lines = [
+        f"refs/{x}/{y}" for x in ("heads", "remotes/*") for y in ("main", "master", "release/**")
+    ]
+    listed = git(folder, "for-each-ref", "--format=%(refname)", *lines, "refs/tags/v[0-9]*")
+    fork = listed and git(folder, "merge-base", "HEAD", *os.fsdecode(listed).split())
+    return fork.decode().strip() if fork else "HEAD"
 
 
 def find_base(registry: Registry, against: str | None, earlier: Registry | None) -> Base:
-    """What `--against` names, else the last commit."""
+    """What `--against` names, else what is known to be published."""
     if earlier:
         return Base(earlier, against)
-    data = file_at_revision("HEAD", registry.path)
+    revision = _last_published(registry.path.absolute().parent)
+    data = file_at_revision(revision, registry.path)
     committed = parse_registry(data, registry.path) if data else None
     # An entry that was invalid there would look like a draft.
-    return Base(committed, "HEAD") if committed and not committed.faults else Base()
+    return Base(committed, revision) if committed and not committed.faults else Base()

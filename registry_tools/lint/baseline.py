@@ -38,7 +38,10 @@ def read_baseline(
 
 
 def write_baseline(path: Path, report: LintReport) -> Baseline:
-    """What an existing file holds for rules and scripts that did not run now is kept."""
+    """What an existing file holds for rules and scripts that did not run now is kept.
+
+    Notes fail no run, and are left out.
+    """
     from registry_tools.writing import write_atomically
 
     known = []
@@ -46,7 +49,11 @@ def write_baseline(path: Path, report: LintReport) -> Baseline:
         earlier = read_baseline(path, "Delete it, or name another file.")
         unused = _match(report.findings, earlier.findings)[1]
         known = [each for each in unused if not report.looked_for(each)]
-    known += [BaselineEntry(x.rule, x.gb_id, x.fingerprint, _SCHEME) for x in report.findings]
+    known += [
+        BaselineEntry(x.rule, x.gb_id, x.fingerprint, _SCHEME)
+        for x in report.findings
+        if x.severity != "note"
+    ]
     known.sort(key=lambda each: (each.rule, each.gb_id or "", each.fingerprint))
     baseline = Baseline(version=1, findings=known)
     write_atomically(path, to_json(asdict(baseline)).encode())

@@ -1,6 +1,6 @@
 """Choosing rules, and running those that can run."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import registry_tools.lint.rules  # noqa: F401
@@ -34,6 +34,21 @@ class Missing(NamedTuple):
 NO_EARLIER = Missing("no earlier registry was named with --against", by_choice=True)
 STATIC = Missing("--static leaves out the rules that run torch", by_choice=True)
 NO_TORCH = Missing("no torch to run was found; install one, or name its interpreter with --python")
+
+
+class Background(NamedTuple):
+    """What rules may know beside the registry and the source, with nothing run."""
+
+    earlier: Registry | None = None
+    unreleased: Collection[str] = ()
+    """The ids of `earlier` that are gone, and that no release is known to have printed."""
+    advice: Mapping[str, str] = {}
+    """The corpus's hint for each id."""
+    corrections: Collection[tuple[str, str, str]] = ()
+    """An id, a name in its hints, and another with which its setting was seen to work."""
+
+
+NO_BACKGROUND = Background()
 
 
 def all_rules() -> list[Rule]:
@@ -78,7 +93,7 @@ def obstacle(
 def run_rules(
     rules: Iterable[Rule],
     linked: LinkedRegistry,
-    earlier: Registry | None = None,
+    background: Background = NO_BACKGROUND,
     observed: "Observations | Missing" = STATIC,
 ) -> LintReport:
     """Each rule is given the values that its parameters name."""
@@ -86,13 +101,13 @@ def run_rules(
         "linked": linked,
         "registry": linked.registry,
         "scan": linked.scan,
-        "earlier": earlier,
+        **background._asdict(),
     }
     no_torch = observed if isinstance(observed, Missing) else None
     values |= {"unknown_names": {}} if no_torch else observed._asdict()
     report, by_scripts = LintReport(), []
     for each in rules:
-        if missing := obstacle(each, linked, earlier, no_torch):
+        if missing := obstacle(each, linked, background.earlier, no_torch):
             report.skipped.append(Skipped(each.name, *missing))
             continue
         report.checked.append(each.name)
@@ -118,7 +133,9 @@ def _finding(source: Rule, violation: Violation) -> Finding:
         line=violation.at.line,
         related=[Related(*place) for place in violation.related],
         fingerprint=fingerprint_of(source.name, violation.gb_id, violation.subject),
-        fixable=violation.repair is not None,
+        fixable=violation.repair is not None or any(not x.is_unsafe for x in violation.mends),
+        fixable_unsafely=any(each.is_unsafe for each in violation.mends),
+        mends=violation.mends,
         repair=violation.repair,
-        is_inferred=violation.is_inferred,
+        is_inferred=violation.is_inferred or bool(violation.gb_id and not violation.subject),
     )

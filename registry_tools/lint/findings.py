@@ -1,5 +1,6 @@
 """What rules report."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import ClassVar, NamedTuple
 
@@ -17,6 +18,18 @@ def _described(description: str) -> dict[str, str]:
     return {"description": description}
 
 
+class Mend(NamedTuple):
+    """What `--fix` is to do to the call at a line. `lint.mending` knows how, by the rule."""
+
+    rule: str
+    path: str
+    line: int
+    old: str = ""
+    new: str = ""
+    is_unsafe: bool = False
+    """It changes what torch says or raises, and not only how that is spelt."""
+
+
 class Violation(NamedTuple):
     """What a rule's function yields."""
 
@@ -28,10 +41,11 @@ class Violation(NamedTuple):
     """What tells it from the rule's other findings on that id. It has nothing that regtool has
     worked out or worded, so that it stays the same in every release."""
     is_inferred: bool = False
-    """Its message quotes a text that regtool has pieced together from variables."""
+    """Earlier releases of regtool may have put it otherwise, as where it quotes variables."""
     repair: str | None = None
     """For `--fix`: the registry field to rewrite, or the type to register."""
     severity: Severity | None = None
+    mends: Sequence[Mend] = ()
 
 
 def fingerprint_of(rule: str, gb_id: str | None, subject: str) -> str:
@@ -56,6 +70,8 @@ class Finding(_Output):
     related: list[Related]
     fingerprint: str = field(metadata=_described("Stays the same when lines move."))
     fixable: bool
+    fixable_unsafely: bool = field(metadata=_described("--unsafe-fixes mends it."))
+    mends: Sequence[Mend] = field(metadata={"exclude": True})
     repair: str | None = field(metadata={"exclude": True})
     is_inferred: bool = field(metadata={"exclude": True})
 

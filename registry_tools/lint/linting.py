@@ -1,25 +1,26 @@
 """One run of `regtool lint`: check, plan the repair, write it, and check again."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from registry_tools.callsites.model import SourceScan
+from registry_tools.corpus.folders import BUNDLED, sentences_in
 from registry_tools.errors import RegtoolError
 from registry_tools.lint.baseline import Baseline, apply_baseline, read_baseline, write_baseline
 from registry_tools.lint.engine import (
     NO_TORCH,
     STATIC,
     STRUCTURE_RULES,
+    Background,
     Missing,
     choose_rules,
     find_rule,
     obstacle,
     run_rules,
 )
-from registry_tools.lint.findings import LintReport
-from registry_tools.lint.rule import Rule
+from registry_tools.lint.findings import Finding, LintReport
 from registry_tools.opening import mismatch, open_corpus, open_linked, pool_if_any, source_if_any
 from registry_tools.options import Options
 from registry_tools.registry.links import LinkedRegistry
@@ -43,6 +44,9 @@ class LintRequest:
     new_baseline: Path | None = None
     renames: Mapping[str, str] = field(default_factory=dict)
     """The new type of each id that is stated to be renamed."""
+    unsafe_fixes: bool = False
+    only_plan: bool = False
+    """No report is wanted."""
     changed: str | None = None
     """A git revision. Only the scripts that the change since then can affect are run."""
 
@@ -53,6 +57,7 @@ class LintOutcome(NamedTuple):
     """As it was before any repair."""
     repair: "Repair | None"
     is_written: bool
+    source: TorchSource | None
 
 
 def lint(options: Options, request: LintRequest) -> LintOutcome:
@@ -73,20 +78,22 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
 
         history = open_history(request.changed, source)
     linked = open_linked(options, source)
-    earlier = _earlier(options, linked.registry)
+    background = open_background(options, source, linked)
     repair, checked = None, linked
     if request.repair:
-        repair = _plan(rules, linked, earlier, known, options.against, request.renames)
+        assert source
+        repair = _plan(options, request, source, linked, background, known)
     if request.repair == "write" and repair and repair.actions:
-        from registry_tools.writing import write_atomically
-
-        registry = linked.registry
-        write_atomically(registry.path, repair.text.encode(), was=registry.text.encode())
-        checked = replace(linked, registry=read_registry(registry.path))
-    runnable = (rule for rule in rules if not obstacle(rule, checked, earlier))
+        _write(repair, linked.registry)
+        checked = open_linked(options, source)
+    if request.only_plan:
+        return LintOutcome(LintReport(), linked.registry, repair, False, source)
+    runnable = (rule for rule in rules if not obstacle(rule, checked, background.earlier))
     wanted = {name for rule in runnable for name in rule.parameters}
     observed, notices = _observe(options, source, checked, wanted, history)
-    report = run_rules(rules, checked, earlier, observed)
+    report = run_rules(
+        rules, checked, background._replace(corrections=_corrected(observed)), observed
+    )
     report.notices += notices if report.notices else []
     if request.new_baseline:
         known = write_baseline(request.new_baseline, report)
@@ -95,6 +102,7 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         linked.registry,
         repair,
         request.repair == "write",
+        source,
     )
 
 
@@ -103,7 +111,8 @@ def _observe(
     source: TorchSource | None,
     linked: LinkedRegistry,
     wanted: set[str],
-    history: "History | None",
+    history: "History | None" = None,
+    folders: Collection[str] | None = None,
 ) -> "tuple[Observations | Missing, list[str]]":
     """Runs no more than the rules name. With it come notices on what was run."""
     if options.static or not wanted & {"run", "trials", "unknown_names"}:
@@ -115,7 +124,7 @@ def _observe(
     from registry_tools.verify.observing import observe
 
     with pool:
-        corpus = open_corpus(options, None if wanted & {"run", "trials"} else ())
+        corpus = open_corpus(options, folders if wanted & {"run", "trials"} else ())
         with_hints = "trials" in wanted
         scope = open_scope(history, source, linked.registry, corpus, pool, with_hints=with_hints)
         run = run_corpus(corpus, pool, linked.registry, left_out=scope.left_out)
@@ -124,28 +133,89 @@ def _observe(
     return observed, [*filter(None, [mismatch(source, pool.torch)]), *scope.notices]
 
 
-def _earlier(options: Options, registry: Registry) -> Registry | None:
+def open_background(
+    options: Options, source: TorchSource | None, linked: LinkedRegistry
+) -> Background:
+    roots = [options.corpus or BUNDLED, *options.extra_corpus]
+    background = Background(advice=sentences_in("hints.toml", roots))
     if options.against is None:
-        return None
+        return background
     from registry_tools.registry.locate import registry_at
 
-    return registry_at(options.against, registry.path, options.index_url)
+    earlier = registry_at(options.against, linked.registry.path, options.index_url)
+    if source and (removed := earlier.entries.keys() - linked.registry.entries.keys()):
+        from registry_tools.verify.records import read_records
+        from registry_tools.verify.releases import never_released
+
+        unreleased = never_released(removed, source.version, read_records(BUNDLED))
+        background = background._replace(unreleased=unreleased)
+    return background._replace(earlier=earlier)
+
+
+def _corrected(observed: "Observations | Missing") -> set[tuple[str, str, str]]:
+    trials = [] if isinstance(observed, Missing) else observed.trials
+    return {
+        (each.result.case.gb_id or "", each.instead_of.name, each.setting.name)
+        for each in trials
+        if each.instead_of and each.effect == "works"
+    }
 
 
 def _plan(
-    rules: list[Rule],
+    options: Options,
+    request: LintRequest,
+    source: TorchSource,
     linked: LinkedRegistry,
-    earlier: Registry | None,
+    background: Background,
     known: Baseline | None,
-    against: str | None,
-    renames: Mapping[str, str],
 ) -> "Repair":
+    """Scripts are run only where a mend rests on them, and no record tells."""
     from registry_tools.lint.base import find_base
-    from registry_tools.lint.repair import plan_repair
+    from registry_tools.lint.planning import plan_fix
 
-    report = run_rules([rule for rule in rules if rule.group == "source"], linked)
-    findings = (apply_baseline(report, known) if known else report).findings
-    return plan_repair(linked, find_base(linked.registry, against, earlier), findings, renames)
+    rules = choose_rules(request.select, request.ignore)
+    # With a copy of the registry, an installed torch is only read.
+    edits_source = not (options.registry and (source.is_copy or source.is_installed))
+    is_unsafe = request.unsafe_fixes and edits_source
+
+    def findings(
+        state: LinkedRegistry, observed: "Observations | Missing" = STATIC
+    ) -> list[Finding]:
+        report = run_rules(rules, state, background, observed)
+        return (apply_baseline(report, known) if known else report).findings
+
+    first = findings(linked) if edits_source else []
+    if unknown := {str(each.gb_id) for each in first if each.rule == "unknown-api"}:
+        from registry_tools.verify.records import read_records
+        from registry_tools.verify.releases import recorded_corrections
+
+        roots = [options.corpus or BUNDLED, *options.extra_corpus]
+        corrections = recorded_corrections(read_records(*roots), source.version)
+        if folders := {x.lower() for x in unknown - {gb_id for gb_id, _, _ in corrections}}:
+            corrections |= _corrected(
+                _observe(options, source, linked, {"trials"}, None, folders)[0]
+            )
+        background = background._replace(corrections=corrections)
+    of_runs = []
+    if is_unsafe and (blaming := {each.name for each in rules if each.group == "blame"}):
+        observed, _ = _observe(options, source, linked, {"run"})
+        of_runs = [each for each in findings(linked, observed) if each.rule in blaming]
+    base = find_base(linked.registry, options.against, background.earlier)
+    return plan_fix(
+        linked,
+        base,
+        findings,
+        of_runs,
+        request.renames,
+        lambda mend: edits_source and (is_unsafe or not mend.is_unsafe),
+    )
+
+
+def _write(repair: "Repair", registry: Registry) -> None:
+    from registry_tools.writing import write_together
+
+    changes = repair.sources | {registry.path: (registry.text.encode(), repair.text.encode())}
+    write_together({path: pair for path, pair in changes.items() if pair[0] != pair[1]})
 
 
 def validate(paths: list[Path]) -> LintReport:

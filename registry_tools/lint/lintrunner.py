@@ -33,7 +33,7 @@ def _described(finding: Finding) -> str:
 
 def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
     """Any message fails a lintrunner run, so a warning is sent only if it can be fixed, or under
-    `--strict`. A file may have one replacement, so all that can be fixed is one message."""
+    `--strict`. A file may have one replacement, so all that is fixed in it is one message."""
     findings, repair, registry = outcome.report.findings, outcome.repair, outcome.registry
     assert repair
     failing = ("error", "warning") if strict else ("error",)
@@ -43,9 +43,19 @@ def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
         if each.severity in failing and not (each.fixable and repair.actions)
     ]
     fixed = sorted((each for each in findings if each.fixable), key=lambda each: each.severity)
-    if repair.actions and not outcome.is_written:
-        told = [f"{each.rule}: {_described(each)}" for each in fixed] or repair.actions
-        worst = (fixed[0].severity, fixed[0].rule) if fixed else ("warning", "retired-entry")
+    fixed = [each for each in fixed if not each.mends]
+    for path, (before, after) in () if outcome.is_written else repair.sources.items():
+        mended = [each for at, each in repair.mended if at == path]
+        told = [f"{each.rule}: {_described(each)}" for each in mended]
+        severity = "error" if any(each.severity == "error" for each in mended) else "warning"
+        patch = {
+            "original": before.decode(errors="replace"),
+            "replacement": after.decode(errors="replace"),
+        }
+        messages.append(_message(severity, mended[0].rule, "\n".join(told), str(path)) | patch)
+    if repair.text != registry.text and not outcome.is_written:
+        told = [f"{each.rule}: {_described(each)}" for each in fixed] + repair.actions
+        worst = (fixed[0].severity, fixed[0].rule) if fixed else ("warning", "text-drift")
         patch = {"original": registry.text, "replacement": repair.text}
         messages.append(_message(*worst, "\n".join(told), str(registry.path)) | patch)
     if unchecked:

@@ -13,6 +13,7 @@ _GROUP_TITLES = {
     "wording": "Slips in a call's text",
     "history": "Against an earlier registry (`--against`)",
     "runtime": "Against running reproducers",
+    "blame": "Whose fault a break is",
     "hints": "Whether hints are true",
 }
 

@@ -12,6 +12,7 @@ from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry
 
 SIMILAR = 0.6
+_VERY_SIMILAR = 0.75
 
 # Words that could explain any break.
 _EMPTY_WORDS = frozenset(
@@ -70,3 +71,17 @@ def infer_renames(sites: Sequence[CallSite], linked: LinkedRegistry, base: Base)
         if name not in chosen and gb_id not in chosen.values():
             chosen[name] = gb_id
     return chosen
+
+
+def possible_renames(site: CallSite, linked: LinkedRegistry, base: Base) -> list[str]:
+    """The retired ids that a new type may be, though too little shows it."""
+    beside = base.types_beside(site, linked.scan)
+    is_known = bool(base.sites_in(site.path, linked.scan, base.revision))
+
+    def may_be(entry: Entry) -> bool:
+        if is_known:
+            return not beside.isdisjoint(entry.types)
+        return likeness(entry.current.gb_type, site.gb_type) >= _VERY_SIMILAR
+
+    retired = (x for x in linked.registry.entries.values() if x.gb_id not in linked.live)
+    return [entry.gb_id for entry in retired if may_be(entry)]

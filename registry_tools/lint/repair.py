@@ -1,6 +1,7 @@
 """Bringing the registry into line with the source."""
 
-from collections.abc import Iterable, Mapping
+import shlex
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,7 @@ from registry_tools.callsites.model import CallSite
 from registry_tools.errors import RegtoolError
 from registry_tools.lint.base import Base
 from registry_tools.lint.findings import Finding
-from registry_tools.lint.renames import SIMILAR, infer_renames, likeness
+from registry_tools.lint.renames import SIMILAR, infer_renames, likeness, possible_renames
 from registry_tools.placeholders import squash
 from registry_tools.registry.comparison import Comparison, compare, normal, stored_form
 from registry_tools.registry.editor import Editor, Fields, without_entry
@@ -28,6 +29,19 @@ class Repair:
     """The whole registry, afterwards."""
     actions: list[str] = field(default_factory=list)
     refusal: str | None = None
+    sources: dict[Path, tuple[bytes, bytes]] = field(default_factory=dict)
+    """Each source file that changes, before and afterwards."""
+    mended: list[tuple[Path, Finding]] = field(default_factory=list)
+    """What is mended in those."""
+
+
+def refusal_to_repair(linked: LinkedRegistry) -> Repair | None:
+    if linked.registry.faults:
+        return Repair(linked.registry.text, refusal="the registry is not valid; mend it first")
+    if linked.scan.unparsable:
+        refusal = "a source file does not parse, or cannot be read; mend it first"
+        return Repair(linked.registry.text, refusal=refusal)
+    return None
 
 
 def _revision(site: CallSite) -> Fields:
@@ -40,15 +54,18 @@ def _revision(site: CallSite) -> Fields:
 
 
 def plan_repair(
-    linked: LinkedRegistry, base: Base, findings: Iterable[Finding], stated: Mapping[str, str]
+    linked: LinkedRegistry,
+    base: Base,
+    findings: Iterable[Finding],
+    stated: Mapping[str, str],
+    edited: Mapping[str, set[str]],
 ) -> Repair:
-    """The registry with these findings mended. `stated` has the new type of each renamed id."""
-    if linked.registry.faults:
-        return Repair(linked.registry.text, refusal="the registry is not valid; mend it first")
-    if linked.scan.unparsable:
-        refusal = "a source file does not parse, or cannot be read; mend it first"
-        return Repair(linked.registry.text, refusal=refusal)
-    new_types, retired, fields = set(), set(), dict[str, set[str]]()
+    """The registry with these findings mended.
+
+    `stated` has the new type of each renamed id, and `edited` the fields of each whose text has
+    just been mended at its call site.
+    """
+    new_types, retired, fields = set(), set(), {key: set(each) for key, each in edited.items()}
     for finding in findings:
         if finding.rule == "retired-entry":
             retired.add(str(finding.gb_id))
@@ -77,7 +94,7 @@ def plan_repair(
         if base.drafts(entry) == len(entry.revisions):
             linked = replace(linked, registry=without_entry(linked.registry, entry.gb_id))
             actions.append(f"{entry.gb_id}: removed a draft that no call site needs")
-    planner, entries = _Planner(linked, base, actions), linked.registry.entries
+    planner, entries = _Planner(linked, base, actions, edited), linked.registry.entries
     for gb_id in (each.gb_id for each in abandoned if each.gb_id in entries):
         planner.drop_drafts(entries[gb_id])
     for entry, found in linked.comparisons:
@@ -85,7 +102,7 @@ def plan_repair(
             planner.update(entry, found, fields[entry.gb_id])
     for name in sorted(new_types | ids.keys()):
         if name not in ids:
-            planner.register(sites[name])
+            planner.register(sites[name], possible_renames(sites[name], linked, base), ids.values())
         elif (entry := entries[ids[name]]).gb_id not in linked.live:
             planner.update(entry, compare(entry.current, sites[name]), _ALL_FIELDS)
     return Repair(planner.editor.result(), actions)
@@ -129,7 +146,10 @@ def _is_abandoned(entry: Entry, linked: LinkedRegistry, base: Base) -> bool:
 
 
 class _Planner:
-    def __init__(self, linked: LinkedRegistry, base: Base, actions: list[str]) -> None:
+    def __init__(
+        self, linked: LinkedRegistry, base: Base, actions: list[str], edited: Collection[str]
+    ) -> None:
+        self._edited = edited
         self._linked = linked
         self._base = base
         self._actions = actions
@@ -141,9 +161,15 @@ class _Planner:
         entries = self._linked.registry.entries.values()
         return {normal(hint) for entry in entries for hint in entry.current.hints}
 
-    def register(self, site: CallSite) -> None:
+    def register(self, site: CallSite, retired: list[str], renamed: Container[str]) -> None:
         gb_id = self.editor.add(_revision(site))
         self._actions.append(f"{gb_id}: registered {site.gb_type!r}")
+        for old in (each for each in retired if each not in renamed):
+            option = shlex.quote(f"{old}={site.gb_type}")
+            self._actions.append(
+                f"{old}: has no call site left. If {gb_id} is that break under a new name, keep "
+                f"its link: run again with --fix --rename {option}"
+            )
 
     def drop_drafts(self, entry: Entry) -> None:
         self.editor.replace_drafts(entry, self._base.drafts(entry), None)
@@ -171,6 +197,8 @@ class _Planner:
 
     def _hints_mean_the_same(self, entry: Entry, found: Comparison) -> bool:
         """Whether hints were only lost in extraction, or a shared one was reworded."""
+        if entry.gb_id in self._edited or self._base.had_other_hints(found.site, self._linked.scan):
+            return False
         if found.site.hints_code and not entry.current.hints:
             return True
         if not all(normal(hint) in self._shared for hint in found.missing):

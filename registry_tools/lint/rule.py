@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from registry_tools.callsites.model import CallSite, FlaggedLine, SourceScan
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location, Severity
-from registry_tools.lint.findings import Violation
+from registry_tools.lint.findings import Mend, Violation
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry
 
@@ -86,10 +86,14 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\n", "\\n") + '"'
 
 
-def about_type(linked: LinkedRegistry, gb_type: str | None, text: str, at: Location) -> Violation:
+def about_type(
+    linked: LinkedRegistry, gb_type: str | None, text: str, at: FlaggedLine, *mends: Mend
+) -> Violation:
     """It is known by its id, which outlasts a rename, or else by its type."""
     gb_id = linked.registry.id_of_type.get(gb_type or "")
-    return Violation(gb_id, text, at, subject="" if gb_id else gb_type or "")
+    return Violation(
+        gb_id, text, in_source(linked.scan, at), (), "" if gb_id else gb_type or "", mends=mends
+    )
 
 
 def about_case(result: "CaseResult", text: str, detail: str = "") -> Violation:

@@ -64,6 +64,8 @@ def _summary(report: LintReport, show_notes: bool) -> str:
         parts.append(f"{report.baselined} more in the baseline.")
     if fixable := sum(finding.fixable for finding in report.findings):
         parts.append(f"--fix mends {fixable}.")
+    if unsafe := sum(finding.fixable_unsafely for finding in report.findings):
+        parts.append(f"--unsafe-fixes mends {unsafe}{' more' * bool(fixable)}.")
     if report.count("note") and not show_notes:
         parts.append("--show-notes lists the notes.")
     return " ".join(parts)

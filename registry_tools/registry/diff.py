@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from registry_tools import markdown
 from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Registry
 from registry_tools.terminal import one_line
@@ -57,3 +58,29 @@ def diff_text(diff: RegistryDiff, old: Registry, new: Registry) -> str:
     for title, rows in groups.items():
         lines += [f"{title.capitalize()}:", *(f"  {row}" for row in rows), ""] if rows else []
     return "\n".join([*lines, ", ".join(f"{len(rows)} {title}" for title, rows in groups.items())])
+
+
+def _as_printed(revision: Revision) -> str:
+    """In the layout of torch's message. A page also shows what is not printed."""
+    lines = [
+        revision.gb_type,
+        f"  Explanation: {revision.explanation}",
+        *(f"  Hint: {hint}" for hint in revision.hints),
+        f"  Developer debug context: {revision.context}",
+        *(f"  On its page: {text}" for text in revision.additional_info),
+    ]
+    return markdown.fenced("\n".join(lines), "text")
+
+
+def diff_markdown(diff: RegistryDiff, old: Registry, new: Registry) -> str:
+    groups = {name: ids for name, ids in diff if name != "version"}
+    counts = ", ".join(f"{len(ids)} {name}" for name, ids in groups.items() if ids)
+    parts = [f"## Graph breaks: {counts or 'no change'}"]
+    for name in ("removed", "renamed", "added", "changed"):
+        for gb_id in groups[name]:
+            was, now = old.entries.get(gb_id), new.entries.get(gb_id)
+            fields = _changed_fields(was.current, now.current) if was and now else []
+            parts.append(f"### {gb_id}: {name}" + f" ({', '.join(fields)})" * bool(fields))
+            parts += ["Before:", _as_printed(was.current)] if was else []
+            parts += ["After:", _as_printed(now.current)] if now else ["Its link dies."]
+    return "\n\n".join(parts)

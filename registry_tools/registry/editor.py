@@ -76,14 +76,20 @@ class Editor:
             raise RegtoolError(
                 "Every id from GB1000 to GB9999 is taken. Give the entry one by hand."
             )
+        self._insert(gb_id, [revision], place)
+        return gb_id
+
+    def restore(self, entry: Entry) -> None:
+        self._insert(entry.gb_id, entry.span.value, int(entry.gb_id[2:]))
+
+    def _insert(self, gb_id: str, revisions: list[Fields], place: int) -> None:
         self._taken.add(gb_id)
-        member = f'"{gb_id}": {self._dump([revision], self._indent)}'
+        member = f'"{gb_id}": {self._dump(revisions, self._indent)}'
         if self._entries:
             start = self._entries[place % len(self._entries)].span.start
             self._splices.append((start, start, member + self._separator(self._indent)))
         else:
             self._first_entries.append(member)
-        return gb_id
 
     def result(self) -> str:
         if self._first_entries:

@@ -29,7 +29,7 @@ def _from_git(revision: str, tracked: Path) -> Registry:
     data = file_at_revision(revision, tracked)
     if data is None:
         raise RegtoolError(
-            f"--against {revision}: neither a file, a folder, a release number, nor a git revision "
+            f"{revision}: no such file, folder or release number, nor a git revision "
             f"that has {tracked.name}. Name one of those; a shallow clone may need `git fetch`."
         )
     return parse_registry(data, Path(f"{revision}:./{tracked.name}"))

@@ -3,26 +3,20 @@
 import logging
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools.catalogue.evidence import fresh_evidence
-from registry_tools.catalogue.opening import recorded_catalogue
-from registry_tools.catalogue.pages import Catalogue
+from registry_tools.catalogue.opening import recorded_catalogue, with_run
 from registry_tools.errors import RegtoolError
 from registry_tools.files import read_bytes
 from registry_tools.lint.engine import all_rules, run_rules
-from registry_tools.messages.identify import Identifier
+from registry_tools.lint.linting import open_background
 from registry_tools.opening import mismatch, pool_if_any
 from registry_tools.options import Options
 from registry_tools.site.generate import generate_pages
 from registry_tools.torches.finding import find_source
-from registry_tools.verify.corpus_run import run_corpus
-from registry_tools.verify.messages import shown_messages
-from registry_tools.verify.observing import observe
-from registry_tools.verify.recording import records_of
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"
 
@@ -42,26 +36,25 @@ class SitePages(NamedTuple):
     """A sentence on what their claims rest on."""
 
 
-def site_pages(options: Options, *, with_rules: bool = True) -> SitePages:
+def site_pages(
+    options: Options, only: Collection[str] = (), *, with_rules: bool = True
+) -> SitePages:
     """Scripts are run where the torch at hand is the site's release, or was named with `--python`.
 
-    Otherwise the recorded results serve.
+    Otherwise the recorded results serve, as they do for ids that `only` leaves out.
     """
     source, catalogue = find_source(options), recorded_catalogue(options)
-    linked, corpus = catalogue.linked.require_whole_source(), catalogue.corpus
+    linked = catalogue.linked.require_whole_source()
+    background = open_background(options, source, linked)
     pool = pool_if_any(options, source)
-    if pool and (options.python or pool.torch.version == source.version):
+    if pool and (only or options.python or pool.torch.version == source.version):
         with pool:
-            observed = observe(run_corpus(corpus, pool, linked.registry), linked, pool)
-            identifier = Identifier(linked.registry.id_of_type)
-            messages = shown_messages(observed.run.results, pool, identifier)
-        stored, runs = catalogue.evidence.records, records_of(observed, linked)
-        evidence = fresh_evidence(source.version, stored, runs, corpus.cases, messages)
-        report = run_rules(all_rules(), linked, observed=observed)
-        catalogue = Catalogue(source.label, linked, corpus, evidence)
-        basis = mismatch(source, pool.torch) or f"Its examples were run on {evidence.ran_on}."
+            catalogue, observed = with_run(catalogue, pool, only)
+        report = run_rules(all_rules(), linked, background, observed)
+        which = f"The examples of {', '.join(only)}" if only else "Its examples"
+        basis = mismatch(source, pool.torch) or f"{which} were run on {catalogue.evidence.ran_on}."
     else:
-        report = run_rules(all_rules(), linked)
+        report = run_rules(all_rules(), linked, background)
         basis = "No script was run, and there are no recorded results."
         if nearest := catalogue.evidence.nearest:
             basis = f"No script was run: it uses the results recorded on {nearest}."

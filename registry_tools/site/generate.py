@@ -1,13 +1,12 @@
 """The catalogue as Markdown files and their assets."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import jinja2
 import markupsafe
 
-from registry_tools.catalogue.pages import Catalogue, Page
+from registry_tools.catalogue.pages import Catalogue
 from registry_tools.corpus.survey import seen_words
 from registry_tools.explain import search
 from registry_tools.lint.engine import all_rules
@@ -62,13 +61,6 @@ def script_data(catalogue: Catalogue, titles: dict[str, str]) -> bytes:
     return f"self.REGTOOL_SITE = {json.dumps(data, separators=(',', ':'))};\n".encode()
 
 
-def _agreeing_with(pages: dict[str, Page], report: LintReport) -> LintReport:
-    """A page takes its hints from the source, so it may have some that the registry lacks."""
-    with_hints = {gb_id for gb_id, page in pages.items() if page.hints}
-    kept = [x for x in report.findings if not (x.rule == "no-hints" and x.gb_id in with_hints)]
-    return replace(report, findings=kept)
-
-
 def generate_pages(
     catalogue: Catalogue, report: LintReport, *, with_rules: bool = True
 ) -> dict[str, bytes]:
@@ -81,7 +73,6 @@ def generate_pages(
     titles |= {
         gb_id: f"Not in this release, but in {each[-1]}" for gb_id, each in elsewhere.items()
     }
-    report = _agreeing_with(pages, report)
     findings: dict[str | None, list[Finding]] = {}
     for finding in report.findings:
         findings.setdefault(finding.gb_id, []).append(finding)

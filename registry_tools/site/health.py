@@ -4,7 +4,7 @@ from typing import NamedTuple, get_args
 
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.formats.located import Severity
-from registry_tools.lint.engine import all_rules
+from registry_tools.lint.engine import find_rule
 from registry_tools.lint.findings import Finding, LintReport, Skipped
 from registry_tools.lint.rule import Rule
 
@@ -17,6 +17,7 @@ class Share(NamedTuple):
 
 class RuleRow(NamedTuple):
     rule: Rule
+    severity: Severity
     findings: list[Finding]
     """Those that most models meet come first."""
 
@@ -79,11 +80,10 @@ def measure_health(catalogue: Catalogue, report: LintReport, pages: list[Page]) 
     for finding in findings:
         if finding.gb_id and seen(finding.gb_id) and finding.severity != "note":
             urgent.setdefault(finding.gb_id, {})[finding.rule] = None
-    rows = [
-        RuleRow(rule, [finding for finding in findings if finding.rule == rule.name])
-        for rule in all_rules()
-        if rule.name in report.checked
-    ]
+    groups: dict[tuple[str, Severity], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.rule, finding.severity), []).append(finding)
+    rows = [RuleRow(find_rule(name), severity, found) for (name, severity), found in groups.items()]
     return Health(
         release=catalogue.release,
         live=len(live),
@@ -92,14 +92,14 @@ def measure_health(catalogue: Catalogue, report: LintReport, pages: list[Page]) 
         fixed=len(ids["fixed"]),
         shares=[Share(key, title, ids[key]) for key, title in _SHARES.items() if ids[key]],
         rows=sorted(
-            (row for row in rows if row.findings),
+            rows,
             key=lambda row: (
-                get_args(Severity).index(row.rule.severity),
+                get_args(Severity).index(row.severity),
                 -sum(map(seen, row.ids)),
                 -len(row.findings),
             ),
         ),
         urgent={gb_id: list(rules) for gb_id, rules in urgent.items()},
-        clean=[row.rule.name for row in rows if not row.findings],
+        clean=[name for name in report.checked if all(row.rule.name != name for row in rows)],
         skipped=report.skipped,
     )

@@ -11,6 +11,7 @@ from collections.abc import Callable, Container, Iterable
 import markupsafe
 from markupsafe import Markup
 
+from registry_tools.markdown import fenced
 from registry_tools.placeholders import pieces, readable
 from registry_tools.terminal import printable
 
@@ -92,10 +93,9 @@ def front_matter(text: str) -> Markup:
 
 
 def code_block(code: str, marked: Iterable[int] = ()) -> Markup:
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", code + "`")))
     lines = " ".join(map(str, marked))
     options = f' hl_lines="{lines}"' if lines else ""
-    return Markup(f"{fence}python{options}\n{printable(code).rstrip()}\n{fence}")
+    return Markup(fenced(code, f"python{options}"))
 
 
 def slug(text: str) -> Markup:

@@ -1,6 +1,7 @@
 """Recorded results: what each script did in one environment. Facts only, no text of torch's."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
@@ -9,6 +10,8 @@ from pydantic import BaseModel, Field, field_validator
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Outcome, Script, drill_fingerprint
+from registry_tools.errors import RegtoolError
+from registry_tools.files import read_text
 from registry_tools.stored import json_in_rows, read_model
 from registry_tools.writing import write_atomically
 
@@ -20,7 +23,10 @@ CPU = "cpu"
 VERSION: Final = 3
 
 _FOLDER = "records"
-_REMEDY = "Record that environment again with `regtool corpus record`."
+_REMEDY = "Delete it, and record that environment again with `regtool corpus record`."
+_CONFLICT = re.compile(
+    r"^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.M | re.S
+)
 
 
 class Environment(NamedTuple):
@@ -123,10 +129,33 @@ class EnvironmentRecord(BaseModel):
         return sorted(self.scripts.keys() - current)
 
 
+def _paths(corpus_root: Path) -> list[Path]:
+    return sorted((corpus_root / _FOLDER).glob("[!.]*.json"))
+
+
+def _read(path: Path, text: str) -> EnvironmentRecord:
+    if "<" * 7 in text and _CONFLICT.search(text):
+        raise RegtoolError(
+            f"{path} has a merge conflict. `regtool corpus record --missing` resolves it."
+        )
+    return read_model(path, EnvironmentRecord, _REMEDY, newest=VERSION, text=text)
+
+
 def _stored(corpus_root: Path) -> dict[Environment, tuple[Path, EnvironmentRecord]]:
-    paths = sorted((corpus_root / _FOLDER).glob("[!.]*.json"))
-    records = ((x, read_model(x, EnvironmentRecord, _REMEDY, newest=VERSION)) for x in paths)
+    records = ((path, _read(path, read_text(path))) for path in _paths(corpus_root))
     return {record.environment: (path, record) for path, record in records}
+
+
+def resolve_conflicts(corpus_root: Path) -> Iterator[Path]:
+    """Keeps what either side recorded. A result that they differ on goes, to be run again."""
+    for path in _paths(corpus_root):
+        if _CONFLICT.search(text := read_text(path)):
+            ours, theirs = (_read(path, _CONFLICT.sub(side, text)) for side in (r"\1", r"\2"))
+            both = ours.scripts | theirs.scripts
+            ours.scripts = {name: x for name, x in both.items() if ours.scripts.get(name, x) == x}
+            ours.live = sorted({*ours.live, *theirs.live})
+            write_atomically(path, _as_json(ours))
+            yield path
 
 
 def read_records(*corpus_roots: Path) -> list[EnvironmentRecord]:
@@ -151,9 +180,12 @@ def _path_for(corpus_root: Path, environment: Environment) -> Path:
     return plain.with_name(f"{environment.release}-py{environment.python}-{device}.json")
 
 
-def write_record(corpus_root: Path, record: EnvironmentRecord) -> Path:
+def _as_json(record: EnvironmentRecord) -> bytes:
     head = record.model_dump(exclude={"scripts"}) | {"version": VERSION}
     rows = {name: each.model_dump(exclude_defaults=True) for name, each in record.scripts.items()}
-    path = _path_for(corpus_root, record.environment)
-    write_atomically(path, json_in_rows(head, "scripts", rows))
+    return json_in_rows(head, "scripts", rows)
+
+
+def write_record(corpus_root: Path, record: EnvironmentRecord) -> Path:
+    write_atomically(path := _path_for(corpus_root, record.environment), _as_json(record))
     return path

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Script, changed_lines
@@ -86,7 +87,21 @@ def run_cases(
     speaking = [each for each in results if _may_lose_a_message(each)]
     for result, drill in zip(speaking, _drills(speaking, pool, None), strict=True):
         result.drill = drill
-    return results
+    release = pool.interpreter.torch_release
+    return results if any_version else [_excused(each, release) for each in results]
+
+
+def _excused(result: CaseResult, release: str | None) -> CaseResult:
+    """What is claimed of only one neighbour of a development build need not be true of it."""
+    script, fix = result.case.script, result.case.fix
+    if result.has_failed and not script.fault and not script.must_hold_on(release):
+        if result.shortfall:
+            return CaseResult(
+                result.case, f"needs torch{script.torch_range}, and this build differs"
+            )
+    elif not (fix and result.fix_fault and not fix.fault and not fix.must_hold_on(release)):
+        return result
+    return replace(result, fix=None, drill=None)
 
 
 def _may_lose_a_message(result: CaseResult) -> bool:

@@ -1,6 +1,6 @@
 """The rules, grouped by their input. Importing this package registers them, in this order."""
 
 # isort: off
-from registry_tools.lint.rules import registry, source, wording, history, runtime, hints
+from registry_tools.lint.rules import registry, source, wording, history, runtime, blame, hints
 
-__all__ = ["hints", "history", "registry", "runtime", "source", "wording"]
+__all__ = ["blame", "hints", "history", "registry", "runtime", "source", "wording"]

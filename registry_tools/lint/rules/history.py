@@ -1,6 +1,6 @@
 """Rules that set the registry beside an earlier one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location
@@ -11,18 +11,25 @@ from registry_tools.registry.reader import Registry
 
 
 @rule("error", "entries", "earlier")
-def removed_id(registry: Registry, earlier: Registry) -> Iterator[Violation]:
+def removed_id(
+    registry: Registry, earlier: Registry, unreleased: Collection[str]
+) -> Iterator[Violation]:
     """An id of the earlier registry is gone.
 
-    Every torch that was released with it still prints its link, which now leads nowhere.
+    Every torch that was released with it still prints its link, which now leads nowhere. Where
+    the recorded results show that no release had the break, as after a revert, it is a note.
 
-    Fix: put the entry back. An entry stays when its call site goes.
+    Fix: put the entry back, as `--fix` does. An entry stays when its call site goes.
     """
     present = registry.entries.keys() | {member.key for member in registry.faulty}
     for gb_id, entry in earlier.entries.items():
         if gb_id not in present:
-            message = f"{quoted(entry.current.gb_type)} was removed, and its link dies."
-            yield Violation(gb_id, message, Location(short_path(registry.path), None))
+            gone = f"{quoted(entry.current.gb_type)} was removed"
+            at = Location(short_path(registry.path), None)
+            if gb_id in unreleased:
+                yield Violation(gb_id, f"{gone} before any release had it.", at, severity="note")
+            else:
+                yield Violation(gb_id, f"{gone}, and its link dies.", at, repair="entry")
 
 
 @rule("error", "entries", "earlier")

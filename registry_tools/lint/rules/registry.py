@@ -1,12 +1,13 @@
 """Rules that need the registry file alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location
-from registry_tools.lint.findings import Violation
+from registry_tools.lint.findings import Mend, Violation
 from registry_tools.lint.rule import call_sites, in_registry, quoted, rule
 from registry_tools.placeholders import has_prose
+from registry_tools.registry.comparison import stored_form
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry, StructureRule
 
@@ -94,29 +95,44 @@ def empty_explanation(linked: LinkedRegistry) -> Iterator[Violation]:
     """A live entry explains nothing.
 
     The explanation is the first thing that a user reads after the type. A placeholder alone, such
-    as `{msg}`, tells a reader of the page nothing.
+    as `{msg}`, is a note: the message is filled in, but a reader of the page learns nothing.
 
     Fix: write an `explanation` at the call site, and run `regtool lint --static --fix`.
     """
+    as_code = {
+        x.gb_id: found.site for x, found in linked.comparisons if found.explanation == "code"
+    }
     for entry in _live_entries(linked):
-        explanation = entry.current.explanation.strip()
+        site = as_code.get(entry.gb_id)
+        explanation = (
+            stored_form(site.explanations) if site else entry.current.explanation
+        ).strip()
         if not has_prose(explanation):
             message = f"{quoted(entry.current.gb_type)} has no explanation"
             message += f" but the placeholder {explanation}." if explanation else "."
             at = in_registry(linked.registry, entry, "Explanation")
-            yield Violation(entry.gb_id, message, at, call_sites(linked, entry.gb_id))
+            found = Violation(entry.gb_id, message, at, call_sites(linked, entry.gb_id))
+            yield found._replace(severity="note") if explanation else found
 
 
 @rule("note", "entries")
-def no_hints(linked: LinkedRegistry) -> Iterator[Violation]:
+def no_hints(linked: LinkedRegistry, advice: Mapping[str, str]) -> Iterator[Violation]:
     """A live entry has no hint.
 
-    The user learns that something is unsupported, but not whose fault it is or what to try.
+    The user learns that something is unsupported, but not whose fault it is or what to try. For
+    most such ids the corpus has a sentence of advice, in `hints.toml`.
 
-    Fix: add a hint at the call site, if only a shared one from `graph_break_hints`.
+    Fix: add a hint at the call site. `--unsafe-fixes` adds the corpus's sentence.
     """
     for entry in _live_entries(linked):
-        if not any(map(str.strip, entry.current.hints)):
-            message = f"{quoted(entry.current.gb_type)} has no hint."
-            at = in_registry(linked.registry, entry, "Hints")
-            yield Violation(entry.gb_id, message, at, call_sites(linked, entry.gb_id))
+        if any(map(str.strip, entry.current.hints)):
+            continue
+        message, sites = f"{quoted(entry.current.gb_type)} has no hint.", linked.sites_of(entry)
+        mends = []
+        if any(site.hints or not site.hints_complete for site in sites):
+            message += " Its call site has some."
+        elif text := advice.get(entry.gb_id):
+            message += f"\nadvice: {text}"
+            mends = [Mend("no-hints", x.path, x.line, "", text, is_unsafe=True) for x in sites]
+        at = in_registry(linked.registry, entry, "Hints")
+        yield Violation(entry.gb_id, message, at, call_sites(linked, entry.gb_id), mends=mends)

@@ -28,37 +28,50 @@ if TYPE_CHECKING:
 _MAX_FRAGMENTS = 12
 
 
-def _shortfalls(run: "CorpusRun", name: str) -> Iterator[Violation]:
+def _shortfalls(linked: LinkedRegistry, run: "CorpusRun", name: str) -> Iterator[Violation]:
+    is_source_known = linked.scan.root and not linked.scan.unparsable
+    retired = linked.registry.entries.keys() - linked.live.keys() if is_source_known else set()
     for result in run.results:
         if result.shortfall and result.shortfall.rule == name:
-            yield about_case(result, one_line(result.shortfall.why, 600))
+            text = one_line(result.shortfall.why, 600)
+            # An error of its own is what such a script gives once Dynamo no longer stands in.
+            ending = result.compiled.outcome if result.compiled else "crash"
+            if result.case.gb_id in retired and ending not in (
+                "crash",
+                "timeout",
+                "internal-error",
+            ):
+                text += f" {result.case.gb_id} has no call site left, so that is to be expected."
+                yield about_case(result, text)._replace(severity="note")
+            else:
+                yield about_case(result, text)
 
 
 @rule("error", "entries", "torch")
-def no_break(run: "CorpusRun") -> Iterator[Violation]:
+def no_break(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """A reproducer gives no graph break.
 
     Dynamo may have learnt to trace it. A break that Dynamo raises and swallows does not count,
-    since no user sees it.
+    since no user sees it. Where the id has no call site left, this is good news, and a note.
 
     Fix: see `regtool corpus run ID`. If this torch traces it, give the script a torch range.
     """
-    return _shortfalls(run, "no-break")
+    return _shortfalls(linked, run, "no-break")
 
 
 @rule("error", "entries", "torch")
-def wrong_break(run: "CorpusRun") -> Iterator[Violation]:
+def wrong_break(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """A reproducer breaks, but only with other ids than that of its folder.
 
     Its page would show an example of some other break.
 
     Fix: see `regtool corpus run ID`. Move the script, or give it a torch range.
     """
-    return _shortfalls(run, "wrong-break")
+    return _shortfalls(linked, run, "wrong-break")
 
 
 @rule("error", "entries", "torch")
-def case_error(run: "CorpusRun") -> Iterator[Violation]:
+def case_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """A script crashes, hangs, fails for a reason of its own, or ends otherwise than it declares.
 
     A reproducer may end in the error that causes its break, but in no other. Scripts that Python
@@ -66,7 +79,7 @@ def case_error(run: "CorpusRun") -> Iterator[Violation]:
 
     Fix: see `regtool corpus run ID`, and mend the script. Raise `--timeout` for a slow machine.
     """
-    yield from _shortfalls(run, "case-error")
+    yield from _shortfalls(linked, run, "case-error")
     for gb_id, path, why in run.corpus.strays:
         yield Violation(gb_id, why, Location(short_path(path), 1), subject=path.name)
 
@@ -181,6 +194,8 @@ def stale_exemption(run: "CorpusRun") -> Iterator[Violation]:
     reproduced = {each.case.gb_id: each.case.script for each in run.results if each.reproduced}
     for gb_id, exemption in exempt.items():
         script = reproduced.get(gb_id)
+        if not exemption.must_hold_on(run.torch.version):
+            continue
         if script and not (script.declared.device and exemption.kind == "needs-device"):
             path, line = run.corpus.exemption_place(gb_id)
             at = Location(short_path(path), line)

@@ -3,9 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from registry_tools.callsites.model import SourceScan
-from registry_tools.formats.located import Location
-from registry_tools.lint.findings import Violation
+from registry_tools.callsites.model import Flaw, SourceScan
+from registry_tools.lint.findings import Mend, Violation
 from registry_tools.lint.rule import about_type, in_registry, in_source, quoted, rule
 from registry_tools.registry.comparison import Comparison, normal, stored_form
 from registry_tools.registry.links import LinkedRegistry
@@ -43,15 +42,18 @@ def malformed_call(linked: LinkedRegistry) -> Iterator[Violation]:
 
         hints=[graph_break_hints.SUPPORTABLE]
 
-    Fix: correct the call. Until then its entry is not judged, and `--fix` leaves it alone.
+    Until the call is right, its entry is not judged.
+
+    Fix: correct the call. `--fix` adds a lost `*`, and a lost import of `graph_break_hints`.
     """
-    faults: dict[tuple[str | None, Location], list[str]] = {}
-    for file in linked.scan.files:
-        for name, gb_type, at in file.flaws:
-            if name == "malformed-call":
-                faults.setdefault((gb_type, in_source(linked.scan, at)), []).append(at.detail)
-    for (gb_type, place), details in faults.items():
-        yield about_type(linked, gb_type, "\n".join(details), place)
+    faults: dict[tuple[str | None, str, int], list[Flaw]] = {}
+    for flaw in (each for file in linked.scan.files for each in file.flaws):
+        if flaw.rule == "malformed-call":
+            faults.setdefault((flaw.gb_type, *flaw.at[:2]), []).append(flaw)
+    for (gb_type, path, line), flaws in faults.items():
+        mends = [Mend("malformed-call", path, line)] * flaws[0].can_mend
+        text = "\n".join(each.at.detail for each in flaws)
+        yield about_type(linked, gb_type, text, flaws[0].at, *mends)
 
 
 @rule("error", "entries", "source")
@@ -219,11 +221,13 @@ def unchained_exception(linked: LinkedRegistry) -> Iterator[Violation]:
     The break does not take over the caught exception's user stack, nor name it as its cause.
 
     Fix: pass `from_exc=error`, or `from_exc=None` where the caught exception says nothing.
+    `--unsafe-fixes` does the first.
     """
     for file in linked.scan.files:
         for flagged in file.unchained:
             message = f"{quoted(flagged.detail)} has no from_exc."
-            yield about_type(linked, flagged.detail, message, in_source(linked.scan, flagged))
+            mend = Mend("unchained-exception", *flagged[:2], is_unsafe=True)
+            yield about_type(linked, flagged.detail, message, flagged, mend)
 
 
 @rule("error", "source")

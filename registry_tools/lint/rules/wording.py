@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from registry_tools.callsites.slips import prose, words
 from registry_tools.callsites.spelling import corrections
-from registry_tools.lint.findings import Violation
+from registry_tools.lint.findings import Mend, Violation
 from registry_tools.lint.rule import about_type, in_source, rule
 from registry_tools.registry.links import LinkedRegistry
 
 
 def _slips(linked: LinkedRegistry, wanted: str) -> Iterator[Violation]:
     for file in linked.scan.files:
-        for name, gb_type, at in file.flaws:
+        for name, gb_type, at, can_mend in file.flaws:
             if name == wanted:
                 message = at.detail.replace("\n", "\\n")
-                yield about_type(linked, gb_type, message, in_source(linked.scan, at))
+                yield about_type(linked, gb_type, message, at, *[Mend(name, *at[:2])] * can_mend)
 
 
 @rule("warning", "source")
@@ -145,4 +145,6 @@ def misspelling(linked: LinkedRegistry) -> Iterator[Violation]:
                 if word in meant:
                     gb_id = linked.registry.id_of_type.get(site.gb_type)
                     message = f'"{word}" is misspelt. Did you mean {meant[word]}?'
-                    yield Violation(gb_id, message, in_source(scan, site), subject=word)
+                    mends = [Mend("misspelling", site.path, site.line, word, meant[word])]
+                    sure = mends * (" or " not in meant[word])
+                    yield Violation(gb_id, message, in_source(scan, site), (), word, mends=sure)

@@ -1,0 +1,185 @@
+"""One call as it is written, for the checks and the mends that look at its source."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from registry_tools.callsites import slips
+from registry_tools.callsites.expressions import last_name
+from registry_tools.callsites.flow import Scope, blocks, names_in, written_names
+from registry_tools.callsites.model import CallSite
+from registry_tools.callsites.module import Module, Place, parameters
+from registry_tools.callsites.signatures import Arguments
+from registry_tools.syntax import UNPARSABLE, parse_quietly
+
+HINTS_MODULE = "graph_break_hints"
+
+
+@dataclass
+class WrittenCall:
+    module: Module
+    place: Place
+    call: ast.Call
+    fields: Arguments
+    nodes: list[ast.AST]
+    """Of its arguments, and of what their variables are set to."""
+    sites: list[CallSite]
+
+    @cached_property
+    def _text(self) -> str:
+        parts = (
+            part
+            for site in self.sites
+            for part in (
+                site.gb_type,
+                *site.contexts,
+                *site.explanations,
+                *(x.text for x in site.hints),
+            )
+        )
+        return "\n".join(parts)
+
+    @cached_property
+    def literals(self) -> list[slips.Literal]:
+        found = (node for node in self.nodes if isinstance(node, slips.Literal))
+        return [node for node in dict.fromkeys(found) if _is_part(node, self._text)]
+
+    @cached_property
+    def lists(self) -> list[ast.List | ast.Tuple]:
+        hints = "\n".join(hint.text for site in self.sites for hint in site.hints)
+        found = (node for node in self.nodes if isinstance(node, ast.List | ast.Tuple))
+        return [x for x in dict.fromkeys(found) if all(_is_part(item, hints) for item in x.elts)]
+
+    @property
+    def handler(self) -> ast.ExceptHandler | None:
+        """The innermost `except` that it stands in."""
+        line = self.place.statement.lineno
+        for node in reversed(self.place.around):
+            if isinstance(node, ast.FunctionDef):
+                break
+            handlers: list[ast.ExceptHandler] = getattr(node, "handlers", [])
+            for handler in handlers:
+                if handler.lineno <= line <= (handler.end_lineno or 0):
+                    return handler
+        return None
+
+    @property
+    def catches_all(self) -> bool:
+        if (handler := self.handler) is None:
+            return False
+        caught = getattr(handler.type, "elts", [handler.type])
+        return any(not x or last_name(x) in ("Exception", "BaseException") for x in caught)
+
+    def is_variable(self, name: str) -> bool:
+        functions, module = self.place.functions, self.module
+        if any(isinstance(node, ast.Attribute) and node.attr == "format" for node in self.nodes):
+            return False
+        module.outline.fill_mentioning([] if functions else [name])
+        return (
+            any(name in parameters(function) for function in functions)
+            or name in names_in(functions[0] if functions else module.tree)
+            or bool(module.sources(self.place, [ast.Name(name)]))
+        )
+
+    def has_value(self, name: str, line: int) -> bool:
+        """Whether every way to that line sets the name, as far as the blocks around it show."""
+        if any(name in parameters(function) for function in self.place.functions):
+            return True
+        for outer in (self.module.tree, *self.place.around):
+            if isinstance(outer, ast.For | ast.With) and name in written_names(outer)[0]:
+                return True
+            for block in blocks(outer) if not isinstance(outer, ast.ClassDef) else ():
+                if block[0].lineno <= line <= (block[-1].end_lineno or 0):
+                    earlier = (x for x in block if (x.end_lineno or 0) < line and not blocks(x))
+                    if any(name in written_names(each)[0] for each in earlier):
+                        return True
+        return bool(self.handler and self.handler.name == name)
+
+    def without_f(self, literal: ast.expr) -> list[re.Match[str]]:
+        """Its strings that lack an `f`, and that cannot fail with one."""
+        strings = slips.strings_in(self.module.segment(literal))
+        lacking = dict.fromkeys(string for string, _ in slips.lacking_f(strings, self.is_variable))
+
+        def is_sound(string: re.Match[str]) -> bool:
+            with suppress(*UNPARSABLE):
+                names = names_in(parse_quietly("f" + string[0])) - set(dir(builtins))
+                is_known = all(self.has_value(name, literal.lineno) for name in names)
+                return is_known and not re.search("{{|}}", string[3])
+            return False
+
+        return list(filter(is_sound, lacking))
+
+    def repeated(self) -> Iterator[tuple[ast.List | ast.Tuple, int]]:
+        """Where a list has an item for the second time."""
+        for node in self.lists:
+            codes = list(map(ast.dump, node.elts))
+            yield from ((node, n) for n, code in enumerate(codes) if code in codes[:n])
+
+    def unstarred(self) -> Iterator[ast.expr]:
+        """The shared lists of hints that stand as one item of a list."""
+        for node in dict.fromkeys(self.nodes):
+            for item in node.elts if isinstance(node, ast.List) else ():
+                if isinstance(item, ast.Attribute) and last_name(item.value) == HINTS_MODULE:
+                    yield item
+
+    def import_of(self, name: str) -> ast.ImportFrom | ast.Import | None:
+        """The one that gives the name here."""
+        scopes: list[Scope] = [self.module.tree, *self.place.functions]
+        for scope in reversed(scopes):
+            for node in self.module.imports(scope):
+                bound = {each.asname or each.name.partition(".")[0] for each in node.names}
+                if bound & {name, "*"} and (scope is scopes[0] or node.lineno < self.call.lineno):
+                    return node
+        return None
+
+    @property
+    def own_import(self) -> ast.ImportFrom | ast.Import | None:
+        """Of the function that it calls."""
+        return self.import_of(ast.unparse(self.call.func).partition(".")[0])
+
+    @property
+    def lacks_hints_import(self) -> bool:
+        """A fragment that imports nothing is not judged."""
+        return (
+            any(isinstance(node, ast.Name) and node.id == HINTS_MODULE for node in self.nodes)
+            and not self.import_of(HINTS_MODULE)
+            and bool(self.own_import)
+            and not self.module.sources(self.place, [ast.Name(HINTS_MODULE)])
+        )
+
+    def can_mend(self, rule: str) -> bool:
+        if mend := slips.MENDS_OF_TEXT.get(rule):
+            return any(mend(slips.literal_text(node) or "") for node in self.literals)
+        match rule:
+            case "missing-f":
+                return any(map(self.without_f, self.literals))
+            case "duplicate-hint":
+                return any(self.repeated())
+            case "malformed-call":
+                return any(self.unstarred()) or self.lacks_hints_import
+        return rule in ("missing-space", "stray-comma")
+
+
+def _is_part(node: ast.expr, text: str) -> bool:
+    """A variable may also hold strings that never reach this call."""
+    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+    constants = (part.value for part in parts if isinstance(part, ast.Constant))
+    return all(isinstance(each, str) and each.strip() in text for each in constants)
+
+
+_LEAVES = (ast.Constant, ast.JoinedStr, ast.Name)
+
+
+def written_nodes(
+    module: Module, place: Place, fields: Mapping[str, ast.expr], variables: list[ast.expr]
+) -> list[ast.AST]:
+    """Every node of the arguments and of what their variables are set to. A string is one node."""
+    found: list[ast.AST] = [*fields.values(), *(module.sources(place, variables))]
+    for node in found:
+        if not isinstance(node, _LEAVES):
+            found += ast.iter_child_nodes(node)
+    return [node for node in found if hasattr(node, "lineno")]

@@ -1,0 +1,1 @@
+"""Mending call sites. Only the characters that a finding is about change."""

@@ -1,0 +1,87 @@
+"""Applying mends to files, in memory."""
+
+import difflib
+from collections.abc import Iterable
+
+from registry_tools.callsites.extract import written_calls
+from registry_tools.callsites.model import SourceScan
+from registry_tools.files import read_bytes
+from registry_tools.lint.findings import Mend
+from registry_tools.lint.mending.calls import Splice, splices_for
+from registry_tools.patches import split_lines
+from registry_tools.syntax import UNPARSABLE
+from registry_tools.usercode.files import Line, SourceFile
+
+_MAX_PASSES = 30
+
+
+class Patch:
+    """The source as it is with the mends so far. Paths are relative to the `torch` folder."""
+
+    def __init__(self, scan: SourceScan) -> None:
+        assert scan.root
+        self._root, self._definitions = scan.root, scan.definitions
+        self.before: dict[str, bytes] = {}
+        self.after: dict[str, bytes] = {}
+        self.renamed: dict[str, str] = {}
+        """The new type of each that was mended."""
+
+    def apply(self, mends: Iterable[Mend]) -> set[Mend]:
+        """Gives those that changed something. Their lines are those of the source so far."""
+        by_file: dict[str, list[Mend]] = {}
+        for mend in dict.fromkeys(mends):
+            by_file.setdefault(mend.path, []).append(mend)
+        return {mend for path, own in by_file.items() for mend in self._apply_in(path, own)}
+
+    def _apply_in(self, path: str, mends: list[Mend]) -> set[Mend]:
+        original = self.before.get(path) or read_bytes(self._root / path)
+        data = self.after.get(path, original)
+        first = calls = written_calls(path, data, self._definitions)
+        # Lines move, but a call keeps its number.
+        waiting = [
+            (number, mend)
+            for mend in mends
+            for number, each in enumerate(calls)
+            if mend.line in (each.call.lineno, *(site.line for site in each.sites))
+        ]
+        # A hint that is added may need an import.
+        imports = [
+            (n, x._replace(rule="malformed-call"))
+            for n, x in waiting
+            if x.rule == "missing-user-error"
+        ]
+        applied: set[Mend] = set()
+        for _ in range(_MAX_PASSES):
+            chosen: list[Splice] = []
+            for number, mend in waiting + imports:
+                new = splices_for(mend, calls[number])
+                if not any(x.start <= y.end and y.start <= x.end for x in new for y in chosen):
+                    chosen += new
+                    applied |= {mend} if new else set()
+            if not chosen:
+                break
+            text = calls[0].module.text
+            for start, end, code in sorted(chosen, reverse=True):
+                text = text[:start] + code + text[end:]
+            data = _saved_like(SourceFile(data), text)
+            try:
+                calls = written_calls(path, data, self._definitions)
+            except UNPARSABLE:  # an odd layout. The file is left to its author
+                return set()
+        for was, now in zip(first, calls, strict=True):
+            for old, site in zip(was.sites, now.sites, strict=False):
+                if old.gb_type != site.gb_type:
+                    origins = (x for x, name in self.renamed.items() if name == old.gb_type)
+                    self.renamed[next(origins, old.gb_type)] = site.gb_type
+        if applied:
+            self.before[path], self.after[path] = original, data
+        return applied & set(mends)
+
+
+def _saved_like(file: SourceFile, text: str) -> bytes:
+    """Each line that stays keeps its bytes."""
+    lines = [Line(each, 0) for each in split_lines(text)]
+    old, new = ([line.text for line in each] for each in (file.lines, lines))
+    for was, now, count in difflib.SequenceMatcher(None, old, new).get_matching_blocks():
+        lines[now : now + count] = file.lines[was : was + count]
+    return file.encode(lines)
