@@ -98,6 +98,12 @@ def test_chaining_is_unsafe_and_takes_no_name_that_is_in_use(checkout):
     assert path.read_text() == HANDLERS.format(*names) and checkout.findings() == []
 
 
+def test_a_caught_break_is_not_chained(checkout):
+    text = HANDLERS.format(*[""] * 4).replace("OSError", "exc.Unsupported")
+    checkout.set({}, text).lint("--fix", "--unsafe-fixes")
+    assert [each["fixable_unsafely"] for each in checkout.findings()] == [False]
+
+
 def test_the_corpus_gives_a_hint_where_there_is_none(checkout):
     advice = 'Move the "call" out of the compiled function, and pass {its} result in as a tensor.'
     write(Path("corpus/hints.toml"), f"GB0001 = '{advice}'")

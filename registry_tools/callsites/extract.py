@@ -131,9 +131,15 @@ class _Extraction:
             words=" ".join(self._reviewer.words),
         )
 
-    def _flag(self, flagged: list[FlaggedLine], node: ast.stmt | ast.expr, detail: str) -> None:
+    def _flag(
+        self,
+        flagged: list[FlaggedLine],
+        node: ast.stmt | ast.expr,
+        detail: str,
+        can_mend: bool = True,
+    ) -> None:
         if not self._is_waived(node):
-            flagged.append(FlaggedLine(self._path, node.lineno, detail))
+            flagged.append(FlaggedLine(self._path, node.lineno, detail, can_mend))
 
     def _is_waived(self, node: ast.stmt | ast.expr) -> bool:
         """By a comment on the statement, or alone above it."""
@@ -191,7 +197,7 @@ class _Extraction:
         chains = "from_exc" in arguments or not callee.endswith(("unimplemented", "_v2"))
         if not chains and written.handler:
             for site in sites:
-                self._flag(self._scan.unchained, call, site.gb_type)
+                self._flag(self._scan.unchained, call, site.gb_type, not written.catches_a_break)
 
     def _signature(self, callee: str, call: ast.Call) -> Signature | None:
         """None for a namesake: a method, or a function of another part of torch."""

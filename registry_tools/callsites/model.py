@@ -67,6 +67,7 @@ class FlaggedLine(NamedTuple):
     path: str
     line: int
     detail: str
+    can_mend: bool = True
 
 
 class Flaw(NamedTuple):

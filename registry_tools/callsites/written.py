@@ -74,6 +74,11 @@ class WrittenCall:
         caught = getattr(handler.type, "elts", [handler.type])
         return any(not x or last_name(x) in ("Exception", "BaseException") for x in caught)
 
+    @property
+    def catches_a_break(self) -> bool:
+        kind = self.handler.type if self.handler else None
+        return kind is not None and "Unsupported" in ast.unparse(kind)
+
     def is_variable(self, name: str) -> bool:
         functions, module = self.place.functions, self.module
         if any(isinstance(node, ast.Attribute) and node.attr == "format" for node in self.nodes):

@@ -9,12 +9,27 @@ from pydantic import BaseModel, Field
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.exactness import Exactness
-from registry_tools.catalogue.pages import Page
+from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.placeholders import pieces
 
 _MAX_CHANGED_LINES = 12
 # In nearly every script, and so no sign of a cause.
 _PLAIN_CALLS = {"compile", "ones", "zeros", "tensor", "randn", "rand", "sum", "mean", "len", "call"}
+
+# For a kind of statement, what the lines that a log does not show may do.
+_UNSEEN = {
+    "shape:if": {
+        "raises": "this branch raises",
+        "logs": "this branch only logs",
+        "chooses": "this branch only chooses between values",
+    },
+    "shape:assigns": {
+        "number-computed": "the number is only used in arithmetic",
+        "number-sized": "the number becomes a size",
+        "number-shown": "the number is only printed or logged",
+        "picked-reduced": "what it picks is only summed or averaged",
+    },
+}
 
 
 class Advice(BaseModel):
@@ -27,6 +42,9 @@ class Advice(BaseModel):
     verified_on: str
     compiles_from: str | None = Field(description="From this release the reproducer has no break.")
     mended_by: str | None = Field(description="The remedy of `regtool fix` that mends the example.")
+    condition: str | None = Field(
+        default=None, description="What must be true of code that was not seen, for it to fit."
+    )
 
 
 def _usable_causes(page: Page) -> list[Cause]:
@@ -50,6 +68,24 @@ def fitting_cause(page: Page, clues: Clues) -> Cause | None:
     return min(
         equals, key=lambda x: (not x.is_exact, not x.fix, len(x.changed_lines[1])), default=None
     )
+
+
+def all_advice(page: Page, clues: Clues) -> list[Advice]:
+    """The advice that fits. Where that depends on code that is not at hand, one for each case."""
+    if cause := fitting_cause(page, clues):
+        return [advice_of(cause)]
+    guesses = next((each for fact, each in _UNSEEN.items() if fact in clues.facts), {})
+    found: dict[str, Advice] = {}
+    for shape, words in guesses.items() if clues.source is None else ():
+        if cause := fitting_cause(page, Clues(clues.facts | {f"shape:{shape}"})):
+            found.setdefault(cause.script.name, advice_of(cause, words))
+    return list(found.values())
+
+
+def fitting_scenario(catalogue: Catalogue, clues: Clues) -> Cause | None:
+    fits = [(clues.fit(x.script.declared.example_of), x) for x in catalogue.scenarios if x.release]
+    fit, best = max(fits, key=lambda each: each[0], default=(0, None))
+    return best if fit else None
 
 
 def _fit(cause: Cause, page: Page, clues: Clues) -> float:
@@ -83,7 +119,7 @@ def _changes(cause: Cause) -> list[str]:
     return shown if len(shown) <= _MAX_CHANGED_LINES else []
 
 
-def advice_of(cause: Cause) -> Advice:
+def advice_of(cause: Cause, condition: str | None = None) -> Advice:
     return Advice(
         cause=cause.script.title,
         reproducer=cause.script.name,
@@ -94,6 +130,7 @@ def advice_of(cause: Cause) -> Advice:
         verified_on=cause.fixed_on.release if cause.fixed_on else str(cause.release),
         compiles_from=cause.compiles_from,
         mended_by=cause.script.declared.mended_by,
+        condition=condition,
     )
 
 

@@ -84,7 +84,7 @@ def cause_of(case: Case, evidence: Evidence, seen_in: Sequence[Model] = ()) -> C
     """None for a script that was run, and gave its break nowhere."""
     spans = evidence.spans(case)
     runs = ((record.environment, record.of(case)) for record in evidence.nearest_first)
-    seen = {where: run for where, run in runs if run and run.reproduced}
+    seen = {where: run for where, run in runs if run and run.shows(case)}
     if not seen:
         was_run = any(span.ending.state in ("compiles", "other") for span in spans)
         unusable = was_run or case.script.fault
@@ -93,7 +93,7 @@ def cause_of(case: Case, evidence: Evidence, seen_in: Sequence[Model] = ()) -> C
     fixed_on = _fixed_on(case.fix, where, seen) if case.fix else None
     ran_now = evidence.ran_on is not None and where[:2] == evidence.ran_on[:2]
     message = evidence.messages.get(case.script.name) if ran_now else None
-    label, clean = evidence.label(case, where), _compiles_from(case, evidence, where)
+    label, clean = evidence.label(case, where), case.gb_id and _compiles_from(case, evidence, where)
     compiled = (
         each for each, ending in evidence.endings(case).items() if ending.state == "compiles"
     )

@@ -19,6 +19,7 @@ KINDS = {
     "file": "The file of the line, from the top of its package",
     "under": "The file of any frame of the stack",
     "via": "For a line of torch's, what the nearest other line calls",
+    "changed": "For a recompile, the kind of its cause, and more such as `float` or `static`",
     "origin": "`user`, `library` or `torch`",
 }
 

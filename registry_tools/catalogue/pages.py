@@ -125,6 +125,11 @@ class Catalogue:
         return sorted(filter(None, found), key=lambda x: (x.release != self.release, *x.rank))
 
     @cached_property
+    def scenarios(self) -> list[Cause]:
+        found = (cause_of(case, self.evidence) for case in self.corpus.cases_of(None))
+        return sorted(filter(None, found), key=lambda each: not each.fix)
+
+    @cached_property
     def releases(self) -> dict[str, list[str]]:
         """For each id, the recorded releases that have a call site for it."""
         found: dict[str, dict[str, None]] = {}

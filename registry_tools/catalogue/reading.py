@@ -23,9 +23,9 @@ _NEEDS_VALUE = re.compile(r"(?i)data.dependent|_local_scalar_dense|Tensor\.item|
 
 
 class SourceReader:
-    def __init__(self, texts: Mapping[Path, str] | None = None) -> None:
+    def __init__(self, texts: Mapping[Path, str] | None = None, *, has_files: bool = True) -> None:
         """`texts` stand in for the files of these real paths."""
-        self._texts = texts or {}
+        self._texts, self._has_files = texts or {}, has_files
         self._files: dict[str, tuple[str, Tree] | None] = {}
 
     def _file(self, name: str) -> tuple[str, Tree] | None:
@@ -36,6 +36,7 @@ class SourceReader:
                 text = self._texts.get(path)
                 if (
                     text is None
+                    and self._has_files
                     and name.endswith(".py")
                     and path.is_file()
                     and path.stat().st_size < MAX_SOURCE_BYTES

@@ -46,7 +46,7 @@ def command(
     output: Path | None,
     output_format: str,
 ) -> None:
-    """Try settings and rewrites on a program, and report those that remove its graph breaks.
+    """Try settings and rewrites on a program, to remove its graph breaks and recompiles.
 
     The program is run several times, and what it writes is thrown away. No file of yours changes
     without --write.

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from registry_tools.cli.triage import report_options
+from registry_tools.errors import RegtoolError
 from registry_tools.execution.watch import DEFAULT_WAIT, interpreter_of, watch
 from registry_tools.options import Options
 
@@ -21,24 +22,46 @@ from registry_tools.options import Options
     metavar="SECONDS",
     help="For processes that outlive the command.",
 )
+@click.option(
+    "--payoff", is_flag=True, help="Also tell whether compiling pays, and agrees with eager."
+)
+@click.option(
+    "--steps", type=click.IntRange(1), metavar="N", help="For --payoff: compare N compiled calls."
+)
+@click.option(
+    "--uncontained", is_flag=True, help="For --payoff: run even where files cannot be protected."
+)
 @report_options
 def command(
     options: Options,
     program: tuple[str, ...],
     wait: float,
+    payoff: bool,
+    steps: int | None,
+    uncontained: bool,
     output_format: str,
     output: Path | None,
     everything: bool,
     **gate_options: Any,
 ) -> None:
-    """Run a program unchanged, then report its graph breaks."""
+    """Run a program unchanged, then report its graph breaks and recompiles."""
     from registry_tools.triage.delivery import Delivery, tell
     from registry_tools.triage.gate import Gate
     from registry_tools.triage.triaging import catalogue_for, triage
 
     delivery, gate = Delivery(output_format, output, everything), Gate.open(**gate_options)
     catalogue = catalogue_for(interpreter_of(program), options)
+    comparison = None
+    if payoff:
+        from registry_tools.remedies.payoff import compare_with_eager
+
+        comparison = compare_with_eager(program, catalogue, steps, tell, uncontained=uncontained)
+    elif steps or uncontained:
+        raise RegtoolError(
+            "--steps and --uncontained are for the extra runs of --payoff. Add that."
+        )
     with watch(program, wait=wait, progress=tell) as watched:
         report = triage(watched, catalogue, gate)
+    report.payoff = comparison.payoff(report) if comparison else None
     status = delivery.deliver(report)
     sys.exit(watched.status or status)

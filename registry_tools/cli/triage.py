@@ -20,6 +20,12 @@ _REPORT_OPTIONS = (
         "--write-baseline", type=PATH, metavar="FILE", help="Save these breaks as the budget."
     ),
     click.option("--strict", is_flag=True, help="Fail on any break or failed compile."),
+    click.option(
+        "--max-compiles",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Fail on a function that compiles more than N times.",
+    ),
     click.option("--exit-zero", is_flag=True, help="Do not fail because of breaks."),
     with_options(runs_scripts=False),
 )

@@ -126,6 +126,10 @@ class _Recorder:
         tensors = ((path, each) for path, each in found.items() if isinstance(each, torch.Tensor))
         return {f"{path}.grad": x.grad for path, x in tensors if x.is_leaf and x.grad is not None}
 
+    def note_backward_time(self, seconds: float) -> None:
+        if 0 < self._calls <= _MAX_RESULTS:
+            self._journal.write("backward", seconds=seconds)
+
     def after_backward(self, result: Any) -> None:
         self._backwards += bool(self._calls)
         if 0 < self._backwards <= _MAX_BACKWARDS:
@@ -147,7 +151,11 @@ def watch(journal: Journal, steps: int | None) -> None:
     recorder, run_backward = _Recorder(journal, steps), internals.get("backward pass")
 
     def backward(args: Any, kwargs: Any) -> Any:
+        _wait_for_device()
+        start = time.perf_counter()
         result = run_backward(*args, **kwargs)
+        _wait_for_device()
+        recorder.note_backward_time(time.perf_counter() - start)
         recorder.after_backward(result)
         return result
 

@@ -133,16 +133,18 @@ def drill(
     write: Write,
     forcings: Mapping[str, Mapping[Any, bool]],
     only: Collection[str] | None = None,
+    numbers: Collection[str] = (),
 ) -> None:
     """Plays the scenarios of one call, and leaves all as it was.
 
     `forcings` has the ways of the operands for each scenario that forces some. With no `only`, this
     is the original code, and scenarios on data that it was never meant for are left out.
+    `numbers` are patterns of the paths at which a tensor may stand for a number of the original.
     """
     saved = SavedState({"args": args, "kwargs": kwargs, "function": function})
-    arguments = Arguments(args, kwargs)
+    arguments = Arguments(args, kwargs, numbers)
     of_tests = bool(forcings) or only is not None
-    given, *varied = arguments.variations(saved.leaves.values(), of_tests=of_tests)
+    given, *varied = arguments.variations(saved.leaves, of_tests=of_tests)
     patience = None
     for variation in (given, *map(Variation, forcings), *varied):
         if only is not None and variation.name not in only:

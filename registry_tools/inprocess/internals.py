@@ -42,12 +42,16 @@ FOR_WATCHING = {
     "is never traced": Private(f"{DYNAMO}.trace_rules", "check"),
     "is disabled": Private(f"{DYNAMO}.config", "disable"),
     "dispatch modes": Private("torch.utils._python_dispatch", "_get_current_dispatch_mode_stack"),
+    "explain a recompile": Private(f"{DYNAMO}.guards", "get_and_maybe_log_recompilation_reasons"),
+    "enter compiled code": Private(_CALLS, "_callback_from_stance"),
+    "attribute of a compiled module": Private(_CALLS, "OptimizedModule.__getattr__"),
+    "active compiler": Private("torch", "_C._dynamo.eval_frame.get_eval_frame_callback"),
+    "leave untraced": Private(_CALLS, "skip_code"),
     "file of compiled calls": Private(_CALLS, "__file__"),
 }
 FOR_COMPARING = {
     "counters": Private(_UTILS, "counters"),
     "wrap a function": Private(_CALLS, "_TorchDynamoContext.__call__"),
-    "leave untraced": Private(_CALLS, "skip_code"),
     "hand to the backend": Private(f"{DYNAMO}.output_graph", "OutputGraph.call_user_compiler"),
     "recompile limit": Private(f"{DYNAMO}.config", "recompile_limit"),
     "overall recompile limit": Private(f"{DYNAMO}.config", "accumulated_recompile_limit"),

@@ -9,20 +9,15 @@ import functools
 import logging
 import os
 import sys
-import time
 import traceback
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from . import internals
+from . import bypasses, internals, notes, recompiles
+from .notes import harmlessly, note, report_gap
 
 _Function = Callable[..., Any]
-GAP_PREFIX = "regtool_gap_"
-"""Of a file beside the traces, which says what they may lack. On a full disk it is empty."""
-_STARTED = time.time_ns()
 _CO_GENERATOR = 0x20  # `inspect` has it, and is slow to import
 _DISPATCH_MODE = "A torch dispatch mode, such as FlopCounterMode, was active."
 _DISABLED = "Dynamo is turned off, by TORCH_COMPILE_DISABLE or torch._dynamo.config.disable."
@@ -31,37 +26,6 @@ _GENERATOR = "It is a generator. Compile a plain function that consumes it."
 _announced: tuple[int, str | None] | None = None
 _skipped: set[CodeType] = set()
 _errors_noted = 0
-_folder: str | None = None
-
-
-def report_gap(why: str) -> None:
-    """Not in the trace, since that may be what has failed."""
-    if _folder:
-        name = f"{GAP_PREFIX}{os.getpid()}_{_STARTED}_{zlib.crc32(ascii(why).encode())}.log"
-        with suppress(OSError):
-            os.makedirs(_folder, exist_ok=True)
-            with open(os.path.join(_folder, name), "wb") as file:
-                file.write(why.encode(errors="backslashreplace"))
-
-
-@contextmanager
-def _harmlessly() -> Iterator[None]:
-    """A fault of ours harms no program, and is no secret either."""
-    try:
-        yield
-    except internals.MissingNameError as error:
-        report_gap(str(error))
-    except Exception as error:
-        report_gap(f"Watching a compile failed, with {type(error).__name__}: {error}")
-
-
-def _note(event: str, **fields: object) -> None:
-    internals.get("write to the trace")(
-        "artifact",
-        metadata_fn=lambda: {"name": "regtool_note", "encoding": "json"},
-        payload_fn=lambda: {"event": event, **fields},
-        expect_trace_id=False,
-    )
 
 
 def _announce() -> None:
@@ -76,7 +40,7 @@ def _announce() -> None:
     if _announced != (os.getpid(), test) or not has_file:
         _announced = (os.getpid(), test)
         _skipped.clear()
-        _note("started", test=test)
+        note("started", test=test)
 
 
 def _place(code: CodeType) -> list[object]:
@@ -93,7 +57,7 @@ def _note_error(error: Exception, code: CodeType | None) -> None:
         if not frame.filename.startswith(own_folders)
     ]
     stack = [[frame.filename, frame.lineno, frame.name, frame.line or ""] for frame in frames]
-    _note(
+    note(
         "raised",
         error=type(error).__name__,
         message=str(error)[:2000],
@@ -109,19 +73,19 @@ def _observed(function: _Function, on_return: _Function | None = None) -> _Funct
 
     @functools.wraps(function)
     def observed(*arguments: Any, **options: Any) -> Any:
-        with _harmlessly():
+        with harmlessly():
             _announce()
         errors_before = _errors_noted
         try:
             result = function(*arguments, **options)
         except Exception as error:
             error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
-            with _harmlessly():
+            with harmlessly():
                 if _errors_noted == errors_before:  # else a call further in has noted it
                     _note_error(error, arguments[1].f_code if on_return is _after_frame else None)
             raise
         if on_return:
-            with _harmlessly():
+            with harmlessly():
                 on_return(result, *arguments)
         return result
 
@@ -154,20 +118,20 @@ def _after_frame(result: Any, converter: object, frame: Any, *rest: object) -> N
     if reason := _why_skipped(result, code, caller.f_code):
         # What a skipped function calls is skipped with it, and is no news.
         if not any(each.f_code in _skipped for each, _ in traceback.walk_stack(caller)):
-            _note("skipped", message=reason, stack=[_place(code)])
+            note("skipped", message=reason, stack=[_place(code)])
         _skipped.add(code)
 
 
 def _after_capture(result: object, *arguments: object) -> None:
-    _note("captured")
+    note("captured")
 
 
 def _noting_cudagraphs(function: _Function) -> _Function:
     @functools.wraps(function)
     def noting(msg: str) -> Any:
-        with _harmlessly():
+        with harmlessly():
             _announce()
-            _note("cudagraphs", message=str(msg))
+            note("cudagraphs", message=str(msg))
         return function(msg)
 
     return noting
@@ -205,22 +169,24 @@ _WRAPPERS: dict[str, Callable[[_Function], _Function]] = {
     "compile ahead": _observed,
     "export": _observed,
     "skip CUDA graphs": _noting_cudagraphs,
+    "explain a recompile": recompiles.noting_values,
+    "enter compiled code": recompiles.counting_calls,
+    "attribute of a compiled module": lambda function: bypasses.noting(function, _announce),
 }
 
 
 def install() -> None:
     """Once the variable that names the folder of traces is set."""
-    global _folder
-    is_installed = _folder is not None
-    _folder = os.environ.get("TORCH_DTRACE") or os.environ.get("TORCH_TRACE", "")
+    is_installed = notes.folder is not None
+    notes.folder = os.environ.get("TORCH_DTRACE") or os.environ.get("TORCH_TRACE", "")
     for key in () if is_installed else internals.FOR_WATCHING:
         if key in _WRAPPERS:
             wrap = functools.partial(internals.replace_everywhere, key, _WRAPPERS[key])
             internals.when_there(key, report_gap, wrap)
         else:
             internals.when_there(key, report_gap)
-    if "torch" in sys.modules and _folder:  # it read the variable too early
-        with _harmlessly():
+    if "torch" in sys.modules and notes.folder:  # it read the variable too early
+        with harmlessly():
             if (handler := internals.get("trace handler")) and handler.root_dir is None:
-                handler.root_dir = _folder
+                handler.root_dir = notes.folder
                 logging.getLogger(internals.TRACE_LOGGER).addHandler(handler)

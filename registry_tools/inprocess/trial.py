@@ -10,9 +10,10 @@ import sys
 from types import ModuleType
 from typing import Any
 
-from . import internals, probe, steady_warnings
+from . import internals, steady_warnings
 from .importing import after_import
 from .journal import Journal
+from .notes import report_gap
 
 
 def _part(name: str) -> Any:
@@ -33,7 +34,8 @@ def _drill_calls(journal: Journal, orders: dict[str, Any], steps: int | None) ->
         count += 1
         if count in calls:
             write = functools.partial(journal.write, call=count)
-            drill.drill(function, compiled, args, kwargs, write, orders["forcings"], calls[count])
+            forcings, numbers = orders["forcings"], orders["numbers"]
+            drill.drill(function, compiled, args, kwargs, write, forcings, calls[count], numbers)
             write("drilled")
         if count == last:
             journal.stop()
@@ -67,10 +69,10 @@ def install(orders: dict[str, Any]) -> None:
             sys.modules["torch"].compiler.set_stance("force_eager")
 
     for key in internals.FOR_COMPARING:
-        internals.when_there(key, probe.report_gap)
+        internals.when_there(key, report_gap)
     after_import("torch", seed_torch)
     after_import("numpy.random", lambda module: module.seed(seed))
     after_import(internals.DYNAMO, watch_dynamo)
     # Inductor's own random numbers depend on where the graph is cut.
     key = "random numbers of eager"
-    internals.when_there(key, probe.report_gap, lambda: internals.replace(key, lambda _: True))
+    internals.when_there(key, report_gap, lambda: internals.replace(key, lambda _: True))

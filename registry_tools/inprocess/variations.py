@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 import torch
@@ -76,19 +77,27 @@ def _is_plain(x: Any) -> bool:
 
 
 class Arguments:
-    def __init__(self, args: Any, kwargs: Any) -> None:
+    def __init__(self, args: Any, kwargs: Any, numbers: Collection[str]) -> None:
         found, self._layout = internals.get("flatten")((args, kwargs))
-        self._values = [value for _, value in found]
+        self._values, self._numbers = [value for _, value in found], numbers
+        spelled = internals.get("spell a path")
+        self._paths = [("kwargs" if x[0].idx else "args") + spelled(x[1:]) for x, _ in found]
         self._names = {
-            place: ("kwargs" if path[0].idx else "args") + internals.get("spell a path")(path[1:])
-            for place, (path, value) in enumerate(found)
-            if _is_plain(value)
+            place: self._paths[place]
+            for place, value in enumerate(self._values)
+            if _is_plain(value) and not self._is_number(self._paths[place], value)
         }
 
-    def variations(self, reachable: Iterable[Any], *, of_tests: bool) -> list[Variation]:
+    def _is_number(self, path: str, value: Any) -> bool:
+        if _is_plain(value) and not (value.dim() or value.requires_grad):
+            return any(re.search(each, path) for each in self._numbers)
+        return type(value) in (int, float)
+
+    def variations(self, reachable: Mapping[str, Any], *, of_tests: bool) -> list[Variation]:
         """Which there are depends on types alone, so every rank of a job makes the same calls."""
         given = {id(self._values[place]) for place in self._names}
-        tensors = (x for x in reachable if isinstance(x, torch.Tensor) and id(x) not in given)
+        varying = (x for path, x in reachable.items() if not self._is_number(path, x))
+        tensors = (x for x in varying if isinstance(x, torch.Tensor) and id(x) not in given)
         others = tuple(x for x in tensors if _is_plain(x.data) and x.is_floating_point())
         every = tuple(self._names)
         groups = {"the input": every}
@@ -101,7 +110,9 @@ class Arguments:
             found += [Variation(f"{k} in {name}", x, places) for k, x in changes.items()]
             for kind, change in _OF_INDICES.items() if of_tests else ():
                 found.append(Variation(f"{kind} in {name}", change, places, (), True))
-        numbers = tuple(n for n, x in enumerate(self._values) if type(x) in (int, float) and x)
+        numbers = tuple(
+            n for n, x in enumerate(self._values) if self._is_number(self._paths[n], x) and x
+        )
         found += [Variation("zero for each plain number", numbers=numbers, may_be_invalid=True)]
         # Last, since Dynamo treats a size as dynamic once it has seen it change.
         for name, places in groups.items():
@@ -122,7 +133,7 @@ class Arguments:
             overwrite(each, variation.change(each.detach()))
         values, copies = list(self._values), {}
         for place in variation.numbers:
-            values[place] *= 0
+            values[place] = values[place] * 0
         for place in self._names:
             given = values[place]
             if id(given) not in copies:

@@ -94,6 +94,8 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
     report = run_rules(
         rules, checked, background._replace(corrections=_corrected(observed)), observed
     )
+    for each in report.findings if source and not _edits_source(options, source) else ():
+        each.fixable, each.fixable_unsafely = each.repair is not None, False
     report.notices += notices if report.notices else []
     if request.new_baseline:
         known = write_baseline(request.new_baseline, report)
@@ -104,6 +106,11 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         request.repair == "write",
         source,
     )
+
+
+def _edits_source(options: Options, source: TorchSource) -> bool:
+    """With a copy of the registry, an installed torch is only read."""
+    return not (options.registry and (source.is_copy or source.is_installed))
 
 
 def _observe(
@@ -174,8 +181,7 @@ def _plan(
     from registry_tools.lint.planning import plan_fix
 
     rules = choose_rules(request.select, request.ignore)
-    # With a copy of the registry, an installed torch is only read.
-    edits_source = not (options.registry and (source.is_copy or source.is_installed))
+    edits_source = _edits_source(options, source)
     is_unsafe = request.unsafe_fixes and edits_source
 
     def findings(

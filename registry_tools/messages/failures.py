@@ -2,11 +2,12 @@
 
 import re
 
+from registry_tools.inprocess.guard_text import FailedGuard, read_guard
 from registry_tools.messages import frames
 from registry_tools.messages.draft import ERRORS, Draft
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
 from registry_tools.messages.identify import old_wording
-from registry_tools.messages.model import Record, RecordKind
+from registry_tools.messages.model import Compile, Record, RecordKind
 from registry_tools.messages.phrases import ANCHOR, COMPILER_PATH, ERROR_LINE
 from registry_tools.messages.sections import Section
 
@@ -92,6 +93,15 @@ def on_program_error(draft: Draft, section: Section) -> None:
     if not (known and known.detail and not section.anchor[0].endswith(":")):
         known = _fail(draft, "user-error", section.line)
     known.frames = known.frames or frames.guard_cause(section.body)
+    if (mark := read_guard(section.body[section.body.find("You marked") :])).kind == "mark":
+        known.compile = known.compile or _fixed_mark(mark, section.body)
+
+
+def _fixed_mark(mark: FailedGuard, text: str) -> Compile:
+    """torch follows the error with the stack at which the size became a constant."""
+    symbol = f"{mark.source}.size()[{mark.aspect}]"
+    places = frames.outside_torch(frames.stack(text))
+    return Compile([mark], 0, fixed={symbol: places[-1]} if places else {})
 
 
 def on_dynamo_error(draft: Draft, section: Section) -> None:

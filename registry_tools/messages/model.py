@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from registry_tools.inprocess.guard_text import FailedGuard
+
 RecordKind = Literal[
     "logged-break",
     "raised-break",
@@ -18,6 +20,7 @@ RecordKind = Literal[
     "compiled-frame",
     "unread-file",
     "unwatched",
+    "uncompiled-method",
 ]
 
 
@@ -43,6 +46,37 @@ class Message:
 
 
 @dataclass
+class Clock:
+    """How many calls of a compiled function had ended when the probe last told."""
+
+    calls: int = 0
+
+
+@dataclass
+class Compile:
+    """One attempt to compile a frame. A log tells only of recompiles, and only the first fields."""
+
+    guards: list[FailedGuard] = field(default_factory=list)
+    """For each earlier graph, the first guard that failed."""
+    number: int | None = None
+    """How many came before it."""
+    was_refused: bool = False
+    """By the recompile limit."""
+    is_resumed: bool = False
+    process: object = None
+    seconds: float | None = None
+    is_static: bool = False
+    """Sizes that change are not made dynamic."""
+    callers: list[Frame] = field(default_factory=list)
+    symbols: list[str] = field(default_factory=list)
+    """The sizes and numbers that were dynamic in it."""
+    fixed: dict[str, Frame] = field(default_factory=dict)
+    """For those that became constants, the line at which they did."""
+    clock: Clock | None = None
+    call: int = 0
+
+
+@dataclass
 class Record:
     """One log record, warning or chain of exceptions."""
 
@@ -60,6 +94,7 @@ class Record:
     """What torch names as the cause: the guard that failed last, or the untraceable function."""
     is_doubtful: bool = False
     """Nothing but a word that other programs also print says that it is torch's."""
+    compile: Compile | None = None
 
     @property
     def raised(self) -> bool:

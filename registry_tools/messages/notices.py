@@ -2,15 +2,18 @@
 
 import re
 
+from registry_tools.inprocess.guard_text import read_guard
 from registry_tools.messages import frames
 from registry_tools.messages.draft import Draft
 from registry_tools.messages.limits import guard_in, limit_record
-from registry_tools.messages.model import Message
+from registry_tools.messages.model import Compile, Frame, Message
 from registry_tools.messages.phrases import ITEM, LIMIT, UNTRACEABLE, WARNING_SOURCE
 from registry_tools.messages.sections import Section
 
 _FUNCTION_NAME = re.compile(r"[\s`]*((?:<[^<>]{1,40}>|[\w.]){1,300})")
-_FAILED_GUARD = re.compile(r"- ([^\n]+)")
+_FAILED_GUARD = re.compile(r"(?:- |guard failure: )(?!User stack|  |$)([^\n]+)", re.M)
+_LIMIT_VALUE = re.compile(r"(?:recompile|cache_size)_limit \((\d{1,9})\)")
+_MAX_GUARDS = 300
 _COMPILE_ID = re.compile(r"\s*\d+/\d+: ")
 
 
@@ -54,9 +57,26 @@ def _last_reason(text: str) -> str:
     return reason if ending else reason.strip().partition("\n")[0]
 
 
+def _recompile(reasons: list[str], name: str = "") -> Compile:
+    guards = [read_guard(" ".join(each.split("\n"))) for each in reasons if each.strip()]
+    entries = [each.entry + 1 for each in guards if each.entry is not None]
+    return Compile(
+        guards, max(entries, default=None), is_resumed=frames.plain_function(name) != name
+    )
+
+
+def _on_limit(draft: Draft, function: Frame | None, reason: str, text: str) -> None:
+    record = limit_record(function, reason)
+    name = re.search(r"function:\s*'(\w+)'", text)
+    record.compile = found = _recompile([reason], name[1] if name else "")
+    limit = _LIMIT_VALUE.match(text)
+    found.number, found.was_refused = int(limit[1]) if limit else found.number, True
+    draft.record_of(record)
+
+
 def on_limit_warning(draft: Draft, section: Section) -> None:
     reason = _last_reason(section.body.partition("last reason:")[2])
-    draft.record_of(limit_record(frames.limited_function(section.body), reason))
+    _on_limit(draft, frames.limited_function(section.body), reason, section.body)
 
 
 def on_limit_reason(draft: Draft, section: Section) -> None:
@@ -65,7 +85,7 @@ def on_limit_reason(draft: Draft, section: Section) -> None:
         return
     function = frames.limited_function(section.before(700))
     if function or _COMPILE_ID.match(section.body) or "recompilation" in section.body:
-        draft.record_of(limit_record(function, _last_reason(section.body)))
+        _on_limit(draft, function, _last_reason(section.body), section.before(700))
 
 
 def on_limit_error(draft: Draft, section: Section) -> None:
@@ -77,9 +97,14 @@ def on_limit_error(draft: Draft, section: Section) -> None:
 
 def on_recompile(draft: Draft, section: Section) -> None:
     record = draft.start("recompile")
-    record.named_place = frames.place(section.anchor["recompiled_at"], section.anchor["recompiled"])
-    if guard := _FAILED_GUARD.search(section.body):
-        record.detail = guard_in(guard[1])
+    name, path = section.anchor["recompiled"], section.anchor["recompiled_in"]
+    reasons = _FAILED_GUARD.findall(section.body)[:_MAX_GUARDS]
+    if path:  # torch 2.0 printed a tuple, with no line
+        record.named_place = Frame(path, 0, frames.plain_function(name))
+        reasons = [re.sub(r"""["']\)\s*$""", "", each) for each in reasons]
+    else:
+        record.named_place = frames.place(section.anchor["recompiled_at"], name)
+    record.detail, record.compile = guard_in("".join(reasons[:1])), _recompile(reasons, name)
 
 
 def on_cudagraphs(draft: Draft, section: Section) -> None:

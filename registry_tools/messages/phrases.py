@@ -41,7 +41,11 @@ def _sign(*wordings: str, then: str = "") -> Phrase:
     return Phrase(wordings, then, is_label=False)
 
 
-_PLACE = r"[\s\S]{1,600}?:(?:\n {0,80})?[0-9]{1,9}(?:\n {0,80}[0-9]{1,9}(?=\n))?"
+# A path may be wrapped, but it never runs on into a quotation or a label.
+_PLACE = (
+    r"""(?:(?!["'],|: |:\n *[A-Za-z-])[^"]){1,600}?"""
+    r":(?:\n {0,80})?[0-9]{1,9}(?:\n {0,80}[0-9]{1,9}(?=\n))?"
+)
 
 PHRASES = {
     "logged": _label(
@@ -59,12 +63,16 @@ PHRASES = {
     "limit_error": _label(*printed_names("recompile-limit")),
     "python_warning": _common("UserWarning:"),
     "untraceable": _sign(
-        "Dynamo does not know how to trace the builtin", "Graph break due to unsupported builtin"
+        "Dynamo does not know how to trace the builtin",
+        "Dynamo does not know how to trace the Python builtin",
+        "Graph break due to unsupported builtin",
+        "Graph break due to unsupported Python builtin",
     ),
     "untraceable_advice": _sign("C/C++ Python extension, please either wrap it"),
     "recompile": _label(
         "Recompiling function",
-        then=rf"\s+(?P<recompiled>\S{{1,300}})\s+in\s{{1,80}}(?P<recompiled_at>{_PLACE})",
+        then=rf"\s+(?P<recompiled>\S{{1,300}})\s+in\s{{1,80}}"
+        rf"""(?:(?P<recompiled_at>{_PLACE})|(?P<recompiled_in>[^\s"',]{{1,600}}))""",
     ),
     "cudagraphs": _label("kipping cudagraphs due to", "kipping cudagraphs for"),
     "echo": _label("COMPILING GRAPH due to"),
@@ -144,6 +152,12 @@ OLD_WORDINGS: dict[str, tuple[str, ...]] = {
     "skip function ... in file": UNTRACEABLE,
     "call_function ... in skip_files": UNTRACEABLE,
     "Graph break due to unsupported builtin": UNTRACEABLE,
+    "Graph break due to unsupported Python builtin": UNTRACEABLE,
+    "Graph break for an optree C/C++ function": UNTRACEABLE,
+    "Observed exception": ("Observed exception",),
+    "Graph break under GenericContextWrappingVariable": ("Graph break under", "Generic"),
+    "Attempt to trace generator": ("Attempt to trace generator",),
+    "torch.compile does not support sparse Tensors": ("Attempted to wrap sparse Tensor",),
     "Logger not supported for non-export cases": ("Logger", "not supported for non-export"),
     "Tensor.item": ITEM,
     "Tensor.backward": ("Unsupported Tensor.backward() call",),

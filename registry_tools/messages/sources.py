@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from registry_tools.errors import RegtoolError
-from registry_tools.inprocess.probe import GAP_PREFIX
+from registry_tools.inprocess.notes import GAP_PREFIX
 from registry_tools.messages.decoding import BLOCK, UnreadableLog, blocks
 from registry_tools.messages.identify import Identifier
 from registry_tools.messages.limits import LimitPairer

@@ -10,6 +10,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
+from registry_tools.inprocess.guard_text import FailedGuard
+from registry_tools.messages.compiles import ENTRIES, CompileReader
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
 from registry_tools.messages.frames import plain_function
 from registry_tools.messages.limits import limit_record
@@ -19,8 +21,8 @@ from registry_tools.messages.parser import read_record
 HEADER = re.compile(r'(?:\[\w+\]:)?[VDIWE]\d{4} [^\]\n]{1,300}\] (?=\{")')
 
 _WANTED = re.compile(
-    r'\{"(?:dynamo_start|compilation_metrics)"'
-    r'|\{"artifact": \{"name": "(?:dynamo_graph_break_reason|dynamo_error|regtool_note)"'
+    rf'\{{"(?:dynamo_start|{ENTRIES})"|\{{"artifact": \{{"name": '
+    r'"(?:dynamo_graph_break_reason|dynamo_error|recompile_reasons|regtool_note)"'
 )
 _LIMIT = re.compile(r"(?i)(recompile|cache)[ _]?limit")
 _MAX_LINE = 1_000_000
@@ -51,7 +53,19 @@ class TracedRecord(Record):
 class _Note(BaseModel):
     """What `inprocess.probe` writes."""
 
-    event: Literal["started", "raised", "skipped", "captured", "cudagraphs"]
+    event: Literal[
+        "started",
+        "raised",
+        "skipped",
+        "captured",
+        "cudagraphs",
+        "bypassed",
+        "recompiling",
+        "called",
+    ]
+    guards: list[FailedGuard] | None = None
+    clock: int = 0
+    calls: int = 0
     test: str | None = None
     error: str = ""
     message: str = ""
@@ -120,6 +134,7 @@ class _Reader:
 
     def __init__(self) -> None:
         self.finished: list[TracedRecord] = []
+        self._compiles = CompileReader()
         self._functions: dict[str, Frame] = {}
         self._test: str | None = None
         self._is_probed = False
@@ -134,8 +149,9 @@ class _Reader:
 
     def take(self, entry: dict[str, Any], payload: str) -> None:
         artifact = str(entry.get("artifact"))
-        if isinstance(metrics := entry.get("compilation_metrics"), dict):
-            self._on_metrics(metrics, str(entry.get("frame_id")))
+        self._compiles.take(entry, payload)
+        if isinstance(entry.get("compilation_metrics"), dict):
+            self._on_metrics(entry)
         elif "dynamo_start" in entry or len(self._held) >= _MAX_HELD:
             self.end_compile()
         if "regtool_note" in artifact:
@@ -160,6 +176,7 @@ class _Reader:
 
     def _hold(self, record: Record) -> TracedRecord:
         record.frames = [each for each in record.frames if not _OUR_FRAME.search(each.path)]
+        record.compile = None  # a trace tells more of it than an error's text does
         if record.messages:
             self._broken.update((x.path, x.function) for x in (*record.frames, record.place) if x)
         self._held.append(TracedRecord(**vars(record), test=self._test, is_probed=self._is_probed))
@@ -176,7 +193,8 @@ class _Reader:
         self._cause = logged[-1] if is_again else self._hold(error)
         return self._cause
 
-    def _on_metrics(self, metrics: dict[str, Any], frame_id: str) -> None:
+    def _on_metrics(self, entry: dict[str, Any]) -> None:
+        metrics, frame_id = entry["compilation_metrics"], str(entry.get("frame_id"))
         if isinstance(line := metrics.get("co_firstlineno"), int):
             name = plain_function(str(metrics.get("co_name")))
             path = str(metrics.get("co_filename"))
@@ -184,6 +202,7 @@ class _Reader:
             if name != metrics.get("co_name") and not self._is_probed:
                 self._require_break_in(path, name)
         function = self._functions.get(frame_id)
+        attempt = self._compiles.finish(entry, function)
         reason = _first_line(str(metrics.get("recompile_reason") or "")).split("  #")[0]
         reason = re.sub(r"^[\d/_]+: ", "", reason).strip()
         error, message = str(metrics.get("fail_type") or ""), str(metrics.get("fail_reason") or "")
@@ -193,10 +212,11 @@ class _Reader:
             self.end_compile()
         # Metrics with neither code nor error are export's, which the probe counts.
         has_code = metrics.get("has_guarded_code", line is not None and not error)
-        self._hold(Record("compiled-frame", named_place=function, skipped_function=not has_code))
+        frame = Record("compiled-frame", named_place=function, skipped_function=not has_code)
+        self._hold(frame).compile = attempt if function else None
         self._on_cudagraphs_reason(str(metrics.get("cudagraph_skip_reason") or ""), function)
         if error and _LIMIT.search(f"{error} {_first_line(message)}"):
-            limit = self._blame(limit_record(function, reason))
+            limit, attempt.was_refused = self._blame(limit_record(function, reason)), True
             limit.skipped_function = error != "FailOnRecompileLimitHit"
         else:
             if reason:
@@ -231,6 +251,8 @@ class _Reader:
     def _on_note(self, note: _Note) -> None:
         if note.event == "cudagraphs":
             self._hold(_cudagraphs_record(note.message))
+        elif note.event in ("recompiling", "called"):
+            self._compiles.on_clock(note.clock, note.calls, note.guards)
         elif note.event == "raised":
             self._on_raised(note)
         else:
@@ -239,6 +261,8 @@ class _Reader:
                 self._test, self._is_probed = note.test, True
             elif note.event == "captured":
                 self._hold(Record("compiled-frame"))
+            elif note.event == "bypassed":
+                self._hold(Record("uncompiled-method", frames=note.frames, detail=note.message))
             else:
                 self._hold(Record("skipped-frame", [], None, note.frames, True, note.message))
 

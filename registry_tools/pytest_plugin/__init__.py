@@ -25,6 +25,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--graph-breaks-strict", action="store_true", help="Fail on any break or failed compile."
     )
+    group.addoption(
+        "--max-compiles", type=int, metavar="N", help="Fail on a function that compiles more often."
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -34,6 +37,7 @@ def pytest_configure(config: pytest.Config) -> None:
         or given.graph_breaks_baseline
         or given.graph_breaks_write_baseline
         or given.graph_breaks_strict
+        or given.max_compiles is not None
     )
     is_xdist_worker = hasattr(config, "workerinput")
     if is_wanted and not (is_xdist_worker or given.collectonly or given.help):

@@ -27,9 +27,12 @@ class GraphBreaks:
         self._folder = config.invocation_params.dir
         self._report: TriageReport | None = None
         self._is_verbose = config.getoption("verbose", 0) > 0
+        if (most := config.option.max_compiles) is not None and most < 1:
+            raise pytest.UsageError("regtool: --max-compiles must be 1 or more.")
         try:
             self._gate = Gate.open(
                 strict=config.option.graph_breaks_strict,
+                max_compiles=most,
                 baseline=self._path(config.option.graph_breaks_baseline),
                 write_baseline=self._path(config.option.graph_breaks_write_baseline),
             )

@@ -107,6 +107,7 @@ def drill(
         "calls": calls,
         "forcings": marks.forcings(*remedies),
         "operands": [number for each in remedies for number in marks.of(each).values()],
+        "numbers": plan.numbers,
         "parent": os.getpid(),
     }
     with trials.running(handover, words, in_eager=in_eager, drill=orders) as ran:

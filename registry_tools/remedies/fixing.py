@@ -39,7 +39,7 @@ class Fix:
     """Each as it was, and patched."""
 
     def write(self) -> None:
-        if self.report.before and not self.report.verified:
+        if (self.report.before or self.report.recompiles_before) and not self.report.verified:
             raise RegtoolError("Nothing was written, as nothing could be verified.")
         write_together(self.own_files)
         self.report.written = sorted(map(short_path, self.own_files))
@@ -115,7 +115,7 @@ def _result(plain: Outcome, trials: Trials, proposer: Proposer, unsafe: bool) ->
         best, proof = Chooser(search, Prover(trials, plain, reference.first)).choose()
         if plain.breaks and not best.plan.remedies:
             reference.require_repeatable()
-        elif plain.breaks:
+        elif best.plan.remedies:
             seen = [each.words for each in reference.differences(best)]
             result.differences = seen + [each.fault.words for each in proof.objections]
             result.timing = _timing(plain, reference, best)
@@ -165,7 +165,9 @@ def _fix_of(plain: Outcome, result: _Result, proposer: Proposer, trials: Trials)
 
     def at(each: Remedy | Declined) -> dict[str, Any]:
         path, line = each.seen_break.place.path or None, each.line or None
-        return {"remedy": each.name, "gb_id": each.seen_break.gb_id, "path": path, "line": line}
+        change = each.seen_break.change
+        aim = {"gb_id": each.seen_break.gb_id, "recompile": change.subject if change else None}
+        return {"remedy": each.name, "path": path, "line": line} | aim
 
     def kept(remedy: Remedy) -> Kept:
         found = (x.fault.words for x in result.proof.objections if x.suspects[0].key == remedy.key)
@@ -177,11 +179,17 @@ def _fix_of(plain: Outcome, result: _Result, proposer: Proposer, trials: Trials)
             **result.proof.exercised[remedy.key]._asdict(),
         )
 
-    refused = [*result.tried, *proposer.declined_at(best.breaks, best.plan)]
+    refused = [*result.tried, *proposer.declined_at(best.troubles, best.plan)]
     report = FixReport(
         before=plain.report.breaks,
         after=[_without_refuted_advice(each, best, refused) for each in best.report.breaks],
         other=best.report.other,
+        functions=best.report.functions,
+        compiles_before=plain.report.frames_compiled or 0,
+        compiles_after=best.report.frames_compiled or 0,
+        recompiles_before=plain.recompiles_for(),
+        compile_seconds_before=plain.compile_seconds,
+        compile_seconds_after=best.compile_seconds,
         verified=result.is_verified,
         differences=list(dict.fromkeys(result.differences))[:_MAX_NAMED],
         runs=trials.count,

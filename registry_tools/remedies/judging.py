@@ -1,14 +1,14 @@
 """Whether a trial did what the program does by itself."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.terminal import one_line
 from registry_tools.verify.behaviour import Difference, differences
-from registry_tools.verify.values import other_values
+from registry_tools.verify.values import other_values, with_numbers
 
 
 class IncomparableError(Exception):
@@ -60,6 +60,9 @@ class Reference:
 
     def differences(self, trial: Outcome) -> list[Difference]:
         expected, actual = self.first.behaviour, trial.behaviour
+        actual = replace(
+            actual, values=with_numbers(actual.values, expected.values, trial.plan.numbers)
+        )
         if next(differences(expected, actual), None) is None:
             self._was_repeated = True
             return []

@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 from registry_tools.catalogue.clues import Clues
 from registry_tools.messages.model import Frame, Record
+from registry_tools.triage.compiles import Change
 from registry_tools.usercode.editing import Edit
 from registry_tools.usercode.files import Line, SourceFile, text_of
 
 
 class SeenBreak(NamedTuple):
-    """A place where a run broke."""
+    """A place where a run broke, or a function that it compiled again."""
 
     gb_id: str | None
     record: Record
     clues: Clues
+    change: Change | None = None
+    """For a recompile, its cause."""
 
     @property
     def place(self) -> Frame:
@@ -53,12 +56,15 @@ class Remedy:
     may_slow: bool = False
     is_last_resort: bool = False
     """Its break may go with another, so it waits until nothing else is left to try."""
+    numbers: str = ""
+    """A pattern for the paths of the numbers that it turns into tensors."""
 
     @property
     def key(self) -> Hashable:
         """The same in every trial, and for each break that one rewrite mends."""
         line = self.tests.lines.start or self.line
-        return (self.name, self.edits[0].path, line) if self.edits else self.name
+        cause = self.seen_break.change and self.seen_break.change.key
+        return (self.name, self.edits[0].path, line, cause) if self.edits else self.name
 
     def declined(self, reason: str, *, is_unsafe: bool = False) -> "Declined":
         return Declined(self.name, self.seen_break, self.line, reason, is_unsafe)
@@ -86,7 +92,12 @@ class Plan:
     @property
     def settings(self) -> list[str]:
         statements = dict.fromkeys(each for remedy in self.remedies for each in remedy.statements)
-        return sorted(statements, key=lambda each: not each.startswith("import "))
+        last = {each.partition(" = ")[0]: each for each in statements}.values()
+        return sorted(last, key=lambda each: not each.startswith("import "))
+
+    @property
+    def numbers(self) -> list[str]:
+        return [each.numbers for each in self.remedies if each.numbers]
 
     def line_at(self, path: str | Path, number: int) -> Line:
         lines = self.lines.get(Path(path).resolve(), ())

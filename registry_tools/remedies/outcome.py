@@ -52,8 +52,9 @@ class Outcome:
     behaviour: Behaviour
     refused: list[str]
     """The writes that could not be diverted."""
+    recompiles: list[SeenBreak] = field(default_factory=list)
     seconds: list[float | None] = field(default_factory=list)
-    """Of each compiled call; None where it compiled or failed."""
+    """Of each compiled call, with the backward pass after it; None where it compiled or failed."""
     compiling_calls: set[int] = field(default_factory=set)
     doubts: list[tuple[Frame, str]] = field(default_factory=list)
     """What would go wrong at a line, on data that the run did not have."""
@@ -62,6 +63,24 @@ class Outcome:
     changed_later: set[str] = field(default_factory=set)
     """The arguments and results that the program went on to change in place."""
     was_stopped: bool = False
+
+    @property
+    def troubles(self) -> list[SeenBreak]:
+        return [*self.breaks, *self.recompiles]
+
+    def recompiles_for(self, seen: SeenBreak | None = None) -> int:
+        """For that cause in that function, or else for all."""
+        return sum(
+            len(each.change.compiles)
+            for each in self.recompiles
+            if each.change
+            if not (seen and seen.change)
+            or (each.change.key, each.place.function) == (seen.change.key, seen.place.function)
+        )
+
+    @property
+    def compile_seconds(self) -> float:
+        return round(sum(each.seconds or 0 for each in self.report.functions), 3)
 
     @property
     def frames_in_eager(self) -> int:

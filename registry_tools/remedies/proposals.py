@@ -9,10 +9,13 @@ import libcst
 from registry_tools.callsites.hint_names import ConfigModules
 from registry_tools.errors import RegtoolError
 from registry_tools.remedies.model import Declined, Plan, Remedy, SeenBreak, Tests
+from registry_tools.remedies.recompiles import remedies_for
 from registry_tools.remedies.rewrites import REWRITES
+from registry_tools.remedies.rewrites.inputs import Program
 from registry_tools.remedies.rewrites.target import Rewrite, Target
 from registry_tools.remedies.settings import settings_for
 from registry_tools.syntax import UNPARSABLE
+from registry_tools.triage.compiles import Change
 from registry_tools.usercode.editing import Source, UnsafeError
 from registry_tools.usercode.files import Originals, text_of
 from registry_tools.usercode.operands import paths_through
@@ -43,7 +46,12 @@ class Proposer:
                 (x for x in open_ones if x.key not in rejected and x.key not in in_use), None
             )
             edits = [edit for each in chosen for edit in each.edits]
-            if remedy and not any(new.collides_with(old) for new in remedy.edits for old in edits):
+            is_rival = remedy and any(_are_rivals(remedy, each) for each in chosen)
+            if (
+                remedy
+                and not is_rival
+                and not any(new.collides_with(old) for new in remedy.edits for old in edits)
+            ):
                 chosen.append(remedy)
         return [each for each in chosen if not each.is_last_resort] or chosen
 
@@ -59,6 +67,9 @@ class Proposer:
         )[::-1]
 
     def _choices_at(self, seen_break: SeenBreak, plan: Plan) -> list[Remedy | Declined]:
+        if seen_break.change:
+            found = remedies_for(seen_break, plan, self._program(seen_break.change, plan))
+            return [*map(self._allowed, found)]
         key = (
             seen_break.gb_id,
             seen_break.place,
@@ -66,12 +77,23 @@ class Proposer:
         )
         if key not in self._choices:
             line = plan.line_at(seen_break.place.path, seen_break.place.line).origin
-            found = [
+            choices = [
                 *settings_for(seen_break, line, self._settings),
                 *self._rewrites(seen_break, line, plan),
             ]
-            self._choices[key] = [self._allowed(x) for x in sorted(found, key=_rank)]
+            self._choices[key] = [self._allowed(x) for x in sorted(choices, key=_rank)]
         return self._choices[key]
+
+    def _program(self, change: Change, plan: Plan) -> Program:
+        callers = (x for each in change.series.compiles.values() for x in each.callers)
+        paths = [Path(each.path).resolve() for each in (change.series.function, *callers)]
+        own = [
+            each
+            for each in dict.fromkeys([*paths, *self._scripts])
+            if each.is_file() and origin_of(str(each)) == "user"
+            if each.is_relative_to(Path.cwd().resolve())
+        ]
+        return Program(lambda path: self._source(path, plan), own)
 
     def _allowed(self, choice: Remedy | Declined) -> Remedy | Declined:
         if isinstance(choice, Remedy) and choice.statements and not self._scripts:
@@ -136,6 +158,15 @@ class Proposer:
         except UNPARSABLE as error:
             raise UnsafeError(f"this Python cannot read {portable_path(str(path))}") from error
         return self._sources[path, text]
+
+
+def _are_rivals(one: Remedy, other: Remedy) -> bool:
+    """Two values for one setting, or two remedies for one function, where one may do."""
+    if one.seen_break.change and other.seen_break.change:
+        is_one_function = one.seen_break.place == other.seen_break.place
+        is_one_setting = one.name.partition(" = ")[0] == other.name.partition(" = ")[0]
+        return is_one_function or bool(one.statements and is_one_setting and one.name != other.name)
+    return False
 
 
 def remedy_of(name: str, seen_break: SeenBreak, line: int, found: Rewrite, plan: Plan) -> Remedy:

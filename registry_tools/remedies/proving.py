@@ -15,6 +15,7 @@ from registry_tools.remedies.outcome import Ending, Outcome
 from registry_tools.remedies.trials import Trials
 from registry_tools.terminal import one_line
 from registry_tools.verify.behaviour import Behaviour, Difference, differences
+from registry_tools.verify.values import with_numbers
 
 _MAX_CALLS = 64
 
@@ -118,6 +119,8 @@ class Prover:
         self, plan: Plan, expected: dict[Occasion, Played], actual: Drilled
     ) -> Iterator[Objection]:
         pairs = {key: (x.behaviour, actual.played[key].behaviour) for key, x in expected.items()}
+        for was, now in pairs.values():
+            now.values = with_numbers(now.values, was.values, plan.numbers)
         differing = [key for key, pair in pairs.items() if self._differences(*pair)]
         unknown = [key for key in differing if key not in self._compiled]
         if unknown and not self._plain.died_of_a_break:

@@ -5,12 +5,14 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from registry_tools.remedies.timing import Timing
+from registry_tools.triage.recompiles import FunctionReport
 from registry_tools.triage.report import Break, Other
 
 
 class _Tried(BaseModel):
     remedy: str = Field(description="The name of a rewrite, or a setting's statement.")
     gb_id: str | None
+    recompile: str | None = Field(default=None, description="What changed, if it is for that.")
     path: str | None
     line: int | None = Field(description="In the file as it is, before any patch.")
 
@@ -36,6 +38,12 @@ class FixReport(BaseModel):
     before: list[Break]
     after: list[Break] = Field(description="With the settings and both patches applied.")
     other: list[Other] = Field(description="What has no id, likewise.")
+    functions: list[FunctionReport] = Field(description="With the recompiles that are left.")
+    compiles_before: int = Field(description="Of all frames.")
+    compiles_after: int
+    recompiles_before: int = Field(description="With those that the recompile limit refused.")
+    compile_seconds_before: float
+    compile_seconds_after: float
     verified: bool = Field(description="Results could be compared, and were the same.")
     differences: list[str] = Field(description="What else was seen to differ: --unsafe-fixes.")
     runs: int

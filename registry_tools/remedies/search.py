@@ -29,7 +29,7 @@ class Search:
     was_cut_short: bool = False
 
     def best(self) -> Outcome:
-        """The trial with the fewest breaks, or the plain run where none had fewer."""
+        """The trial with the fewest breaks, and then recompiles. It may be the plain run."""
         best = self._furthest()
         if (moved := _only_moved(best, self.plain)) and not self.was_cut_short:
             rejected = dict(self.rejected)
@@ -57,7 +57,7 @@ class Search:
             # Where some only move a break, the others get a chance without them.
             added = steps[place + 1].plan.remedies[len(best.plan.remedies) :]
             for remedy in [each for each in added if each.may_move_break] or added:
-                words = "with it, and what could follow, there are no fewer breaks"
+                words = "with it, and what could follow, there are no fewer breaks or recompiles"
                 self.reject(remedy, Fault(words))
         return best
 
@@ -73,7 +73,7 @@ class Search:
         """A step may add breaks, since one break hides those that follow it."""
         steps = [start]
         suspects: set[Hashable] = set()
-        while group := self.proposer.propose(steps[-1].breaks, steps[-1].plan, self.rejected):
+        while group := self.proposer.propose(steps[-1].troubles, steps[-1].plan, self.rejected):
             keys = list(dict.fromkeys(each.key for each in group if each.key in suspects))
             if keys:
                 group = [each for each in group if each.key in keys[: max(len(keys) // 2, 1)]]
@@ -85,7 +85,11 @@ class Search:
             if fault:
                 blamed = _doubted(group, trial) + _crashed(group, trial, fault)
             else:
-                blamed = _doubted(group, trial) or _futile(group, trial) or self._slow(group, trial)
+                blamed = (
+                    _doubted(group, trial)
+                    or _futile(group, trial, steps[-1])
+                    or self._slow(group, trial)
+                )
             if blamed:
                 for remedy, reason in blamed:
                     self.reject(remedy, reason)
@@ -130,14 +134,14 @@ class Search:
         return best
 
 
-def _cost(outcome: Outcome) -> tuple[bool, int]:
-    return outcome.died_of_a_break, len(outcome.breaks)
+def _cost(outcome: Outcome) -> tuple[bool, int, int]:
+    return outcome.died_of_a_break, len(outcome.breaks), outcome.recompiles_for()
 
 
 def _may_be_needless(name: str, plan: Plan) -> bool:
     """One that acts on every line often just moves a break to a later one."""
     own = [each for each in plan.remedies if each.name == name]
-    ids = {each.seen_break.gb_id for each in own}
+    ids = {each.seen_break.gb_id for each in own if not each.seen_break.change}
     others = [each for each in plan.remedies if each.name != name]
     return any(own[0].may_move_break or each.seen_break.gb_id in ids for each in others)
 
@@ -170,8 +174,8 @@ def _only_moved(best: Outcome, plain: Outcome) -> list[Remedy]:
     ]
 
 
-def _futile(group: list[Remedy], trial: Outcome) -> _Blamed:
-    """Those that removed none of the breaks that they were chosen for."""
+def _futile(group: list[Remedy], trial: Outcome, before: Outcome) -> _Blamed:
+    """Those that removed none of the breaks or recompiles that they were chosen for."""
 
     def is_same(remedy: Remedy, seen_break: SeenBreak) -> bool:
         line = trial.plan.line_at(seen_break.place.path, seen_break.place.line)
@@ -181,7 +185,14 @@ def _futile(group: list[Remedy], trial: Outcome) -> _Blamed:
         is_alike = seen_break.gb_id == remedy.seen_break.gb_id or not remedy.may_move_break
         return is_alike and (is_here or remedy.key in line.authors)
 
-    helped = {
-        x.key for x in group if not any(is_same(x, seen_break) for seen_break in trial.breaks)
-    }
-    return [(each, Fault("the break stayed")) for each in group if each.key not in helped]
+    def has_helped(remedy: Remedy) -> bool:
+        if (seen := remedy.seen_break).change:
+            return trial.recompiles_for(seen) < before.recompiles_for(seen)
+        return not any(is_same(remedy, each) for each in trial.breaks)
+
+    helped = {each.key for each in group if has_helped(each)}
+    return [
+        (each, Fault("the recompiles stayed" if each.seen_break.change else "the break stayed"))
+        for each in group
+        if each.key not in helped
+    ]

@@ -41,7 +41,8 @@ def _where(path: str | None, line: int | None) -> str:
 
 
 def _name(item: Kept | Rejected) -> str:
-    return _line(f"{item.remedy}, for {item.gb_id or 'a break'} at {_where(item.path, item.line)}")
+    aim = f"recompiles on `{item.recompile}`" if item.recompile else item.gb_id or "a break"
+    return _line(f"{item.remedy}, for {aim} at {_where(item.path, item.line)}")
 
 
 def _patch(patch: str) -> Iterator[str]:
@@ -99,7 +100,11 @@ def _verdict(report: FixReport) -> str:
 def _parts(report: FixReport) -> Iterator[str]:
     total = f"{plural(len(report.before), 'graph break')} before, {len(report.after)} after"
     yield style(f"{total} ({plural(report.runs, 'run')}).", bold=True)
-    if report.before:
+    if report.before or report.recompiles_before:
+        yield (
+            f"{plural(report.compiles_before, 'compile')} in {report.compile_seconds_before:.2f} s "
+            f"before, {report.compiles_after} in {report.compile_seconds_after:.2f} s after."
+        )
         yield _verdict(report)
     if report.kept:
         yield _gain(report)
@@ -112,7 +117,8 @@ def _parts(report: FixReport) -> Iterator[str]:
         for item in items:
             yield from _explained(item, _sentence(item.reason))
     left = [each for each in report.other if each.kind != "recompile"]
-    if report.after or left:
+    causes = [(function, cause) for function in report.functions for cause in function.causes]
+    if report.after or left or causes:
         is_patched = report.patch or report.library_patch
         yield _heading(
             "Left" + ", with line numbers as they are after the patch" * bool(is_patched)
@@ -121,6 +127,11 @@ def _parts(report: FixReport) -> Iterator[str]:
         yield "  " + _line(f"{found.gb_id} {found.gb_type} at {_where(found.path, found.line)}")
         if found.advice and found.advice.fix:
             yield "      " + _line(f"By hand: {found.advice.fix}")
+    for function, cause in causes:
+        where = _where(function.path, function.line)
+        yield "  " + _line(f"Recompiles of {function.name} at {where}: {cause.message}")
+        if cause.advice and cause.advice.fix:
+            yield "      " + _line(f"By hand: {cause.advice.fix}")
     for other in left:
         yield "  " + _line(f"{other.kind} at {_where(other.path, other.line)}: {other.message}")
 

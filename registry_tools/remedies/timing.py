@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 MIN_CALLS = 5
 
-_SMALLEST_CHANGE = 1.1
+SMALLEST_CHANGE = 1.1
 
 Seconds = Sequence[float | None]
 
@@ -44,7 +44,7 @@ def measure_gain(first: Seconds, second: Seconds, after: Seconds) -> Timing | No
     if len(calls) < MIN_CALLS:
         return None
     noise = statistics.median(one / two for one, two, _ in calls)
-    needed = max(_SMALLEST_CHANGE, noise, 1 / noise)
+    needed = max(SMALLEST_CHANGE, noise, 1 / noise)
 
     def is_clear(ratios: list[float]) -> bool:
         low, median, _ = statistics.quantiles(ratios, n=4)

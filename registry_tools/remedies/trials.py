@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.catalogue.reading import SourceReader
 from registry_tools.execution.containment.choosing import Containment
@@ -36,7 +37,7 @@ class Limits:
     steps: int | None = None
     """Each run ends after this many compiled calls."""
     max_runs: int = 30
-    timeout: float = 600
+    timeout: float | None = 600
 
 
 class Ran(NamedTuple):
@@ -121,12 +122,20 @@ class Trials:
         breaks = [SeenBreak(each.gb_id, each.record, reader.clues(each.record)) for each in groups]
         report = report_of(tally, self.catalogue, reader)
         outcome = Outcome(plan, report, breaks, ran.ending, behaviour, refused)
+        for series in (x for each in tally.compiles.functions() for x in each.series):
+            record = Record("recompile", named_place=series.function)
+            outcome.recompiles += [
+                SeenBreak(None, record, Clues(x.facts), x) for x in series.changes()
+            ]
         for process, event in events_in(ran.folder):
             _note(outcome, process, event, handover)
         return outcome
 
 
 def _unpasted(record: Record, handover: Handover) -> Record:
+    if found := record.compile:
+        found.callers = [*map(handover.unpasted, found.callers)]
+        found.fixed = {name: handover.unpasted(at) for name, at in found.fixed.items()}
     place = record.named_place and handover.unpasted(record.named_place)
     return replace(record, named_place=place, frames=[*map(handover.unpasted, record.frames)])
 
@@ -137,6 +146,8 @@ def _note(outcome: Outcome, process: int, event: dict[str, Any], handover: Hando
             outcome.seconds.append(event["seconds"])
             if event["seconds"] is None:
                 outcome.compiling_calls.add(event["number"])
+        case "backward" if outcome.seconds and (forward := outcome.seconds[-1]):
+            outcome.seconds[-1] = forward + event["seconds"]
         case "values":
             for path, value in event["values"].items():
                 key = ValueKey(event["part"], path, event["when"], process)

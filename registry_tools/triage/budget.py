@@ -1,20 +1,24 @@
 """A graph-break budget: the breaks that a program is allowed, keyed on id, file and function."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from registry_tools.files import to_json
 from registry_tools.stored import read_model
+from registry_tools.triage.recompiles import FunctionReport
 from registry_tools.triage.report import (
     FAILURES,
     Break,
     BudgetItem,
     BudgetResult,
+    CompileCount,
     Other,
     OtherKind,
+    TooManyCompiles,
     TriageReport,
 )
 from registry_tools.usercode.places import portable_path
@@ -28,6 +32,10 @@ class Budget(BaseModel):
 
     version: Literal[1]
     breaks: list[BudgetItem]
+    max_compiles: int | None = Field(
+        default=None, ge=1, description="For a function that `compiles` lacks. Null: any number."
+    )
+    compiles: list[CompileCount] = []
 
 
 def counted(report: TriageReport) -> list[Break | Other]:
@@ -65,10 +73,40 @@ def read_budget(path: Path) -> Budget:
     return read_model(path, Budget, "Write one with `regtool run --write-baseline FILE -- ...`.")
 
 
-def write_budget(path: Path, report: TriageReport) -> None:
+def _compiles(report: TriageReport) -> dict[tuple[str | None, str | None], FunctionReport]:
+    """Of functions that share a file and a name, the one that compiled most often."""
+    ordered = sorted(report.functions, key=lambda each: each.compiles + each.hit_limit)
+    return {(each.path and portable_path(each.path), each.name): each for each in ordered}
+
+
+def write_budget(path: Path, report: TriageReport, max_compiles: int | None) -> None:
     items = _items(_spent(report))
     breaks = [each.model_dump(exclude=None if each.kind else {"kind"}) for each in items]
-    write_atomically(path, to_json({"version": 1, "breaks": breaks}).encode())
+    budget: dict[str, object] = {"version": 1, "breaks": breaks}
+    if max_compiles:
+        budget["max_compiles"] = max_compiles
+        budget["compiles"] = [
+            each.model_dump(exclude={"allowed"}) for each in over_limit(report, max_compiles)
+        ]
+    write_atomically(path, to_json(budget).encode())
+
+
+def over_limit(
+    report: TriageReport, most: int, accepted: Iterable[CompileCount] = ()
+) -> list[TooManyCompiles]:
+    """A compile that torch's own limit refused counts, since the function asked for it."""
+    listed = {(each.file, each.function): each.compiles for each in accepted}
+    found = (
+        TooManyCompiles(
+            file=file,
+            function=name,
+            compiles=each.compiles + each.hit_limit,
+            allowed=max(most, listed.get((file, name), 0)),
+        )
+        for (file, name), each in sorted(_compiles(report).items(), key=lambda x: str(x[0]))
+        if each.compiles
+    )
+    return [each for each in found if each.compiles > each.allowed]
 
 
 def check_budget(budget: Budget, report: TriageReport) -> BudgetResult:

@@ -5,7 +5,14 @@ from pathlib import Path
 
 from registry_tools.errors import RegtoolError
 from registry_tools.terminal import plural
-from registry_tools.triage.budget import Budget, check_budget, counted, read_budget, write_budget
+from registry_tools.triage.budget import (
+    Budget,
+    check_budget,
+    counted,
+    over_limit,
+    read_budget,
+    write_budget,
+)
 from registry_tools.triage.report import GateResult, TriageReport
 from registry_tools.writing import require_writable
 
@@ -25,6 +32,7 @@ class Gate:
     budget: Budget | None = None
     write_to: Path | None = None
     exit_zero: bool = False
+    max_compiles: int | None = None
 
     @classmethod
     def open(
@@ -34,33 +42,43 @@ class Gate:
         baseline: Path | None = None,
         write_baseline: Path | None = None,
         exit_zero: bool = False,
+        max_compiles: int | None = None,
     ) -> "Gate":
         """Tries the files at once: a fault in them should show before a long run, not after."""
         if write_baseline:
             require_writable(write_baseline)
         budget = read_budget(baseline) if baseline and not write_baseline else None
-        return cls(strict, budget, write_baseline, exit_zero)
+        most = max_compiles or (budget.max_compiles if budget else None)
+        return cls(strict, budget, write_baseline, exit_zero, most)
 
     def apply(self, report: TriageReport, *, command_failed: bool = False) -> None:
         """Put the verdict into the report, and write the budget where that is asked for."""
         if self.budget and report.saw_compile:
             report.budget = check_budget(self.budget, report)
         unchecked = _why_unchecked(report)
+        if self.max_compiles and not _tells_of_compiles(report):
+            unchecked = unchecked or "the log does not count compiles. Use `regtool run`"
         if self.write_to:
             unchecked = "the command failed" if command_failed else unchecked
-            report.gate = _write(self.write_to, report, unchecked)
-        elif self.budget or self.strict:
+            report.gate = _write(self.write_to, report, self.max_compiles, unchecked)
+        elif self.budget or self.strict or self.max_compiles:
             report.gate = self._judge(report, unchecked)
 
     def _judge(self, report: TriageReport, unchecked: str | None) -> GateResult:
+        is_over, reason = False, ""
         if budget := report.budget:
             is_over = bool(budget.new)
             word = "Over" if is_over else "Within"
             reason = f"{word} budget: {len(budget.new)} new, {len(budget.gone)} gone."
-        else:
+        elif self.strict:
             findings = len(counted(report))
             is_over = findings > 0
             reason = f"--strict {'fails' if is_over else 'passes'}: {plural(findings, 'finding')}."
+        if most := self.max_compiles:
+            over = over_limit(report, most, self.budget.compiles if self.budget else ())
+            report.too_many_compiles, is_over = over, is_over or bool(over)
+            outcome = f"fails: {plural(len(over), 'function')}" if over else "passes"
+            reason = f"{reason} --max-compiles {most} {outcome}.".strip()
         if is_over and report.saw_compile and not self.exit_zero:
             return GateResult(status=1, reason=reason)
         if unchecked:
@@ -74,11 +92,16 @@ def _why_unchecked(report: TriageReport) -> str | None:
     return next((_UNCHECKED[each.kind] for each in report.other if each.kind in _UNCHECKED), None)
 
 
-def _write(path: Path, report: TriageReport, unchecked: str | None) -> GateResult:
+def _tells_of_compiles(report: TriageReport) -> bool:
+    """Without TORCH_LOGS=recompiles, a log names only the functions that hit the limit."""
+    return report.frames_compiled is not None or any(x.kind == "recompile" for x in report.other)
+
+
+def _write(path: Path, report: TriageReport, most: int | None, unchecked: str | None) -> GateResult:
     if unchecked:
         return GateResult(status=2, reason=f"No budget was written: {unchecked}.")
     try:
-        write_budget(path, report)
+        write_budget(path, report, most)
     except RegtoolError as error:  # the report is still wanted
         return GateResult(status=2, reason=str(error))
     return GateResult(status=0, reason=f"Wrote the budget to {path}.")

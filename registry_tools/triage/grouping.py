@@ -6,6 +6,7 @@ from registry_tools.messages.identify import printed_type
 from registry_tools.messages.model import Message, Record
 from registry_tools.messages.trace import TracedRecord
 from registry_tools.terminal import one_line
+from registry_tools.triage.compiles import CompileTally
 
 MAX_ITEMS = 10_000
 
@@ -48,11 +49,13 @@ def summary(record: Record) -> str:
 class Tally:
     def __init__(self) -> None:
         self._groups: dict[_Key, Group] = {}
+        self.compiles = CompileTally()
         self.left_out = 0
         self.frames_compiled: int | None = None
         self.has_unprobed_trace = False
 
     def add(self, record: Record, gb_id: str | None) -> None:
+        self.compiles.add(record)
         if isinstance(record, TracedRecord):
             self.frames_compiled = self.frames_compiled or 0
             self.has_unprobed_trace |= not record.is_probed

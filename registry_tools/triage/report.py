@@ -8,7 +8,9 @@ from pydantic import BaseModel, Field
 from registry_tools.catalogue.advice import (
     Advice,
     advice_of,
+    all_advice,
     fitting_cause,
+    fitting_scenario,
     general_remedy,
     known_causes,
 )
@@ -18,7 +20,9 @@ from registry_tools.messages.identify import Identifier, identified, printed_typ
 from registry_tools.messages.model import Frame, Record
 from registry_tools.registry.models import USER_ERROR
 from registry_tools.terminal import one_line
+from registry_tools.triage.compiles import Change
 from registry_tools.triage.grouping import MAX_ITEMS, Group, Tally, summary
+from registry_tools.triage.recompiles import FunctionReport, function_report
 from registry_tools.usercode.places import Origin, origin_of
 
 OtherKind = Literal[
@@ -30,6 +34,7 @@ OtherKind = Literal[
     "skipped-frame",
     "cudagraphs-skipped",
     "recompile",
+    "uncompiled-method",
     "unread-file",
     "unwatched",
     "still-running",
@@ -42,6 +47,8 @@ FAILURES: tuple[OtherKind, ...] = (
     "compile-failure",
 )
 _OTHER_KINDS: dict[str, OtherKind] = {kind: kind for kind in get_args(OtherKind)}
+_Limited = dict[tuple[str, int], Change]
+"""What drove each frame to the recompile limit."""
 _UNPROBED = (
     "A process was traced without regtool's probe, so functions that it skipped in silence are "
     "not listed. `regtool run` loads the probe, unless the command replaces PYTHONPATH or "
@@ -73,6 +80,8 @@ class Break(_Item):
     gb_type: str | None
     user_error: bool = Field(description="It probably fails without torch.compile too.")
     advice: Advice | None = Field(description="Null where no example fits.")
+    other_advice: list[Advice] = Field(default=[], description="For other conditions than its.")
+    is_recompile_limit: bool = Field(default=False, description="`functions` has its cause.")
     remedy: str | None = Field(default=None, description="What to do in general about this id.")
     causes: list[str] = Field(default=[], description="The known causes of this id.")
 
@@ -88,6 +97,26 @@ class BudgetItem(BaseModel):
     function: str | None
     places: int = Field(default=1, ge=1, description="How many lines of the function break so.")
     kind: OtherKind | None = Field(default=None, description="Only for what is no graph break.")
+
+
+class CompileCount(BaseModel):
+    file: str | None
+    function: str | None
+    compiles: int = Field(ge=1)
+
+
+class TooManyCompiles(CompileCount):
+    allowed: int
+
+
+class Payoff(BaseModel):
+    calls: int | None = Field(description="To win the compile time back. Null unless it pays.")
+    results_agree: bool | None = Field(description="With eager's. Null where that is not known.")
+    verdict: Literal["pays", "never", "unknown"]
+    compile_seconds: float
+    eager_ms: float | None = Field(default=None, description="A call, with its backward pass.")
+    compiled_ms: float | None = None
+    remarks: list[str]
 
 
 class BudgetResult(BaseModel):
@@ -106,9 +135,12 @@ class TriageReport(BaseModel):
     version: int = 1
     breaks: list[Break]
     other: list[Other]
+    functions: list[FunctionReport] = Field(default=[], description="The dearest first.")
     frames_compiled: int | None = Field(default=None, description="Null where a log does not tell.")
     remarks: list[str] = Field(default=[], description="What may have been missed, and why.")
     budget: BudgetResult | None = None
+    too_many_compiles: list[TooManyCompiles] = []
+    payoff: Payoff | None = Field(default=None, description="Null without --payoff.")
     gate: GateResult | None = Field(default=None, description="Null unless a gate was asked for.")
 
     @property
@@ -149,11 +181,19 @@ def unplaced(kind: OtherKind, message: str, count: int = 1) -> Other:
     return Other.model_validate(_placed(None) | {"kind": kind, "message": message, "count": count})
 
 
-def _break(gb_id: str, group: Group, catalogue: Catalogue, reader: SourceReader) -> Break:
+def _break(
+    gb_id: str, group: Group, catalogue: Catalogue, reader: SourceReader, limited: _Limited
+) -> Break:
     record, message = group.record, group.record.messages[0]
     page = catalogue.page(gb_id) if gb_id in catalogue.entries else None
     clues = reader.clues(record)
+    change = (
+        limited.get(record.place[:2]) if record.kind == "recompile-limit" and record.place else None
+    )
+    clues = clues._replace(facts=clues.facts | change.facts) if change else clues
     cause = fitting_cause(page, clues) if page else None
+    scenario = fitting_scenario(catalogue, clues) if change else None
+    advice = (all_advice(page, clues) if page else []) or [advice_of(x) for x in [scenario] if x]
     # Its example fails in eager, and torch too suspects the user.
     is_mistake = bool(page and cause and cause.is_mistake and USER_ERROR in page.hint_classes)
     return Break.model_validate(
@@ -162,7 +202,9 @@ def _break(gb_id: str, group: Group, catalogue: Catalogue, reader: SourceReader)
             "gb_id": gb_id,
             "gb_type": page.gb_type if page else printed_type(message) or None,
             "user_error": record.error_name == "TorchRuntimeError" or is_mistake,
-            "advice": advice_of(cause) if cause else None,
+            "advice": next(iter(advice), None),
+            "other_advice": advice[1:],
+            "is_recompile_limit": change is not None,
             "remedy": general_remedy(page) if page else None,
             "causes": known_causes(page, clues) if page else [],
         }
@@ -187,7 +229,12 @@ def build_report(records: Iterable[Record], catalogue: Catalogue) -> TriageRepor
 
 def report_of(tally: Tally, catalogue: Catalogue, reader: SourceReader) -> TriageReport:
     groups = tally.groups()
-    breaks = [_break(each.gb_id, each, catalogue, reader) for each in groups if each.gb_id]
+    compiled = list(tally.compiles.functions())
+    changes = (x for each in compiled for series in each.series for x in series.changes())
+    limited = {each.series.function[:2]: each for each in changes if each.hit_limit}
+    breaks = [_break(x.gb_id, x, catalogue, reader, limited) for x in groups if x.gb_id]
+    functions = [function_report(each, catalogue) for each in compiled]
+    functions.sort(key=lambda each: (-(each.seconds or 0), -each.compiles))
     breaks.sort(
         key=lambda each: (
             not each.fell_back_to_eager,
@@ -197,10 +244,14 @@ def report_of(tally: Tally, catalogue: Catalogue, reader: SourceReader) -> Triag
         )
     )
     other = [_other(each) for each in groups if not each.gb_id]
-    if tally.left_out:
+    if left_out := tally.left_out + tally.compiles.left_out:
         message = f"Records past the limit of {MAX_ITEMS} different places."
-        other.append(unplaced("left-out", message, tally.left_out))
+        other.append(unplaced("left-out", message, left_out))
     remarks = [_UNPROBED] if tally.has_unprobed_trace else []
     return TriageReport(
-        breaks=breaks, other=other, frames_compiled=tally.frames_compiled, remarks=remarks
+        breaks=breaks,
+        other=other,
+        functions=functions,
+        frames_compiled=tally.frames_compiled,
+        remarks=remarks,
     )

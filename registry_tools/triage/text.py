@@ -1,14 +1,24 @@
 """The triage report, for people."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import groupby
 
 from click import style
 
 from registry_tools.catalogue.advice import Advice
 from registry_tools.terminal import one_line, plural, printable
-from registry_tools.triage.report import FAILURES, Break, BudgetItem, Other, OtherKind, TriageReport
+from registry_tools.triage.recompiles import FunctionReport
+from registry_tools.triage.report import (
+    FAILURES,
+    Break,
+    BudgetItem,
+    Other,
+    OtherKind,
+    Payoff,
+    TooManyCompiles,
+    TriageReport,
+)
 from registry_tools.usercode.places import display_path
 
 _MAX_LISTED = 5
@@ -24,6 +34,7 @@ OTHER_TITLES: dict[OtherKind, str] = {
     "skipped-frame": "Functions that Dynamo skipped (they ran in eager, and were not checked)",
     "cudagraphs-skipped": "CUDA graphs were skipped (no graph break, but it can cost more)",
     "recompile": "Recompiles (no graph break: a guard failed)",
+    "uncompiled-method": "Compiled, but not used",
     "unread-file": "Files that were not read",
     "unwatched": "What could not be watched (breaks may be missing)",
     "still-running": "Processes that outlived the command (their later breaks are missing)",
@@ -68,7 +79,7 @@ def _rank(item: Break) -> str:
     return "Raised as errors" if item.raised else "Graph breaks"
 
 
-def _entry(items: list[Break], *, everything: bool) -> Iterator[str]:
+def _entry(items: list[Break], limits: Container[str], *, everything: bool) -> Iterator[str]:
     """The places of one id that have one cause."""
     first = items[0]
     listed = items if everything else items[:_MAX_LISTED]
@@ -79,7 +90,16 @@ def _entry(items: list[Break], *, everything: bool) -> Iterator[str]:
         yield f"    and {plural(len(items) - len(listed), 'more place')} (--all lists them)"
     if first.user_error:
         yield "      Probably your own error, and no limit of Dynamo: run it uncompiled to check."
-    yield from _advice(first.advice) if first.advice else _no_advice(first)
+    if first.gb_id in limits:
+        yield "      Its cause is listed under Recompiles."
+    elif first.advice and first.advice.condition:
+        yield "      The fix depends on code that the log does not show."
+        for each in (first.advice, *first.other_advice):
+            yield from _wrapped(f"If {each.condition}:", each.fix or each.cause, "green")
+            if each.exactness and each.exactness.state != "exact":
+                yield from _wrapped(each.exactness.label, each.exactness.words)
+    else:
+        yield from _advice(first.advice) if first.advice else _no_advice(first)
 
 
 def _wrapped(label: str, text: str, colour: str | None = None) -> Iterator[str]:
@@ -87,12 +107,12 @@ def _wrapped(label: str, text: str, colour: str | None = None) -> Iterator[str]:
     lines = textwrap.wrap(
         whole, _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
     )
-    lines[0] = style(label, fg=colour, bold=True) + lines[0].removeprefix(label)
+    lines[0] = style(label, fg=colour, bold=True) * bool(label) + lines[0].removeprefix(label)
     return (f"      {printable(line) if number else line}" for number, line in enumerate(lines))
 
 
-def _advice(advice: Advice) -> Iterator[str]:
-    yield from _wrapped("Cause:", advice.cause)
+def _advice(advice: Advice, label: str = "Cause:") -> Iterator[str]:
+    yield from _wrapped(label, advice.cause)
     if advice.fix:
         yield from _wrapped(f"Fix, verified on torch {advice.verified_on}:", advice.fix, "green")
     for line in advice.changes:
@@ -120,18 +140,19 @@ def _no_advice(item: Break) -> Iterator[str]:
         yield f"        and {len(item.causes) - _MAX_CAUSES} more"
 
 
-def _breaks(breaks: list[Break], *, everything: bool) -> Iterator[str]:
-    for title, members in groupby(breaks, key=_rank):
+def _breaks(report: TriageReport, *, everything: bool) -> Iterator[str]:
+    limits = {each.gb_id for each in report.breaks if each.is_recompile_limit}
+    for title, members in groupby(report.breaks, key=_rank):
         yield style(title, bold=True, fg="yellow")
         entries: dict[str, dict[str | None, list[Break]]] = {}
         for item in members:
-            cause = item.advice.reproducer if item.advice else None
+            cause = f"{item.advice.reproducer} {item.advice.condition}" if item.advice else None
             entries.setdefault(item.gb_id, {}).setdefault(cause, []).append(item)
         for gb_id, causes in entries.items():
             name = next(iter(causes.values()))[0].gb_type
             yield f"  {style(gb_id, bold=True)} {_clean(name or '')}"
             for items in causes.values():
-                yield from _entry(items, everything=everything)
+                yield from _entry(items, limits, everything=everything)
         yield ""
 
 
@@ -142,7 +163,7 @@ def _other(item: Other, *, everything: bool) -> Iterator[str]:
         return
     yield f"  {_where(item)}"
     yield from _details(item, everything=everything)
-    yield f"      {_clean(item.message, 300)}"
+    yield f"      {_clean(item.message, 400)}"
     if item.fell_back_to_eager and item.kind != "skipped-frame":
         yield "      The function fell back to eager."
 
@@ -150,6 +171,7 @@ def _other(item: Other, *, everything: bool) -> Iterator[str]:
 def _others(other: list[Other], *, everything: bool) -> Iterator[str]:
     for kind, title in OTHER_TITLES.items():
         items = sorted((each for each in other if each.kind == kind), key=lambda each: -each.count)
+        items = [] if kind == "recompile" else items  # those are listed by function
         listed = items if everything else items[:_MAX_LISTED]
         if items:
             yield style(title, bold=True, fg="yellow")
@@ -158,6 +180,74 @@ def _others(other: list[Other], *, everything: bool) -> Iterator[str]:
             if len(items) > len(listed):
                 yield f"  and {len(items) - len(listed)} more (--all lists them)"
             yield ""
+
+
+def _named(function: FunctionReport) -> str:
+    line = f":{function.line}" if function.line else ""
+    place = f" at {display_path(function.path)}{line}" if function.path else ""
+    return _clean(f"{function.name or 'A function'}{place}", 400)
+
+
+def _cost(count: int, noun: str, seconds: float | None) -> str:
+    return plural(count, noun) + ("" if seconds is None else f", {seconds:.2f} s")
+
+
+def _recompiles(functions: list[FunctionReport], *, everything: bool) -> Iterator[str]:
+    recompiled, advised = [each for each in functions if each.causes], set()
+    if not recompiled:
+        return
+    yield style("Recompiles (something that Dynamo had assumed changed)", bold=True, fg="yellow")
+    for function in recompiled if everything else recompiled[:_MAX_LISTED]:
+        yield f"  {_named(function)}: {_cost(function.compiles, 'compile', function.seconds)}"
+        for cause in function.causes if everything else function.causes[:_MAX_LISTED]:
+            count = _cost(cause.recompiles, "recompile", cause.seconds)
+            yield f"    {style(cause.kind, bold=True)}" + f" ({count})" * bool(cause.recompiles)
+            yield from _wrapped("", cause.message)
+            if cause.fixed_by:
+                yield style(f"      | {_clean(cause.fixed_by, 120)}", dim=True)
+            if cause.advice and cause.advice.reproducer not in advised:
+                advised.add(cause.advice.reproducer)
+                yield from _advice(cause.advice, "Example:")
+        if not everything and len(function.causes) > _MAX_LISTED:
+            yield f"    and {plural(len(function.causes) - _MAX_LISTED, 'more cause')}"
+    if not everything and len(recompiled) > _MAX_LISTED:
+        yield f"  and {len(recompiled) - _MAX_LISTED} more (--all lists them)"
+    yield ""
+
+
+def _costs(functions: list[FunctionReport], *, everything: bool) -> Iterator[str]:
+    timed = [each for each in functions if each.seconds is not None]
+    if timed:
+        total = sum(each.seconds or 0 for each in timed)
+        yield style(f"Compile time: {total:.2f} s", bold=True, fg="yellow")
+        for each in timed if everything else timed[:_MAX_LISTED]:
+            yield f"  {each.seconds:.2f} s for {_named(each)}, {plural(each.compiles, 'compile')}"
+        if not everything and len(timed) > _MAX_LISTED:
+            yield f"  and {len(timed) - _MAX_LISTED} more (--all lists them)"
+        yield ""
+
+
+def _payoff(payoff: Payoff) -> Iterator[str]:
+    words = {
+        "pays": f"Compiling pays after {plural(payoff.calls or 0, 'call')}.",
+        "never": "Compiling never pays here: a call is not measurably faster.",
+        "unknown": "Whether compiling pays is not known.",
+    }
+    yield style(f"\n{words[payoff.verdict]}", bold=True)
+    if payoff.eager_ms is not None:
+        yield (
+            f"A call takes {payoff.eager_ms:.3g} ms in eager and {payoff.compiled_ms:.3g} ms "
+            f"compiled, and compiling took {payoff.compile_seconds:.2f} s."
+        )
+    if payoff.results_agree is not None:
+        how = "agree with" if payoff.results_agree else "DIFFER from"
+        yield f"The compiled results {how} eager's."
+    yield from (_clean(each, 600) for each in payoff.remarks)
+
+
+def excess_line(item: TooManyCompiles) -> str:
+    place = ", ".join(filter(None, [item.file, item.function])) or "an unnamed function"
+    return _clean(f"Too many compiles: {item.compiles} in {place}; {item.allowed} allowed", 400)
 
 
 def budget_line(word: str, item: BudgetItem) -> str:
@@ -185,7 +275,7 @@ def _outcome(report: TriageReport) -> Iterator[str]:
         yield "A compile failed."
     elif "skipped-frame" in kinds:
         yield "Some functions were not compiled."
-    elif report.saw_compile and kinds <= {"recompile", "cudagraphs-skipped"}:
+    elif report.saw_compile and kinds <= {"recompile", "cudagraphs-skipped", "uncompiled-method"}:
         yield "No graph break."
     elif not kinds and report.frames_compiled is None:
         yield "No graph break found."
@@ -196,8 +286,10 @@ def _outcome(report: TriageReport) -> Iterator[str]:
 
 def render(report: TriageReport, *, everything: bool = False) -> str:
     lines = [
-        *_breaks(report.breaks, everything=everything),
+        *_breaks(report, everything=everything),
+        *_recompiles(report.functions, everything=everything),
         *_others(report.other, everything=everything),
+        *_costs(report.functions, everything=everything),
         *_outcome(report),
         frames_line(report),
         *(_clean(remark, 1000) for remark in report.remarks),
@@ -205,6 +297,8 @@ def render(report: TriageReport, *, everything: bool = False) -> str:
     if budget := report.budget:
         lines += [style(budget_line("New", item), fg="red") for item in budget.new]
         lines += [budget_line("Gone", item) for item in budget.gone]
+    lines += [style(excess_line(each), fg="red") for each in report.too_many_compiles]
+    lines += _payoff(report.payoff) if report.payoff else ()
     if report.gate:
         lines.append(_clean(report.gate.reason, 1000))
     return "\n".join(lines) + "\n"

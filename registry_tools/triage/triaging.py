@@ -45,6 +45,8 @@ def why_silent(report: TriageReport, *, is_run: bool) -> str:
     for name in ("TORCH_COMPILE_DISABLE", "TORCHDYNAMO_DISABLE"):
         if is_run and os.environ.get(name) == "1":
             return f"No compile was seen: {name}=1 turns compiling off. Unset it."
+    if any(each.kind == "uncompiled-method" for each in report.other):
+        return "No compile was seen: the program called another method than the compiled one."
     if any(each.kind == "skipped-frame" for each in report.other):
         return "No compile was seen: Dynamo skipped the functions that it was given."
     return _SILENT_LOG if report.frames_compiled is None else _SILENT_RUN

@@ -21,6 +21,7 @@ def shapes_of(statement: ast.stmt, tree: Tree) -> Iterator[str]:
         yield _shape_of_branch(statement, tree)
         yield from _contents_of_branch(statement, tree)
     kinds = {
+        ast.Assign: "assigns",
         ast.If: "if",
         ast.Assert: "assert",
         ast.While: "while",

@@ -15,7 +15,8 @@ Text = Path | str
 _LONGEST_LINE = 2**16
 _NUMBER = re.compile(r"(-?\d+(?:\.\d*)?(?:e[-+]?\d+)?)")
 _TORCH_LOG = re.compile(
-    r"(\[rank\d+\]:)?(\[?[VIWE]\d{4}|(USDT|STAGE):\S+ \S+) [\d:.]+ (\d+ \S*torch/|\w+\.cpp:)"
+    r"(\[rank\d+\]:)?(\[?[VIWE]\d{4}|(USDT|STAGE|ERROR|WARNING):\S+ \S+) [\d:.]+ "
+    r"(\d+ \S*torch/|\w+\.cpp:)"
 )
 _PROGRESS_BAR = re.compile(r"\[[\d:]+(<[\d:?]+)?, +[\d.?]+ ?\w+/\w+")
 _FRAME = re.compile(r'  File ".*", line \d+')

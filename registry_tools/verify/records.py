@@ -79,6 +79,13 @@ class ScriptRecord(BaseModel):
     drill: DrillRecord | None = None
     settings: list[SettingRecord] = []
 
+    def shows(self, case: Case) -> bool:
+        """Whether it gave its break or, as a scenario, ended as it declares."""
+        declared = case.script.declared
+        as_declared = self.outcome == (declared.outcome or "compiled")
+        is_counted = declared.compiles in (None, self.compiles)
+        return self.reproduced if case.gb_id else as_declared and is_counted
+
     def verifies(self, fix: Script | None) -> bool:
         return fix is not None and fix.has_fingerprint(self.verified_fix)
 

@@ -91,3 +91,20 @@ def _difference(was: Summary, now: Summary) -> str | None:
         if not (old == new or is_close or (math.isnan(old) and math.isnan(new))):
             return f"has {new:.6g}, not {old:.6g}"
     return None
+
+
+def with_numbers(actual: Values, expected: Values, patterns: Sequence[str]) -> Values:
+    """At these paths of the state, a tensor of one element stands for the number that was there."""
+
+    def as_expected(key: ValueKey, value: Summary) -> Summary:
+        was = expected.get(key)
+        if not (was and key.part == "state" and value.kind.endswith("tensor []") and value.numbers):
+            return value
+        if was.kind not in ("float", "int") or not any(re.search(x, key.path) for x in patterns):
+            return value
+        (number,) = value.numbers
+        return (
+            was._replace(numbers=[number]) if was.numbers else was._replace(text=f"{number:.17g}")
+        )
+
+    return {key: as_expected(key, value) for key, value in actual.items()} if patterns else actual

@@ -24,6 +24,7 @@ class Rewrite(NamedTuple):
     may_move_break: bool = False
     may_slow: bool = False
     is_last_resort: bool = False
+    numbers: str = ""
 
     def touching(
         self, tested: ast.stmt | ast.expr, operands: Iterable[tuple[ast.expr, ast.expr]]

@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
-# example-of = ["named:size named:mismatch named:parameter"]
+# example-of = ["changed:size changed:parameter !changed:static"]
 # ///
 """Calling one compiled function on parameters of many shapes.
 

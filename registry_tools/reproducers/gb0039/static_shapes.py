@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
-# example-of = ["named:size named:mismatch"]
+# example-of = ["changed:size changed:static"]
 # ///
 """Compiling with `dynamic=False`, and feeding many sequence lengths.
 

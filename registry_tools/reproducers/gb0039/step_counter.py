@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
-# example-of = ["named:self named:*step*|*count*|*iter*"]
+# example-of = ["changed:number !changed:float named:self named:*step*|*count*|*iter*"]
 # ///
 """Counting steps in an integer attribute of a module.
 

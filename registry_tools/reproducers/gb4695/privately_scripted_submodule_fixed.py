@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A release that deprecates `torch.jit.script` no longer warns of that."
+# ///
 """Use the module without scripting it.
 
 This needs its Python class, which a saved TorchScript archive does not provide.

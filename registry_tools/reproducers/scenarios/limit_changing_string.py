@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
 # outcome = "recompile-limit"
+# example-of = ["changed:value changed:text changed:recurring"]
 # ///
 """Passing a different string at every call.
 

@@ -2,6 +2,7 @@
 # [tool.regtool]
 # outcome = "compiled"
 # compiles = 2
+# example-of = ["changed:mark changed:marks"]
 # ///
 """Compiling with a plain tensor, then calling with dimension 0 marked.
 

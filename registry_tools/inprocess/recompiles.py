@@ -1,0 +1,90 @@
+"""What torch does not tell of a recompile: the new values, and whether later calls got by."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import re
+import sys
+import types
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from .guard_text import SOURCE, FailedGuard, read_guard
+from .notes import harmlessly, note
+
+_LONGEST_VALUE = 60
+_numbers = itertools.count()
+
+
+class _Clock:
+    """Counts the calls of one compiled function."""
+
+    def __init__(self) -> None:
+        self.number, self.calls, self.recompiled_at = next(_numbers), 0, 0
+
+
+_latest = _Clock()
+
+
+def counting_calls(enter: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    @functools.wraps(enter)
+    def counting(callback: Any) -> Any:
+        global _latest
+        if hasattr(callback, "__dict__"):  # else it turns compiling off
+            _latest = clock = vars(callback).get("_regtool_clock") or _Clock()
+            callback._regtool_clock = clock
+            # Ever more rarely, and not at exit, which a killed process never reaches.
+            since = clock.calls - clock.recompiled_at
+            if clock.recompiled_at and since and not since & (since - 1):
+                with harmlessly():
+                    note("called", clock=clock.number, calls=clock.calls)
+            clock.calls += 1
+        return enter(callback)
+
+    return counting
+
+
+def _described(value: Any, aspect: str) -> str | None:
+    """With no call of the program's own `__repr__`."""
+    if aspect == "type":
+        return "None" if value is None else type(value).__name__
+    if aspect == "length":
+        return str(len(value))
+    if type(value) in (bool, int, float, str) or isinstance(value, sys.modules["torch"].dtype):
+        return repr(value)[:_LONGEST_VALUE]
+    if isinstance(value, types.FunctionType):
+        return f"{value.__name__} of line {value.__code__.co_firstlineno}"
+    return f"a {type(value).__name__}" if aspect == "identity" else None
+
+
+def _completed(guard: FailedGuard, frame: Any) -> FailedGuard:
+    torch = sys.modules["torch"]
+    if guard.aspect == "grad_mode":
+        return guard._replace(actual=str(torch.is_grad_enabled()))
+    if guard.kind == "mark" and not guard.source:
+        tensors = ((k, x) for k, x in frame.f_locals.items() if isinstance(x, torch.Tensor))
+        marked = [k for k, x in tensors if any(re.match(r"_dynamo_\w+_ind", y) for y in vars(x))]
+        return guard._replace(source=marked[0] if len(marked) == 1 else "")
+    if guard.actual is None and re.fullmatch(SOURCE, guard.source):
+        with suppress(Exception):  # what the guard looked for may be what is gone
+            value = eval(guard.source, {"G": frame.f_globals}, dict(frame.f_locals))
+            if guard.aspect.isdecimal():
+                value = getattr(value, guard.kind)(int(guard.aspect))
+            return guard._replace(actual=_described(value, guard.aspect))
+    return guard
+
+
+def noting_values(explain: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(explain)
+    def noting(entries: Any, frame: Any, *more: Any, **options: Any) -> Any:
+        reasons = explain(entries, frame, *more, **options)
+        if not options.get("skip_logging"):
+            with harmlessly():
+                _latest.recompiled_at = _latest.calls
+                guards = [_completed(read_guard(each), frame) for each in reasons]
+                note("recompiling", guards=guards, clock=_latest.number, calls=_latest.calls)
+        return reasons
+
+    return noting

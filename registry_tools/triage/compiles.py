@@ -1,0 +1,235 @@
+"""From single compiles to functions, each with what changed between its compiles."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from registry_tools.inprocess.guard_text import SOURCE, FailedGuard, Kind
+from registry_tools.messages.model import Compile, Frame, Record
+
+_MAX_FRAMES = 10_000
+_MAX_KEPT = 300
+"""Of one frame. torch's own overall limit is 256."""
+_NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?")
+_SPECIAL_SIZES = ("0", "1")
+_OWN_NAMES = {"grad_mode": "grad mode", "marks": "a tensor"}
+
+_Key = tuple[Kind, str, str]
+
+
+def _key(guard: FailedGuard) -> _Key:
+    """Any layer may be the first to show that a model has left training."""
+    return guard.kind, "" if guard.aspect == "training" else guard.source, guard.aspect
+
+
+@dataclass
+class Change:
+    """One thing that made a frame compile again."""
+
+    guard: FailedGuard
+    """The first that failed on it."""
+    series: "Series"
+    compiles: list[Compile] = field(default_factory=list)
+    values: list[str] = field(default_factory=list)
+    pinned: int = 0
+    """How often a graph was good for only one value of it."""
+
+    @property
+    def key(self) -> _Key:
+        return _key(self.guard)
+
+    @property
+    def subject(self) -> str:
+        """As the user's code names it."""
+        name = re.sub(r"\._(?:modules|parameters|buffers)\['(\w+)'\]", r".\1", self.guard.source)
+        name = re.sub(r"^(?:G|kwargs)\['(?:__import_)?(\w+)'\]", r"\1", name).replace("_dot_", ".")
+        name = re.sub(r"^___stack\d+", "a result from before the break", name)
+        name = re.sub(r"\.(\d+)\b", r"[\1]", name) if self.guard.aspect != "guard" else name
+        return name or _OWN_NAMES.get(self.guard.aspect, self.guard.aspect)
+
+    @property
+    def symbol(self) -> str:
+        """The source that torch gives its symbol."""
+        guard = self.guard
+        return guard.source + f".size()[{guard.aspect}]" * guard.aspect.isdecimal()
+
+    @property
+    def symbols(self) -> list[str]:
+        """Its own, and all else that torch went on to make dynamic. Sizes often change together."""
+        compiles = self.series.compiles.values()
+        found = dict.fromkeys([self.symbol, *(x for each in compiles for x in each.symbols)])
+        wanted = (x for x in found if re.fullmatch(rf"(?!___){SOURCE}(?:\(\)\[\d+\])?", x))
+        return [each for each in wanted if ".stride()" not in each and '"' not in each]
+
+    @property
+    def fixed_at(self) -> Frame | None:
+        """The line that made it a constant, though it was dynamic."""
+        found = (each.fixed.get(self.symbol) for each in self.series.compiles.values())
+        return next(filter(None, found), None) if self.guard.kind != "stride" else None
+
+    @property
+    def is_numeric(self) -> bool:
+        return bool(self.values) and all(map(_NUMBER.fullmatch, self.values))
+
+    @property
+    def hit_limit(self) -> bool:
+        return any(each.was_refused for each in self.compiles)
+
+    @property
+    def has_settled(self) -> bool | None:
+        """Whether more calls got by than there were between its recompiles. A log cannot tell."""
+        first, last = self.compiles[0], self.compiles[-1]
+        if last.clock is None:
+            return None
+        span = last.call - first.call if first.clock is last.clock else 0
+        return last.clock.calls - last.call > span / max(len(self.compiles) - 1, 1)
+
+    @property
+    def is_recurring(self) -> bool:
+        is_all_that_is_known = len(self.series.compiles) == 1
+        if self.hit_limit and (len(self.compiles) > 1 or is_all_that_is_known):
+            return True
+        if self.pinned < 2 or self.guard.kind in ("dtype", "mode", "mark"):
+            return False
+        if self.has_settled is None:  # a few strings or objects are most likely a choice
+            return self.is_numeric
+        return not self.has_settled
+
+    @property
+    def facts(self) -> frozenset[str]:
+        """For the patterns of examples."""
+        guard, is_value = self.guard, self.guard.kind == "value"
+        holds = {
+            guard.kind: True,
+            "recurring": self.is_recurring,
+            "fixed": bool(self.fixed_at),
+            "static": any(each.is_static for each in self.compiles),
+            "parameter": guard.on_parameter or "._parameters[" in guard.source,
+            "dimension": guard.aspect.isdecimal(),
+            "one": guard.kind == "size" and any(x in _SPECIAL_SIZES for x in self.values),
+            "number": is_value and self.is_numeric,
+            "float": is_value
+            and self.is_numeric
+            and any(map(re.compile("[.e]").search, self.values)),
+            "text": is_value and any(each[0] in "'\"" for each in self.values),
+            "attribute": bool(re.search(r"\.\w+$", guard.source)),
+            "learning-rate": guard.source.endswith("['lr']"),
+            guard.aspect: not guard.aspect.isdecimal(),
+        }
+        return frozenset(f"changed:{name}" for name, is_so in holds.items() if is_so)
+
+    def is_known(self, guard: FailedGuard) -> bool:
+        """Whether it failed only because the call has gone back to what an older graph is for."""
+        is_special = guard.kind == "size" and guard.expected in _SPECIAL_SIZES
+        return guard.kind == "mode" or is_special or guard.actual in self.values
+
+    def add(self, found: Compile, chosen: FailedGuard) -> None:
+        alike = sorted((x for x in found.guards if _key(x) == self.key), key=lambda x: x.entry or 0)
+        values = [*self.values, *(x.expected for x in alike), *(x.actual for x in alike)]
+        self.values = [each for each in dict.fromkeys(values) if each is not None]
+        is_special = chosen.kind == "size" and {chosen.expected, chosen.actual} & {*_SPECIAL_SIZES}
+        self.pinned += (
+            bool(chosen.expected or chosen.kind in ("object", "other")) and not is_special
+        )
+        self.compiles.append(found)
+
+
+@dataclass
+class Series:
+    """The compiles of one frame in one process, until Dynamo is reset."""
+
+    function: Frame
+    compiles: dict[int, Compile] = field(default_factory=dict)
+    count: int = 0
+    """Of those that gave code."""
+
+    def changes(self) -> list[Change]:
+        """Every graph so far tells why it does not fit. The newest that tells news is believed."""
+        found: dict[_Key, Change] = {}
+        for _, each in sorted(self.compiles.items()):
+            guards = sorted(each.guards, key=lambda guard: -(guard.entry or 0))
+            news = (x for x in guards if _key(x) not in found or not found[_key(x)].is_known(x))
+            if chosen := next(news, None) or next(iter(guards), None):
+                found.setdefault(_key(chosen), Change(chosen, self)).add(each, chosen)
+        return list(found.values())
+
+
+@dataclass
+class CompiledFunction:
+    """With the frames that resume it after its breaks."""
+
+    place: Frame
+    series: list[Series]
+
+    @property
+    def compiles(self) -> int:
+        return max(each.count for each in self.series)
+
+    @property
+    def seconds(self) -> float | None:
+        return seconds_of([x for each in self.series for x in each.compiles.values()])
+
+    def causes(self) -> list[list[Change]]:
+        """Those that are alike, together. A resumed frame mostly repeats the start's."""
+        found: dict[object, list[Change]] = {}
+        for change in (x for each in self.series for x in each.changes()):
+            key: object = change.key
+            if "___stack" in change.guard.source:
+                alike = (k for k, x in found.items() if x[0].guard.kind == change.guard.kind)
+                key = next(alike, key)
+            found.setdefault(key, []).append(change)
+        return list(found.values())
+
+
+def seconds_of(compiles: list[Compile]) -> float | None:
+    """In the process that took longest."""
+    totals: dict[object, float] = {}
+    for each in compiles:
+        if each.seconds is not None:
+            totals[each.process] = totals.get(each.process, 0) + each.seconds
+    return round(max(totals.values()), 3) if totals else None
+
+
+class CompileTally:
+    def __init__(self) -> None:
+        self._series: list[Series] = []
+        self._latest: dict[tuple[object, Frame], Series] = {}
+        self.left_out = 0
+
+    def add(self, record: Record) -> None:
+        if (found := record.compile) is None:
+            return
+        function = (record.named_place or record.place or Frame("", 0))._replace(code="")
+        key = found.process, function
+        if key not in self._latest or found.number == 0:
+            if len(self._series) >= _MAX_FRAMES:
+                self.left_out += 1
+                return
+            self._series.append(Series(function))
+            self._latest[key] = self._series[-1]
+        series = self._latest[key]
+        number = max(series.count, 1) if found.number is None else found.number
+        if found.process is None:  # a log tells of recompiles alone, and of some twice
+            is_refused = found.was_refused or number in series.compiles
+            series.count = number if found.was_refused else max(series.count, number + 1)
+            if is_refused and (told := series.compiles.get(number)):
+                told.was_refused |= found.was_refused
+                series.count = number if told.was_refused else series.count
+                return
+        else:
+            series.count += not record.skipped_function
+        if len(series.compiles) < _MAX_KEPT or found.was_refused:
+            series.compiles[number] = found
+
+    def functions(self) -> Iterator[CompiledFunction]:
+        def is_resumed(series: Series) -> bool:
+            return any(each.is_resumed for each in series.compiles.values())
+
+        found: dict[tuple[str, str | None], list[CompiledFunction]] = {}
+        for series in sorted(self._series, key=lambda each: (each.function.line, is_resumed(each))):
+            place = series.function
+            alike = found.setdefault((place.path, place.function), [])
+            if not alike or not (is_resumed(series) or alike[-1].place == place):
+                alike.append(CompiledFunction(place, []))
+            alike[-1].series.append(series)
+        return (each for alike in found.values() for each in alike)
