@@ -59,7 +59,7 @@ class Change:
         compiles = self.series.compiles.values()
         found = dict.fromkeys([self.symbol, *(x for each in compiles for x in each.symbols)])
         wanted = (x for x in found if re.fullmatch(rf"(?!___){SOURCE}(?:\(\)\[\d+\])?", x))
-        return [each for each in wanted if ".stride()" not in each and '"' not in each]
+        return [each for each in wanted if not re.search(r'\.stride\(|\._base\b|"', each)]
 
     @property
     def fixed_at(self) -> Frame | None:

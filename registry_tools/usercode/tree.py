@@ -37,6 +37,12 @@ class Tree:
             if (name := getattr(node, key, None))
         }
 
+    def fresh_name(self, wanted: str) -> str:
+        number = 1
+        while (name := wanted if number == 1 else f"{wanted}_{number}") in self.names:
+            number += 1
+        return name
+
     def statement_at(self, line: int) -> ast.stmt | None:
         found, nodes = None, list(ast.iter_child_nodes(self.root))
         while nodes:

@@ -96,7 +96,9 @@ def rewrite(target: Target) -> Rewrite | None:
 
     # By its line, so that two statements that are rewritten together get different names.
     verb = "check" if can_fail else "log"
-    helper = target.fresh_name(f"_{verb}_{target.function.name.strip('_')}_{statement.lineno}")
+    helper = target.source.tree.fresh_name(
+        f"_{verb}_{target.function.name.strip('_')}_{statement.lineno}"
+    )
     head = cst.parse_statement(
         f"@{_DECORATOR}\ndef {helper}({', '.join(names.values())}):\n    pass"
     )
@@ -168,7 +170,7 @@ def _parameters(inputs: list[str], target: Target) -> dict[str, str]:
     names: dict[str, str] = {}
     for code in inputs:
         name = code if code.isidentifier() else "_".join(re.findall(r"[^\W_]+", code))
-        name = name if name == code else target.fresh_name(name)
+        name = name if name == code else target.source.tree.fresh_name(name)
         names[code] = name + "_" * [each.rstrip("_") for each in names.values()].count(name)
     return names
 

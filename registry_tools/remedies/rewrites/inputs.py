@@ -136,26 +136,40 @@ def number_to_tensor(change: Change, program: Program) -> Rewrite | None:
         edits = _in_calls(change, program, f"torch.tensor({{}}{dtype})")
         return Rewrite(edits, price, numbers=r"^(args|kwargs)\[") if edits else None
     name, is_global = stored[1] or stored[2], change.guard.source == f"G{stored[0]}"
-    settings, readers = list[tuple[Source, ast.expr]](), list[int]()
+    changed, readers = list[tuple[Source, Edit | None]](), list[int]()
     for source, node in program.nodes():
         parent = source.tree.parent(node)
-        if isinstance(node, ast.keyword) and node.arg == name == "lr":
-            settings.append((source, node.value))
+        if name == "lr" and isinstance(node, ast.Assign) and _makes_an_optimizer(node):
+            changed.append((source, _with_tensor_rates(node, source)))
         elif not _names(node, name, is_global):
             continue
         elif isinstance(parent, ast.Assign | ast.AnnAssign) and node is not parent.value:
-            settings += [(source, parent.value)] if parent.value else []
+            if parent.value:
+                code = f"torch.as_tensor({source.code(parent.value)}{dtype})"
+                changed.append((source, source.replace_expression(parent.value, code)))
         elif not _may_be_a_tensor(node, name, source, change.series.function):
             readers.append(getattr(node, "lineno", 0))
-    if not settings:
+    if not changed:
         return None
-    edits = _with_torch(
-        (source, source.replace_expression(x, f"torch.as_tensor({source.code(x)}{dtype})"))
-        for source, x in settings
-    )
     changes = f"line {readers[0]} also reads `{name}`, and would get a tensor" if readers else ""
     price += " A checkpoint that holds it holds a tensor."
-    return Rewrite(edits, price, changes, numbers=re.escape(name))
+    return Rewrite(_with_torch(changed), price, changes, numbers=re.escape(name))
+
+
+def _makes_an_optimizer(statement: ast.Assign) -> bool:
+    has_rate = any(each.arg == "lr" for each in getattr(statement.value, "keywords", ()))
+    is_torchs = re.search(r"\boptim\.[A-Z]\w*$", callee(statement.value))
+    return bool(has_rate or is_torchs) and _is_plain_lookup(statement.targets[0])
+
+
+def _with_tensor_rates(statement: ast.Assign, source: Source) -> Edit | None:
+    """With `lr=torch.tensor(...)`, all groups would share the tensor that a schedule changes."""
+    group = source.tree.fresh_name("group")
+    loop = (
+        f"for {group} in {source.code(statement.targets[0])}.param_groups:\n"
+        f'    {group}["lr"] = torch.tensor({group}["lr"], dtype=torch.float32)\n'
+    )
+    return source.replace_statements([statement], source.statement_code(statement) + loop)
 
 
 def _names(node: ast.AST, name: str, is_global: bool) -> bool:
@@ -163,7 +177,8 @@ def _names(node: ast.AST, name: str, is_global: bool) -> bool:
         case ast.Name(found):
             return is_global and found == name
         case ast.Attribute(_, found) | ast.Subscript(_, ast.Constant(found)):
-            return found in (name, f"get_last_{name}")
+            is_setting = name == "lr" == found and isinstance(node, ast.Attribute)  # `args.lr`
+            return found in (name, f"get_last_{name}") and not is_setting
     return False
 
 

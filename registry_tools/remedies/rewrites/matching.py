@@ -56,7 +56,9 @@ def rewrite(target: Target) -> Rewrite | None:
     except UnsafeError as error:
         raise UnsafeError("the program may catch SciPy's errors") from error
     # By its line and file, since an operator's name can be taken only once in a process.
-    helper = target.fresh_name(f"_match_in_{target.function.name.strip('_')}_{call.lineno}")
+    helper = target.source.tree.fresh_name(
+        f"_match_in_{target.function.name.strip('_')}_{call.lineno}"
+    )
     file = re.sub(r"[^0-9A-Za-z]", "_", portable_path(str(target.source.path)).removesuffix(".py"))
     definition = _DEFINITION.format(
         helper=helper, solver=solver, operator=f"at_{file}_{helper.rpartition('_in_')[2]}"

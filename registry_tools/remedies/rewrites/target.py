@@ -99,12 +99,6 @@ class Target:
                     changed.append(tensor)
         return {ast.unparse(each).removesuffix(".data") for each in changed}
 
-    def fresh_name(self, wanted: str) -> str:
-        number = 1
-        while (name := wanted if number == 1 else f"{wanted}_{number}") in self.source.tree.names:
-            number += 1
-        return name
-
 
 def skipped_while_compiling(code: str) -> str:
     return "if not torch.compiler.is_compiling():\n" + indented(code)

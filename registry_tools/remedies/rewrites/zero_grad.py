@@ -27,7 +27,10 @@ def rewrite(target: Target) -> Rewrite | None:
         raise UnsafeError("it may fill the gradients with zeros")
     if ast.unparse(owner).startswith("super("):
         raise UnsafeError("it is a call of the base class")
-    group, parameter = target.fresh_name("group"), target.fresh_name("parameter")
+    group, parameter = (
+        target.source.tree.fresh_name("group"),
+        target.source.tree.fresh_name("parameter"),
+    )
     code = (
         f"for {group} in {target.source.code(owner)}.param_groups:\n"
         f'    for {parameter} in {group}["params"]:\n'
