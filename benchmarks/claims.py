@@ -23,6 +23,8 @@ def _fault(case: Case, report: FixReport | None) -> str | None:
     kept = sorted({each.remedy for each in report.kept})
     if any(each.gb_id == case.gb_id for each in report.after):
         return f"the break stays, with {kept}"
+    if not case.gb_id and report.compiles_after >= report.compiles_before:
+        return f"the recompiles stay, with {kept}"
     claimed = (case.script.declared.mended_by or "").split(", ")
     if not all(any(name in each for each in kept) for name in claimed):
         return f"it is mended by {kept}"

@@ -17,7 +17,8 @@ def test_the_report(monkeypatch):
     monkeypatch.delenv("PYTEST_CURRENT_TEST")
     write(Path("train.py"), re.search(r"```python\n(.*?)```", README, re.S)[1])
     ran = process(*REGTOOL, "run", "--", sys.executable, "train.py")
-    assert ran.stdout == shown_after("regtool run -- python train.py")
+    shown = shown_after("regtool run -- python train.py")
+    assert re.sub(r"[\d.]+ s\b", "", ran.stdout) == re.sub(r"[\d.]+ s\b", "", shown)
 
 
 def test_the_finding():

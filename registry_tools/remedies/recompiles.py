@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from registry_tools.errors import RegtoolError
 from registry_tools.remedies.model import Declined, Plan, Remedy, SeenBreak
@@ -49,6 +50,8 @@ def _options(change: Change, plan: Plan) -> Iterator[tuple[str, _Rewriter | str]
             yield _dynamic_sources(change, plan, by_dimension=by_dimension), _DYNAMIC
     if "number" in facts:
         yield "number-to-tensor", inputs.number_to_tensor
+    if "float" in facts:  # float64 promotes a float32 tensor of no dimensions, such as a loss
+        yield "number-to-float32", partial(inputs.number_to_tensor, precision="float32")
     if "stride" in facts:
         yield "contiguous", inputs.contiguous
 

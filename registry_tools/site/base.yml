@@ -14,6 +14,7 @@ nav:
   - regtool manual:
       - Finding your graph breaks: triage.md
       - Fixing them: fix.md
+      - Recompiles and their cost: recompiles.md
       - Your files during a fix: containment.md
       - Graph breaks in CI: ci.md
       - Which logs are read: logs.md

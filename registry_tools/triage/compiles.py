@@ -118,6 +118,10 @@ class Change:
         }
         return frozenset(f"changed:{name}" for name, is_so in holds.items() if is_so)
 
+    def repeats(self, other: "Change") -> bool:
+        is_result = "___stack" in self.guard.source
+        return self.guard.kind == other.guard.kind and (is_result or self.values == other.values)
+
     def is_known(self, guard: FailedGuard) -> bool:
         """Whether it failed only because the call has gone back to what an older graph is for."""
         is_special = guard.kind == "size" and guard.expected in _SPECIAL_SIZES
@@ -174,9 +178,8 @@ class CompiledFunction:
         found: dict[object, list[Change]] = {}
         for change in (x for each in self.series for x in each.changes()):
             key: object = change.key
-            if "___stack" in change.guard.source:
-                alike = (k for k, x in found.items() if x[0].guard.kind == change.guard.kind)
-                key = next(alike, key)
+            if change.compiles[0].is_resumed and key not in found:
+                key = next((k for k, (first, *_) in found.items() if change.repeats(first)), key)
             found.setdefault(key, []).append(change)
         return list(found.values())
 

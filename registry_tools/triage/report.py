@@ -206,7 +206,7 @@ def _break(
             "other_advice": advice[1:],
             "is_recompile_limit": change is not None,
             "remedy": general_remedy(page) if page else None,
-            "causes": known_causes(page, clues) if page else [],
+            "causes": known_causes(page, clues) if page and not change else [],
         }
     )
 

@@ -2,8 +2,8 @@
 
 step(tokens)          ->    torch._dynamo.maybe_mark_dynamic(tokens, 1)
                             step(tokens)
-step(x, beta)         ->    step(x, torch.tensor(beta, dtype=torch.float32))
-AdamW(p, lr=0.1)      ->    AdamW(p, lr=torch.as_tensor(0.1, dtype=torch.float32))
+step(x, beta)         ->    step(x, torch.tensor(beta, dtype=torch.float64))
+self.beta = 0.1       ->    self.beta = torch.as_tensor(0.1, dtype=torch.float64)
 """
 
 import ast
@@ -77,6 +77,17 @@ def _is_plain_lookup(node: ast.expr) -> bool:
     return isinstance(node, ast.Name)
 
 
+def _may_be_none(parameter: str, argument: ast.expr, program: Program) -> bool:
+    """Marking None would raise, also in a run other than the one that was tried."""
+    names = {parameter, ast.unparse(argument)}
+    for _, node in program.nodes():
+        match node:
+            case ast.Compare(one, [_], [other]) | ast.Assign([one], other):
+                if ast.unparse(one) in names and "None" in ast.unparse(other):
+                    return True
+    return False
+
+
 def mark_dynamic(change: Change, program: Program) -> Rewrite | None:
     """`maybe_mark_dynamic`, since the plain mark raises where other data fixes the size."""
     changed = []
@@ -89,7 +100,7 @@ def mark_dynamic(change: Change, program: Program) -> Rewrite | None:
         marks = []
         for name, dimension in (x.groups() for x in map(_DIMENSION.fullmatch, change.symbols) if x):
             found = _argument(name, change.series.function, program, call)
-            if not (found and _is_plain_lookup(found[0])):
+            if not (found and _is_plain_lookup(found[0])) or _may_be_none(name, found[0], program):
                 return None
             tensor = source.code(found[0]) + found[1].replace("'", '"')
             marks.append(f"torch._dynamo.maybe_mark_dynamic({tensor}, {dimension})\n")
@@ -128,10 +139,12 @@ def contiguous(change: Change, program: Program) -> Rewrite | None:
     return Rewrite(edits, "A copy takes time and memory.", changes) if edits else None
 
 
-def number_to_tensor(change: Change, program: Program) -> Rewrite | None:
+def number_to_tensor(
+    change: Change, program: Program, precision: str = "float64"
+) -> Rewrite | None:
     """An argument becomes one at the call. What is stored becomes one wherever it is set."""
-    dtype = ", dtype=torch.float32" * ("changed:float" in change.facts)
-    price = "The number is now a tensor on the CPU" + ", in single precision" * bool(dtype) + "."
+    dtype = f", dtype=torch.{precision}" * ("changed:float" in change.facts)
+    price = "The number is now a tensor on the CPU" + f", of {precision}" * bool(dtype) + "."
     if not (stored := _STORED.search(change.guard.source)):
         edits = _in_calls(change, program, f"torch.tensor({{}}{dtype})")
         return Rewrite(edits, price, numbers=r"^(args|kwargs)\[") if edits else None
@@ -140,7 +153,7 @@ def number_to_tensor(change: Change, program: Program) -> Rewrite | None:
     for source, node in program.nodes():
         parent = source.tree.parent(node)
         if name == "lr" and isinstance(node, ast.Assign) and _makes_an_optimizer(node):
-            changed.append((source, _with_tensor_rates(node, source)))
+            changed.append((source, _with_tensor_rates(node, source, dtype)))
         elif not _names(node, name, is_global):
             continue
         elif isinstance(parent, ast.Assign | ast.AnnAssign) and node is not parent.value:
@@ -162,12 +175,12 @@ def _makes_an_optimizer(statement: ast.Assign) -> bool:
     return bool(has_rate or is_torchs) and _is_plain_lookup(statement.targets[0])
 
 
-def _with_tensor_rates(statement: ast.Assign, source: Source) -> Edit | None:
+def _with_tensor_rates(statement: ast.Assign, source: Source, dtype: str) -> Edit | None:
     """With `lr=torch.tensor(...)`, all groups would share the tensor that a schedule changes."""
     group = source.tree.fresh_name("group")
     loop = (
         f"for {group} in {source.code(statement.targets[0])}.param_groups:\n"
-        f'    {group}["lr"] = torch.tensor({group}["lr"], dtype=torch.float32)\n'
+        f'    {group}["lr"] = torch.tensor({group}["lr"]{dtype})\n'
     )
     return source.replace_statements([statement], source.statement_code(statement) + loop)
 
