@@ -11,15 +11,13 @@ def plain(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """As `plain`, but code spans and the signs of a sentence stay as they are."""
-    parts = re.split(
-        r"(`[^`\n]+`|(?<=\w)[.,:;?](?=\s|\Z)|(?<=\w)['-](?=\w))", " ".join(text.split())
+    """On one line, with its code spans. Signs that Markdown or a template obeys are escaped."""
+    parts = re.split(r"(?<![`\\])(`[^`]+`)(?!`)", printable(" ".join(text.split())))
+    signs = r"[\\`*\[\]<>&|~{}$#]|(?<![^\W_])_|_(?![^\W_])"
+    return "".join(
+        each if odd % 2 else re.sub(signs, lambda sign: f"&#{ord(sign[0])};", each)
+        for odd, each in enumerate(parts)
     )
-    escaped = (
-        printable(x) if odd % 2 else re.sub(r"\S+", lambda y: plain(y[0]), x)
-        for odd, x in enumerate(parts)
-    )
-    return "".join(escaped)
 
 
 def fenced(code: str, opening: str) -> str:

@@ -94,7 +94,11 @@ def readable(template: str) -> list[Piece]:
         found[:2] = [found[1]._replace(text=found[1].text.lstrip())]
     while len(found) > 1 and found[-1].is_placeholder and _ends_sentence(*found[-2:]):
         found[-2:] = [found[-2]._replace(text=found[-2].text.rstrip())]
-    return [Piece(_word_for(each.text), True) if each.is_placeholder else each for each in found]
+    texts = ["", *(each.text for each in found), ""]
+    return [
+        Piece(_word_for(each.text, before, after), True) if each.is_placeholder else each
+        for before, each, after in zip(texts, found, texts[2:], strict=False)
+    ]
 
 
 def _ends_sentence(prose: Piece, placeholder: Piece) -> bool:
@@ -103,7 +107,13 @@ def _ends_sentence(prose: Piece, placeholder: Piece) -> bool:
     return bool(_SENTENCE_END.search(prose.text) or (is_remark and prose.text.endswith(".")))
 
 
-def _word_for(expression: str) -> str:
+def _word_for(expression: str, before: str, after: str) -> str:
+    if before.endswith(" the ") and re.match(
+        " [a-z]", after
+    ):  # a word would read as part of a name
+        return "…"
+    if expression.lstrip("{").startswith("getattr("):
+        return "value"
     names = re.findall(r"[A-Za-z]\w*", re.sub(r"""(["']).*?\1|![rsa]\b|\b__\w+""", "", expression))
     plain = [name for name in names if name not in _NO_MEANING]
     word = plain[-1].replace("_", " ").strip() if plain else "value"

@@ -3,7 +3,7 @@
 from pydantic import TypeAdapter
 
 from registry_tools.corpus.survey import SurveyResults
-from registry_tools.explain.summary import Explained
+from registry_tools.explain.summary import AllBreaks, Explained
 from registry_tools.files import to_json
 from registry_tools.formats.corpus import RunSummary
 from registry_tools.lint.baseline import Baseline
@@ -31,6 +31,7 @@ _REPORTS: dict[str, type] = {
     "corpus-run": RunSummary,
     "diff": RegistryDiff,
     "explain": Explained,
+    "breaks": AllBreaks,
     "triage": TriageReport,
     "fix": FixReport,
 }

@@ -21,6 +21,9 @@ _UNSEEN = {
     "shape:if": {
         "raises": "this branch raises",
         "logs": "this branch only logs",
+        "clamps": "this branch clamps the values",
+        "drops-mask": "this branch drops a mask that hides nothing",
+        "gives-zero": "this branch gives zero for an empty batch",
         "chooses": "this branch only chooses between values",
     },
     "shape:assigns": {

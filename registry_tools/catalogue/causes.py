@@ -34,6 +34,8 @@ class Cause:
     fixed_where: str = ""
     """As `environment` and `where`, for the fix."""
     exactness: Exactness | None = None
+    line: int | None = None
+    """The line of its code that breaks."""
 
     @property
     def is_exact(self) -> bool:
@@ -112,6 +114,7 @@ def cause_of(case: Case, evidence: Evidence, seen_in: Sequence[Model] = ()) -> C
         fixed_on,
         evidence.label(case, fixed_on) if fixed_on else "",
         exactness_of(case, seen[fixed_on], evidence) if fixed_on else None,
+        next((run.line for run in seen.values() if run.line), None),
     )
 
 

@@ -1,6 +1,7 @@
 """What scripts did in each environment: in this run, or as recorded."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -77,6 +78,13 @@ class Evidence:
     def nearest(self) -> Environment | None:
         return self.nearest_first[0].environment if self.records else None
 
+    @property
+    def order(self) -> tuple[bool, Version]:
+        """A checkout with no version is newer than any release."""
+        with suppress(InvalidVersion):
+            return False, Version(self.release or "")
+        return True, Version("0")
+
     def is_later(self, release: str) -> bool:
         own, other = _order(self.release), _order(release)
         return own is not None and other is not None and other > own
@@ -147,6 +155,8 @@ def _ending(case: Case, record: EnvironmentRecord) -> ScriptEnding:
     others = tuple(gb_id for gb_id in recorded.ids if gb_id != case.gb_id)[:1]
     if not others and recorded.outcome.startswith("break"):
         words = "breaks, with no id"
+    if recorded.outcome == "user-error":  # it was not run in eager, and may well be valid
+        words = "fails with another error"
     return ScriptEnding("other", "gives" if others else words, others)
 
 

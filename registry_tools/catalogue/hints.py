@@ -1,17 +1,32 @@
 """A break's hints, whole, each with what trying it showed."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from registry_tools.callsites.model import HintText
 from registry_tools.catalogue.causes import Cause
 from registry_tools.registry.models import USER_ERROR, classify_hints
+from registry_tools.terminal import plural
 from registry_tools.torch_settings import settings_in
+
+_Tried = Literal["works", "fails", "not tried"]
+_STATES: dict[str | None, _Tried] = {
+    "works": "works",
+    "moves": "fails",
+    "no-effect": "fails",
+    None: "not tried",
+}
 
 
 class HintCheck(NamedTuple):
     holds: bool
     text: str
+    examples: Sequence[tuple[Cause, _Tried]] = ()
+
+    @property
+    def state(self) -> str:
+        is_mixed = any(state == "works" for _, state in self.examples)
+        return "holds" if self.holds else "mixed" if is_mixed else "fails"
 
 
 class PageHint(NamedTuple):
@@ -58,13 +73,18 @@ def _setting_checks(hint: str, causes: Sequence[Cause]) -> Iterable[HintCheck]:
             if (tried.instead_of or tried.setting) in given:
                 effects.setdefault(tried.setting, []).append((tried.effect, cause))
     for setting, seen in effects.items():
-        if works := [cause for effect, cause in seen if effect == "works"]:
+        tried_on = {cause.script.name: effect for effect, cause in seen}
+        check = HintCheck(False, "", [(x, _STATES[tried_on.get(x.script.name)]) for x in causes])
+        works = list(tried_on.values()).count("works")
+        if works == len(seen):
             opening = "Verified:" if setting in given else "What works:"
-            text = (
-                f"{opening} with `{setting}`, no break is left in {_examples(works, len(causes))}."
-            )
-            yield HintCheck(True, text)
-        elif "moves" in dict(seen):
-            yield HintCheck(False, f"`{setting}` removes this break, but another failure follows.")
+            examples = f"the {plural(works, 'example')} that it was tried on"
+            text = f"{opening} with `{setting}`, no break is left in {examples}."
+        elif works:
+            text = f"`{setting}` works in {works} of {len(seen)} examples, "
+            text += f"and fails in {len(seen) - works}."
+        elif "moves" in tried_on.values():
+            text = f"`{setting}` removes this break, but another failure follows."
         else:
-            yield HintCheck(False, f"Does not work: `{setting}` leaves the break in place.")
+            text = f"Does not work: `{setting}` leaves the break in place."
+        yield check._replace(holds=works == len(seen), text=text)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import quote
 
 from registry_tools.callsites.model import CallSite, HintText, merge_hints
 from registry_tools.catalogue.blame import Blame, blame_of
@@ -13,11 +14,22 @@ from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.corpus.reader import Corpus
 from registry_tools.corpus.survey import Model, read_prevalence
 from registry_tools.messages.identify import Identifier
+from registry_tools.messages.model import Message
+from registry_tools.messages.phrases import LIMIT
 from registry_tools.placeholders import ALTERNATIVE, has_prose
 from registry_tools.registry.comparison import closest, is_expression
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry
+
+ABOUT_BACKEND = (
+    'The scripts use `backend="eager"`, which traces but gives no speed-up. Leave it out of your '
+    "own code."
+)
+ABOUT_FIX = (
+    "`regtool fix -- python train.py` tries such fixes on your own program, and keeps those that "
+    "leave its results as they are."
+)
 
 _MAX_RELATED = 6
 # Older tooling stored the name of a variable where it could not read a type.
@@ -68,6 +80,25 @@ class Page:
         return any(cause.fix for cause in self.causes)
 
     @property
+    def uses_eager_backend(self) -> bool:
+        return any('backend="eager"' in cause.script.code for cause in self.causes)
+
+    @property
+    def when_to_leave(self) -> str:
+        outcomes = {x.recorded.outcome for x in self.current_causes or self.causes if x.recorded}
+        if self.blame.kind == "user":
+            return "Only once you know that your code runs without `torch.compile`."
+        if outcomes and not any(x in outcomes for x in ("break-resumed", "break-skipped")):
+            return "The examples do not get past it, so where it ends your program it has to go."
+        whole = " In some examples here that happens." * ("break-skipped" in outcomes)
+        return (
+            "A break changes no result. Leave it where it comes once in a step, at its start or "
+            "end, or in code that seldom runs. Remove it where it is inside a layer, or you need "
+            "`fullgraph=True` or CUDA graphs. In a loop or a `with` block it can leave the whole "
+            f"function uncompiled.{whole} `regtool run --payoff` measures your own program."
+        )
+
+    @property
     def hint_classes(self) -> list[str]:
         return list(dict.fromkeys(hint.hint_class for hint in self.hints if hint.hint_class))
 
@@ -111,6 +142,17 @@ class Catalogue:
             for gb_id, entry in self.entries.items()
         }
         return Identifier(self.linked.registry.id_of_type, templates)
+
+    @cached_property
+    def limit_id(self) -> str | None:
+        """That of the recompile limit."""
+        return self.identifier.by_type(Message(keywords=LIMIT)).gb_id
+
+    def source_url(self, site: CallSite) -> str | None:
+        """Only a release has a tag whose lines are known to be these."""
+        release = re.fullmatch(r"(\d+\.\d+\.\d+)(?:\+\w+)?", self.evidence.release or "")
+        place = f"torch/{quote(site.path)}#L{site.line}"
+        return f"https://github.com/pytorch/pytorch/blob/v{release[1]}/{place}" if release else None
 
     def page(self, gb_id: str) -> Page:
         if gb_id not in self._pages:
@@ -185,10 +227,9 @@ class Catalogue:
         exemption = self.corpus.exemptions.get(gb_id)
         if exemption and exemption.applies_to(self.evidence.release):
             if causes:
-                return (
-                    f"On {self.label} no script gives it. {exemption.reason} "
-                    "What follows ran on another release."
-                )
+                was_run = any(cause.release for cause in causes)
+                how = "ran on another release" if was_run else "has not been run"
+                return f"On {self.label} no script gave it. {exemption.reason} What follows {how}."
             return f"{_EXEMPTION_OPENINGS[exemption.kind]} {exemption.reason}"
         if causes:
             return None

@@ -13,12 +13,13 @@ _MAX_MATCHES = 15
 @click.command("explain")
 @click.argument("words", nargs=-1, required=True, metavar="ID_OR_TEXT")
 @click.option("--run", "runs", is_flag=True, help="Run its scripts first, as for a new one.")
-@format_option()
+@format_option("markdown")
 @with_options(runs_scripts=False)
 def command(options: Options, words: tuple[str, ...], runs: bool, output_format: str) -> None:
     """Show a graph break's causes and verified fixes. Give its id, link or name, or some words."""
     from registry_tools.catalogue.opening import recorded_catalogue
     from registry_tools.explain.lookup import look_up
+    from registry_tools.explain.plain import page_markdown
     from registry_tools.explain.summary import Explained, page_summary
     from registry_tools.explain.text import print_page
 
@@ -36,8 +37,11 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
             why = each.shortfall.why if each.shortfall else f"The fix: {each.fix_fault}"
             say(f"{each.case.script.name}: {one_line(why, 500)}", err=True)
     if output_format == "json":
-        matches = [page_summary(catalogue.page(gb_id)) for gb_id in ids]
+        matches = [page_summary(catalogue.page(gb_id), catalogue) for gb_id in ids]
         click.echo(to_json(Explained(matches=matches).model_dump()), nl=False)
+    elif output_format == "markdown":
+        pages = (page_markdown(catalogue.page(gb_id), catalogue) for gb_id in ids[:_MAX_MATCHES])
+        click.echo("\n".join(pages), nl=False)
     elif len(ids) == 1:
         print_page(catalogue.page(ids[0]), catalogue)
     else:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +66,7 @@ _OPTIONS: dict[str, Decorator] = {
 }
 
 
-def with_options(*, runs_scripts: bool) -> Decorator:
+def with_options(*, runs_scripts: bool, without: Container[str] = ()) -> Decorator:
     """Add the options that choose the inputs, and pass them on as the argument `options`."""
 
     def decorate(command: Command) -> Command:
@@ -80,7 +80,7 @@ def with_options(*, runs_scripts: bool) -> Decorator:
 
         decorated: Command = with_gathered_options
         for name in reversed(_OPTIONS):
-            if runs_scripts or name not in ("jobs", "timeout"):
+            if name not in without and (runs_scripts or name not in ("jobs", "timeout")):
                 decorated = _OPTIONS[name](decorated)
         return decorated
 

@@ -116,6 +116,10 @@ class Script:
         """Of what decides a run, so that its prose and its ranges can change with no new record."""
         return _hash(repr((self.code, self.declared.device, self.declared.without)))
 
+    @property
+    def lines_above_code(self) -> int:
+        return self.text.rstrip().count("\n") - self.code.rstrip().count("\n")
+
     def has_fingerprint(self, recorded: str | None) -> bool:
         """Version 1 records hold a hash of the whole text."""
         return recorded == self.fingerprint or recorded == _hash(self.text)

@@ -15,6 +15,9 @@ def look_up(query: str, catalogue: Catalogue) -> list[Hit]:
     """The pages that fit, best first: by id or link, by name, by a pasted message, or by words."""
     label = catalogue.label
     ids = _exact(query, catalogue)
+    if ids and ids[0] not in catalogue.entries:  # its words may still be those of an entry
+        without_link = re.sub(r"(?i)\S*/gb/gb\d{4}\S*", "", query)
+        ids = (without_link != query and _exact(without_link, catalogue)) or ids
     if ids and ids[0] not in catalogue.entries:
         releases = catalogue.releases.get(ids[0])
         remedy = (
@@ -32,6 +35,8 @@ def look_up(query: str, catalogue: Catalogue) -> list[Hit]:
 
 
 def _exact(query: str, catalogue: Catalogue) -> list[str]:
+    if start := re.fullmatch(r"(?i)gb(0\d{0,2})", query.strip()):
+        return sorted(each for each in catalogue.entries if each.startswith(f"GB{start[1]}"))
     if gb_id := parse_id(re.sub(r"(?i)^\s*gb\s+", "GB", query)):
         return [gb_id]
     id_of_type = catalogue.linked.registry.id_of_type

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from registry_tools.catalogue.causes import Cause
+from registry_tools.catalogue.guide import Part
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.placeholders import pieces
 
 MAX_WORDS = 12
 IGNORED = """a an the of in on to for with and or is it my i how do does why when what using use
-    statement call calls calling function error graph break breaks torch compile py""".split()  # noqa: SIM905
-SYNONYMS = {"logger": "log", "logging": "log", "logged": "log", "inf": "nan", "conditional": "if"}
+    fix solve avoid statement call calls calling
+    function error graph break breaks torch compile py""".split()  # noqa: SIM905
+SYNONYMS = {"logging": "log", "logged": "log", "inf": "nan", "conditional": "if"}
 
 _PART_OF_A_WORD = 0.5
 _RETIRED = 0.4
@@ -99,6 +101,10 @@ def _documents(page: Page, catalogue: Catalogue) -> Iterable[Document]:
         yield Document(
             page.gb_id, cause.script.title.rstrip("."), cause.anchor, round(own, 2), terms
         )
+
+
+def guide_terms(part: Part) -> dict[str, float]:
+    return _terms([(4, part.title), (4, part.words), (1, part.meaning)])
 
 
 def build_index(catalogue: Catalogue) -> Index:

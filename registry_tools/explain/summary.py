@@ -1,9 +1,9 @@
 """A break's page, for programs."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from registry_tools.catalogue.exactness import Exactness
-from registry_tools.catalogue.pages import Page
+from registry_tools.catalogue.pages import Catalogue, Page
 
 
 class CauseSummary(BaseModel):
@@ -17,6 +17,11 @@ class CauseSummary(BaseModel):
     device: str | None
     compiles_from: str | None
     seen_in: list[str]
+    name: str = Field(description="The reproducer's file.")
+    line: int | None = Field(description="The line of `reproducer` that breaks.")
+    fix_title: str | None
+    results: dict[str, str] = Field(description="What the reproducer does, by release.")
+    settings: dict[str, str] = Field(description="What those of torch's hints did to it.")
 
 
 class PageSummary(BaseModel):
@@ -27,6 +32,20 @@ class PageSummary(BaseModel):
     verdict: str
     hints: list[str]
     causes: list[CauseSummary]
+    release: str | None = Field(description="That which it describes.")
+    releases: list[str] = Field(description="The recorded ones that can raise it.")
+    former_types: list[str]
+    call_sites: list[str]
+    remedy: str | None
+    when_to_leave: str
+
+
+class AllBreaks(BaseModel):
+    """The site's `breaks.json`."""
+
+    version: int = 1
+    release: str | None
+    breaks: list[PageSummary]
 
 
 class Explained(BaseModel):
@@ -36,7 +55,7 @@ class Explained(BaseModel):
     matches: list[PageSummary]
 
 
-def page_summary(page: Page) -> PageSummary:
+def page_summary(page: Page, catalogue: Catalogue) -> PageSummary:
     causes = [
         CauseSummary(
             title=cause.script.title,
@@ -49,6 +68,13 @@ def page_summary(page: Page) -> PageSummary:
             device=cause.environment.device if cause.environment else None,
             compiles_from=cause.compiles_from,
             seen_in=list(map(str, cause.seen_in)),
+            name=cause.script.name,
+            line=cause.line and cause.line + cause.script.lines_above_code,
+            fix_title=cause.fix.title if cause.fix else None,
+            results={x.label: " ".join([x.ending.words, *x.ending.ids]) for x in cause.spans},
+            settings={
+                x.setting: x.effect for x in (cause.recorded.settings if cause.recorded else ())
+            },
         )
         for cause in page.causes
     ]
@@ -60,4 +86,10 @@ def page_summary(page: Page) -> PageSummary:
         verdict=page.blame.kind,
         hints=[hint.text for hint in page.hints],
         causes=causes,
+        release=catalogue.evidence.release,
+        releases=page.raised_by,
+        former_types=page.former_types,
+        call_sites=[f"torch/{site.path}:{site.line}" for site in page.sites],
+        remedy=page.remedy,
+        when_to_leave=page.when_to_leave,
     )

@@ -8,7 +8,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from registry_tools.catalogue.causes import Cause
-from registry_tools.catalogue.pages import Catalogue, Page
+from registry_tools.catalogue.pages import ABOUT_BACKEND, Catalogue, Page
 from registry_tools.corpus.scripts import Script
 from registry_tools.corpus.survey import seen_words
 from registry_tools.placeholders import readable
@@ -52,11 +52,11 @@ def _script(script: Script, marked: list[int], mark: str, colour: str) -> Iterat
 
 
 def _cause(cause: Cause, surveyed: int) -> Iterator[Text]:
-    removed, added = cause.changed_lines
+    _, added = cause.changed_lines
     yield _heading(f"Cause: {cause.script.title}")
     if cause.seen_in:
         yield _indented(_prose(seen_words(cause.seen_in, surveyed), "dim"))
-    yield from _script(cause.script, removed, "-", "red")
+    yield from _script(cause.script, [cause.line or 0], ">", "red")
     if cause.fix and (exactness := cause.exactness):
         yield _heading(f"Fix, verified on torch {cause.fixed_where}: {cause.fix.title}")
         style = "green" if cause.is_exact else "yellow"
@@ -92,17 +92,26 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
     yield _indented(_prose(page.blame.reason))
     if page.remedy:
         yield from (_heading("In general"), _indented(_prose(page.remedy)))
+    if page.uses_eager_backend:
+        yield from (
+            Text(),
+            _indented(_prose(f"{ABOUT_BACKEND} `>` marks the line that breaks."), 0),
+        )
     for cause in page.causes:
         yield from _cause(cause, catalogue.prevalence.total)
     if page.why_no_example:
         yield from (_heading("No example on this release"), _indented(_prose(page.why_no_example)))
+    yield from (_heading("When to leave it"), _indented(_prose(page.when_to_leave)))
     if page.hints:
         yield _heading("torch's hints")
     for hint in page.hints:
         opening = "- (in some cases) " if hint.conditional else "- "
         yield _indented(_prose(opening + hint.text.strip(), template=True))
         for check in hint.checks:
-            yield _indented(_prose(check.text, "green" if check.holds else "red"), 4)
+            colour = {"holds": "green", "mixed": "yellow", "fails": "red"}[check.state]
+            yield _indented(_prose(check.text, colour), 4)
+            for cause, state in check.examples if len(check.examples) > 1 else ():
+                yield _indented(_prose(f"{state}: {cause.script.title}", "dim"), 6)
     if page.note or page.additional_info:
         yield _heading("Notes")
         yield _indented(_prose("\n".join([*page.additional_info, page.note or ""]).strip()))

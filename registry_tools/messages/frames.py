@@ -8,6 +8,7 @@ _FRAME = re.compile(
     r'File\s+"([^"]{1,600})",\s*line\s*([0-9]{1,9})'
     r"(?:,\s*in\s*([^\s,]{1,300})[ \t]*(?:\n[ \t]*(?![ \t]|File\s)([^\n]{0,300}))?)?"
 )
+_SUMMARY = re.compile(r"<FrameSummary file ([^\n]{1,600}?), line ([0-9]{1,9}) in (\S{1,300})>")
 _RESUME_FUNCTION = re.compile(r"torch_dynamo_resume_in_(\w+?)_at_\d+")
 _TORCH_PATH = re.compile(r"(?:^|[/\\])torch[/\\]")
 _LIMITED = re.compile(r"function:\s*'([^']{1,300})'\s*\(([\s\S]{1,600}?):([0-9]{1,9})\)")
@@ -45,6 +46,12 @@ def stack(text: str) -> list[Frame]:
         Frame(_unwrapped(path), int(line), plain_function(function) or None, code.strip())
         for path, line, function, code in _FRAME.findall(text)
     ]
+
+
+def summaries(text: str) -> list[Frame]:
+    """The frames with which the text starts, as their `repr`."""
+    listed = re.match(r"(?:\s*<FrameSummary [^\n]*)*", text)
+    return [_function_at(x[3], x[1], x[2]) for x in _SUMMARY.finditer(listed[0] if listed else "")]
 
 
 def outside_torch(frames: list[Frame]) -> list[Frame]:

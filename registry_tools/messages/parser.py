@@ -1,6 +1,7 @@
 """From torch's text, free of log prefixes, to records: one function for each phrase."""
 
 import re
+import tempfile
 from collections.abc import Callable
 
 from registry_tools.messages import failures, frames, notices
@@ -14,6 +15,9 @@ LEAD_LENGTH = 700
 _DYNAMO_ERROR = re.compile(r"_dynamo\.exc\.(\w+):")
 _DYNAMO_TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:  .*\n)*", re.M)
 _TRAILER = re.compile(r"^(?:User code traceback|from user code|Stack variable|Set TORCHDYN)", re.M)
+_TEMPORARY = re.compile(
+    rf"""(?<![\w/])(?:{re.escape(tempfile.gettempdir())}|/tmp)/(?![^\s'"]*-packages/)(?:[^\s'"/]+/)*"""
+)
 _INSTALL_FOLDER = re.compile(
     r"""(?<![^\s'"`(<])(?:[A-Z]:)?[/\\][^\s'"`]{0,300}?"""
     r"(?:(?:site|dist)-packages|lib/python3\.\d+(?!\d|/(?:site|dist)-))[/\\]"
@@ -33,7 +37,7 @@ def read_record(text: str) -> Record | None:
 def without_traces(text: str) -> str:
     """The text to show a reader: no stack traces, and no folder or address of this machine."""
     text = _DYNAMO_TRACEBACK.sub("", text)
-    text = _TRAILER.split(text, maxsplit=1)[0]
+    text = _TEMPORARY.sub("", _TRAILER.split(text, maxsplit=1)[0])
     return re.sub(r" at 0x[0-9a-f]+", " at 0x...", _INSTALL_FOLDER.sub("", text)).strip()
 
 
@@ -92,6 +96,18 @@ def _on_chain(draft: Draft, section: Section) -> None:
 
 def _on_reason(draft: Draft, section: Section) -> None:
     draft.new_message().lead = section.body[:LEAD_LENGTH]
+
+
+def _on_explained(draft: Draft, section: Section) -> None:
+    """As `torch._dynamo.explain` prints a break."""
+    draft.start("logged-break")
+    _on_reason(draft, section)
+
+
+def _on_explained_stack(draft: Draft, section: Section) -> None:
+    record, draft.is_open = draft.record, False
+    if record and not record.frames:
+        record.frames = frames.summaries(section.body)
 
 
 def _on_raised(draft: Draft, section: Section) -> None:
@@ -192,6 +208,8 @@ _READERS: dict[str, Callable[[Draft, Section], None]] = {
     "skipped": _on_skipped,
     "suppressed": failures.on_suppressed,
     "reason": _on_reason,
+    "explained": _on_explained,
+    "explained_stack": _on_explained_stack,
     "internal_error": failures.on_internal_error,
     "backend_failure": failures.on_backend_failure,
     "backend_named": failures.on_backend_named,

@@ -85,6 +85,7 @@ PHRASES = {
     "skipped": _label("Skipping the function and falling back to eager"),
     "suppressed": _label("WON'T CONVERT"),
     "reason": _label("Graph Break Reason:"),
+    "explained": _label("Break Reason", then=r"\s*[0-9]{1,9}:\s*Reason:"),
     "internal_error": _label(*printed_names("internal-error")),
     "backend_failure": _label(*printed_names("backend-failure")),
     "backend_named": _sign("backend=", then=rf"""['"][^'"]{{1,100}}['"]{_GAP}{loose("raised:")}"""),
@@ -132,9 +133,8 @@ PHRASES = {
         "You can suppress this exception and fall back to eager",
         "The error above occurred when calling torch.export",
     ),
-    "trailer": _label(
-        "Stack variable source attribution:", "User Stack:", "Most recent bytecode instructions"
-    ),
+    "explained_stack": _label("User Stack:"),
+    "trailer": _label("Stack variable source attribution:", "Most recent bytecode instructions"),
 }
 
 # Words of today's types, for the texts that describe a break without naming it.

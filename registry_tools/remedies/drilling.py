@@ -100,6 +100,7 @@ def drill(
     words: str,
     *,
     in_eager: bool = False,
+    numbers: Sequence[str] = (),
 ) -> Drilled:
     """Of the program under `plan`, with the tests that `remedies` touch."""
     handover = trials.handover(marks.files(remedies, plan.lines, trials.originals), plan.settings)
@@ -107,7 +108,7 @@ def drill(
         "calls": calls,
         "forcings": marks.forcings(*remedies),
         "operands": [number for each in remedies for number in marks.of(each).values()],
-        "numbers": plan.numbers,
+        "numbers": numbers,
         "parent": os.getpid(),
     }
     with trials.running(handover, words, in_eager=in_eager, drill=orders) as ran:

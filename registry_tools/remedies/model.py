@@ -12,6 +12,9 @@ from registry_tools.triage.compiles import Change
 from registry_tools.usercode.editing import Edit
 from registry_tools.usercode.files import Line, SourceFile, text_of
 
+ARGUMENT = r"^(args|kwargs)\["
+"""A pattern for the path of any argument of a compiled call."""
+
 
 class SeenBreak(NamedTuple):
     """A place where a run broke, or a function that it compiled again."""

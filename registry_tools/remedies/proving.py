@@ -4,13 +4,14 @@ The original is drilled in eager, and the plan under the program's own backend. 
 the original is drilled under that backend too, so that no remedy is blamed for what it does.
 """
 
+import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from registry_tools.remedies.drilling import Calls, Drilled, Marks, Occasion, Played, drill
 from registry_tools.remedies.judging import Fault, IncomparableError
-from registry_tools.remedies.model import Plan, Remedy
+from registry_tools.remedies.model import ARGUMENT, Plan, Remedy
 from registry_tools.remedies.outcome import Ending, Outcome
 from registry_tools.remedies.trials import Trials
 from registry_tools.terminal import one_line
@@ -78,7 +79,18 @@ class Prover:
             call: sorted({each.scenario for each in wanted if each.call == call})
             for call in {each.call for each in wanted}
         }
-        return drill(self._trials, plan, self._marks, remedies, calls, words)
+        return drill(
+            self._trials, plan, self._marks, remedies, calls, words, numbers=self._numbers(plan)
+        )
+
+    def _numbers(self, plan: Plan) -> list[str]:
+        """Of the arguments, only those that were numbers, and no tensor from the start."""
+        values = self._plain.behaviour.values.items()
+        paths = {key.path for key, value in values if value.kind in ("float", "int")}
+        of_arguments = [
+            f"^{re.escape(each)}$" for each in sorted(paths) if re.match(ARGUMENT, each)
+        ]
+        return [x for each in plan.numbers for x in (of_arguments if each == ARGUMENT else [each])]
 
     def _expected(self, trial: Outcome) -> dict[Occasion, Played]:
         """What the original does. Only a call that compiles can take a way that is new."""

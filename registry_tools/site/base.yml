@@ -5,7 +5,9 @@ strict: true
 # torch links to gb/gb0170.html.
 use_directory_urls: false
 # With every break in the navigation, each page would carry all 650 links.
-not_in_nav: /gb/
+not_in_nav: |
+  /gb/
+  /recompile/
 nav:
   - Find a break: index.md
   - All breaks: breaks.md

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from registry_tools import markdown
 from registry_tools.cache import digest
 from registry_tools.catalogue.causes import Cause
-from registry_tools.catalogue.pages import Catalogue
+from registry_tools.catalogue.pages import ABOUT_BACKEND, Catalogue
 from registry_tools.errors import RegtoolError
+from registry_tools.explain.plain import cause_parts
 from registry_tools.files import read_bytes
 from registry_tools.placeholders import squash
 from registry_tools.terminal import plural
@@ -33,19 +33,7 @@ def _checksum(body: str) -> str:
 def _cause_text(cause: Cause) -> str | None:
     if not (cause.fix and cause.exactness):
         return None
-    parts = [
-        f"### {markdown.prose(cause.script.title.rstrip('.'))}",
-        *map(markdown.prose, cause.script.account.split("\n\n")),
-        f"This gives the break on torch {cause.where}"
-        + ", and fails in eager too" * cause.is_mistake
-        + ":",
-        markdown.fenced(cause.script.code, "python"),
-        f"**Fix, verified on torch {cause.fixed_where}:** {markdown.prose(cause.fix.title)}",
-        *map(markdown.prose, cause.fix.account.split("\n\n")),
-        markdown.fenced(cause.fix.code, "python"),
-        f"**{cause.exactness.label}** {markdown.prose(cause.exactness.words)}",
-    ]
-    text = "\n\n".join(filter(None, parts))
+    text = "\n\n".join(filter(None, cause_parts(cause, "the break")))
     return None if _ENDINGS.search(text) else text
 
 
@@ -53,9 +41,7 @@ def _block(causes: Iterable[Cause]) -> str:
     if not (texts := [*filter(None, map(_cause_text, causes))][:_MAX_CAUSES]):
         return ""
     if any('backend="eager"' in each for each in texts):
-        texts.append(
-            '`backend="eager"` keeps the examples quick to run. Leave it out for a speed-up.'
-        )
+        texts.append(ABOUT_BACKEND)
     # Liquid would read `{{` even in a block of code.
     body = "\n\n".join(["{% raw %}", *texts, "{% endraw %}"]) + "\n"
     opening = (

@@ -6,6 +6,7 @@ because the table of contents and the search index are made from them.
 
 import json
 import re
+import textwrap
 from collections.abc import Callable, Container, Iterable
 
 import markupsafe
@@ -90,6 +91,11 @@ def front_matter(text: str) -> Markup:
     """A YAML string for a value that the theme puts into HTML unescaped."""
     flat = str(markupsafe.escape(printable(" ".join(text.split()))))
     return Markup(re.sub("[\ufffe\uffff]", "?", json.dumps(flat, ensure_ascii=False)))
+
+
+def description(text: str) -> Markup:
+    """For search engines. It must need no escaping, since only one builder escapes it."""
+    return front_matter(textwrap.shorten(re.sub(r"""[<>&"'`]""", " ", text), 300))
 
 
 def code_block(code: str, marked: Iterable[int] = ()) -> Markup:

@@ -8,14 +8,21 @@ from mkdocs.exceptions import PluginError
 
 from registry_tools.errors import RegtoolError
 from registry_tools.options import Options
-from registry_tools.site.build import site_pages
+from registry_tools.site.build import site_pages, write_files
 from registry_tools.site.publish import publish
+
+_plain: dict[str, bytes] = {}
 
 
 def on_pre_build(config: MkDocsConfig) -> None:
+    global _plain
     try:
-        pages, _, basis = site_pages(Options(**config.extra["regtool"]), with_rules=False)
-        publish(pages, Path(config.docs_dir))
+        files, _plain, _, basis = site_pages(Options(**config.extra["regtool"]))
+        publish(files, Path(config.docs_dir))
     except RegtoolError as error:
         raise PluginError(str(error)) from error
     logging.getLogger("mkdocs.hooks.regtool").info("Generated the catalogue. %s", basis)
+
+
+def on_post_build(config: MkDocsConfig) -> None:
+    write_files(_plain, Path(config.site_dir))

@@ -14,6 +14,12 @@ from registry_tools.messages import (
 )
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
 
+# An error's own line, and no source that catches or raises one.
+_OUT_OF_MEMORY = re.compile(
+    r"""Error: [^\n"#]{0,200}(?:out of memory|can't allocate memory)"""
+    r"""|memory\. Tried to allocate \d"""
+)
+
 
 def _for_javascript(pattern: re.Pattern[str]) -> str:
     return pattern.pattern.replace("(?P<", "(?<")
@@ -41,6 +47,8 @@ def paste_data(identifier: identify.Identifier) -> dict[str, object]:
         "time": prefixes.TIME,
         "label": prefixes.LABEL,
         "typeStart": identify.TYPE_START,
+        "outOfMemory": _OUT_OF_MEMORY,
+        "guardOnData": re.compile(phrases.loose(*phrases.PHRASES["program_error"].wordings[:2])),
     }
     return {
         "patterns": {name: _for_javascript(pattern) for name, pattern in patterns.items()},

@@ -43,6 +43,18 @@ class CaseResult:
         return self.sighting is not None and self.shortfall is None
 
     @property
+    def breaking_line(self) -> int | None:
+        """The innermost of its own, as a page numbers them: without what stands above the code."""
+        script, seen = self.case.script, self.sighting
+        if not (seen and self.compiled and self.reproduced):
+            return None
+        frames = [*seen.record.frames, *filter(None, [seen.record.named_place])]
+        lines = [frame.line for frame in frames if frame.path == script.path.name]
+        lines = lines or [x for error in self.compiled.report.exceptions for x in error.lines]
+        above = script.lines_above_code
+        return lines[-1] - above if lines and lines[-1] > above else None
+
+    @property
     def fixed(self) -> bool:
         is_shown = self.reproduced if self.case.gb_id else self.shortfall is None
         return is_shown and self.fix is not None and self.fix_fault is None

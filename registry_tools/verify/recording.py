@@ -130,7 +130,7 @@ def disagreements(
             then = current.get(name)
             if then is None:
                 yield f"{run.environment}: {name} is not recorded."
-            elif then != now:
+            elif then != (now := now if then.line else now.model_copy(update={"line": None})):
                 fields = ", ".join(key for key, value in now if value != getattr(then, key))
                 yield f"{run.environment}: {name} ran otherwise than recorded ({fields})."
 
@@ -149,6 +149,7 @@ def _scripts(
             ids=run.ids,
             compiles=None if case.gb_id else run.report.compiles,
             reproduced=result.reproduced,
+            line=result.breaking_line,
             verified_fix=case.fix.fingerprint if case.fix and result.fixed else None,
             settings=settings.get(case.script.name, []),
         )

@@ -73,6 +73,7 @@ class ScriptRecord(BaseModel):
     ids: list[str] = []
     compiles: int | None = Field(default=None, description="For scenarios.")
     reproduced: bool = False
+    line: int | None = Field(default=None, description="That breaks, not counting the docstring.")
     eager: Literal["runs", "fails"] | None = None
     verified_fix: str | None = Field(default=None, description="The hash of the fix.")
     fix_not_run: bool = Field(default=False, description="The fix has changed since it ran here.")

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from registry_tools.messages.model import Frame
+from registry_tools.remedies.model import ARGUMENT
 from registry_tools.remedies.rewrites.target import Rewrite
 from registry_tools.triage.compiles import Change
 from registry_tools.triage.recompiles import caller_of
@@ -147,7 +148,7 @@ def number_to_tensor(
     price = "The number is now a tensor on the CPU" + f", of {precision}" * bool(dtype) + "."
     if not (stored := _STORED.search(change.guard.source)):
         edits = _in_calls(change, program, f"torch.tensor({{}}{dtype})")
-        return Rewrite(edits, price, numbers=r"^(args|kwargs)\[") if edits else None
+        return Rewrite(edits, price, numbers=ARGUMENT) if edits else None
     name, is_global = stored[1] or stored[2], change.guard.source == f"G{stored[0]}"
     changed, readers = list[tuple[Source, Edit | None]](), list[int]()
     for source, node in program.nodes():

@@ -1,5 +1,4 @@
 # /// script
-# dependencies = ["torch<2.15"]
 # [tool.regtool]
 # example-of = ["under:transformers/loss/*"]
 # ///
@@ -9,7 +8,7 @@ The DETR family hands its cost matrix to SciPy's `linear_sum_assignment`, a C fu
 its loss module at each call. This script uses a C function of the standard library.
 """
 
-import heapq
+import zlib
 
 import torch
 from torch import nn
@@ -22,9 +21,8 @@ class Model(nn.Module):  # the library's code
 
     def forward(self, x):
         costs = self.backbone(x).sum(1)
-        order = [2, 0, 1]
-        heapq.heapify(order)
-        return costs[order[0]]
+        match = zlib.crc32(b"boxes") % 2
+        return costs[match]
 
 
 model = Model()

@@ -4,7 +4,7 @@ The results are the same, and only the loss runs uncompiled. In `transformers`, 
 model, such as `model.model` or `model.wav2vec2`, and call the outer one as before.
 """
 
-import heapq
+import zlib
 
 import torch
 from torch import nn
@@ -17,9 +17,8 @@ class Model(nn.Module):  # the library's code
 
     def forward(self, x):
         costs = self.backbone(x).sum(1)
-        order = [2, 0, 1]
-        heapq.heapify(order)
-        return costs[order[0]]
+        match = zlib.crc32(b"boxes") % 2
+        return costs[match]
 
 
 model = Model()

@@ -1,6 +1,6 @@
 // Reads a paste as `regtool triage` does, with the phrases that site/paste_data.py hands over.
 // tests/paste_cases.json holds both to the same answers.
-window.readPaste = (paste, data) => {
+self.readPaste = (paste, data) => {
   const pattern = (name, flags) => new RegExp(data.patterns[name], flags);
   const bare = (text) => text.replace(/[\s`]/g, "");
   const { errors: ERRORS, lead: LEAD } = data;
@@ -238,6 +238,11 @@ window.readPaste = (paste, data) => {
       },
       chain: () => ([message, isChained] = [undefined, true]),
       reason: ({ body }) => newMessage({ lead: body.slice(0, LEAD) }),
+      explained(section) {
+        start("logged");
+        readers.reason(section);
+      },
+      explained_stack: close,
       internal_error: () => fail("internal-error"),
       backend_failure: () => fail("backend-failure"),
       backend_named: () => isQuoted() || fail("backend-failure"),

@@ -1,4 +1,4 @@
-// The one search: catalogue/search.py makes its index, and scores it in the same way.
+// The one search: explain/search.py makes its index, and scores it in the same way.
 self.regtoolSearch = (() => {
   const PART_OF_A_WORD = 0.5;
   const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
@@ -46,7 +46,9 @@ self.regtoolSearch = (() => {
       .map(({ document }) => document);
   }
 
-  function idsIn(text) {
+  function idsIn(text, pages) {
+    const start = /^gb(0\d{0,2})$/i.exec(text.trim());
+    if (start) return Object.keys(pages).filter((id) => id.startsWith("GB" + start[1]));
     const alone = /^(?:gb[-\s]*)?(\d{1,4})$/i.exec(text.trim());
     const found = alone
       ? [alone]
@@ -57,10 +59,8 @@ self.regtoolSearch = (() => {
     return [...new Set(found.map((match) => "GB" + match[1].padStart(4, "0")))];
   }
 
-  // Each hit has a `gb_id`, and may have the `cause` that matched and its `anchor`.
-  function search(query, index) {
-    const ids = idsIn(query);
-    if (ids.length) return ids.map((id) => ({ gb_id: id }));
+  // Each has a `gb_id`, and may have the `cause` that matched and its `anchor`.
+  function byWords(query, index) {
     const named =
       own(index.names, query) ?? own(index.names, query.toLowerCase().replace(/[^a-z0-9]/g, ""));
     const hits = new Map(named ? [[named, { gb_id: named }]] : []);
@@ -70,8 +70,61 @@ self.regtoolSearch = (() => {
     return [...hits.values()];
   }
 
-  const address = (hit) =>
-    `gb/${hit.gb_id.toLowerCase()}.html${hit.anchor ? "#" + hit.anchor : ""}`;
+  const PART_OF_KIND = {
+    recompile: "recompiles",
+    "internal-error": "internal-errors",
+    "compile-failure": "internal-errors",
+    "backend-failure": "backend-failures",
+    "user-error": "your-own-errors",
+    "cudagraphs-skipped": "skipped-cuda-graphs",
+  };
 
-  return { search, ranked, wordsOf, address };
+  // The parts of the guide for what a message shows.
+  function partsFor(text, read, paste) {
+    const shows = (name) => new RegExp(paste.patterns[name]).test(text);
+    const finer = [
+      shows("outOfMemory") && "out-of-memory",
+      read.other.length && shows("guardOnData") && "data-dependent-guards",
+    ].filter(Boolean);
+    const isVague = (kind) => finer.length && ["user-error", "compile-failure"].includes(kind);
+    const parts = read.other.filter((kind) => !isVague(kind)).map((kind) => PART_OF_KIND[kind]);
+    const isLimit = read.ids.includes(paste.limitId);
+    return [...new Set([isLimit && "recompile-limit", ...finer, ...parts].filter(Boolean))];
+  }
+
+  // The one answer to a message, an id or some words: for the box, the header and the table.
+  function answer(text) {
+    const { index, pages, paste, guide } = self.REGTOOL_SITE;
+    const isKnown = (id) => Object.hasOwn(pages, id);
+    const read = self.readPaste(text, paste);
+    const parts = partsFor(text, read, paste);
+    const isMessage = read.ids.length || read.other.length || parts.length;
+    const ids = isMessage ? read.ids : idsIn(text, pages);
+    const unknown = ids.filter((id) => !isKnown(id));
+    // With an id from another release, the words of the message may still be those of an entry.
+    const unlinked = text.replace(/gb\d{4}/gi, (id) => (isKnown(id.toUpperCase()) ? id : ""));
+    const alike = unknown.length ? self.readPaste(unlinked, paste).ids : [];
+    let [breaks, before, after] = [[...new Set([...ids, ...alike])].map((id) => ({ gb_id: id })), [], []];
+    if (!isMessage && !ids.length) {
+      breaks = byWords(text, index);
+      const words = wordsOf(text, index);
+      const fitting = ranked(text, guide, index);
+      const isAbout = ({ terms }) => words.every((word) => own(terms, word) > 1);
+      [before, after] = [fitting.filter(isAbout), fitting.filter((each) => !isAbout(each))];
+      if (new RegExp(paste.patterns.errorLine).test(text)) parts.push("your-own-errors");
+    }
+    const listed = parts.map((part) => guide.find((each) => each.location.endsWith("#" + part)));
+    const hits = breaks
+      .filter((hit) => isKnown(hit.gb_id))
+      .map(({ gb_id, cause, anchor }) => ({
+        gb_id,
+        location: `gb/${gb_id.toLowerCase()}.html${anchor ? "#" + anchor : ""}`,
+        title: pages[gb_id],
+        text: cause,
+      }));
+    const isUnidentified = read.other.includes("unidentified-break");
+    return { hits: [...new Set([...before, ...hits, ...listed, ...after])], unknown, isUnidentified };
+  }
+
+  return { answer, ranked, wordsOf };
 })();

@@ -1,6 +1,6 @@
 // The table of all breaks: its filters and its order, both kept in the address.
 (() => {
-  const { search, address } = window.regtoolSearch;
+  const { answer } = window.regtoolSearch;
   const form = document.getElementById("filters");
   const body = document.querySelector("#breaks tbody");
   const headers = [...document.querySelectorAll("#breaks th")];
@@ -23,8 +23,8 @@
 
   function update() {
     const wanted = Object.fromEntries(new FormData(form));
-    const all = [...rows.keys()].map((id) => ({ gb_id: id }));
-    const hits = wanted.text.trim() ? search(wanted.text, window.REGTOOL_SITE.index) : all;
+    const all = [...rows.keys()].map((id) => ({ gb_id: id, location: `gb/${id.toLowerCase()}.html` }));
+    const hits = wanted.text.trim() ? answer(wanted.text).hits : all;
     const shown = hits.flatMap((hit) => {
       const row = rows.get(hit.gb_id);
       const fits =
@@ -33,8 +33,8 @@
         (!wanted.status || row.dataset.status === wanted.status) &&
         (!wanted.fix || row.dataset.fix);
       if (!fits) return [];
-      row.querySelector("a").href = address(hit);
-      row.querySelector("small").textContent = hit.cause ?? "";
+      row.querySelector("a").href = hit.location;
+      row.querySelector("small").textContent = hit.text ?? "";
       return [row];
     });
     rows.forEach((row) => (row.hidden = !shown.includes(row)));
