@@ -108,9 +108,8 @@ def _ends_sentence(prose: Piece, placeholder: Piece) -> bool:
 
 
 def _word_for(expression: str, before: str, after: str) -> str:
-    if before.endswith(" the ") and re.match(
-        " [a-z]", after
-    ):  # a word would read as part of a name
+    is_in_a_name = before.endswith(" the ") and re.match(" [a-z]", after)
+    if is_in_a_name or re.search(r"\w\.$", before):  # a word would read as a part of that
         return "…"
     if expression.lstrip("{").startswith("getattr("):
         return "value"

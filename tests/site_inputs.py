@@ -40,7 +40,13 @@ def make_inputs(root):
     write(corpus / "gb0001/edited_fixed.py", script("return 'unverified'"))
     write(corpus / "gb0001/note.md", "A **maintainer's** note.")
     write(corpus / "exemptions.toml", 'GB0004 = "An earlier check always fires. See GB0001."')
-    breaks = {"outcome": "break-resumed", "ids": ["GB0001"], "reproduced": True, "eager": "runs"}
+    breaks = {
+        "outcome": "break-resumed",
+        "ids": ["GB0001"],
+        "reproduced": True,
+        "eager": "runs",
+        "line": 5,
+    }
     for release, facts in {
         "9.0.0": {"outcome": "break-resumed", "ids": ["GB0003"]},
         "9.1.0": breaks | {"verified_fix": hashes["branch_fixed"]},
@@ -65,3 +71,14 @@ def make_inputs(root):
     labels = {"version": 1, "sites": {"GB0001 zoo/net.py:3": ["gb0001/branch.py"]}}
     write(corpus / "survey/causes.json", json.dumps(labels))
     return ["--torch", root, "--corpus", corpus]
+
+
+def older_release(root):
+    entries = {
+        "GB0001": [revision("Old jump", "As it was.")],
+        "GB0002": [revision(HOSTILE, LONG, [LONG], Additional_Info=[LONG])],
+        "GB0009": [revision("Dropped")],
+    }
+    Checkout(root, entries, functions(call("Old jump", "As it was."), call("Dropped")))
+    write(root / "torch/version.py", "__version__ = '9.0.0'")
+    return root

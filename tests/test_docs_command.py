@@ -10,6 +10,8 @@ from pathlib import Path
 from conftest import BRANCH, REGTOOL, Checkout, process, refused, regtool, revision, script, write
 from site_inputs import make_inputs
 
+from registry_tools.corpus.folders import BUNDLED
+
 
 def test_serve_answers_on_this_machine(tmp_path):
     command = [*REGTOOL, "docs", "serve", "--port", "0", *map(str, make_inputs(tmp_path / "in"))]
@@ -46,3 +48,18 @@ def test_pages_of_the_real_torch_show_the_real_message(tmp_path):
     ran = process(sys.executable, "branch.py", env=os.environ | {"TORCH_LOGS": "graph_breaks"})
     (place,) = set(re.findall(r"branch\.py:\d+", ran.stderr))
     assert f"Graph break in user code at {place}" in text
+
+
+def test_a_limit_and_a_recompile_show_their_whole_messages(tmp_path):
+    for name in (
+        "gb0039/static_shapes",
+        "scenarios/limit_changing_string",
+        "scenarios/guard_dtype",
+    ):
+        write(tmp_path / f"corpus/{name}.py", (BUNDLED / f"{name}.py").read_text())
+    assert regtool("docs", "generate", "--corpus", "corpus", "--out", "out").exit_code == 0
+    limit = re.search(r"<pre>(.*?)</pre>", Path("out/gb/gb0039.md").read_text())[1]
+    assert limit.index("last reason: ") < limit.index("Explanation: ")
+    assert "dtype mismatch" in Path("out/recompile/dtype.md").read_text()
+    strings = Path("out/recompile/value.md").read_text()
+    assert "# limit_changing_string.py:" in strings and "regtool-" not in strings

@@ -4,30 +4,53 @@ import os
 import re
 import socket
 import threading
+from pathlib import Path
 from urllib.parse import urldefrag
 
+import jsonschema
 import pytest
-from conftest import NO_BRANCH, program_or_skip, regtool, script
+from conftest import BRANCH, NO_BRANCH, as_json, program_or_skip, regtool, script
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
-from site_inputs import HOSTILE, LONG, USER_HINT, WHY, make_inputs
+from site_inputs import HOSTILE, LONG, USER_HINT, WHY, make_inputs, older_release
 
 from registry_tools.site.serving import local_server
 
 
+@pytest.fixture(scope="module", params=["mkdocs", "zensical"])
+def builder(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, builder):
+    """Two releases, under a sub-path, with a 404 page that answers as on GitHub Pages."""
     root = tmp_path_factory.mktemp("site")
     out = root / "www/sub/path"
     with local_server(root / "www", 0, out / "404.html") as server:
         url = f"http://127.0.0.1:{server.server_port}/sub/path/"
-        built = regtool("docs", "build", *make_inputs(root / "in"), "--out", out, "--site-url", url)
-        assert built.exit_code == 0 and "recorded on torch 9.1.0" in built.output
+        inputs = ["--torch", older_release(root / "old"), *make_inputs(root / "in")]
+        options = ["--out", out, "--site-url", url, "--builder", builder]
+        built = regtool("docs", "build", *inputs, *options)
+        assert built.exit_code == 0 and "recorded on torch 9.1.0" in built.output, built.output
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield url
         server.shutdown()
+
+
+def header_search(page, builder, query):
+    """The links that it gives."""
+    if builder == "zensical":
+        field, links = page.get_by_role("combobox"), page.get_by_role("option")
+        if not field.is_visible():
+            page.click(".md-search__button")
+    else:
+        field, links = page.locator("input[name=query]"), page.locator(".md-search-result__link")
+    field.fill("")
+    field.press_sequentially(query)
+    return links
 
 
 @pytest.fixture
@@ -74,7 +97,8 @@ def test_a_page_claims_only_what_was_recorded(page):
     places = [text.index(part) for part in order]
     assert places == sorted(places) and "unverified" not in text and "_type" not in text
     assert text_of(page, "var") == "name"
-    assert text_of(page, ".after .hll") == NO_BRANCH
+    assert text_of(page, ".after .hll") == NO_BRANCH and text_of(page, ".before .hll") == BRANCH
+    assert "gives no speed-up" in text and "When to leave it" in text
 
 
 def test_a_page_with_no_example_says_why(page):
@@ -120,17 +144,76 @@ def test_what_is_no_break_leads_to_its_remedy(page, paste, part):
     assert text_of(page, f"#{part} + p + p").startswith("What to do.")
 
 
-def test_the_header_finds_a_break_by_its_name_and_the_manual(page):
+def test_the_header_finds_what_the_box_finds_and_the_manual(page, builder):
     page.goto("health.html")
-    field, links = page.locator("input[name=query]"), page.locator(".md-search-result__link")
     for query, address in (
         ("Tensor branch", "gb/gb0001.html"),
         ("gb 4", "gb/gb0004.html"),
+        ("Unsupported: Old jump", "gb/gb0001.html"),
+        ("oom", "#out-of-memory"),
         ("budgets", "ci.html"),
     ):
-        field.fill("")
-        field.press_sequentially(query)
+        links = header_search(page, builder, query)
         expect(links.first).to_have_attribute("href", re.compile(address), timeout=30_000)
+    links.first.click()
+    expect(page).to_have_url(re.compile("/sub/path/ci.html"))
+
+
+@pytest.mark.parametrize(
+    ("paste", "found"),
+    [
+        ("args: cache_size_limit=64 recompile_limit=8", []),
+        ('    if "out of memory" in str(error):\n    except torch.OutOfMemoryError:', []),
+        ("cuda graphs", ["not-a-break.html#skipped-cuda-graphs"]),
+        ("Traceback (most recent call last):\nKeyError: 'x'", ["not-a-break.html#your-own-errors"]),
+        (
+            "Tensor branch\n  Explanation: x\n https://a.io/compile-graph-break-site/gb/gb0777.html",
+            ["gb/gb0001.html"],
+        ),
+    ],
+)
+def test_the_box_drops_nothing_and_invents_nothing(page, site, paste, found):
+    page.goto("index.html")
+    page.fill("#paste", paste)
+    links = page.eval_on_selector_all("#matches a", "all => all.map(each => each.href)")
+    assert [each.removeprefix(site) for each in links] == found
+
+
+def test_the_404_pages_menu_opens_on_a_phone(page, site):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("no/such/page.html")
+    page.click(".md-header [for=__drawer]")
+    page.locator(".md-sidebar--primary").get_by_role("link", name="All breaks").click()
+    expect(page).to_have_url(site + "breaks.html")
+
+
+def test_the_switcher_leads_to_the_readers_release(page, site):
+    page.goto("gb/gb0001.html")
+    page.click(".switcher >> text=9.0.0")
+    expect(page).to_have_url(site + "9.0.0/gb/gb0001.html")
+    assert "As it was." in text_of(page) and text_of(page, "[aria-current]") == "9.0.0"
+    page.goto("9.0.0/gb/gb0002.html")
+    assert HOSTILE.replace("`code`", "code")[:60] in text_of(page, "h1")
+    assert page.locator("img, script, a[href*='a.example']").count() == 0
+    page.goto("gb/gb0009.html")
+    assert "This page describes torch 9.0.0" in text_of(page) and "Dropped" in text_of(page, "h1")
+
+
+def test_a_page_links_to_its_source_its_script_and_its_markdown(page, site, tmp_path):
+    page.goto("gb/gb0001.html")
+    assert "GB0001, Tensor branch" in page.get_attribute("meta[name=description]", "content")
+    assert page.locator("a[href$='/blob/v9.1.0/torch/_dynamo/tracer.py#L3']").count() == 1
+    with page.expect_download() as started:
+        page.locator(".after a[download]").click()
+    assert Path(started.value.path()).read_text() == script(NO_BRANCH)
+    inputs = make_inputs(tmp_path)
+    explained = regtool("explain", "1", *inputs, "--format", "markdown").stdout
+    assert page.request.get("gb/gb0001.md").text() == explained
+    data, schema = (page.request.get(f"breaks{x}.json").json() for x in ("", ".schema"))
+    jsonschema.validate(data, schema)
+    assert data["breaks"][0] == as_json("explain", "1", *inputs)["matches"][0]
+    listed = re.findall(r"\]\((\S+?)\)", page.request.get("llms.txt").text())
+    assert len(listed) > 20 and all(page.request.get(each).ok for each in listed)
 
 
 def test_the_table_keeps_its_order_and_filters_in_the_address(page):
@@ -156,6 +239,7 @@ def firefox(tmp_path):
     driver.cleanup()
 
 
+@pytest.mark.parametrize("builder", ["mkdocs"], indirect=True)
 def test_the_site_works_in_firefox(site, firefox):
     def wait_until(expression):
         waiting = Wait(firefox, timeout=60, ignored_exceptions=Exception)
@@ -225,7 +309,7 @@ def test_the_table_filters(page):
         expect(shown).to_have_text(expected)
 
 
-def test_registry_text_shows_as_typed_everywhere(page):
+def test_registry_text_shows_as_typed_everywhere(page, builder):
     page.goto("gb/gb0002.html")
     assert page.title().startswith(f"GB0002: {HOSTILE}")
     assert text_of(page, "h1").startswith(f"GB0002: {HOSTILE}")
@@ -236,8 +320,8 @@ def test_registry_text_shows_as_typed_everywhere(page):
     page.goto("index.html")
     page.fill("#paste", "GB0002")
     assert HOSTILE in text_of(page, "#matches")
-    page.locator("input[name=query]").press_sequentially("zebra", delay=50)
-    expect(page.locator(".md-search-result__link").first).to_contain_text(HOSTILE, timeout=30_000)
+    links = header_search(page, builder, "zebra")
+    expect(links.first).to_contain_text(HOSTILE, timeout=30_000)
     assert page.locator("img").count() == 0
 
 
@@ -250,7 +334,10 @@ def test_no_link_is_dead_and_nothing_overflows_a_phone(page, site):
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, url
         ids[url] = {"", *page.eval_on_selector_all("[id]", "all => all.map(each => each.id)")}
         found = page.eval_on_selector_all("a[href]", "all => all.map(each => each.href)")
-        links |= {link for link in found if link.startswith("http://127.0.0.1")}
+        own = {link for link in found if link.startswith("http://127.0.0.1")}
+        files = {link for link in own if link.endswith((".py", ".md", ".json", ".txt"))}
+        assert all(page.request.get(each).ok for each in files), url
+        links |= own - files
     assert len(ids) >= 9
     assert [
         link for link in links if urldefrag(link).fragment not in ids[urldefrag(link).url]

@@ -15,8 +15,10 @@ LEAD_LENGTH = 700
 _DYNAMO_ERROR = re.compile(r"_dynamo\.exc\.(\w+):")
 _DYNAMO_TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:  .*\n)*", re.M)
 _TRAILER = re.compile(r"^(?:User code traceback|from user code|Stack variable|Set TORCHDYN)", re.M)
+# torch may cut the start off the folder in which a script ran.
 _TEMPORARY = re.compile(
-    rf"""(?<![\w/])(?:{re.escape(tempfile.gettempdir())}|/tmp)/(?![^\s'"]*-packages/)(?:[^\s'"/]+/)*"""
+    rf"""(?<![\w/])(?:{re.escape(tempfile.gettempdir())}|/tmp|[\w/.-]{{0,200}}regtool-\w{{8}})/"""
+    r"""(?![^\s'"]*-packages/)(?:[^\s'"/]+/)*"""
 )
 _INSTALL_FOLDER = re.compile(
     r"""(?<![^\s'"`(<])(?:[A-Z]:)?[/\\][^\s'"`]{0,300}?"""

@@ -8,7 +8,14 @@ from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.running import job_for
 from registry_tools.verify.runs import Run
 
-_LOG_RECOMPILES = "import torch; torch._logging.set_logs(graph_breaks=True, recompiles=True)"
+_LOG_MORE = (
+    "import logging, os, torch",
+    'os.environ.pop("TORCH_LOGS", None)',  # it would overrule the next line
+    "torch._logging.set_logs(graph_breaks=True, recompiles=True)",
+    # Only what reaches Dynamo's logger is kept.
+    'skips = logging.getLogger("torch._inductor.cudagraph_utils.__cudagraphs")',
+    'skips.parent = logging.getLogger("torch._dynamo")',
+)
 
 
 def shown_messages(
@@ -20,7 +27,7 @@ def shown_messages(
     for result in results:
         case = result.case
         if result.reproduced or (result.compiled and case.gb_id is None):
-            prelude = () if case.gb_id else (_LOG_RECOMPILES,)
+            prelude = () if case.gb_id else ("; ".join(_LOG_MORE),)
             changes = {"text": case.script.code, "prelude": prelude}
             jobs[case] = job_for(case, "compiled").model_copy(update=changes)
     reports = pool.run(jobs.values(), "Running the examples as they are shown")

@@ -106,17 +106,22 @@ class Run:
 
     def shown_text(self, gb_id: str | None) -> str:
         """What torch printed about that break, or about a scenario, up to the stack trace."""
-        raised = (
-            f"{each.module}.{each.name}: {each.text}" for each in reversed(self.report.exceptions)
-        )
-        for text in (*self.report.logged, *raised, *reversed(self.report.warned)):
-            record = read_record(text)
-            ids = (
-                [self.identifier.by_type(each).gb_id for each in record.messages] if record else []
-            )
-            if gb_id is None or gb_id in ids:
-                return without_traces(text)
-        return ""
+        errors = reversed(self.report.exceptions)
+        raised = [f"{x.module}.{x.name}: {x.text}".removeprefix("builtins.") for x in errors]
+        texts = [*self.report.logged, *raised, *reversed(self.report.warned)]
+        if gb_id is None:
+            return without_traces(next(iter(texts), ""))
+        own = [
+            (record, text)
+            for text in texts
+            if (record := read_record(text))
+            if gb_id in (self.identifier.by_type(each).gb_id for each in record.messages)
+        ]
+        # The warning on the recompile limit names the guard, and comes before the break's message.
+        warned = [text for record, text in own if record.kind == "recompile-limit"]
+        explained = [text for record, text in own if record.messages[0].explanation is not None]
+        shown = [*warned[-1:], *explained[:1]] or [text for _, text in own[:1]]
+        return "\n\n".join(map(without_traces, shown))
 
     def describe(self) -> str:
         """The rest of a sentence that starts with "It"."""

@@ -10,7 +10,8 @@ const root = new URL("..", self.location);
 let sections = [];
 
 // The theme puts a result into the page as HTML.
-const escaped = (text) => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+const escaped = (text) => text.replace(/[&<>]/g, (mark) => ENTITIES[mark]);
 
 // A section of the manual, which the builder has indexed and escaped.
 function section({ location, title, text }) {
