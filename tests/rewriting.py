@@ -5,7 +5,9 @@ import textwrap
 from pathlib import Path
 from types import ModuleType
 
-from registry_tools.remedies.model import Plan
+from registry_tools.catalogue.clues import Clues
+from registry_tools.messages.model import Record
+from registry_tools.remedies.model import Plan, SeenBreak
 from registry_tools.remedies.proposals import remedy_of
 from registry_tools.remedies.rewrites import REWRITES
 from registry_tools.remedies.rewrites.target import Target
@@ -26,7 +28,9 @@ def remedy(name, text, callers=(), path=Path("model.py"), stack=(), context=""):
     line = next(marked, function.body[0].lineno)
     statement = source.tree.statement_at(line)
     found = REWRITES[name](Target(source, line, statement, function, True, callers, stack, context))
-    return found and remedy_of(name, None, line, found, Plan())
+    return found and remedy_of(
+        name, SeenBreak(None, Record("logged-break"), Clues(frozenset())), line, found, Plan()
+    )
 
 
 def rewritten(name, text, callers=(), path=Path("model.py"), **more):

@@ -67,13 +67,24 @@ def test_a_line_gets_its_own_cause_or_none(breaks, number, body):
     [
         ("fast_cuda.PyCapsule.run", "GB0007", "c_extension"),
         ("self.name == 'a'", "GB0039", "changing_string"),
-        ("tensor 'p' size mismatch at index 0, on a parameter", "GB0039", "parameter_shapes"),
-        ("tensor 'x' size mismatch at index 0", "GB0039", "static_shapes"),
     ],
 )
 def test_what_torch_names_is_enough_where_there_is_no_line(subject, gb_id, name):
     clues = SourceReader().clues(Record("break-warning", [Message()], subject=subject))
     assert fitting_cause(recorded_catalogue(Options()).page(gb_id), clues).script.path.stem == name
+
+
+@pytest.mark.parametrize(
+    ("remark", "name"),
+    [("", None), (". Guard failed on a parameter", "gb0039/parameter_shapes.py")],
+)
+def test_a_size_at_the_limit_is_not_put_down_to_an_option_that_was_not_seen(remark, name):
+    text = (
+        "torch._dynamo hit config.recompile_limit (8)\n   function: 'f' (a.py:3)\n"
+        f"   last reason: 0/7: tensor 'x' size mismatch at index 0. expected 8, actual 9{remark}"
+    )
+    (found,) = as_json("triage", "-", stdin=text)["breaks"]
+    assert (found["advice"] and found["advice"]["reproducer"]) == name
 
 
 def test_a_library_under_the_working_directory_is_not_your_code(tmp_path):

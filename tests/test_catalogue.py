@@ -50,12 +50,15 @@ def test_every_live_break_is_first_for_its_own_name(catalogue, index):
 
 def test_the_browser_ranks_alike(browser, catalogue, index):
     page = browser.new_page()
-    page.add_script_tag(content=script_data(catalogue, {}).decode())
-    page.add_script_tag(path=Path(site.__file__).parent / "assets/search.js")
+    page.add_script_tag(
+        content=script_data(catalogue, dict.fromkeys(catalogue.entries, ""), {}).decode()
+    )
+    for name in ("search", "paste"):
+        page.add_script_tag(path=Path(site.__file__).parent / f"assets/{name}.js")
     titles = [case.script.title for case in catalogue.corpus.cases[::25]]
     for query in (*FIRST, *titles, "constructor", "__proto__", "dict key unhash", "_a__b_"):
-        hits = page.evaluate("query => regtoolSearch.search(query, REGTOOL_SITE.index)", query)
-        found = [(hit["gb_id"], hit.get("anchor", "")) for hit in hits]
+        hits = page.evaluate("query => regtoolSearch.answer(query).hits", query)
+        found = [(hit["gb_id"], hit["location"].partition("#")[2]) for hit in hits]
         assert found == [(hit.gb_id, hit.anchor) for hit in search(query, index)], query
 
 

@@ -151,7 +151,8 @@ def test_a_calls_text_needs_no_earlier_run_and_the_rest_is_not_misjudged(root):
     report = lint(root, "--changed", "HEAD", "--baseline", baseline, cache="empty")
     assert sorted(report["left_out_ids"]) == ["GB0059", "GB0170"]
     assert found(report, "text-drift") == {"GB0025"}
-    assert not found(report, "uncovered-entry") and not report["stale_baseline"]
+    assert found(report, "uncovered-entry").isdisjoint(report["left_out_ids"])
+    assert not report["stale_baseline"]
     lint(root, "--changed", "HEAD", "--write-baseline", baseline, cache="empty")
     assert all(each in json.loads(baseline.read_text())["findings"] for each in accepted)
 

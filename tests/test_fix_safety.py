@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from conftest import Checkout, call, commit_all, functions, refused, revision, write
 
-from registry_tools.lint import repair
+from registry_tools.lint import planning
 
 VAGUE = "That is not supported."
 
@@ -68,9 +68,9 @@ def test_against_names_the_base_and_a_draft_written_by_hand_stays(checkout):
 
 
 def test_an_edit_that_is_saved_meanwhile_is_kept(checkout, monkeypatch):
-    plan = repair.plan_repair
+    plan = planning.plan_repair
     edited = {"GB0002": [revision("By hand")]}
-    monkeypatch.setattr(repair, "plan_repair", lambda *a: checkout.set(edited) and plan(*a))
+    monkeypatch.setattr(planning, "plan_repair", lambda *a: checkout.set(edited) and plan(*a))
     assert refused(checkout.set({}, call("T")).lint("--fix"), "changed while")
     assert checkout.entries == edited
 

@@ -66,6 +66,7 @@ for net.steps in range(4):
     net(ones(2))
 with torch.no_grad():
     net(ones(2))
+torch.save(net, "net.pt")
 net.describe()
 net.generate(ones(2))
 """
@@ -153,6 +154,10 @@ def test_a_method_that_goes_around_the_compiled_forward_is_named(watched):
     (found,) = (each for each in watched.report["other"] if each["kind"] == "uncompiled-method")
     assert found["line"] == line_of("net.generate")
     assert "`Net.generate`" in found["message"] and "model.compile()" in found["message"]
+
+
+def test_watching_leaves_nothing_in_a_saved_model(watched):
+    assert b"regtool" not in (watched.folder / "net.pt").read_bytes()
 
 
 def test_the_gate_and_a_budget_hold_the_number_of_compiles(watched, monkeypatch):

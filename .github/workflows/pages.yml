@@ -26,9 +26,12 @@ jobs:
         run: |
           release=$(basename -s .json registry_tools/reproducers/records/*.json | cut -d - -f 1 | sort -V | tail -n 1)
           pip install . "torch==$release" numpy
-      - run: mkdocs build
+      - name: Build every recorded release
+        run: |
+          releases=$(basename -s .json registry_tools/reproducers/records/*.json | cut -d - -f 1 | sort -uV)
+          regtool docs build --out site --site-url "$SITE_URL" $(printf -- '--torch %s ' $releases)
         env:
-          REGTOOL_SITE_URL: ${{ steps.pages.outputs.base_url }}/
+          SITE_URL: ${{ steps.pages.outputs.base_url }}/
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -20,6 +20,7 @@ class FailedGuard(NamedTuple):
     entry: int | None = None
     """The number of the compile whose guard it is."""
     on_parameter: bool = False
+    text: str = ""
 
 
 SOURCE = r"""[A-Za-z_]\w*(?:\.\w+|\[(?:-?\d+|'[^']*')\])*"""
@@ -90,6 +91,13 @@ def read_guard(reason: str) -> FailedGuard:
             source = (parts.get("source") or "").removesuffix(".__code__")
             on_parameter = "failed on a parameter" in line
             return FailedGuard(
-                kind, source, aspect or parts["aspect"], values[0], values[1], number, on_parameter
+                kind,
+                source,
+                aspect or parts["aspect"],
+                values[0],
+                values[1],
+                number,
+                on_parameter,
+                text,
             )
-    return FailedGuard("other", re.sub(r"\d{7,}", "...", text), "guard", entry=number)
+    return FailedGuard("other", re.sub(r"\d{7,}", "...", text), "guard", entry=number, text=text)

@@ -7,6 +7,7 @@ import itertools
 import re
 import sys
 import types
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -26,15 +27,16 @@ class _Clock:
 
 
 _latest = _Clock()
+# Not on the callback, which is saved with a compiled model.
+_clocks: weakref.WeakKeyDictionary[Any, _Clock] = weakref.WeakKeyDictionary()
 
 
 def counting_calls(enter: Callable[[Any], Any]) -> Callable[[Any], Any]:
     @functools.wraps(enter)
     def counting(callback: Any) -> Any:
         global _latest
-        if hasattr(callback, "__dict__"):  # else it turns compiling off
-            _latest = clock = vars(callback).get("_regtool_clock") or _Clock()
-            callback._regtool_clock = clock
+        if hasattr(callback, "__weakref__"):  # else it turns compiling off
+            _latest = clock = _clocks.get(callback) or _clocks.setdefault(callback, _Clock())
             # Ever more rarely, and not at exit, which a killed process never reaches.
             since = clock.calls - clock.recompiled_at
             if clock.recompiled_at and since and not since & (since - 1):

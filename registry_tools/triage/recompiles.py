@@ -45,6 +45,7 @@ class RecompileCause(BaseModel):
     values: list[str] = Field(description="Those that were seen at its compiles, in order.")
     recurring: bool = Field(description="It went on until the limit, or to the end of the run.")
     message: str
+    guard: str = Field(description="The first that failed on it, in the words of torch.")
     recompiles: int = Field(description="Those that were seen, with one that the limit refused.")
     seconds: float | None
     called_from: str | None
@@ -121,6 +122,7 @@ def _cause(alike: list[Change], catalogue: Catalogue) -> RecompileCause:
         values=change.values,
         recurring=change.is_recurring,
         message=" ".join([*sentences, _what_followed(change)]).strip(),
+        guard=change.guard.text,
         recompiles=sum(each.number != 0 for each in change.compiles),
         seconds=seconds_of([x for each in alike for x in each.compiles]),
         called_from=f"{caller.path}:{caller.line}" if caller else None,

@@ -205,6 +205,8 @@ def _recompiles(functions: list[FunctionReport], *, everything: bool) -> Iterato
             yield from _wrapped("", cause.message)
             if cause.fixed_by:
                 yield style(f"      | {_clean(cause.fixed_by, 120)}", dim=True)
+            if cause.recompiles and cause.guard not in cause.message:
+                yield style(f"      torch's guard: {_clean(cause.guard, 120)}", dim=True)
             if cause.advice and cause.advice.reproducer not in advised:
                 advised.add(cause.advice.reproducer)
                 yield from _advice(cause.advice, "Example:")

@@ -42,7 +42,7 @@ def _in_graph(function):
         run,
         schema="(Tensor[] tensors, Scalar[] numbers, str layout) -> ()",
         mutates_args=(),
-        tags=torch.Tag.cudagraph_unsafe,
+        tags=[torch.Tag.cudagraph_unsafe],
     )
     operator.register_fake(lambda *_: None)
     operator.register_effect(torch.library.EffectType.ORDERED)

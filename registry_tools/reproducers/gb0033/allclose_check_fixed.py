@@ -13,7 +13,7 @@ the call. An `assert` on `torch.isclose(...).all()` also compiles and does not w
 import torch
 
 
-@torch.library.custom_op("demo::check", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+@torch.library.custom_op("demo::check", mutates_args=(), tags=[torch.Tag.cudagraph_unsafe])
 def check(weights: torch.Tensor) -> None:
     assert torch.allclose(weights.sum(), torch.ones(())), "weights must sum to 1"
 

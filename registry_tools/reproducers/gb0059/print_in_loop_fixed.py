@@ -16,7 +16,7 @@ from torch import nn
 layers = nn.ModuleList(nn.Linear(3, 3) for _ in range(2))
 
 
-@torch.library.custom_op("demo::report", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+@torch.library.custom_op("demo::report", mutates_args=(), tags=[torch.Tag.cudagraph_unsafe])
 def report(norm: torch.Tensor) -> None:
     print("norm:", norm)
 

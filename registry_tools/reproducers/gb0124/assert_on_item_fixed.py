@@ -11,7 +11,7 @@ raises a `RuntimeError`, which can end the process.
 import torch
 
 
-@torch.library.custom_op("demo::check", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+@torch.library.custom_op("demo::check", mutates_args=(), tags=[torch.Tag.cudagraph_unsafe])
 def check(lengths: torch.Tensor, size: int) -> None:
     assert lengths.max().item() <= size
 

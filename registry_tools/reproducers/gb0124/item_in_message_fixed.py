@@ -11,7 +11,7 @@ is inlined.
 import torch
 
 
-@torch.library.custom_op("demo::report", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+@torch.library.custom_op("demo::report", mutates_args=(), tags=[torch.Tag.cudagraph_unsafe])
 def report(loss: torch.Tensor) -> None:
     print(f"loss {loss.item():.3f}")
 

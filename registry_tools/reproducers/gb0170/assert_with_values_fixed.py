@@ -11,7 +11,7 @@ raises a `RuntimeError`, which can end the process.
 import torch
 
 
-@torch.library.custom_op("demo::check", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+@torch.library.custom_op("demo::check", mutates_args=(), tags=[torch.Tag.cudagraph_unsafe])
 def check(probabilities: torch.Tensor) -> None:
     assert (probabilities > 0).all(), f"not positive: {probabilities.min()}"
 

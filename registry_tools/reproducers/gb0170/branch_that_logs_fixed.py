@@ -11,7 +11,7 @@ is inlined.
 import torch
 
 
-@torch.library.custom_op("demo::report", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+@torch.library.custom_op("demo::report", mutates_args=(), tags=[torch.Tag.cudagraph_unsafe])
 def report(norm: torch.Tensor) -> None:
     if norm > 10:
         print("the activations are large:", norm.item())

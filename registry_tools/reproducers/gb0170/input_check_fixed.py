@@ -10,7 +10,7 @@ the call. `torch._assert_async` does not wait, but raises another error, which c
 import torch
 
 
-@torch.library.custom_op("demo::check", mutates_args=(), tags=torch.Tag.cudagraph_unsafe)
+@torch.library.custom_op("demo::check", mutates_args=(), tags=[torch.Tag.cudagraph_unsafe])
 def check(boxes: torch.Tensor) -> None:
     if (boxes[:, 2:] < boxes[:, :2]).any():
         raise ValueError("a box has a negative size")
