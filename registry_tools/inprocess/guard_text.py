@@ -63,7 +63,7 @@ _FORMS: list[tuple[Kind, str, str]] = [
     ("other", "alias", rf"^{_S} is (?:not )?{SOURCE}$"),
     ("value", "keys", rf"^list\((?:dict\.keys\()?{_S}(?:\.keys\()?\)\)"),
     ("value", "value", rf"^{_S} == {_LITERAL}"),
-    ("value", "value", rf"^[\d\s(<=*+-]*{_S}(?:[\d\s().%/*+-]|[<>=!]=?)+$"),
+    ("value", "value", rf"^[\d\s(<=*+-]*{_S}[\d\s().%/*+<>=!-]+$"),
 ]
 _PATTERNS = [(kind, aspect, re.compile(pattern)) for kind, aspect, pattern in _FORMS]
 

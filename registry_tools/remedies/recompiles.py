@@ -18,7 +18,6 @@ _DYNAMIC = (
     "It acts on these names in every compiled function. A graph for any size may be slower than "
     "one for a fixed size."
 )
-_DIMENSION = re.compile(r"(.+)\.size\(\)\[(\d+)\]")
 
 _Rewriter = Callable[[Change, Program], Rewrite | None]
 
@@ -28,7 +27,7 @@ def _dynamic_sources(change: Change, plan: Plan, *, by_dimension: bool) -> str:
     earlier = [x.partition(" = ")[2] for x in plan.settings if x.startswith(_SOURCES)]
     names = [name for each in earlier for name in each.strip('"').split(",")]
     for symbol in change.symbols:
-        found = _DIMENSION.fullmatch(symbol)
+        found = inputs.DIMENSION.fullmatch(symbol)
         name = re.sub(r"^(?!G\[)(\w+)", r"L['\1']", found[1] if found else symbol)
         names.append(f"{name}:{found[2]}" if found and by_dimension else name)
     return f'{_SOURCES} = "{",".join(dict.fromkeys(names))}"'

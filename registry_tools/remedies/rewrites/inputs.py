@@ -22,7 +22,7 @@ from registry_tools.usercode.editing import LAYOUT, Edit, Source, UnsafeError
 from registry_tools.usercode.tree import callee
 
 _SLOWER = "A graph for any size may be slower than one for a fixed size."
-_DIMENSION = re.compile(r"(.+)\.size\(\)\[(\d+)\]")
+DIMENSION = re.compile(r"(.+)\.size\(\)\[(\d+)\]")
 _STORED = re.compile(r"(?:\.(\w+)|\['(\w+)'\])$")
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
 _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.NamedExpr, ast.comprehension)
@@ -99,7 +99,7 @@ def mark_dynamic(change: Change, program: Program) -> Rewrite | None:
         if any(isinstance(each, _CONDITIONAL) for each in ast.walk(statement)):
             return None
         marks = []
-        for name, dimension in (x.groups() for x in map(_DIMENSION.fullmatch, change.symbols) if x):
+        for name, dimension in (x.groups() for x in map(DIMENSION.fullmatch, change.symbols) if x):
             found = _argument(name, change.series.function, program, call)
             if not (found and _is_plain_lookup(found[0])) or _may_be_none(name, found[0], program):
                 return None

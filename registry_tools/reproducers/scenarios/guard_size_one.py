@@ -1,7 +1,9 @@
 # /// script
 # [tool.regtool]
 # compiles = 3
-# example-of = ["changed:size changed:dimension changed:one !changed:fixed !changed:static !changed:parameter !changed:recurring"]
+# example-of = [
+#   "changed:size changed:dimension changed:one !changed:fixed|static|parameter|recurring",
+# ]
 # ///
 """A size of 1, such as a last batch with one row.
 

@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # compiles = 2
-# example-of = ["changed:size changed:dimension !changed:fixed !changed:static !changed:parameter !changed:one !changed:recurring"]
+# example-of = ["changed:size changed:dimension !changed:fixed|static|parameter|one|recurring"]
 # mended-by = "mark-dynamic"
 # ///
 """Batches that are padded to different lengths.

@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # compiles = 3
-# example-of = ["changed:value changed:text !changed:recurring", "changed:value changed:value !changed:number !changed:recurring"]
+# example-of = ["changed:value !changed:number|recurring|keys"]
 # ///
 """An option that takes a few values.
 
