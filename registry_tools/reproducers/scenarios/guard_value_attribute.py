@@ -2,7 +2,7 @@
 # [tool.regtool]
 # compiles = 4
 # example-of = ["changed:value changed:number changed:attribute"]
-# mended-by = "number-to-tensor"
+# mended-by = "dynamic_sources"
 # ///
 """A number on a module that changes between calls.
 
