@@ -258,6 +258,27 @@ def test_fix_removes_recompiles_and_keeps_every_dtype():
     assert report["compile_seconds_before"] > 0 < report["compile_seconds_after"]
 
 
+SCHEDULED = """\
+import torch
+
+weight = torch.nn.Parameter(torch.ones(3))
+optimizer = torch.optim.RMSprop([weight], lr=0.5)
+schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.5)
+step = torch.compile(optimizer.step, backend="eager")
+for _ in range(3):
+    weight.grad = torch.ones(3)
+    step()
+    schedule.step()
+"""
+
+
+def test_fix_sees_the_weights_of_a_step_that_a_scheduler_has_wrapped():
+    write(Path("train.py"), SCHEDULED)
+    report = fix()
+    assert report["verified"] and report["compiles_after"] == report["compiles_before"] - 1
+    assert [each["remedy"] for each in report["kept"]] == ["number-to-tensor"]
+
+
 PAYING = """\
 import pathlib, time, torch
 

@@ -9,6 +9,7 @@ import re
 import sys
 import sysconfig
 import types
+import weakref
 from collections import deque
 from collections.abc import Iterator, Mapping, Set
 from typing import Any
@@ -68,6 +69,8 @@ def _parts(value: Any) -> Iterator[tuple[str, Any]]:
             yield f"[{number}]", item
     elif isinstance(value, types.MethodType):
         yield from ((".self", value.__self__), (".function", value.__func__))
+    elif isinstance(value, weakref.ref):  # a scheduler's `optimizer.step` holds its optimizer so
+        yield "()", value()
     elif isinstance(value, functools.partial):
         yield from ((".func", value.func), (".args", value.args), (".keywords", value.keywords))
     elif isinstance(value, types.FunctionType):
