@@ -30,6 +30,13 @@ def test_it_keeps_what_a_person_wrote_and_repeats_itself(export, newline):
     assert (pages[0].read_bytes(), pages[1].read_text()) == (written, original)
 
 
+@pytest.mark.parametrize("mixed", ["Above.\r{}Words.\r{}", "Above.\n{}Words.\r\n{}"])
+def test_other_line_ends_are_written_once(export, mixed):
+    page = write(Path("theirs/docs/gb/gb0001.md"), "")
+    page.write_bytes(mixed.format(START, END).encode())
+    assert "written" in export().output and "written" not in export().output
+
+
 def test_an_edit_in_our_part_is_kept(export):
     page = write(Path("theirs/docs/gb/gb0001.md"), START + END)
     export()

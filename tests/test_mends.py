@@ -115,6 +115,14 @@ def test_the_corpus_gives_a_hint_where_there_is_none(checkout):
     assert max(map(len, (checkout.dynamo / "tracer.py").read_text().split("\n"))) <= 88
 
 
+@pytest.mark.parametrize("line", ["GB0001 = 3", "GB0001 = ['A.']", "[GB0001]", "GB1 = 'A.'"])
+def test_advice_that_is_no_sentence_never_reaches_a_call_site(checkout, line):
+    write(Path("corpus/hints.toml"), line)
+    checkout.set({"GB0001": [revision("T", hints=[])]}, before := source(hints="[]"))
+    assert refused(checkout.lint("--corpus", "corpus", "--fix", "--unsafe-fixes"), "hints.toml")
+    assert (checkout.dynamo / "tracer.py").read_text() == before
+
+
 @pytest.fixture
 def two_files(checkout):
     write(checkout.dynamo / "other.py", call("B", "The the end."))

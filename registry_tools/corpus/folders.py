@@ -3,12 +3,19 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from registry_tools.errors import RegtoolError
 from registry_tools.files import read_toml
+from registry_tools.registry.models import ID_PATTERN
 
 BUNDLED = Path(__file__).parent.parent / "reproducers"
 
 
 def sentences_in(name: str, roots: Iterable[Path]) -> dict[str, str]:
     """A TOML file with a text for each id. A later folder's text replaces an earlier one's."""
-    tables = (read_toml(root / name) for root in roots if (root / name).is_file())
-    return {key.upper(): " ".join(str(x).split()) for each in tables for key, x in each.items()}
+    sentences = {}
+    for path in filter(Path.is_file, (root / name for root in roots)):
+        for key, text in read_toml(path).items():
+            if not (ID_PATTERN.fullmatch(key.upper()) and isinstance(text, str)):
+                raise RegtoolError(f'{path}: {key!r} must have the form GB0001 = "A sentence."')
+            sentences[key.upper()] = " ".join(text.split())
+    return sentences

@@ -54,7 +54,7 @@ def _with_block(page: str, block: str) -> tuple[str, str]:
     """The page, and what became of it."""
     if not (section := _SECTION.search(page)):
         return page, "have no place for additional information"
-    newline, theirs = "\r\n" if "\r\n" in page else "\n", section[1]
+    newline, theirs = "\r\n" if re.match(r"[^\r\n]*\r\n", page) else "\n", section[1]
     block = block.replace("\n", newline)
     if ours := _OURS.search(theirs):
         new = theirs[: ours.start()] + block + theirs[ours.end() :]
