@@ -45,11 +45,10 @@ def test_what_only_another_branch_shows_is_not_kept_and_the_rest_is():
     text = """
         import torch
 
-        class Counter:
-            calls = 0
+        seen = []
 
-        def counted(x, counter):
-            counter.calls += 1
+        def counted(x, layer):
+            x = layer(x)
             if x.isnan().any():
                 raise ValueError("NaN")
             return x + 1
@@ -57,16 +56,16 @@ def test_what_only_another_branch_shows_is_not_kept_and_the_rest_is():
         def sound(x):
             return x * 2 if x.sum() > 0 else -x
 
-        x, counter = torch.ones(3), Counter()
-        counter.calls = 0
-        torch.compile(counted, backend="eager")(x, counter)
+        x, layer = torch.ones(3), torch.nn.ReLU()
+        layer.register_forward_hook(lambda *_: seen.append(1))
+        torch.compile(counted, backend="eager")(x, layer)
         torch.compile(sound, backend="eager")(x)
     """
     write(Path("train.py"), text)
     report = fix()
     assert report["verified"] and [each["remedy"] for each in report["kept"]] == ["select"]
     rejected = {each["remedy"]: each for each in report["rejected"]}
-    assert "calls is 0, not 1" in rejected["in-graph"]["reason"] and rejected["in-graph"]["unsafe"]
+    assert "global seen" in rejected["in-graph"]["reason"] and rejected["in-graph"]["unsafe"]
     assert "RuntimeError, not ValueError" in rejected["assertion"]["reason"]
     assert rejected["assertion"]["unsafe"] and not rejected["assertion"]["was_run"]
 
@@ -195,4 +194,5 @@ def test_a_sound_remedy_stays_when_the_only_rewritten_test_is_rejected():
     write(Path("train.py"), text)
     report = fix()
     assert report["verified"] and "capture_dynamic_output_shape_ops" in report["settings"][-1]
+    assert any("calls is 0, not 1" in each["reason"] for each in report["rejected"])
     assert not any("could not be made" in each["reason"] for each in report["rejected"])

@@ -16,7 +16,8 @@ import torch
 from . import internals
 from .interception import intercept, outermost
 from .journal import Journal
-from .values import leaves, summary
+from .reaching import leaves
+from .values import summary
 
 _counters = internals.get("counters")
 _version_of = internals.get("version of a tensor").__get__

@@ -17,8 +17,9 @@ from typing import Any
 import torch
 
 from . import effects, internals, operands
+from .reaching import leaves
 from .saved_state import SavedState, modes
-from .values import leaves, summary
+from .values import summary
 from .variations import AS_GIVEN, Arguments, Variation
 
 _MOST_NUMBERS = 64

@@ -12,18 +12,16 @@ from typing import Any
 
 import torch
 
-from .values import MODULE_PARTS, reachable
+from .reaching import HOOK_TABLES, MODULE_PARTS, Reach
 
 
 def _tables_of(holder: Any) -> list[Any]:
     """The lists and dicts in which an object keeps its parts."""
-    if isinstance(holder, (list, deque, dict)):
+    if isinstance(holder, (list, deque, dict, set)):
         return [holder]
     if isinstance(holder, torch.nn.Module):
-        return [
-            vars(holder),
-            *(vars(holder)[name] for name in MODULE_PARTS if name in vars(holder)),
-        ]
+        own = vars(holder)
+        return [own, *(own[name] for name in own.keys() & {*MODULE_PARTS, *HOOK_TABLES})]
     is_code = isinstance(holder, (types.FunctionType, types.MethodType, type, types.ModuleType))
     is_compilers = "_dynamo" in type(holder).__module__
     table = None if is_code or is_compilers else getattr(holder, "__dict__", None)
@@ -41,7 +39,9 @@ def modes() -> dict[str, bool]:
 
 class SavedState:
     def __init__(self, roots: Mapping[str, Any]) -> None:
-        self.leaves, holders = reachable(roots)
+        reach = Reach(roots)
+        self.leaves, holders = reach.leaves, reach.holders.values()
+        self._attributes = reach.attributes
         tensors = {id(x): x for x in self.leaves.values() if isinstance(x, torch.Tensor)}
         gradients = {key: x.grad for key, x in tensors.items() if x.is_leaf}
         self._gradients = [(tensors[key], each) for key, each in gradients.items()]
@@ -89,6 +89,9 @@ class SavedState:
             cell.cell_contents = value
         for namespace, name, value in self._globals:
             namespace[name] = value
+        for (owner, name), value in self._attributes.items():
+            if vars(owner).get(name) is not value:
+                setattr(owner, name, value)
         torch.set_grad_enabled(self._modes["grad mode"])
         torch.set_autocast_enabled("cpu", self._modes["autocast on the CPU"])
         torch.set_autocast_enabled("cuda", self._modes["autocast on CUDA"])
@@ -114,4 +117,4 @@ def _refill(table: Any, items: Any) -> None:
                 table[key] = item
     elif [*map(id, table)] != [*map(id, items)]:
         table.clear()
-        table.extend(items)
+        (table.update if isinstance(table, set) else table.extend)(items)

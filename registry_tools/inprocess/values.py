@@ -1,123 +1,19 @@
-"""The tensors and numbers that can be reached from a value, and a summary of each."""
+"""A summary of a value, by which two runs are compared."""
 
 from __future__ import annotations
 
-import enum
-import functools
 import hashlib
 import re
-import sys
-import sysconfig
 import types
-import weakref
 from collections import deque
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Set
 from typing import Any
 
 import torch
 
+from .reaching import MAX_DEPTH, PLAIN, Closed, is_array, is_data, parts_of
+
 _LONGEST_TEXT = 200
-_MAX_LEAVES = 20_000
-_MAX_DEPTH = 16
-_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-MODULE_PARTS = ("_parameters", "_buffers", "_modules")
-_PLAIN = (bool, int, float, complex, str, bytes, enum.Enum, type(None))
-
-
-class _Closed(str):
-    """An object whose parts could not be listed, and why."""
-
-
-def leaves(roots: Mapping[str, Any]) -> dict[str, Any]:
-    """Each under a path such as `model.layers.0.weight`, which is the same in every run."""
-    return reachable(roots)[0]
-
-
-def reachable(roots: Mapping[str, Any]) -> tuple[dict[str, Any], list[Any]]:
-    """The leaves, and the objects that hold them."""
-    found: dict[str, Any] = {}
-    seen: dict[int, Any] = {}
-    waiting = deque((path, value, 0) for path, value in roots.items())
-    while waiting and len(found) < _MAX_LEAVES:
-        path, value, depth = waiting.popleft()
-        try:
-            if isinstance(value, (torch.Tensor, *_PLAIN)) or _is_array(value):
-                found[path] = value
-            elif id(value) not in seen and depth < _MAX_DEPTH:
-                if not isinstance(value, tuple):  # equal ones may or may not be one object
-                    seen[id(value)] = value
-                for step, part in _parts(value):
-                    inner = step if step.startswith("global ") else path + step
-                    waiting.append((inner, part, depth + 1))
-        except ReferenceError:  # a weak proxy of what is gone
-            continue
-        except Exception as error:  # looking at an object must not end the program
-            found[path] = _Closed(f"{type(value).__name__}: {type(error).__name__}")
-    return found, list(seen.values())
-
-
-def _is_array(value: Any) -> bool:
-    return type(value).__module__ == "numpy" and hasattr(value, "tolist")
-
-
-def _parts(value: Any) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, Mapping):
-        for number, (key, item) in zip(range(_MAX_LEAVES), list(value.items()), strict=False):
-            yield f"[{key if isinstance(key, _PLAIN) else number!r}]", item
-    elif isinstance(value, (list, tuple, deque)):
-        for number, item in zip(range(_MAX_LEAVES), list(value), strict=False):
-            yield f"[{number}]", item
-    elif isinstance(value, types.MethodType):
-        yield from ((".self", value.__self__), (".function", value.__func__))
-    elif isinstance(value, weakref.ref):  # a scheduler's `optimizer.step` holds its optimizer so
-        yield "()", value()
-    elif isinstance(value, functools.partial):
-        yield from ((".func", value.func), (".args", value.args), (".keywords", value.keywords))
-    elif isinstance(value, types.FunctionType):
-        yield from _used_by(value)
-    elif isinstance(value, torch.nn.Module):
-        for name, item in vars(value).items():
-            if name in MODULE_PARTS:
-                yield from ((f".{key}", each) for key, each in item.items())
-            elif "hook" not in name and not callable(item):
-                yield f".{name}", item
-        yield ".forward", value.__class__.forward  # not `type`: it may be a weak proxy
-    elif _is_data(value):
-        slots = [name for name in getattr(type(value), "__slots__", ()) if hasattr(value, name)]
-        yield from ((f".{name}", item) for name, item in getattr(value, "__dict__", {}).items())
-        yield from ((f".{name}", getattr(value, name)) for name in slots)
-
-
-def _is_data(value: Any) -> bool:
-    """Loggers, files and the like hold the state of the whole process, and not results."""
-    package = type(value).__module__.partition(".")[0]
-    is_foreign = package in sys.stdlib_module_names and package not in ("types", "argparse")
-    return not (is_foreign or isinstance(value, type) or "_dynamo" in type(value).__module__)
-
-
-def _used_by(function: types.FunctionType) -> Iterator[tuple[str, Any]]:
-    code = function.__code__
-    is_dynamos = "_dynamo" in code.co_filename and not code.co_filename.endswith(
-        "external_utils.py"
-    )
-    if is_dynamos or function.__globals__.get("__package__") == __package__:
-        # A compiled function's wrapper holds the compiler's counts, which every remedy changes.
-        if inner := getattr(function, "_torchdynamo_orig_callable", None):
-            yield ".compiled", inner
-        return
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        try:
-            yield f".{name}", cell.cell_contents
-        except ValueError:  # not assigned yet
-            continue
-    if not code.co_filename.startswith(_INSTALLED):
-        for name in sorted(_names_in(code) & function.__globals__.keys()):
-            yield f"global {name}", function.__globals__[name]
-
-
-def _names_in(code: types.CodeType) -> set[str]:
-    inner = (_names_in(each) for each in code.co_consts if isinstance(each, types.CodeType))
-    return set(code.co_names).union(*inner)
 
 
 def outline(path: str, value: Any, most: int, depth: int = 0) -> dict[str, dict[str, Any]]:
@@ -127,12 +23,12 @@ def outline(path: str, value: Any, most: int, depth: int = 0) -> dict[str, dict[
         parts = value.unbind() if value.is_nested else ()
         place = f"on {value.device.type}" + "".join(f" {list(each.shape)}" for each in parts)
         return {path: found, f"{path}.device": {"kind": "device", "text": place}}
-    if isinstance(value, _PLAIN) or _is_array(value):
+    if isinstance(value, PLAIN) or is_array(value):
         return {path: summary(value, most)}
     if isinstance(value, (type, types.FunctionType, types.ModuleType)):
         return {path: {"kind": "definition", "text": value.__name__}}
-    if depth >= _MAX_DEPTH:
-        raise ValueError(f"nested over {_MAX_DEPTH} deep")
+    if depth >= MAX_DEPTH:
+        raise ValueError(f"nested over {MAX_DEPTH} deep")
     kind = type(value).__name__
     if isinstance(value, torch.nn.Module):
         value = value.state_dict()
@@ -143,7 +39,7 @@ def outline(path: str, value: Any, most: int, depth: int = 0) -> dict[str, dict[
         parts = [(f"[{key}]", item) for key, item in value.items()]
     elif isinstance(value, (list, tuple, deque)):
         parts = [(f"[{number}]", item) for number, item in enumerate(value)]
-    elif not (parts := [*_parts(value)] if _is_data(value) else []):
+    elif not (parts := [*parts_of(value)] if is_data(value) else []):
         return {path: {"kind": kind, "text": _without_address(value)}}
     inner = (outline(path + step, part, most, depth + 1) for step, part in parts)
     return {path: {"kind": kind}} | {key: each for found in inner for key, each in found.items()}
@@ -158,12 +54,12 @@ def summary(value: Any, most: int = 512) -> dict[str, Any]:
 
     A tensor of over `most` elements is reduced to fewer numbers than that.
     """
-    if isinstance(value, _Closed):
+    if isinstance(value, Closed):
         return {"kind": "closed", "text": value}
     try:
         if isinstance(value, torch.Tensor):
             return _of_tensor(value, most)
-        if _is_array(value) and value.dtype.kind in "biufc":
+        if is_array(value) and value.dtype.kind in "biufc":
             return _of_tensor(torch.tensor(value.copy()), most) | {"kind": f"array {value.shape}"}
         if isinstance(value, float):
             return {"kind": "float", "dtype": "float32", "numbers": [value]}

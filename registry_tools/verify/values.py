@@ -15,7 +15,7 @@ _TOLERANCES = {
     "float16": (4e-3, 1e-5),
     "bfloat16": (3e-2, 1e-5),
 }
-_ROOT = re.compile(r"global \w+")
+_ROOT = re.compile(r"global \w+(?: of \w+)?")
 
 
 class ValueKey(NamedTuple):
