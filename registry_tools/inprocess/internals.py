@@ -68,6 +68,7 @@ FOR_COMPARING = {
 FOR_SCRIPTS = {
     "metrics": Private(_UTILS, "get_compilation_metrics"),
     "clear the metrics": Private(_UTILS, "clear_compilation_metrics"),
+    "reuse saved tensors": Private("torch._functorch.config", "donated_buffer"),
     "start tracing": Private(f"{DYNAMO}.symbolic_convert", "InstructionTranslatorBase.__init__"),
 }
 NAMES = FOR_WATCHING | FOR_COMPARING | FOR_SCRIPTS

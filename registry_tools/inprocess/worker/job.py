@@ -176,6 +176,8 @@ def _drill_script(
     plan = job["drill"]
     replay = Replay(path, job["text"], plan["counterpart"], plan["changed_lines"], vars(module))
     drill.install(replay.operands)
+    # A replay retains the script's graphs, which a backward pass that reuses them refuses.
+    internals.replace("reuse saved tensors", lambda _: False)
     error = _execute(path, replay.whole, module)
     report = {
         "status": "finished",
