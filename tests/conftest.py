@@ -61,8 +61,9 @@ def program_or_skip(*names):
 @pytest.fixture(scope="module")
 def browser():
     program = program_or_skip("chromium", "chromium-browser", "google-chrome")
+    offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield playwright.chromium.launch(executable_path=program, args=offline)
 
 
 def regtool(*arguments, stdin=None):

@@ -53,20 +53,28 @@ def header_search(page, builder, query):
     return links
 
 
-@pytest.fixture
-def page(browser, site):
-    """Fails the test on a console error, a dialog, or a request that leaves the site."""
+@pytest.fixture(scope="module")
+def tab(browser, site):
+    """One for all tests, since a new one starts a process and compiles the theme's scripts."""
     context = browser.new_context(base_url=site, permissions=["clipboard-read", "clipboard-write"])
     opened, faults = context.new_page(), []
     opened.on("console", lambda line: line.type == "error" and faults.append(line.text))
     opened.on("pageerror", lambda error: faults.append(error))
     opened.on("dialog", lambda dialog: (faults.append("dialog"), dialog.dismiss()))
-    context.route(
-        lambda url: not url.startswith(site),
-        lambda route: (faults.append(route.request.url), route.abort()),
-    )
-    yield opened
+    context.on("request", lambda each: each.url.startswith(site) or faults.append(each.url))
+    yield opened, faults
     context.close()
+
+
+@pytest.fixture
+def page(tab):
+    """Fails the test on a console error, a dialog, or a request that leaves the site."""
+    opened, faults = tab
+    faults.clear()
+    opened.set_viewport_size({"width": 1280, "height": 720})
+    yield opened
+    opened.goto("llms.txt")  # or going to the same page again might not load it
+    opened.evaluate("localStorage.clear(), sessionStorage.clear()")
     assert [each for each in faults if "status of 404" not in str(each)] == []
 
 
