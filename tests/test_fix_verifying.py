@@ -65,7 +65,8 @@ def test_what_only_another_branch_shows_is_not_kept_and_the_rest_is():
     report = fix()
     assert report["verified"] and [each["remedy"] for each in report["kept"]] == ["select"]
     rejected = {each["remedy"]: each for each in report["rejected"]}
-    assert "global seen" in rejected["in-graph"]["reason"] and rejected["in-graph"]["unsafe"]
+    assert "global seen[0] is missing" in rejected["in-graph"]["reason"]
+    assert rejected["in-graph"]["unsafe"]
     assert "RuntimeError, not ValueError" in rejected["assertion"]["reason"]
     assert rejected["assertion"]["unsafe"] and not rejected["assertion"]["was_run"]
 

@@ -21,7 +21,7 @@ MODULE_PARTS = ("_parameters", "_buffers", "_modules")
 HOOK_TABLES = frozenset(name for name in vars(torch.nn.Module()) if "hooks" in name)
 PLAIN = (bool, int, float, complex, str, bytes, enum.Enum, type(None))
 # Syntax calls these, so no code names them.
-_OPERATORS = "call getattr setattr getitem setitem iter next enter exit"
+_SPECIAL_METHODS = "call getattr setattr getitem setitem iter next enter exit"
 
 
 class Closed(str):
@@ -41,7 +41,7 @@ class Reach:
         self.holders: dict[int, Any] = {}
         self.attributes: dict[tuple[Any, str], Any] = {}
         self._owners: dict[Any, None] = {}
-        self._names = {f"__{name}__" for name in _OPERATORS.split()}
+        self._names = {f"__{name}__" for name in _SPECIAL_METHODS.split()}
         while roots:
             self._walk(roots)
             roots = dict(self._new_attributes())
