@@ -40,7 +40,9 @@ class Containment:
     """The folder in which layers are made."""
 
     @contextmanager
-    def layer(self, replacements: Mapping[Path, bytes], scratch: Path) -> Iterator[Layer]:
+    def layer(
+        self, replacements: Mapping[Path, bytes], scratch: Path, kernels: Path | None = None
+    ) -> Iterator[Layer]:
         """For one run, which sees `replacements` in place of those files.
 
         What it writes in the folder `scratch` is really written.
@@ -55,7 +57,7 @@ class Containment:
             layer.require_entered()
 
 
-def choose_containment(*, allow_none: bool = False) -> Containment:
+def choose_containment(*, allow_none: bool = False, allow_network: bool = False) -> Containment:
     """The best that works here: writes are diverted, or refused, or with `allow_none` let be."""
     temporary = Path(tempfile.gettempdir())
     causes = ["it is not Linux"]

@@ -55,6 +55,14 @@ class Layer:
         """The paths of the writes that were refused, as far as they can be known."""
         return []
 
+    def network_hint(self, error_text: str) -> str | None:
+        """What to tell the user, if the run seems to have failed for lack of a network."""
+        return None
+
+    def built_headers(self) -> bool:
+        """Whether the run had to build a precompiled header, which adds to its compile time."""
+        return False
+
     def require_entered(self) -> None:
         failure = self._folder / "failure"
         if failure.exists() and (cause := failure.read_text()):
