@@ -135,17 +135,21 @@ def drill(
     forcings: Mapping[str, Mapping[Any, bool]],
     only: Collection[str] | None = None,
     numbers: Collection[str] = (),
+    *,
+    same_graph: bool = False,
 ) -> None:
     """Plays the scenarios of one call, and leaves all as it was.
 
     `forcings` has the ways of the operands for each scenario that forces some. With no `only`, this
     is the original code, and scenarios on data that it was never meant for are left out.
     `numbers` are patterns of the paths at which a tensor may stand for a number of the original.
+    With `same_graph`, no shape or plain number is varied, so that nothing is compiled anew.
     """
     saved = SavedState({"args": args, "kwargs": kwargs, "function": function})
     arguments = Arguments(args, kwargs, numbers)
     of_tests = bool(forcings) or only is not None
     given, *varied = arguments.variations(saved.leaves, of_tests=of_tests)
+    varied = [each for each in varied if each.keeps_graph or not same_graph]
     patience = None
     for variation in (given, *map(Variation, forcings), *varied):
         if only is not None and variation.name not in only:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
@@ -69,6 +70,8 @@ class Variation(NamedTuple):
     """If an operator of torch's refuses such data, the program was never meant for it."""
     numbers: tuple[int, ...] = ()
     """The places of the plain numbers that become zero."""
+    keeps_graph: bool = True
+    """Dynamo's guards pass, since only what tensors hold is changed."""
 
 
 def _is_plain(x: Any) -> bool:
@@ -113,12 +116,13 @@ class Arguments:
         numbers = tuple(
             n for n, x in enumerate(self._values) if self._is_number(self._paths[n], x) and x
         )
-        found += [Variation("zero for each plain number", numbers=numbers, may_be_invalid=True)]
+        recompiling = functools.partial(Variation, may_be_invalid=True, keeps_graph=False)
+        found.append(recompiling("zero for each plain number", numbers=numbers))
         # Last, since Dynamo treats a size as dynamic once it has seen it change.
         for name, places in groups.items():
-            found.append(Variation(f"no rows in {name}", _rows(0), places, (), True))
+            found.append(recompiling(f"no rows in {name}", _rows(0), places))
             if of_tests and places is not every:  # two arms may now differ in shape
-                found.append(Variation(f"one row in {name}", _rows(1), places, (), True))
+                found.append(recompiling(f"one row in {name}", _rows(1), places))
         return [each for each in found if each.name == AS_GIVEN or self._is_changed_by(each)]
 
     def _is_changed_by(self, variation: Variation) -> bool:
