@@ -1,197 +1,140 @@
-"""A check or a message moves into a function that the graph calls, as an operator.
+"""A check or a message moves into a custom operator, which the graph calls as plain Python.
 
-    if x.isnan().any():                      @_in_graph
-        raise ValueError(f"NaN: {x}")   ->   def _check_step(x):
-                                                 if x.isnan().any():
-                                                     raise ValueError(f"NaN: {x}")
-
-The statement stays the Python that it was, so it raises its own error, logs its own numbers, and
-evaluates no operand that it did not. A plain test in front of it stays outside.
+The statement moves word for word. So it raises its own error, logs its own numbers, and evaluates
+no operand that it did not.
 """
 
 import ast
+import hashlib
 import re
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import libcst as cst
 
-from registry_tools.inprocess.conditions import operands_of
-from registry_tools.remedies.rewrites import reports
-from registry_tools.remedies.rewrites.catching import require_outside_try
-from registry_tools.remedies.rewrites.conditions import is_tensor, plain_and_rest
-from registry_tools.remedies.rewrites.target import Rewrite, Target, call_code
-from registry_tools.usercode.arms import failure_of, is_logging
-from registry_tools.usercode.editing import Edit, UnsafeError
+from registry_tools.remedies.rewrites.parameters import parameters_of
+from registry_tools.remedies.rewrites.target import Rewrite, Target
+from registry_tools.usercode.arms import failure_of, is_logging_call
+from registry_tools.usercode.editing import LAYOUT, UnsafeError
 from registry_tools.usercode.operands import operands_in
+from registry_tools.usercode.tree import callee
 
 _PRICE = "A GPU still waits there, if the statement reads a tensor."
-_DECORATOR = "_in_graph"
-# Without the effect Inductor drops the call, and without the tag a CUDA graph would not repeat it.
-_DEFINITION = '''\
-def _in_graph(function):
-    """Has a compiled graph call the function untraced, so that it causes no graph break."""
-    from ast import literal_eval
+_CHANGES = (
+    "the model can no longer be scripted, an export holds the operator, and `vmap` and `func.grad` "
+    "can fail on it; an argument of another type than the operator declares is an error"
+)
+_CHANGES_OF_A_CHECK = (
+    "; its error passes any `except` in compiled code, and skips Python's own work in that graph, "
+    "such as raising a counter"
+)
+_CHANGES_OF_A_MESSAGE = "; a message names another line as its source, and may show no `grad_fn`"
 
-    def run(tensors, numbers, layout):
-        parts = iter(tensors), iter(numbers)
-        function(*[next(parts[x]) if type(x) is int else x for x in literal_eval(layout)])
+# Inductor drops a call that has no side effect, and a CUDA graph would not repeat one with no tag.
+_DEFINITION = """\
+@torch.library.custom_op("in_graph::{operator}", mutates_args=(), tags=[torch.Tag.cudagraph_unsafe])
+{function}
 
-    operator = torch.library.custom_op(
-        "in_graph::in_" + __name__.replace(".", "_") + function.__name__,
-        run,
-        schema="(Tensor[] tensors, Scalar[] numbers, str layout) -> ()",
-        mutates_args=(),
-        tags=[torch.Tag.cudagraph_unsafe],
-    )
-    operator.register_fake(lambda *_: None)
-    operator.register_effect(torch.library.EffectType.ORDERED)
-
-    def call(*values):
-        tensors = [x for x in values if isinstance(x, torch.Tensor)]
-        numbers = [x for x in values if type(x) in (int, float)]
-        plain = [x for x in values if x is None or type(x) in (bool, str)]
-        if not torch.compiler.is_compiling() or len(tensors + numbers + plain) < len(values):
-            return function(*values)
-        layout = [
-            0 if isinstance(x, torch.Tensor) else 1 if type(x) in (int, float) else x
-            for x in values
-        ]
-        operator([*tensors, torch.empty(0)], numbers, repr(layout))
-
-    return call
+{name}.register_fake(lambda *_: None)
+torch.fx.node.has_side_effect(torch.ops.in_graph.{operator}.default)
 
 
-'''
+"""
 
-
-class _Parts(NamedTuple):
-    report: cst.BaseStatement
-    guard: ast.expr | None = None
-    """The plain operands that its test starts with."""
-    rest: tuple[ast.stmt, ...] = ()
-    """The arm that runs where the other does not raise."""
+_CHECK = re.compile(r"torch\.(_assert|_check\w*|testing\.assert_close)")
+_PURE_FUNCTION = re.compile(
+    r"abs|all|any|bool|enumerate|float|format|int|isinstance|len|list|max|min|range|repr|round|set"
+    r"|sorted|str|sum|tuple|type|zip|(torch|torch\.linalg|math|)\.\w+"
+)
+_ACTS = re.compile(r"[^_]_$|rand|dropout|bernoulli|multinomial|normal$|seed|backward|save|set_")
+_ASKS_FOR_THE_MODE = re.compile(
+    r"compiling|tracing|exporting|scripting|grad|autocast|inference|^(super|locals|vars|eval)$"
+)
 
 
 def rewrite(target: Target) -> Rewrite | None:
-    target = _with_its_tests(target)
+    """It gives None for a statement that is no check or message."""
     statement, source = target.statement, target.source
-    if (parts := _parts_of(statement, target)) is None:
+    is_test = isinstance(statement, ast.If | ast.Assert)
+    if (is_test and not target.needs_value) or not _only_reports([statement]):
         return None
-    before = ast.parse(source.code_of(parts.report)).body[0]
-    reports.require_self_contained(before, target)
-    can_fail = any(
-        isinstance(x, ast.Raise) or reports.is_check(x)
-        for x in ast.walk(before)
-        if isinstance(x, ast.stmt)
-    )
-    if can_fail:
-        require_outside_try(target)
-    names = _parameters(reports.inputs_of(before, target), target)
-    report = parts.report.visit(_Renaming(names))
-    assert isinstance(report, cst.BaseStatement)
-    after = ast.parse(source.code_of(report)).body[0]
-    if _constants(before, names) != _constants(after, {}):
-        raise UnsafeError("its message spells out the name of an attribute")
+    nodes = list(ast.walk(statement))
+    can_fail, logs = any(map(_can_fail, nodes)), any(map(is_logging_call, nodes))
+    if not (can_fail or logs):
+        return None
+    around = source.tree.around(statement)
+    if can_fail and any(isinstance(each, ast.Try | ast.With) for each in around):
+        raise UnsafeError("it is inside `try` or `with`, which an error in a graph would not reach")
+    parameters = parameters_of(target)
+    _require_no_other_effect(statement, set(parameters))
 
-    # By its line, so that two statements that are rewritten together get different names.
     verb = "check" if can_fail else "log"
-    helper = target.source.tree.fresh_name(
-        f"_{verb}_{target.function.name.strip('_')}_{statement.lineno}"
-    )
-    head = cst.parse_statement(
-        f"@{_DECORATOR}\ndef {helper}({', '.join(names.values())}):\n    pass"
-    )
-    definition = source.code_of(head.with_changes(body=cst.IndentedBlock([report]))) + "\n\n"
-    lines = call_code(helper, *names).split("\n")
-    if parts.guard:
-        lines = [f"if {source.code(parts.guard)}:", *(f"    {each}" for each in lines)]
-    code = "\n".join(lines) + "\n" + "".join(map(source.statement_code, parts.rest))
-    edits = [source.insert_above(target.top, definition), *_decorator(target)]
-    plain = operands_of(parts.guard) if parts.guard else []
-    pairs = [*zip(operands_in(before), operands_in(after), strict=True), *((x, x) for x in plain)]
-    found = target.rewrite(source.replace_statements([statement], code, definition), _PRICE, *edits)
-    return found.touching(statement, pairs)
+    # The line keeps apart two statements that are rewritten together.
+    name = source.tree.fresh_name(f"_{verb}_{target.function.name.strip('_')}_{statement.lineno}")
+    definition = _definition(target, verb, name, parameters)
+    call = source.replace_statements([statement], f"{name}({', '.join(parameters)})\n", definition)
+    if call is None:
+        raise UnsafeError(LAYOUT)
+    top = [each for each in around if isinstance(each, ast.stmt)][-1]
+    edits = [call, source.insert_above(top, definition)]
+    if source.importing_torch(top):  # at one place for the whole file, so that it is added once
+        edits += source.importing_torch(source.first_definition)
+    changes = _CHANGES
+    if can_fail:
+        changes += _CHANGES_OF_A_CHECK
+    if logs:
+        changes += _CHANGES_OF_A_MESSAGE
+    operands = frozenset((code, code) for code in map(ast.unparse, operands_in(statement)))
+    return Rewrite(tuple(edits), _PRICE, changes, statement, operands)
 
 
-def _decorator(target: Target) -> list[Edit]:
-    """Once in a file, above all that may use it."""
+def _definition(target: Target, verb: str, name: str, parameters: dict[str, str]) -> str:
     source = target.source
-    if _DEFINITION.split("\n")[1].strip() in source.text:
-        return []
-    if _DECORATOR in source.tree.names:
-        raise UnsafeError(f"the file has another use for the name `{_DECORATOR}`")
-    return [source.insert_above(source.first_definition, _DEFINITION)._replace(rank=1)]
+    signature = ", ".join(f"{each}: {kind}" for each, kind in parameters.items())
+    head = cst.parse_statement(f"def {name}({signature}) -> None: pass")
+    body = cst.IndentedBlock([source.whole(target.statement)])
+    function = source.code_of(head.with_changes(body=body))
+    # All files share torch's operators, and a second one of a name silently replaces the first.
+    digest = hashlib.sha256(repr((source.path.parts[-2:], function)).encode()).hexdigest()
+    return _DEFINITION.format(operator=f"{verb}_{digest[:6]}", function=function, name=name)
 
 
-def _with_its_tests(target: Target) -> Target:
-    """A test of a tensor that only decides on the statement breaks too, so it moves along."""
-    branch = target.source.tree.parent(target.statement)
-    if isinstance(branch, ast.If) and is_tensor(branch.test, target) and _is_report(branch):
-        return _with_its_tests(replace(target, statement=branch, needs_value=True))
-    return target
+def _can_fail(node: ast.AST) -> bool:
+    return isinstance(node, ast.Raise | ast.Assert) or bool(_CHECK.fullmatch(callee(node)))
 
 
-def _is_report(branch: ast.If) -> bool:
-    return all(reports.only_reports(arm) for arm in (branch.body, branch.orelse) if arm)
+def _only_reports(arm: Sequence[ast.stmt], *, is_nested: bool = False) -> bool:
+    """An arm may also give values to names for its messages, and call anything before it raises."""
+
+    def reports(statement: ast.stmt) -> bool:
+        match statement:
+            case ast.If(_, body, orelse):
+                return all(_only_reports(each, is_nested=True) for each in (body, orelse))
+            case ast.Assign([ast.Name()]):
+                return is_nested
+            case ast.Expr(ast.Call() as call):
+                return is_logging_call(call) or _can_fail(call) or bool(failure_of(arm))
+            case ast.Raise(error):
+                return is_nested and error is not None
+        return isinstance(statement, ast.Assert | ast.Pass)
+
+    return all(map(reports, arm))
 
 
-def _parts_of(statement: ast.stmt, target: Target) -> _Parts | None:
-    is_check = reports.is_check(statement) and (
-        target.needs_value or isinstance(statement, ast.Expr)
-    )
-    if isinstance(statement, ast.If) and target.needs_value:
-        return _parts_of_branch(statement, target)
-    return _Parts(target.source.whole(statement)) if is_check or is_logging(statement) else None
-
-
-def _parts_of_branch(branch: ast.If, target: Target) -> _Parts | None:
-    def raises(arm: list[ast.stmt]) -> bool:
-        return bool(failure_of(arm)) and reports.only_reports(arm)
-
-    is_whole = _is_report(branch)
-    if not (is_whole or raises(branch.body) or raises(branch.orelse)):
-        return None
-    written = target.source.whole(branch)
-    assert isinstance(written, cst.If)
-    if is_whole and branch.orelse:
-        return _Parts(written)
-    if is_whole or raises(branch.body):
-        guard, test = plain_and_rest(branch.test, target)
-        if guard:
-            written = written.with_changes(test=cst.parse_expression(ast.unparse(test)))
-        return _Parts(written.with_changes(orelse=None), guard, tuple(branch.orelse))
-    assert written.orelse
-    negated = cst.parse_expression(ast.unparse(ast.UnaryOp(ast.Not(), branch.test)))
-    return _Parts(cst.If(negated, written.orelse.body), None, tuple(branch.body))
-
-
-def _parameters(inputs: list[str], target: Target) -> dict[str, str]:
-    names: dict[str, str] = {}
-    for code in inputs:
-        name = code if code.isidentifier() else "_".join(re.findall(r"[^\W_]+", code))
-        name = name if name == code else target.source.tree.fresh_name(name)
-        names[code] = name + "_" * [each.rstrip("_") for each in names.values()].count(name)
-    return names
-
-
-class _Renaming(cst.CSTTransformer):
-    def __init__(self, names: dict[str, str]) -> None:
-        self._names = names
-
-    def _renamed(
-        self, original: cst.BaseExpression, updated: cst.BaseExpression
-    ) -> cst.BaseExpression:
-        code = ast.unparse(ast.parse(f"({cst.Module([]).code_for_node(original)})"))
-        name = self._names.get(code)
-        return cst.Name(name, original.lpar, original.rpar) if name else updated
-
-    leave_Attribute = leave_Subscript = _renamed  # type: ignore[assignment]
-
-
-def _constants(node: ast.AST, inputs: dict[str, str]) -> list[object]:
-    """`f"{self.step=}"` has the name in its text."""
-    if isinstance(node, ast.Subscript) and ast.unparse(node) in inputs:
-        return []
-    own = [node.value] if isinstance(node, ast.Constant) else []
-    return [*own, *(x for each in ast.iter_child_nodes(node) for x in _constants(each, inputs))]
+def _require_no_other_effect(statement: ast.stmt, parameters: set[str]) -> None:
+    """Dynamo does not see what an operator does, so that must not matter to the traced code."""
+    branches = (each for each in ast.walk(statement) if isinstance(each, ast.If))
+    failing = (arm for each in branches for arm in (each.body, each.orelse) if failure_of(arm))
+    on_the_way_out = {node for arm in failing for each in arm for node in ast.walk(each)}
+    for node in ast.walk(statement):
+        name = node.attr if isinstance(node, ast.Attribute) else callee(node)
+        if _ASKS_FOR_THE_MODE.search(name.rpartition(".")[2]):
+            raise UnsafeError(f"`{ast.unparse(node)}` could give another answer in an operator")
+        may_act = isinstance(node, ast.NamedExpr | ast.Yield | ast.YieldFrom)
+        if isinstance(node, ast.Call) and not (is_logging_call(node) or _can_fail(node)):
+            is_known = _PURE_FUNCTION.fullmatch(name) or name.partition(".")[0] in parameters
+            writes = any(each.arg in ("out", "inplace") for each in node.keywords)
+            may_act = node not in on_the_way_out and bool(
+                not is_known or writes or _ACTS.search(name.rpartition(".")[2])
+            )
+        if may_act:
+            raise UnsafeError(f"`{ast.unparse(node)}` may do more than compute a value")
