@@ -61,6 +61,7 @@ FOR_COMPARING = {
     "tracing context": Private("torch._guards", "TracingContext.try_get"),
     "compile context": Private("torch._guards", "CompileContext.try_get"),
     "sizes from data": Private("torch.fx.experimental.symbolic_shapes", "free_unbacked_symbols"),
+    "record a CUDA graph": Private("torch._inductor.cudagraph_trees", "cudagraphify_impl"),
     "flatten": Private(_PYTREE, "tree_flatten_with_path"),
     "unflatten": Private(_PYTREE, "tree_unflatten"),
     "spell a path": Private(_PYTREE, "keystr"),
