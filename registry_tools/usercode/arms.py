@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from registry_tools.usercode.tree import callee
 
@@ -24,22 +23,10 @@ def is_logging_call(node: ast.AST) -> bool:
     return bool(_LOGGING.fullmatch(callee(node)))
 
 
-class Failure(NamedTuple):
-    error: str | None
-    """Its class. None for a bare `raise`."""
-    message: ast.expr | None
-
-
-def failure_of(arm: Sequence[ast.stmt]) -> Failure | None:
-    """The error with which an arm always ends."""
+def always_raises(arm: Sequence[ast.stmt]) -> bool:
     match arm[-1:]:
-        case [ast.Raise(None)]:
-            return Failure(None, None)
-        case [ast.Raise(ast.expr() as raised)]:
-            error = (callee(raised) or ast.unparse(raised)).rpartition(".")[2]
-            return Failure(error, next(iter(getattr(raised, "args", ())), None))
-        case [ast.Assert(ast.Constant(False), message)]:
-            return Failure("AssertionError", message)
-        case [ast.Expr(ast.Call(ast.Attribute(_, "_assert"), [ast.Constant(False), *words]))]:
-            return Failure("AssertionError", next(iter(words), None))
-    return None
+        case [ast.Raise() | ast.Assert(ast.Constant(False))]:
+            return True
+        case [ast.Expr(ast.Call(ast.Attribute(_, "_assert"), [ast.Constant(False), *_]))]:
+            return True
+    return False

@@ -142,17 +142,6 @@ class Source:
         new = cst.FlattenSentinel([first.with_changes(leading_lines=[*above, *comments]), *rest])
         return self._edit({twins[0]: new} | dict.fromkeys(twins[1:], cst.RemoveFromParent()))
 
-    def move_above(self, parts: Sequence[ast.stmt], branch: ast.If, code: str) -> Edit:
-        """Takes the first statements out of a branch, and puts the code before it."""
-        twin = self._twin(branch)
-        assert isinstance(twin, cst.If)
-        moved, (first, *rest) = twin.body.body[: len(parts)], twin.body.body[len(parts) :]
-        comments = [x for each in (*moved, first) for x in getattr(each, "leading_lines", ())]
-        body = twin.body.with_changes(body=[first.with_changes(leading_lines=comments), *rest])
-        new = cst.parse_statement(code).with_changes(leading_lines=twin.leading_lines)
-        left = twin.with_changes(body=body, leading_lines=())
-        return self._edit({twin: cst.FlattenSentinel([new, left])})
-
     @staticmethod
     def _comments(node: cst.CSTNode) -> set[str]:
         found = matchers.findall(node, matchers.Comment())

@@ -6,10 +6,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from registry_tools.inprocess.conditions import operands_of
 from registry_tools.syntax import parse_quietly
 from registry_tools.usercode.files import Line, text_of
-from registry_tools.usercode.tree import callee
 
 _Path = dict[str, bool]
-_CHOOSING = ("torch.where", "torch.cond", "torch._assert_async")
 
 
 def operands_in(node: ast.AST) -> list[ast.expr]:
@@ -69,7 +67,6 @@ def marked(lines: Sequence[Line], name_of: Callable[[str, Line], int | None]) ->
     inserts: list[tuple[int, int, str]] = []
     for node in ast.walk(parse_quietly(text_of(lines))):
         tests = [node.test] if isinstance(node, ast.If | ast.IfExp | ast.Assert) else []
-        tests += node.args[:1] if isinstance(node, ast.Call) and callee(node) in _CHOOSING else []
         for operand, name in (each for test in tests for each in named(test)):
             assert operand.end_lineno and operand.end_col_offset
             inserts.append((operand.lineno, operand.col_offset, f" _regtool_way({name}, ("))

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from registry_tools.usercode.arms import failure_of, is_logging, is_logging_call
+from registry_tools.usercode.arms import always_raises, is_logging, is_logging_call
 from registry_tools.usercode.tree import FEEDING_STEPS, Tree, callee, header_nodes
 
 _ZERO = re.compile(r"(^|\* )0(\.0*)?$|^[\w.]*(zeros(_like)?\(|tensor\(0(\.0)?[,)])")
@@ -36,7 +36,7 @@ def shapes_of(statement: ast.stmt, tree: Tree) -> Iterator[str]:
 def _shape_of_branch(branch: ast.If, tree: Tree) -> str:
     last = branch.body[-1]
     rest = branch.orelse
-    if failure_of(branch.body) or failure_of(rest):
+    if always_raises(branch.body) or always_raises(rest):
         return "raises"
     if isinstance(last, ast.Break | ast.Continue):
         return "stops" if isinstance(last, ast.Break) else "skips"

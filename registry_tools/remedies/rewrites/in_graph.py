@@ -13,21 +13,26 @@ import libcst as cst
 
 from registry_tools.remedies.rewrites.parameters import parameters_of
 from registry_tools.remedies.rewrites.target import Rewrite, Target
-from registry_tools.usercode.arms import failure_of, is_logging_call
+from registry_tools.usercode.arms import always_raises, is_logging_call
 from registry_tools.usercode.editing import LAYOUT, UnsafeError
 from registry_tools.usercode.operands import operands_in
 from registry_tools.usercode.tree import callee
 
 _PRICE = "A GPU still waits there, if the statement reads a tensor."
 _CHANGES = (
-    "the model can no longer be scripted, an export holds the operator, and `vmap` and `func.grad` "
-    "can fail on it; an argument of another type than the operator declares is an error"
+    "a scripted model can no longer be saved, an export loads only where the operator is defined, "
+    "and `vmap` and `func.grad` can fail on it; an argument of another type than the operator "
+    "declares is an error"
 )
 _CHANGES_OF_A_CHECK = (
-    "; its error passes any `except` in compiled code, and skips Python's own work in that graph, "
-    "such as raising a counter"
+    "; Inductor may run later lines before the check, so that their error comes first; the check's "
+    "error passes any `except` in compiled code, and skips Python's own work in that graph, such "
+    "as raising a counter"
 )
-_CHANGES_OF_A_MESSAGE = "; a message names another line as its source, and may show no `grad_fn`"
+_CHANGES_OF_A_MESSAGE = (
+    "; a message names another line as its source and may show no `grad_fn`; in training, Inductor "
+    "makes two calls with the same arguments into one"
+)
 
 # Inductor drops a call that has no side effect, and a CUDA graph would not repeat one with no tag.
 _DEFINITION = """\
@@ -112,7 +117,7 @@ def _only_reports(arm: Sequence[ast.stmt], *, is_nested: bool = False) -> bool:
             case ast.Assign([ast.Name()]):
                 return is_nested
             case ast.Expr(ast.Call() as call):
-                return is_logging_call(call) or _can_fail(call) or bool(failure_of(arm))
+                return is_logging_call(call) or _can_fail(call) or always_raises(arm)
             case ast.Raise(error):
                 return is_nested and error is not None
         return isinstance(statement, ast.Assert | ast.Pass)
@@ -123,7 +128,7 @@ def _only_reports(arm: Sequence[ast.stmt], *, is_nested: bool = False) -> bool:
 def _require_no_other_effect(statement: ast.stmt, parameters: set[str]) -> None:
     """Dynamo does not see what an operator does, so that must not matter to the traced code."""
     branches = (each for each in ast.walk(statement) if isinstance(each, ast.If))
-    failing = (arm for each in branches for arm in (each.body, each.orelse) if failure_of(arm))
+    failing = (arm for each in branches for arm in (each.body, each.orelse) if always_raises(arm))
     on_the_way_out = {node for arm in failing for each in arm for node in ast.walk(each)}
     for node in ast.walk(statement):
         name = node.attr if isinstance(node, ast.Attribute) else callee(node)

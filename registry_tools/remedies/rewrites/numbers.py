@@ -1,6 +1,6 @@
 """A number that changes between calls becomes a tensor, so that one graph serves all its values.
 
-step(x, beta)         ->    step(x, torch.tensor(beta, dtype=torch.float64))
+step(x, 1 / n)        ->    step(x, torch.as_tensor(1 / n, dtype=torch.float64))
 self.beta = 0.1       ->    self.beta = torch.as_tensor(0.1, dtype=torch.float64)
 """
 
@@ -59,7 +59,8 @@ def number_to_tensor(
     for source, edit in changed:
         if edit is None or any(edit.collides_with(other) for other in edits):
             raise UnsafeError(LAYOUT)
-        top = next(x for x in source.tree.root.body if (x.end_lineno or 0) >= edit.start)
+        module = source.tree.root.body
+        top = next((x for x in module if (x.end_lineno or 0) > edit.start), module[-1])
         edits += [edit, *source.importing_torch(top)]
     if not edits:
         return None
@@ -79,8 +80,7 @@ def _arguments(change: Change, program: Program, dtype: str) -> _Changed:
         found = argument_for(change.guard.source, function, call) if function else None
         if not found or found[1]:
             raise UnsafeError(f"the number is no argument of its own in line {line}")
-        code = f"torch.tensor({source.code(found[0])}{dtype})"
-        yield source, source.replace_expression(found[0], code)
+        yield source, _as_tensor(found[0], source, dtype)
 
 
 def _rates(program: Program, dtype: str) -> _Changed:
@@ -178,8 +178,7 @@ def _as_tensor(value: ast.expr, source: Source, dtype: str) -> Edit | None:
     if re.search(r"\b(Parameter|Buffer|None)\b", code):
         raise UnsafeError(f"line {value.lineno} may give it a value that is no number")
     converted = f"torch.as_tensor({code}{dtype})"
-    if isinstance(
-        value, ast.Name | ast.Attribute | ast.Subscript
-    ):  # it may be a Parameter, or None
+    # What is only looked up may be a Parameter or None, which must stay as it is.
+    if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
         converted += f" if isinstance({code}, (int, float)) else {code}"
     return source.replace_expression(value, converted)

@@ -62,10 +62,9 @@ def _bound_by(node: ast.AST) -> list[str]:
 
 def _is_steady_global(node: ast.Name, tree: Tree) -> bool:
     """Dynamo stores a global only after its graph has run, so an operator would see an old one."""
-    if is_logging_call(tree.parent(tree.parent(node))) and node is getattr(
-        tree.parent(node), "value", None
-    ):
-        return callee(tree.parent(tree.parent(node))).startswith(f"{node.id}.")
+    call = tree.parent(tree.parent(node))
+    if is_logging_call(call) and callee(call).startswith(f"{node.id}."):
+        return True
     bindings = [
         each
         for each in ast.walk(tree.root)
