@@ -28,7 +28,7 @@ ABOUT_BACKEND = (
 )
 ABOUT_FIX = (
     "`regtool fix -- python train.py` tries such fixes on your own program, and keeps those that "
-    "leave its results as they are."
+    "leave its results as they are. It rewrites a statement only with `--unsafe-fixes`."
 )
 
 _MAX_RELATED = 6

@@ -59,6 +59,12 @@ OUTCOME_WORDS: dict[Outcome, str] = {
 _BLOCK = re.compile(r"^# /// script[ \t]*\n((?:#(?: .*)?\n)*?)# ///[ \t]*$", re.MULTILINE)
 
 
+def fix_command(remedy: str) -> str:
+    """It gives the command that tries a remedy. Those that rewrite a statement need a flag."""
+    is_rewrite = remedy in ("in-graph", "number-to-tensor")
+    return "regtool fix --unsafe-fixes" if is_rewrite else "regtool fix"
+
+
 class Declarations(BaseModel):
     """`[tool.regtool]` in a script's PEP 723 block."""
 
@@ -83,6 +89,10 @@ class Declarations(BaseModel):
     """Gets five times the timeout."""
     without: list[str] = []
     """Packages that must not be installed. The runner hides them."""
+
+    @property
+    def fix_command(self) -> str:
+        return fix_command(self.mended_by or "")
 
 
 class _Tools(BaseModel):

@@ -48,7 +48,7 @@ def cause_parts(cause: Cause, gb_id: str | None, number: str = "") -> Iterator[s
 
 def _about_releases(cause: Cause) -> Iterator[str]:
     if remedy := cause.script.declared.mended_by:
-        yield f"`regtool fix` can try to mend this, with {prose(remedy)}."
+        yield f"`{cause.script.declared.fix_command}` can try to mend this, with {prose(remedy)}."
     if cause.upgrade:
         yield f"**Upgrading fixes this.** {prose(cause.upgrade)}"
     spans = (" ".join([f"{x.label}:", x.ending.words, *x.ending.ids]) for x in cause.spans)

@@ -69,7 +69,8 @@ def _cause(cause: Cause, surveyed: int) -> Iterator[Text]:
     if cause.upgrade:
         yield _indented(Text(f"Upgrading fixes this. {cause.upgrade}", "green"))
     if remedy := cause.script.declared.mended_by:
-        yield _indented(_prose(f"`regtool fix` can try to mend this in your program ({remedy})."))
+        command = cause.script.declared.fix_command
+        yield _indented(_prose(f"`{command}` can try to mend this in your program ({remedy})."))
     spans = (
         " ".join([f"{span.label}:", span.ending.words, *span.ending.ids]) for span in cause.spans
     )

@@ -7,6 +7,7 @@ from itertools import groupby
 from click import style
 
 from registry_tools.catalogue.advice import Advice
+from registry_tools.corpus.scripts import fix_command
 from registry_tools.terminal import one_line, plural, printable
 from registry_tools.triage.recompiles import FunctionReport
 from registry_tools.triage.report import (
@@ -126,7 +127,7 @@ def _advice(advice: Advice, label: str = "Cause:") -> Iterator[str]:
             "Upgrade:", f"from torch {advice.compiles_from} that example has no break."
         )
     if advice.mended_by:
-        yield "      `regtool fix` can try to mend this on your program."
+        yield f"      `{fix_command(advice.mended_by)}` can try to mend this on your program."
 
 
 def _no_advice(item: Break) -> Iterator[str]:
