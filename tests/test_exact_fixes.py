@@ -30,7 +30,7 @@ def report(x: torch.Tensor) -> None:
         print('large', x.sum().item())
 report.register_fake(lambda x: None)
 """
-EFFECT = "report.register_effect(torch.library.EffectType.ORDERED)\n"
+EFFECT = "torch.fx.node.has_side_effect(torch.ops.test.report.default)\n"
 
 
 def fix(body, before="", *declared):

@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:number-tested shape:chooses !shape:divides|number-sized|number-sliced"]
-# mended-by = "select"
 # ///
 """Reading a number out of a tensor, to choose between two results.
 

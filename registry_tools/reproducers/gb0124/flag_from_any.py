@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["call:any|all call:item|bool !shape:assert"]
-# mended-by = "needless-item, select"
 # ///
 """Turning `mask.any()` into a flag that chooses a path.
 

@@ -1,11 +1,9 @@
-# /// script
-# dependencies = ["torch>=2.10"]
-# ///
 """Move the message into a custom operator.
 
-The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
-the call. `reorderable_logging_functions` is no substitute: it loses the message once the function
-is inlined.
+The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, Inductor
+drops the call. In training, Inductor makes two calls with the same arguments into one.
+`reorderable_logging_functions` is no substitute: it loses the message once the function is
+inlined.
 """
 
 import torch
@@ -17,7 +15,7 @@ def report(loss: torch.Tensor) -> None:
 
 
 report.register_fake(lambda *_: None)
-report.register_effect(torch.library.EffectType.ORDERED)
+torch.fx.node.has_side_effect(torch.ops.demo.report.default)
 
 
 @torch.compile(backend="eager")

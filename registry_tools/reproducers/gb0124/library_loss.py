@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["file:transformers/loss/* origin:library"]
-# mended-by = "needless-item"
 # ///
 """Compiling a model together with a loss that counts its targets.
 

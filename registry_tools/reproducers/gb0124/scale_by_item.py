@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["shape:number-computed !shape:number-[tsp]*|number-indexes !call:int !origin:torch"]
-# mended-by = "needless-item"
 # ///
 """Taking a number out of a tensor, only to compute with it.
 

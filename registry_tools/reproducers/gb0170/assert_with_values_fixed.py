@@ -1,11 +1,9 @@
-# /// script
-# dependencies = ["torch>=2.10"]
-# ///
 """Move the assertion into a custom operator.
 
-The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
-the call. An `assert` on a tensor with a constant message also compiles and does not wait, but
-raises a `RuntimeError`, which can end the process.
+The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, Inductor
+drops the call. Inductor may run later lines first, so it cannot guard an index. An `assert` on a
+tensor with a constant message also compiles and does not wait, but raises a `RuntimeError`, which
+can end the process.
 """
 
 import torch
@@ -17,7 +15,7 @@ def check(probabilities: torch.Tensor) -> None:
 
 
 check.register_fake(lambda *_: None)
-check.register_effect(torch.library.EffectType.ORDERED)
+torch.fx.node.has_side_effect(torch.ops.demo.check.default)
 
 
 @torch.compile(backend="eager")

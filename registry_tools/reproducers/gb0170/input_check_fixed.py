@@ -1,10 +1,8 @@
-# /// script
-# dependencies = ["torch>=2.10"]
-# ///
 """Move the check into a custom operator.
 
-The graph calls it as plain Python, so a GPU still waits there. Without the effect, Inductor drops
-the call. `torch._assert_async` does not wait, but raises another error, which can end the process.
+The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, Inductor
+drops the call. Inductor may run later lines first, so it cannot guard an index.
+`torch._assert_async` does not wait, but raises another error, which can end the process.
 """
 
 import torch
@@ -17,7 +15,7 @@ def check(boxes: torch.Tensor) -> None:
 
 
 check.register_fake(lambda *_: None)
-check.register_effect(torch.library.EffectType.ORDERED)
+torch.fx.node.has_side_effect(torch.ops.demo.check.default)
 
 
 @torch.compile(backend="eager")

@@ -4,7 +4,6 @@
 #   "shape:clamps call:isinf|isfinite|isnan shape:if origin:library",
 #   "shape:if call:isinf|isfinite word:float16|half !shape:raises !shape:logs origin:library",
 # ]
-# mended-by = "select"
 # ///
 """Using a library's layer that clamps its output after an overflow.
 

@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # example-of = ["file:diffusers/schedulers/* origin:library"]
-# mended-by = "select"
 # ///
 """Compiling a diffusion scheduler's step, which branches on the timestep.
 

@@ -4,7 +4,6 @@
 #   "shape:clamps call:isinf|isfinite|isnan shape:if",
 #   "shape:if call:isinf|isfinite word:float16|half !shape:raises !shape:logs",
 # ]
-# mended-by = "select"
 # ///
 """Repairing activations only when they have overflowed.
 

@@ -5,7 +5,6 @@
 #   "shape:if fed:rand !shape:in-loop",
 #   "shape:chooses call:rand",
 # ]
-# mended-by = "select"
 # ///
 """Applying a step with some probability.
 

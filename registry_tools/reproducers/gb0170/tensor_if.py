@@ -3,7 +3,6 @@
 # [tool.regtool]
 # first = true
 # example-of = ["shape:chooses"]
-# mended-by = "select"
 # ///
 """Choosing between two results by a tensor's value.
 

@@ -1,7 +1,5 @@
 # /// script
 # dependencies = ["torch>=2.10"]
-# [tool.regtool]
-# mended-by = "in-graph"
 # ///
 """Breaking the graph inside `torch.fx.traceback.annotate`.
 

@@ -1,7 +1,5 @@
 # /// script
 # dependencies = ["torch>=2.11"]
-# [tool.regtool]
-# mended-by = "in-graph"
 # ///
 """Breaking the graph inside `record_function`.
 

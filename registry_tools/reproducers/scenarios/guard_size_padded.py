@@ -2,7 +2,7 @@
 # [tool.regtool]
 # compiles = 2
 # example-of = ["changed:size changed:dimension !changed:fixed|static|parameter|one|recurring"]
-# mended-by = "mark-dynamic"
+# mended-by = "dynamic_sources"
 # ///
 """Batches that are padded to different lengths.
 

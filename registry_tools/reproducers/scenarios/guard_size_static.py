@@ -2,7 +2,6 @@
 # [tool.regtool]
 # compiles = 4
 # example-of = ["changed:size changed:static !changed:parameter"]
-# mended-by = "allow-dynamic"
 # ///
 """Changing sizes under `dynamic=False`.
 
