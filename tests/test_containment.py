@@ -1,5 +1,6 @@
 """Real namespaces, overlays and Landlock, on files in the test's own folder."""
 
+import json
 import os
 import py_compile
 import signal
@@ -8,98 +9,29 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from containing import (
+    CONTAINED,
+    DIVERTING,
+    WAYS,
+    after,
+    as_root,
+    best,
+    containment,
+    make,
+    on_linux,
+    python,
+    run,
+)
+from containing import project as project
 
 from registry_tools.errors import RegtoolError
-from registry_tools.execution.containment.choosing import Containment, choose_containment
-from registry_tools.execution.containment.diverting import DivertingLayer
-from registry_tools.execution.containment.refusing import OpenLayer, RefusingLayer
-from registry_tools.execution.tracing import tracing
+from registry_tools.execution.containment import choosing
+from registry_tools.execution.containment.obstacles import way_to_full_containment
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Containment needs Linux.")
-
-# An ordinary user, without privileges, who owns what the tests' user owns.
-AS_USER = ["unshare", "--map-user=1000", "--map-group=1000"]
-WAYS = {
-    "diverted": (DivertingLayer, []),
-    "diverted for a user": (DivertingLayer, AS_USER),
-    "refused": (RefusingLayer, []),
-    "uncontained": (OpenLayer, []),
-}
-DIVERTING = ["diverted", "diverted for a user"]
-CONTAINED = [*DIVERTING, "refused"]
-
-
-def after(script):
-    """Runs a command in a namespace that the shell script has prepared."""
-    return ["unshare", "-Urm", "sh", "-ec", f'{script}; exec "$@"', "-"]
-
-
-@dataclass
-class Run:
-    status: int
-    stdout: str
-    stderr: str
-    changes: dict
-    refusals: list
-
-
-@pytest.fixture(scope="module")
-def best():
-    return choose_containment(allow_none=True)
-
-
-@pytest.fixture
-def run(best, tmp_path, monkeypatch):
-    """Runs a command in `project`, and checks that nothing of the layer is left."""
-    project, scratch = tmp_path / "a b,c:d\\e", tmp_path / "scratch"
-    for folder in (project, scratch):
-        folder.mkdir()
-    monkeypatch.chdir(project)
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-
-    def run(way, *command, replacing=None, before=()):
-        kind, prefix = WAYS[way]
-        if kind is not OpenLayer and best.kind not in (kind, DivertingLayer):
-            pytest.skip(best.notice)
-        replacements = {Path(name): data for name, data in (replacing or {}).items()}
-        mounts = Path("/proc/self/mountinfo").read_text()
-        with tempfile.TemporaryDirectory(dir=best.parent) as parent:
-            with Containment("", kind, Path(parent)).layer(replacements, scratch) as layer:
-                with tracing({}, layer.startup, scratch) as traced:
-                    hooks = traced.variables
-                done = subprocess.run(
-                    [*before, *prefix, *layer.command(command)],
-                    env=os.environ | layer.variables | hooks,
-                    capture_output=True,
-                    text=True,
-                    timeout=120,
-                )
-                changes = {
-                    os.path.relpath(path): new and new.read_bytes()
-                    for path, new in layer.changes().items()
-                }
-                refused = layer.refusals(done.stderr.strip().rpartition("\n")[2])
-            assert os.listdir(parent) == []
-        assert Path("/proc/self/mountinfo").read_text() == mounts
-        return Run(
-            done.returncode, done.stdout, done.stderr, changes, list(map(os.path.relpath, refused))
-        )
-
-    return run
-
-
-def python(code):
-    return sys.executable, "-c", textwrap.dedent(code)
-
-
-def make(files):
-    for name, text in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text)
+pytestmark = on_linux
 
 
 def snapshot():
@@ -107,7 +39,7 @@ def snapshot():
 
 
 @pytest.mark.parametrize("way", DIVERTING)
-def test_every_kind_of_write_is_diverted_and_reported(run, way):
+def test_every_kind_of_write_is_diverted_and_reported(way):
     make({"best.pt": "old", "mapped": "1234", "gone": "", "out/1/log": "log", "tree/a": "a"})
     make({"linked": "old", "hard": "old"})
     Path("link").symlink_to(Path("linked").absolute())
@@ -152,7 +84,7 @@ def test_every_kind_of_write_is_diverted_and_reported(run, way):
 
 
 @pytest.mark.parametrize("way", DIVERTING)
-def test_home_and_the_temporary_folders_are_diverted(run, way, tmp_path, monkeypatch):
+def test_home_and_the_temporary_folders_are_diverted(way, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     with tempfile.TemporaryDirectory(dir="/dev/shm") as memory:
         make({f"{memory}/data": "kept"})
@@ -162,7 +94,7 @@ def test_home_and_the_temporary_folders_are_diverted(run, way, tmp_path, monkeyp
         assert os.listdir(memory) == ["data"]
 
 
-def test_a_mount_in_the_project_is_diverted_and_so_are_the_files_beside_it(run):
+def test_a_mount_in_the_project_is_diverted_and_so_are_the_files_beside_it():
     make({"best.pt": "old", "gone": "", "disk/covered": "", "logs/new": "moved", "out/new": ""})
     program = python("""
         import os
@@ -186,7 +118,7 @@ def test_a_mount_in_the_project_is_diverted_and_so_are_the_files_beside_it(run):
     assert snapshot() == before
 
 
-def test_a_mount_that_takes_no_overlay_is_read_only_and_named(run):
+def test_a_mount_that_takes_no_overlay_is_read_only_and_named():
     make({"best.pt": "old", "real.pt": "real"})
     os.truncate("real.pt", 2**27)  # too large to be copied
     mounting = after("mount --bind real.pt best.pt")
@@ -195,11 +127,13 @@ def test_a_mount_that_takes_no_overlay_is_read_only_and_named(run):
     assert Path("real.pt").stat().st_size == 2**27
 
 
-@pytest.mark.skipif(os.name == "posix" and os.geteuid() != 0, reason="Only root gives files away.")
-def test_other_users_files(run):
+@as_root
+def test_other_users_files():
     make({"team/shared.pt": "old", "library/module.py": "print('old')"})
+    make({"team/large.pt": ""})
     Path("team/mine").mkdir()
-    for name, mode in {"team": 0o777, "team/shared.pt": 0o666, "library": 0o755}.items():
+    modes = {"team": 0o777, "team/shared.pt": 0o666, "team/large.pt": 0o666, "library": 0o755}
+    for name, mode in modes.items():
         os.chown(name, 4321, 4321)
         os.chmod(name, mode)
     os.chown("library/module.py", 4321, 4321)
@@ -207,16 +141,18 @@ def test_other_users_files(run):
         import os, library.module
         open("team/new", "w").write("1"), open("team/mine/new", "w").write("2")
         print(os.access("library", os.W_OK))
-        open("team/shared.pt", "w")
+        open("team/shared.pt", "a").write("+new")
+        open("team/large.pt", "w")
     """)
+    os.truncate("team/large.pt", 2**29)  # too large to be copied beforehand
     done = run("diverted for a user", *program, replacing={"library/module.py": b"print('new')"})
     assert done.stdout == "new\nFalse\n"
-    assert done.changes == {"team/new": b"1", "team/mine/new": b"2"}
-    assert done.refusals == ["team/shared.pt"]
+    assert done.changes == {"team/new": b"1", "team/mine/new": b"2", "team/shared.pt": b"old+new"}
+    assert done.refusals == ["team/large.pt"]
     assert Path("team/shared.pt").read_text() == "old"
 
 
-def test_without_a_layer_writes_are_refused_and_named(run):
+def test_without_a_layer_writes_are_refused_and_named():
     make({"best.pt": "old", "gone": "", "out/log": "", "cut": "whole"})
     before = snapshot()
     program = python("""
@@ -236,7 +172,7 @@ def test_without_a_layer_writes_are_refused_and_named(run):
 
 
 @pytest.mark.parametrize("way", CONTAINED)
-def test_status_signals_and_environment_are_the_plain_commands(run, way, monkeypatch):
+def test_status_signals_and_environment_are_the_plain_commands(way, monkeypatch):
     make({"json.py": "raise SystemExit('imported from the working directory')"})
     monkeypatch.setenv("LANG", "C")
     for name in ("LC_ALL", "LC_CTYPE"):
@@ -249,7 +185,7 @@ def test_status_signals_and_environment_are_the_plain_commands(run, way, monkeyp
 
 
 @pytest.mark.parametrize("way", CONTAINED)
-def test_processes_can_still_talk(run, way):
+def test_processes_can_still_talk(way):
     program = python("""
         import multiprocessing, os, socket, sys
         from multiprocessing import shared_memory
@@ -257,8 +193,6 @@ def test_processes_can_still_talk(run, way):
             print(pool.map(abs, [-1]))
         shared_memory.SharedMemory(create=True, size=8).unlink()
         os.openpty()
-        server = socket.create_server(("127.0.0.1", 0))
-        socket.create_connection(server.getsockname())
         socket.socket(socket.AF_UNIX).connect(sys.argv[1])
     """)
     with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as service:
@@ -269,7 +203,7 @@ def test_processes_can_still_talk(run, way):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_replaced_files_reach_scripts_imports_inspect_and_spawn(run, way):
+def test_replaced_files_reach_scripts_imports_inspect_and_spawn(way):
     script = textwrap.dedent("""
         import inspect, multiprocessing, model
         def work():
@@ -292,7 +226,7 @@ def test_replaced_files_reach_scripts_imports_inspect_and_spawn(run, way):
 
 
 @pytest.mark.parametrize("way", ["diverted", "uncontained"])
-def test_pytest_loads_a_replaced_test_file(run, way, monkeypatch):
+def test_pytest_loads_a_replaced_test_file(way, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     make({"test_it.py": "def test(): print('old')"})
     command = (sys.executable, "-m", "pytest", "-qs", "-p", "no:cacheprovider")
@@ -303,47 +237,106 @@ def test_pytest_loads_a_replaced_test_file(run, way, monkeypatch):
     assert snapshot() == before
 
 
-@pytest.mark.parametrize("way", CONTAINED)
-def test_a_library_is_compiled_once_and_its_replacements_each_time(run, way):
-    make({"site-packages/library.py": "print(0)"})
-    program = python("""
-        import sys
-        sys.path.append("site-packages")
-        sys.addaudithook(lambda event, x: event == "compile" and "library" in x[1] and print("c"))
-        import library
-    """)
-    plans = [{}, *({"site-packages/library.py": b"print(%d)" % each} for each in (1, 2)), {}]
-    printed = [run(way, *program, replacing=plan).stdout.split() for plan in plans]
-    assert printed == [["c", "0"], ["c", "1"], ["c", "2"], ["0"]]
-    assert os.listdir("site-packages") == ["library.py"]
-
-
-@pytest.mark.parametrize("way", CONTAINED)
-def test_inductors_caches_last_from_run_to_run(run, way, tmp_path, monkeypatch):
-    for name in ("TMPDIR", "TORCHINDUCTOR_CACHE_DIR"):
-        monkeypatch.setenv(name, os.getcwd())
-    monkeypatch.setattr(tempfile, "tempdir", os.getcwd())
-    monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setenv("LOGNAME", "me")
-    script = """
-        for folder in "$TORCHINDUCTOR_CACHE_DIR" "$TMPDIR"/torchinductor_me/precompiled_headers
-        do mkdir -p "$folder"; echo run >> "$folder"/count; wc -l < "$folder"/count; done"""
-    runs = [run(way, "sh", "-c", script) for _ in range(2)]
-    assert [(each.stdout, each.changes) for each in runs] == [("1\n1\n", {}), ("2\n2\n", {})]
-    assert os.listdir() == []
-
-
-def test_a_layer_that_cannot_be_entered_is_an_error_and_runs_nothing(run):
+def test_a_layer_that_cannot_be_entered_is_an_error_and_runs_nothing():
     forbidding = after("echo 0 > /proc/sys/user/max_mnt_namespaces")
     with pytest.raises(RegtoolError, match=r"Cannot contain the program's writes \(unshare: "):
         run("diverted", "touch", "new", before=forbidding)
     assert os.listdir() == []
 
 
-def test_the_choice_follows_what_the_system_allows(best):
-    if best.kind is not DivertingLayer:
-        pytest.skip(best.notice)
-    assert "Not contained: the network" in best.notice
+CHOOSING = """
+    from registry_tools.execution.containment.choosing import choose_containment
+    print(choose_containment().notice)
+"""
+
+
+def test_an_unknown_file_system_is_read_only_and_named():
+    make({"disk/covered": ""})
+    mounting = after("mount -t tmpfs none disk; mount -t ramfs none disk; echo data > disk/data")
+    program = python("print(open('disk/data').read(), end=''); open('disk/new', 'w')")
+    done = run("diverted", *program, before=mounting)
+    assert (done.stdout, done.changes, done.refusals) == ("data\n", {}, ["disk/new"])
+    notice = subprocess.check_output([*mounting, *python(CHOOSING)], text=True)
+    assert "no overlay is known to be safe: " in notice
+    assert f"{Path.cwd()}/disk (ramfs)" in notice
+
+
+def test_an_unknown_file_system_holds_no_layer_and_the_run_gets_a_temporary_folder(monkeypatch):
+    containment("diverted")
+    make({"disk/covered": ""})
+    program = python("""
+        import os, subprocess
+        from pathlib import Path
+        from registry_tools.execution.containment.choosing import choose_containment
+        chosen = choose_containment()
+        with chosen.layer({}, Path("../scratch")) as layer:
+            status = subprocess.call(layer.command(["mktemp"]), env=os.environ | layer.variables)
+        print(status, chosen.kind.__name__, chosen.parent.name, os.listdir("disk"))
+    """)
+    mounting = after('mount -t ramfs none disk; export TMPDIR="$PWD/disk"')
+    monkeypatch.setenv("REGTOOL_CACHE_DIR", str(Path("disk").absolute()))
+    printed = subprocess.check_output([*mounting, *program], text=True)
+    assert printed.endswith("0 DivertingLayer shm ['runs']\n")
+
+
+@as_root
+@pytest.mark.parametrize("group", [4000, 4321], ids=["primary", "supplementary"])
+@pytest.mark.parametrize("start", ["team", "home"])
+def test_a_real_user_writes_where_their_group_may(group, start):
+    containment("diverted")
+    as_user = ["setpriv", "--reuid=4000", "--regid=4000", "--groups=4321"]
+    if subprocess.run([*as_user, *python("import registry_tools")], cwd="/").returncode:
+        pytest.skip("Other users cannot run this Python.")
+    program = python("""
+        import json, subprocess, sys
+        from pathlib import Path
+        from registry_tools.execution.containment.choosing import choose_containment
+        with choose_containment().layer({}, Path.home() / "scratch") as layer:
+            subprocess.run(layer.command(["sh", "-ec", sys.argv[1]]), check=True)
+            print(json.dumps({x.name: y and y.read_text() for x, y in layer.changes().items()}))
+    """)
+    script = """cd ../team/runs/1; echo a > new; mkdir 2; echo b > 2/deep; echo c >> theirs
+        echo d > mine; rm gone; test ! -w private"""
+    with tempfile.TemporaryDirectory() as name:
+        top = Path(name)
+        top.chmod(0o755)
+        folder = top / "team/runs/1"
+        make({folder / name: "old" for name in ("theirs", "mine", "gone", "private", "unused")})
+        for path in (top / "team", *(top / "team").rglob("*")):
+            os.chown(path, 4000 if path.name == "mine" else 4999, group)
+            path.chmod(0o2770 if path.is_dir() else 0o660)
+        (folder / "private").chmod(0o640)
+        for path in (top / "home", top / "home/scratch"):
+            path.mkdir()
+            os.chown(path, 4000, 4000)
+        variables = {"PATH": os.environ["PATH"], "HOME": str(top / "home")}
+        printed = subprocess.check_output(
+            [*as_user, *program, script], cwd=top / start, env=variables
+        )
+        assert [path.read_text() for path in folder.iterdir()] == ["old"] * 5
+    written = {"new": "a\n", "deep": "b\n", "theirs": "oldc\n", "mine": "d\n", "gone": None}
+    assert json.loads(printed) == written
+
+
+def test_a_forked_child_is_contained_without_exec_and_has_no_privileges():
+    program = python("""
+        import os, sys
+        from pathlib import Path
+        from registry_tools.execution.containment.enter import contain
+        assert contain(Path(sys.argv[1]), ["python"])
+        Path("new").write_text("".join(x for x in open("/proc/self/status") if "CapEff" in x))
+        os._exit(3)
+    """)
+    with containment("diverted").layer({}, Path("../scratch")) as layer:
+        assert subprocess.call([*WAYS["diverted for a user"][1], *program, layer.folder]) == 3
+        assert layer.changes()[Path.cwd() / "new"].read_text().split() == ["CapEff:", "0" * 16]
+    assert os.listdir() == []
+
+
+def test_the_choice_follows_what_the_system_allows():
+    containment("diverted")
+    assert "loopback of its own. Not contained: Unix sockets that have a path" in best().notice
+    assert "Not contained: the network" in choosing.choose_containment(allow_network=True).notice
     program = python("""
         from contextlib import suppress
         from registry_tools.errors import RegtoolError
@@ -351,16 +344,36 @@ def test_the_choice_follows_what_the_system_allows(best):
         print(containment.choose_containment().notice)
         with suppress(OSError):
             while True:  # Landlock takes only so many sets of rules
-                linux.refuse_writes(changeable=["/"], overwritable=[])
+                linux.refuse(changeable=["/"], overwritable=[], tcp=False)
         print(containment.choose_containment(allow_none=True).notice)
         try:
             containment.choose_containment()
         except RegtoolError as error:
             print(error)
     """)
-    forbidding = after("echo 0 > /proc/sys/user/max_mnt_namespaces")
-    refused, none, error = subprocess.check_output([*forbidding, *program], text=True).splitlines()
-    assert "the program's writes are refused" in refused
+    # The user has no capabilities left, and so needs a user namespace.
+    forbidding = after("echo 0 > /proc/sys/user/max_user_namespaces")
+    powerless = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"]
+    printed = subprocess.check_output([*forbidding, *powerless, *program], text=True)
+    refused, none, error = printed.splitlines()
+    assert "the program's writes are refused" in refused and "So is TCP" in refused
     assert none.startswith("Nothing is contained")
-    assert "neither divert nor refuse" in error
-    assert "--uncontained" in error
+    assert "neither divert nor refuse" in error and "--uncontained" in error
+    for message in (refused, error):
+        assert "`sudo sysctl user.max_user_namespaces=15000`" in message
+
+
+@pytest.mark.parametrize(
+    ("file", "advice"),
+    [
+        (".dockerenv", "--security-opt seccomp=unconfined --security-opt apparmor=unconfined`."),
+        (
+            "proc/sys/kernel/apparmor_restrict_unprivileged_userns",
+            "run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`.",
+        ),
+    ],
+)
+def test_the_advice_names_what_forbids_namespaces(file, advice):
+    make({file: "1\n", "proc/sys/user/max_user_namespaces": "63000\n"})
+    said = way_to_full_containment("unshare: Operation not permitted", Path.cwd())
+    assert said.endswith(advice) and "max_user" not in said

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ import psutil
 from registry_tools.terminal import one_line
 
 _VARIABLE = "REGTOOL_RUNS"
+_SECONDS_TO_EXEC = 0.05
 
 
 class Family:
@@ -25,13 +27,25 @@ class Family:
 
     def members(self) -> dict[psutil.Process, str]:
         """Those that live, each with its command line."""
-        found = {}
-        for pid in set(psutil.pids()) - self._earlier:
+        found, is_certain = self._look()
+        if not (found or is_certain):
+            time.sleep(_SECONDS_TO_EXEC)
+            found, _ = self._look()
+        return found
+
+    def _look(self) -> tuple[dict[psutil.Process, str], bool]:
+        """A look can miss a process that is born during it, or that is just starting a program."""
+        found, is_certain = {}, True
+        listed = set(psutil.pids())
+        for pid in listed - self._earlier:
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
-                if self._mark in process.environ().get(_VARIABLE, ""):
+                environment = process.environ()
+                if self._mark in environment.get(_VARIABLE, ""):
                     found[process] = f"Process {pid}: {one_line(' '.join(process.cmdline()))}"
-        return found
+                elif not environment:
+                    is_certain = False
+        return found, is_certain and listed.issuperset(psutil.pids())
 
     def kill(self, first: subprocess.Popen[bytes] | None = None) -> None:
         """Where `first` leads a process group, that also finds those that dropped the mark."""

@@ -25,6 +25,7 @@ _FROM_KEYBOARD = ("SIGINT", "SIGQUIT")
 _TIMED_OUT = 124
 _POLL_SECONDS = 0.05
 _QUIET_SECONDS = 3
+_SECONDS_TO_END = 5
 DEFAULT_WAIT = 30.0
 
 
@@ -72,21 +73,24 @@ class _Run:
 
     def outliving(self, seconds: float, progress: Callable[[str], None] | None) -> list[str]:
         start = time.monotonic()
-        # A process that is just starting another program shows no environment, so look twice.
-        empty_looks = 0
-        while empty_looks < 2:
-            members = self.family.members()
-            if members and (self.was_signalled or time.monotonic() >= start + seconds):
+        while members := self.family.members():
+            if self.was_signalled or time.monotonic() >= start + seconds:
                 return sorted(members.values())
-            if members and progress and time.monotonic() > start + _QUIET_SECONDS:
+            if progress and time.monotonic() > start + _QUIET_SECONDS:
                 progress(f"Waiting up to {seconds:g} s (--wait) for: {min(members.values())}")
                 progress = None
-            empty_looks = 0 if members else empty_looks + 1
             time.sleep(_POLL_SECONDS)
         return []
 
     def kill(self) -> None:
-        self.family.kill(self.process)
+        try:
+            if self.process:
+                # A layer's keeper then kills those too that have dropped the family's mark.
+                self.process.terminate()
+                with suppress(subprocess.TimeoutExpired):
+                    self.process.wait(_SECONDS_TO_END)
+        finally:
+            self.family.kill(self.process)
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Keeping a program's writes from the user's files."""
+"""Keeping a program's runs from the user's files and network."""

@@ -1,33 +1,26 @@
-"""Keeps the runs of a user's program from changing their files, as well as the system allows."""
+"""Keeps the runs of a user's program from their files and network, as well as the system allows."""
 
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from registry_tools.cache import cache_dir
 from registry_tools.errors import RegtoolError
+from registry_tools.execution.containment.caches import caches_for_run
 from registry_tools.execution.containment.diverting import DivertingLayer
 from registry_tools.execution.containment.layer import Layer, SetupError, layer_folder
+from registry_tools.execution.containment.mounts import Mounts
+from registry_tools.execution.containment.obstacles import way_to_full_containment
 from registry_tools.execution.containment.refusing import OpenLayer, RefusingLayer
 
-_DIVERTED = (
-    "What the program writes, renames or deletes goes to a scratch layer, and is thrown away after"
-    " each run. Not contained: the network, devices, the kernel's settings, and what other"
-    " processes and services do for it."
-)
-_REFUSED = (
-    "This system allows no scratch layer ({cause}), so the program's writes are refused, except in"
-    " a temporary folder of its own ($TMPDIR). Not contained: the network, devices, /dev/shm, the"
-    " modes and times of files, the kernel's settings, and what other processes and services do for"
-    " it."
-)
+_NEVER_CONTAINED = "devices, the kernel's settings, and what other processes and services do for it"
 _OPEN = (
-    "Nothing is contained: each run writes, renames and deletes your real files, and starts from"
-    " what the run before it left."
+    "Nothing is contained: each run uses the network, writes, renames and deletes your real files,"
+    " and starts from what the run before it left."
 )
 
 
@@ -38,6 +31,7 @@ class Containment:
     kind: type[Layer]
     parent: Path
     """The folder in which layers are made."""
+    allow_network: bool = False
 
     @contextmanager
     def layer(
@@ -45,55 +39,105 @@ class Containment:
     ) -> Iterator[Layer]:
         """For one run, which sees `replacements` in place of those files.
 
-        What it writes in the folder `scratch` is really written.
+        What it writes in the folder `scratch` is really written. So are the compilers' caches, in
+        `kernels` or else in a folder that goes with the layer.
         """
         with ExitStack() as stack:
             try:
                 folder = stack.enter_context(layer_folder(self.parent))
-                layer = self.kind(folder, replacements, scratch)
+                # Not in `parent`, which may be /dev/shm, where kernels often may not be executed.
+                own = stack.enter_context(layer_folder(Path(tempfile.gettempdir())))
+                caches = stack.enter_context(caches_for_run(own, kernels))
+                layer = self.kind(folder, replacements, scratch, caches, self.allow_network)
             except OSError as error:
                 raise SetupError(f"{error.filename or self.parent}: {error.strerror}") from error
+            stack.callback(layer.drop_unfinished_kernels)
             yield layer
             layer.require_entered()
 
 
 def choose_containment(*, allow_none: bool = False, allow_network: bool = False) -> Containment:
     """The best that works here: writes are diverted, or refused, or with `allow_none` let be."""
-    temporary = Path(tempfile.gettempdir())
-    causes = ["it is not Linux"]
-    if sys.platform == "linux":
-        causes = []
-        # Not every file system can hold an overlay's writes: a container's root cannot, nor NFS.
-        for parent in (temporary, cache_dir(), Path("/dev/shm")):
-            diverting = Containment(_DIVERTED, DivertingLayer, parent)
-            if not (cause := _fault_of(diverting)):
-                return diverting
-            causes.append(cause)
-        refusing = Containment(_REFUSED.format(cause=causes[0]), RefusingLayer, temporary)
-        if not (cause := _fault_of(refusing)):
-            return refusing
-        causes[1:] = [cause]
+    best, cause = _best(allow_network)
+    if best:
+        return best
+    advice = way_to_full_containment(cause)
+    if not allow_network and (networked := _best(allow_network=True)[0]):
+        if allow_none:
+            return networked
+        raise RegtoolError(
+            f"This system cannot keep the program from the network ({cause}). {advice} Or pass"
+            " --allow-network, to contain only its writes."
+        )
     if allow_none:
-        return Containment(_OPEN, OpenLayer, temporary)
+        return Containment(_OPEN, OpenLayer, Path(tempfile.gettempdir()), allow_network=True)
     raise RegtoolError(
-        f"This system can neither divert nor refuse the program's writes ({'; '.join(causes)})."
-        " Use Linux with user namespaces or Landlock, or pass --uncontained to run on your real"
-        " files."
+        f"This system can neither divert nor refuse the program's writes ({cause}). {advice} Or"
+        " pass --uncontained, to run on your real files and network."
+    )
+
+
+def _best(allow_network: bool) -> tuple[Containment | None, str]:
+    """Find the first way that works, and the reason if it is not a scratch layer."""
+    if sys.platform != "linux":
+        return None, "it is not Linux"
+    temporary = Path(tempfile.gettempdir())
+    causes = []
+    # Not every file system can hold an overlay's writes: a container's root cannot, nor NFS.
+    for parent in (temporary, cache_dir(), Path("/dev/shm")):
+        diverting = Containment("", DivertingLayer, parent, allow_network)
+        if not (cause := _fault_of(diverting)):
+            return replace(diverting, notice=_diverted_notice(allow_network)), ""
+        causes.append(cause)
+    cause = next((each for each in causes if each.startswith("loopback")), causes[0])
+    notice = _refused_notice(cause, allow_network)
+    refusing = Containment(notice, RefusingLayer, temporary, allow_network)
+    return None if _fault_of(refusing) else refusing, cause
+
+
+def _diverted_notice(allow_network: bool) -> str:
+    notice = (
+        "What the program writes, renames or deletes goes to a scratch layer, and is thrown away"
+        " after each run."
+    )
+    if mounts := Mounts().without_overlay():
+        named = ", ".join(f"{mount.point} ({mount.kind})" for mount in mounts)
+        notice += f" Writes are refused where no overlay is known to be safe: {named}."
+    if allow_network:
+        return f"{notice} Not contained: the network, {_NEVER_CONTAINED}."
+    return (
+        f"{notice} Its network is a loopback of its own. Not contained: Unix sockets that have a"
+        f" path, {_NEVER_CONTAINED}."
+    )
+
+
+def _refused_notice(cause: str, allow_network: bool) -> str:
+    if allow_network:
+        network = "Not contained: the network"
+    else:
+        network = "So is TCP, also on loopback. Not contained: UDP, Unix and other sockets"
+    return (
+        f"This system allows no scratch layer ({cause}), so the program's writes are refused,"
+        f" except in a temporary folder of its own ($TMPDIR). {network}, /dev/shm, the modes and"
+        f" times of files, {_NEVER_CONTAINED}. {way_to_full_containment(cause)}"
     )
 
 
 def _fault_of(containment: Containment) -> str | None:
     """Tries it on a command that writes a file."""
-    with tempfile.TemporaryDirectory(prefix="regtool-") as name:
-        scratch, file = Path(name, "scratch"), Path(name, "written").resolve()
-        scratch.mkdir()
-        try:
+    try:
+        with layer_folder(containment.parent) as folder:
+            scratch, file = folder / "scratch", folder / "written"
+            scratch.mkdir()
             with containment.layer({}, scratch) as layer:
                 command = layer.command(["/bin/sh", "-c", 'echo > "$0"', str(file)])
-                subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-                diverted = file in layer.changes()
-        except SetupError as error:
-            return error.cause
-        if file.exists():
-            return "a write went through"
-    return None if diverted or containment.kind is RefusingLayer else "no overlay can be mounted"
+                ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+            if file.exists():
+                return "a write went through"
+    except SetupError as error:
+        return error.cause
+    except OSError as error:
+        return f"{containment.parent}: {error.strerror}"
+    if ended.returncode and containment.kind is DivertingLayer:
+        return "no overlay can be mounted"
+    return None

@@ -5,40 +5,50 @@ import glob
 import json
 import os
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
-from registry_tools.execution.containment.layer import Layer, header_cache_in, unlock
+from registry_tools.execution.containment.caches import header_cache_in
+from registry_tools.execution.containment.layer import Layer, unlock
+from registry_tools.execution.containment.mounts import LOWER_KINDS, Mounts
+from registry_tools.execution.containment.network import own_addresses
 from registry_tools.execution.containment.refusals import is_bytecode, refused_in
 from registry_tools.execution.containment.uppers import changes_in
-from registry_tools.execution.containment.view import mount_points
 
+_INTERFACE_VARIABLES = ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME", "TP_SOCKET_IFNAME")
 # A read-only mount; another user's file; a rename between overlays, or of one.
 _REFUSALS = (errno.EROFS, errno.EOVERFLOW, errno.EXDEV, errno.EBUSY)
 
 
 class DivertingLayer(Layer):
-    def __init__(self, folder: Path, replacements: Mapping[Path, bytes], scratch: Path) -> None:
-        super().__init__(folder, replacements, scratch)
+    def _prepare(self) -> dict[str, object]:
+        mounts, temporary = Mounts(), Path(tempfile.gettempdir())
+        self.startup.append(("layer.renames", [sorted(map(str, mounts.points))]))
+        if mounts.kind_at(temporary) not in LOWER_KINDS:  # it will be read-only
+            self.variables["TMPDIR"] = str(self._caches.temporary)
+        if not self._allow_network:
+            self.variables |= dict.fromkeys(_INTERFACE_VARIABLES, "lo")
         # Python and pytest both take an empty file for bytecode that is out of date.
         stale = {each: b"" for path in self._replacements for each in _bytecode_of(path)}
-        headers = header_cache_in(Path(tempfile.gettempdir())).resolve()
-        self._order(
-            "divert",
-            stand_ins=self._stand_ins(self._replacements | stale),
-            write_through=[str(self._scratch), str(self._cache)],
-            caches={str(headers): str(self._cache / "headers")},
-        )
-        self.startup.append(("layer.renames", [sorted(map(str, mount_points()))]))
+        orders = {
+            "stand_ins": self._stand_ins(self._replacements | stale),
+            "write_through": self._writable,
+            "caches": {str(header_cache_in(temporary).resolve()): str(self._caches.headers)},
+            "addresses": None if self._allow_network else own_addresses(),
+        }
+        return {"divert": orders}
 
     def changes(self) -> dict[Path, Path | None]:
         self.require_entered()
-        unlock(self._folder)
-        record = self._folder / "uppers.json"
-        uppers = json.loads(record.read_bytes()) if record.exists() else {}
+        unlock(self.folder)
+        record = self.folder / "view.json"
+        if not record.exists():
+            return {}
+        view = json.loads(record.read_bytes())
         changes = {}
-        for top, upper in uppers.items():
+        for top, upper in view["uppers"].items():
             for path, new in changes_in(Path(upper), Path(top)):
+                if new and new.lstat().st_mtime_ns == view["copies"].get(str(path)):
+                    continue  # a shared file, copied in case that the run would write it
                 content = new and self._readable(new)
                 if not (is_bytecode(path) or self._is_replacement(path, content)):
                     changes[path] = content
@@ -49,11 +59,11 @@ class DivertingLayer(Layer):
 
     def _readable(self, new: Path) -> Path:
         if new.is_symlink():  # followed from outside the layer, it would lead to the wrong file
-            descriptor, name = tempfile.mkstemp(dir=self._folder)
+            descriptor, name = tempfile.mkstemp(dir=self.folder)
             with open(descriptor, "wb") as file:
                 file.write(b"symbolic link to " + os.readlink(bytes(new)))
             return Path(name)
-        if new.is_relative_to(self._folder) and not os.access(new, os.R_OK):
+        if new.is_relative_to(self.folder) and not os.access(new, os.R_OK):
             new.chmod(0o600)
         return new
 

@@ -1,9 +1,7 @@
 """What the ways of containing one run have in common."""
 
-import getpass
 import json
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -11,8 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from registry_tools.cache import cache_dir
 from registry_tools.errors import RegtoolError
+from registry_tools.execution.containment.caches import Caches
+from registry_tools.execution.containment.network import looks_like_network_failure
 from registry_tools.execution.tracing import Hook
 
 _HERE = Path(__file__).parent
@@ -30,22 +29,32 @@ class SetupError(RegtoolError):
 class Layer:
     """For one run. `folder` is the layer's own, and goes with it."""
 
-    def __init__(self, folder: Path, replacements: Mapping[Path, bytes], scratch: Path) -> None:
-        self._folder, self._scratch = folder, scratch.resolve()
+    def __init__(
+        self,
+        folder: Path,
+        replacements: Mapping[Path, bytes],
+        scratch: Path,
+        caches: Caches,
+        allow_network: bool,
+    ) -> None:
+        self.folder, self._caches, self._allow_network = folder, caches, allow_network
         self._replacements = {path.resolve(): data for path, data in replacements.items()}
-        self._cache = _lasting_cache(self._scratch)
-        self.variables = {
-            "TORCHINDUCTOR_CACHE_DIR": str(self._cache / "inductor"),
-            "TRITON_CACHE_DIR": str(self._cache / "triton"),
-            "CUDA_CACHE_PATH": str(self._cache / "cuda"),
-        }
+        self._writable = [str(path) for path in (scratch.resolve(), *caches.writable)]
+        self.variables = dict(caches.variables)
         """To add to the environment."""
         replaced = [str(path) for path in self._replacements]
-        self.startup: list[Hook] = [("layer.bytecode", (str(self._cache / "bytecode"), replaced))]
+        self.startup: list[Hook] = [("layer.bytecode", (str(caches.bytecode), replaced))]
+        (folder / "orders.json").write_text(json.dumps(self._prepare()))
+
+    def _prepare(self) -> dict[str, object]:
+        """Add this way's variables and hooks, and return its orders for `enter.py`."""
+        raise NotImplementedError
 
     def command(self, command: Sequence[str]) -> list[str]:
-        """It becomes the plain command, so the process, its signals and its status are the same."""
-        return [sys.executable, "-I", "-S", str(_HERE / "enter.py"), str(self._folder), *command]
+        """It ends as the plain command does, and leaves no process. SIGTERM kills all of it."""
+        if sys.platform != "linux":
+            return list(command)
+        return [sys.executable, "-I", "-S", str(_HERE / "enter.py"), str(self.folder), *command]
 
     def changes(self) -> dict[Path, Path | None]:
         """Each file that the run wrote, with where its content is, or deleted, with None."""
@@ -57,25 +66,32 @@ class Layer:
 
     def network_hint(self, error_text: str) -> str | None:
         """What to tell the user, if the run seems to have failed for lack of a network."""
-        return None
+        if self._allow_network or not looks_like_network_failure(error_text):
+            return None
+        return (
+            "The program seems to need the network, which its runs do not get: pass"
+            " --allow-network, and it then sends what it sends in every run."
+        )
 
     def built_headers(self) -> bool:
         """Whether the run had to build a precompiled header, which adds to its compile time."""
-        return False
+        return self._caches.built_headers()
+
+    def drop_unfinished_kernels(self) -> None:
+        """A later run would trust a kernel that a killed compiler has half written."""
+        if (self.folder / "unfinished").exists():
+            self._caches.drop_new_kernels()
 
     def require_entered(self) -> None:
-        failure = self._folder / "failure"
+        failure = self.folder / "failure"
         if failure.exists() and (cause := failure.read_text()):
             raise SetupError(cause)
-
-    def _order(self, way: str, **orders: object) -> None:
-        (self._folder / "orders.json").write_text(json.dumps({way: orders}))
 
     def _stand_ins(self, contents: Mapping[Path, bytes]) -> dict[str, str]:
         """Writes each file's new content, and tells where."""
         stand_ins = {}
         for number, (path, data) in enumerate(contents.items()):
-            stand_in = self._folder / f"stand-in-{number}"
+            stand_in = self.folder / f"stand-in-{number}"
             stand_in.write_bytes(data)
             with suppress(FileNotFoundError):
                 shutil.copymode(path, stand_in)
@@ -84,26 +100,6 @@ class Layer:
                 os.utime(stand_in, (later, later))
             stand_ins[str(path)] = str(stand_in)
         return stand_ins
-
-
-def header_cache_in(temporary: Path) -> Path:
-    """Where Inductor keeps its precompiled headers, whatever TORCHINDUCTOR_CACHE_DIR says."""
-    try:
-        user = re.sub(r'[\\/:*?"<>|]', "_", getpass.getuser())
-    except (KeyError, OSError):
-        user = f"uid_{os.getuid()}"
-    return temporary / f"torchinductor_{user}" / "precompiled_headers"
-
-
-def _lasting_cache(scratch: Path) -> Path:
-    cache = cache_dir().resolve() / "runs"
-    with suppress(OSError):
-        (cache / "headers").mkdir(parents=True, exist_ok=True)
-        if os.access(cache, os.W_OK):
-            return cache
-    # A cache that cannot be used only costs time.
-    (scratch / "cache" / "headers").mkdir(parents=True, exist_ok=True)
-    return scratch / "cache"
 
 
 @contextmanager

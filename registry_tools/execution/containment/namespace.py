@@ -1,4 +1,4 @@
-"""Moves this process to a mount namespace of its own, whose root is a view of the real one."""
+"""Moves this process to namespaces of its own, whose root is a view of the real one."""
 
 import json
 import os
@@ -6,8 +6,12 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from registry_tools.execution.containment import linux
-from registry_tools.execution.containment.ownership import likely_destinations
+from registry_tools.execution.containment import linux, loopback
+from registry_tools.execution.containment.ownership import (
+    imitate,
+    likely_destinations,
+    likely_overwritten,
+)
 from registry_tools.execution.containment.view import View
 
 _ALL_USERS = ["0", "0", "4294967295"]
@@ -19,17 +23,33 @@ def enter(
     stand_ins: dict[str, str],
     caches: dict[str, str],
     write_through: list[str],
+    addresses: list[str] | None,
 ) -> None:
-    """Each mapping has a path as the program sees it, and the real file or folder to show there."""
+    """Each mapping has a path as the program sees it, and the real file or folder to show there.
+
+    Unless `addresses` is None, the process gets a network in which only they and loopback exist.
+    """
     here = os.getcwd()
-    # Looked for first, since a user namespace hides who owns what.
+    # Looked for first, since the namespaces hide who owns what, and who listens where.
     destinations = likely_destinations(command) if os.geteuid() else set()
+    shared_files = likely_overwritten(destinations)
+    sockets = _sockets()
     privileged = _unshare()
     view = View(folder, privileged, destinations)
     view.show(Path("/"))
-    for socket in _sockets():
+    if addresses is not None:
+        _leave_network(view, folder, addresses)
+    for socket in sockets:
         with suppress(OSError):  # its server may have gone
             view.bind(socket, socket)
+    copies = {}
+    for file in shared_files:
+        with suppress(OSError):  # a write to it is then refused
+            if os.statvfs(view.inside(file)).f_flag & os.ST_RDONLY:
+                continue
+            _replace(view, file, file)
+            imitate(file, view.inside(file))
+            copies[str(file)] = view.inside(file).stat().st_mtime_ns
     for path, stand_in in stand_ins.items():
         _replace(view, Path(path), Path(stand_in))
     for path, real in caches.items():
@@ -41,11 +61,13 @@ def enter(
     # An overlay answers a look at its own upper folder with an error, which would end a search.
     linux.mount("tmpfs", view.inside(folder))
     uppers = {str(path): str(upper) for path, upper in view.uppers.items()}
-    (folder / "uppers.json").write_text(json.dumps(uppers))
+    (folder / "view.json").write_text(json.dumps({"uppers": uppers, "copies": copies}))
     os.chdir(view.root)
     linux.mount(".", Path("/"), linux.MOVE)
     os.chroot(".")
     os.chdir(here)
+    if os.geteuid():
+        linux.drop_capabilities()  # as exec would, which a forked run does not call
 
 
 def _unshare() -> bool:
@@ -60,6 +82,14 @@ def _unshare() -> bool:
         Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
     linux.mount("none", Path("/"), linux.RECURSIVE | linux.PRIVATE)  # or mounts reach the host
     return Path("/proc/self/uid_map").read_text().split() == _ALL_USERS
+
+
+def _leave_network(view: View, folder: Path, addresses: list[str]) -> None:
+    linux.unshare(linux.NEW_NETWORK)
+    loopback.bring_up(addresses)
+    if loopback.HOSTS.exists():
+        (folder / "hosts").write_bytes(loopback.hosts_with_own_name())
+        view.bind(folder / "hosts", loopback.HOSTS.resolve())
 
 
 def _sockets() -> set[Path]:

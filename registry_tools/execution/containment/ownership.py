@@ -1,7 +1,7 @@
-"""Lets an ordinary user's overlay take writes below folders that belong to others.
+"""Lets an ordinary user's overlay take writes to what has another owner, or another group.
 
-Such a folder has to be made in the overlay's upper layer beforehand. To search all disks for them
-would take too long, so this looks where a program is likely to write.
+The overlay cannot copy such a folder or file to its upper layer, so that is done beforehand. To
+search all disks for them would take too long, so this looks where a program is likely to write.
 """
 
 import os
@@ -13,41 +13,76 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-_MAX_FOLDERS = 400
+_MAX_FOLDERS = 400  # from each starting point
 _MAX_ENTRIES = 200
+_MAX_FILES, _MAX_BYTES = 500, 256 * 2**20
 _NOT_FOR_DATA = {"/proc", "/sys", "/dev", "/usr", "/etc", "/boot"}
+_TOOLS_FOLDERS = {".git", "__pycache__", "node_modules", "site-packages"}
 
 
 def likely_destinations(command: list[str]) -> set[Path]:
     """Folders that the user may write to, and all that lead to them."""
+    here = Path.cwd()
+    arguments = [word for text in command[1:] for word in (text, text.rpartition("=")[2])]
     words = (word for text in (*command, *os.environ.values()) for word in re.split("[=:]", text))
-    named = {os.getcwd(), os.path.expanduser("~"), "/var/tmp", *command}
+    named = {str(here), os.path.expanduser("~"), "/var/tmp", *arguments}
     named.update(word for word in words if word.startswith("/"))
     paths = {Path(os.path.realpath(name)) for name in named}
     folders = {each for path in paths for each in (path, *path.parents) if os.path.isdir(each)}
-    folders.update(_shared_folders("/", inside_own=False), _shared_folders(".", inside_own=True))
+    seen: set[str] = set()
+    for top in (here, *map(os.path.realpath, arguments), *here.parents):
+        folders.update(_shared_folders(str(top), seen))
     writable = [folder for folder in folders if os.access(folder, os.W_OK)]
     return {each for folder in writable for each in (folder, *folder.parents)}
 
 
-def _shared_folders(top: str, *, inside_own: bool) -> Iterator[Path]:
-    """Nearest first: those that are not wholly the user's, or that lie in one that is not."""
-    me = (os.geteuid(), os.getegid())
-    queue = deque([(os.path.abspath(top), False)])
+def likely_overwritten(folders: set[Path]) -> list[Path]:
+    """Choose among the shared files there. The newest come first, as outputs are among them."""
+    found = []
+    for folder in folders:
+        for entry in _entries(str(folder)):
+            with suppress(OSError):
+                status = entry.stat(follow_symlinks=False)
+                is_shared = stat.S_ISREG(status.st_mode) and _is_foreign(status)
+                if is_shared and os.access(entry, os.R_OK | os.W_OK):
+                    found.append((status.st_mtime, status.st_size, Path(entry)))
+    chosen, room = [], _MAX_BYTES
+    for _, size, path in sorted(found, reverse=True)[:_MAX_FILES]:
+        if size <= room:
+            room -= size
+            chosen.append(path)
+    return chosen
+
+
+def _shared_folders(top: str, seen: set[str]) -> Iterator[Path]:
+    """Yield those that are not wholly the user's, or that lie in one that is not, nearest first."""
+    queue = deque([(top, False)])
     for _ in range(_MAX_FOLDERS):
         if not queue:
             return
         folder, in_foreign = queue.popleft()
+        if folder in seen or folder in _NOT_FOR_DATA or not os.path.isdir(folder):
+            continue
+        seen.add(folder)
         with suppress(OSError):
-            status = os.stat(folder)
-            is_foreign = (status.st_uid, status.st_gid) != me
+            is_foreign = _is_foreign(os.stat(folder))
             if is_foreign or in_foreign:
                 yield Path(folder)
-            if (is_foreign or inside_own) and folder not in _NOT_FOR_DATA:
-                with os.scandir(folder) as entries:
-                    first = islice(entries, _MAX_ENTRIES)
-                    names = sorted(x.path for x in first if x.is_dir(follow_symlinks=False))
-                queue.extend((name, is_foreign) for name in names)
+            entries = (each for each in _entries(folder) if each.name not in _TOOLS_FOLDERS)
+            names = sorted(each.path for each in entries if each.is_dir(follow_symlinks=False))
+            queue.extend((name, is_foreign) for name in names)
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return list(islice(entries, _MAX_ENTRIES))
+    except OSError:
+        return []
+
+
+def _is_foreign(status: os.stat_result) -> bool:
+    return (status.st_uid, status.st_gid) != (os.geteuid(), os.getegid())
 
 
 def imitate(real: Path, copy: Path) -> None:

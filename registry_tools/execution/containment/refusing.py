@@ -2,50 +2,42 @@
 
 import errno
 import os
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from registry_tools.errors import RegtoolError
-from registry_tools.execution.containment.layer import Layer, header_cache_in
+from registry_tools.execution.containment.layer import Layer
 from registry_tools.execution.containment.refusals import could_write, is_bytecode, refused_in
 
 _SHARED_MEMORY = "/dev/shm"  # semaphores are files there
 
 
 class _HookedLayer(Layer):
-    def __init__(self, folder: Path, replacements: Mapping[Path, bytes], scratch: Path) -> None:
-        super().__init__(folder, replacements, scratch)
-        self._temporary = folder / "tmp"
-        headers = header_cache_in(self._temporary)
-        headers.parent.mkdir(parents=True)
-        headers.symlink_to(self._cache / "headers")
-        self.variables["TMPDIR"] = str(self._temporary)
+    def _prepare(self) -> dict[str, object]:
+        self.variables["TMPDIR"] = str(self._caches.temporary)
         self.startup.append(("layer.overlay", [self._stand_ins(self._replacements)]))
+        return {}
 
 
 class OpenLayer(_HookedLayer):
     """Contains nothing."""
 
-    def command(self, command: Sequence[str]) -> list[str]:
-        return list(command)
-
 
 class RefusingLayer(_HookedLayer):
-    def __init__(self, folder: Path, replacements: Mapping[Path, bytes], scratch: Path) -> None:
+    def _prepare(self) -> dict[str, object]:
         if Path.cwd().is_relative_to(os.path.realpath(_SHARED_MEMORY)):
             raise RegtoolError(
                 f"On this system, files in {_SHARED_MEMORY} cannot be kept from a program's writes."
                 " Run it from another folder."
             )
-        super().__init__(folder, replacements, scratch)
-        self._log = folder / "refused" / "paths"
+        super()._prepare()
+        self._log = self.folder / "refused" / "paths"
         self._log.parent.mkdir()
         self._log.touch()
-        own = (self._scratch, self._cache, self._temporary, self._log.parent)
-        changeable = [*map(str, own), os.path.realpath(_SHARED_MEMORY)]
+        changeable = [*self._writable, str(self._log.parent), os.path.realpath(_SHARED_MEMORY)]
         overwritable = ["/dev", "/proc"]
-        self._order("refuse", changeable=changeable, overwritable=overwritable)
         self.startup.append(("layer.attempts", [str(self._log), changeable + overwritable]))
+        folders = {"changeable": changeable, "overwritable": overwritable}
+        return {"refuse": {**folders, "tcp": not self._allow_network}}
 
     def refusals(self, last_error_line: str) -> list[str]:
         noted = os.fsdecode(self._log.read_bytes()).split("\0")[:-1]

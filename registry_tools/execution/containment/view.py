@@ -1,13 +1,14 @@
 """A second tree of all files, in which each mount is an overlay or else is read-only."""
 
+import errno
 import os
-import re
 import shutil
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
 from registry_tools.execution.containment import linux
+from registry_tools.execution.containment.mounts import LOWER_KINDS, UPPER_KINDS, Mounts
 from registry_tools.execution.containment.ownership import imitate
 
 _KERNEL = (Path("/proc"), Path("/sys"))
@@ -21,19 +22,15 @@ _OPTIONS = {
 }
 
 
-def mount_points() -> set[Path]:
-    lines = Path("/proc/self/mountinfo").read_bytes().split(b"\n")
-    escaped = (line.split(b" ")[4] for line in lines if line)
-    names = (re.sub(rb"\\([0-7]{3})", lambda x: bytes([int(x[1], 8)]), name) for name in escaped)
-    return {Path(os.fsdecode(name)) for name in names}
-
-
 class View:
     def __init__(self, folder: Path, privileged: bool, destinations: set[Path]) -> None:
         self.uppers: dict[Path, Path] = {}
         """For each overlay, the folder that takes what is written there."""
         self._folder, self._privileged, self._destinations = folder, privileged, destinations
-        self._mounts = mount_points()
+        self._mounts = Mounts()
+        if (kind := self._mounts.kind_at(folder)) not in UPPER_KINDS:
+            cause = f"{kind} is not known to hold an overlay's writes"
+            raise OSError(errno.ENOTSUP, cause, str(folder.parent))
         self._numbers = count()
         self._bytes_to_copy = _MAX_COPIED_BYTES
         self._memory = self._new_folder(folder)
@@ -56,11 +53,12 @@ class View:
         if path in _KERNEL:
             self.bind(path, path, writable=True)
             return
-        below = {each for each in self._mounts if path in each.parents}
+        below = {each for each in self._mounts.points if path in each.parents}
         if path == _DEVICES:
             below.add(_SHARED_MEMORY)
-        if not (_can_take_writes(path) and self._overlay(path, path)):
-            if below and _can_take_writes(path) and self._show_in_parts(path):
+        takes_overlay = _can_take_writes(path) and self._mounts.kind_at(path) in LOWER_KINDS
+        if not (takes_overlay and self._overlay(path, path)):
+            if below and takes_overlay and self._show_in_parts(path):
                 return
             self.bind(path, path)
             # What cannot be listed, as /home often cannot, may still hold the user's folders.

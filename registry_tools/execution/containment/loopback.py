@@ -1,0 +1,38 @@
+"""Makes a new network namespace look like this machine with its cables pulled."""
+
+import fcntl
+import os
+import socket
+import struct
+from contextlib import suppress
+from pathlib import Path
+
+HOSTS = Path("/etc/hosts")
+_SET_FLAGS, _SET_ADDRESS, _SET_MASK = 0x8914, 0x8916, 0x891C
+_UP = 1
+
+
+def bring_up(addresses: list[str]) -> None:
+    """Loopback also gets the machine's own `addresses`, which launchers hand to their ranks."""
+    with socket.socket(type=socket.SOCK_DGRAM) as handle:
+        try:
+            fcntl.ioctl(handle, _SET_FLAGS, struct.pack("16sH22x", b"lo", _UP))
+            for number, address in enumerate(addresses):
+                for request, value in ((_SET_ADDRESS, address), (_SET_MASK, "255.255.255.255")):
+                    fields = (b"lo:%d" % number, socket.AF_INET, socket.inet_aton(value))
+                    fcntl.ioctl(handle, request, struct.pack("16sH2x4s16x", *fields))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, "loopback") from error
+
+
+def hosts_with_own_name() -> bytes:
+    """The machine's name may be known only to DNS, or stand for an address that is not here."""
+    name = socket.gethostname()
+    short = name.partition(".")[0]
+    names = {name, short}
+    if (master := os.environ.get("MASTER_ADDR", "")).startswith(f"{short}."):
+        names.add(master)
+    hosts = os.fsencode(f"127.0.0.1 localhost\n127.0.0.1 {' '.join(sorted(names))}\n")
+    with suppress(OSError):
+        hosts += HOSTS.read_bytes()
+    return hosts
