@@ -77,3 +77,36 @@ def test_several_processes_may_write_in_any_order():
 def test_files_with_random_names_hide_no_other_effect(now, differs):
     first, second = (Behaviour(effects=["best.pt", name]) for name in ("tmp1", "tmp2"))
     assert bool(aspects(first, Behaviour(effects=now), second)) == differs
+
+
+def log(rates, losses=(0.5, 0.25), order=1):
+    lines = [f"loss {x}, SPS: {rate:4}\n" for x, rate in zip(losses, rates, strict=True)]
+    return "".join(lines[::order])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_rate_that_differs_once_counts_in_no_line_but_the_loss_does(order):
+    first, second = log([2, 0]), log([20, 0], order=order)
+    assert other_text(first, log([500, 11], order=order), second, in_order=order == 1) is None
+    assert other_text(first, log([2, 0], [0.5, 0.35], order), second, in_order=order == 1)
+
+
+@pytest.mark.parametrize("in_order", [True, False])
+def test_a_bare_time_does_not_excuse_a_bare_loss(in_order):
+    assert other_text("0.5\n3.0\n", "0.5\n2.0\n", "0.5\n0.3\n", in_order=in_order) is None
+    assert other_text("0.5\n3.0\n", "0.7\n2.0\n", "0.5\n0.3\n", in_order=in_order)
+
+
+def test_a_named_time_needs_no_second_run():
+    line = "{{'train_runtime': {}, 'train_loss': {}}}\n".format
+    assert other_text(line(3.2, 0.5), line(1.1, 0.5)) is None
+    assert other_text(line(3.2, 0.5), line(3.2, 0.6))
+
+
+def test_a_reading_of_the_clock_in_state_does_not_count():
+    def kept(seconds):
+        value = Summary("float", "float64", None, [1.8e9 + seconds])
+        return Behaviour({ValueKey("state", "started"): value})
+
+    assert aspects(kept(0), kept(900)) == ["value"]
+    assert aspects(kept(0), kept(900), kept(5)) == []

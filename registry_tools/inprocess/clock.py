@@ -1,7 +1,48 @@
-"""Gives the second plain run another clock, so that all that comes from a clock differs in it."""
+"""Gives the second plain run a slow clock, so that all that comes from a clock differs in it.
+
+To itself the program then seems ten times as fast. A rounded time or rate that a remedy would
+change has changed already, and no deadline comes early.
+"""
 
 from __future__ import annotations
+
+import sys
+import time
+from typing import Any
+
+from . import internals
+from .importing import after_import
+
+_SLOWDOWN = 10
+_CLOCKS = ("time", "perf_counter", "monotonic", "process_time", "thread_time")
+# These wait for timeouts, choose kernels by their speed, or time the program.
+_NEED_TRUE_TIME = {*sys.stdlib_module_names, "torch", "triton", __name__.partition(".")[0]}
+
+
+class _SlowClock:
+    """It is no function, since a function in a class would become a method."""
+
+    def __init__(self, name: str) -> None:
+        self.__name__, self.__module__ = name, "time"
+        self._read = getattr(time, name)
+        self._start = self._read()
+
+    def __call__(self) -> Any:
+        now, reader = self._read(), sys._getframe().f_back
+        if not reader or str(reader.f_globals.get("__name__")).partition(".")[0] in _NEED_TRUE_TIME:
+            return now
+        return self._start + type(now)((now - self._start) / _SLOWDOWN)
+
+    def __reduce__(self) -> str:
+        return self.__name__
 
 
 def install(is_second_run: bool) -> None:
     """Call it before the program starts."""
+    if not is_second_run:
+        return
+    for name in (*_CLOCKS, *(f"{each}_ns" for each in _CLOCKS)):
+        if hasattr(time, name):
+            setattr(time, name, _SlowClock(name))
+    code = _SlowClock.__call__.__code__
+    after_import(internals.DYNAMO, lambda _: internals.get("leave untraced")(code))

@@ -7,20 +7,22 @@ is written down, so that `verify.behaviour` can set two versions of a program si
 from __future__ import annotations
 
 import dis
+import functools
 import signal
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import torch
 
-from . import effects, internals, operands
+from . import effects, internals, operands, precision
+from .notes import report_gap
 from .reaching import leaves
 from .saved_state import SavedState, modes
 from .values import summary
-from .variations import AS_GIVEN, Arguments, Variation
+from .variations import AS_GIVEN, Arguments, Variation, is_on_accelerator
 
 _MOST_NUMBERS = 64
 _LEAST_SECONDS = 20
@@ -28,6 +30,8 @@ _SLOWDOWN = 10
 _RAISE = dis.opmap["RAISE_VARARGS"]
 
 Write = Callable[..., None]
+
+_playing = threading.Event()  # for all threads, since a backward pass on a GPU has its own
 
 
 class _TooSlow(BaseException):
@@ -54,13 +58,14 @@ def _limited(seconds: float | None) -> Iterator[None]:
 
 
 def _origin(error: BaseException) -> dict[str, Any]:
-    """Its frames, and whether a `raise` gave it, as opposed to an operator."""
+    """Its frames, whether a `raise` gave it or an operator, and whether its words are torch's."""
     frames, step = [], error.__traceback__
     while step:
         frames.append((step.tb_frame.f_code.co_filename, step.tb_lineno))
         is_raised = step.tb_frame.f_code.co_code[step.tb_lasti] == _RAISE
         step = step.tb_next
-    return {"frames": frames, "is_raised": is_raised}
+    is_torchs = not is_raised or frames[-1][0].startswith(internals.torch_folder())
+    return {"frames": frames, "is_raised": is_raised, "is_torchs": is_torchs}
 
 
 def _gradients(results: Mapping[str, Any], inputs: Mapping[str, Any]) -> dict[str, Any]:
@@ -86,7 +91,11 @@ def _shared(results: Mapping[str, Any], inputs: Mapping[str, Any]) -> list[str]:
             (k, x) for k, x in found.items() if type(x) in (torch.Tensor, torch.nn.Parameter)
         )
         dense = ((k, x) for k, x in tensors if x.layout == torch.strided and not x.is_nested)
-        return {path: x.untyped_storage().data_ptr() for path, x in dense if x.numel()}
+        addresses = {}
+        for path, each in dense:
+            with suppress(RuntimeError):  # a CUDA graph has overwritten it
+                addresses[path] = each.untyped_storage().data_ptr() if each.numel() else 0
+        return addresses
 
     owners = {address: path for path, address in reversed(storages(inputs).items())}
     return [f"{k} is {owners[x]}" for k, x in storages(results).items() if x and x in owners]
@@ -95,7 +104,8 @@ def _shared(results: Mapping[str, Any], inputs: Mapping[str, Any]) -> list[str]:
 def _play(function: Any, compiled: Any, args: Any, kwargs: Any) -> dict[str, Any]:
     roots = {"args": args, "kwargs": kwargs, "function": function}
     inputs = leaves(roots)
-    report: dict[str, Any] = {"error": None, "frames": [], "is_raised": False}
+    precision.note_call(function, args, kwargs)
+    report: dict[str, Any] = {"error": None, "frames": [], "is_raised": False, "is_torchs": False}
     results, gradients = {}, {}
     with effects.observing() as observed:
         try:
@@ -119,10 +129,25 @@ def _play(function: Any, compiled: Any, args: Any, kwargs: Any) -> dict[str, Any
     }
 
 
+def _outside_drills(record: Any) -> Any:
+    """A replay of a CUDA graph would overwrite outputs that the program has yet to read."""
+
+    def record_lazily(kernels: Any, *args: Any, **kwargs: Any) -> Any:
+        graph = record(kernels, *args, **kwargs)
+        return lambda inputs: kernels(inputs) if _playing.is_set() else graph(inputs)
+
+    return record_lazily
+
+
 def install(operand_names: Collection[Any] = ()) -> None:
     """Once, before the program runs."""
     operands.install(operand_names)
     effects.install()
+    precision.install()
+    key = "record a CUDA graph"
+    internals.when_there(
+        key, report_gap, functools.partial(internals.replace, key, _outside_drills)
+    )
     internals.replace("recompile limit", lambda _: internals.get("overall recompile limit"))
 
 
@@ -150,6 +175,8 @@ def drill(
     of_tests = bool(forcings) or only is not None
     given, *varied = arguments.variations(saved.leaves, of_tests=of_tests)
     varied = [each for each in varied if each.keeps_graph or not same_graph]
+    if is_on_accelerator(saved.leaves):
+        forcings = {}  # the test may be what keeps an index in range
     patience = None
     for variation in (given, *map(Variation, forcings), *varied):
         if only is not None and variation.name not in only:
@@ -157,12 +184,14 @@ def drill(
         write("begun", name=variation.name)
         operands.force(forcings.get(variation.name, {}))
         start = time.monotonic()
+        _playing.set()
         try:
             with _limited(patience):
                 report = _play(function, compiled, *arguments.varied(variation))
         except _TooSlow:
             continue
         finally:
+            _playing.clear()
             saved.restore()
         if only is None and variation.name == AS_GIVEN:
             patience = max(_LEAST_SECONDS, _SLOWDOWN * (time.monotonic() - start))

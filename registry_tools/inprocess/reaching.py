@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import enum
 import functools
+import itertools
+import re
 import sys
 import sysconfig
 import types
@@ -22,6 +24,12 @@ HOOK_TABLES = frozenset(name for name in vars(torch.nn.Module()) if "hooks" in n
 PLAIN = (bool, int, float, complex, str, bytes, enum.Enum, type(None))
 # Syntax calls these, so no code names them.
 _SPECIAL_METHODS = "call getattr setattr getitem setitem iter next enter exit"
+_CALLS_OF_A_MODULE = ("__call__", "_wrapped_call_impl", "_call_impl", "forward")
+# Compiling leaves the first two on a module, and a device mesh caches its hash in the last.
+_NO_STATE = ("_compiled_call_impl", "_is_torch_compile", "_hash")
+_WRAPPING_MODULES = ("torch._dynamo.", "torch._higher_order_ops.invoke_subgraph")
+# A UUID, a long hash, or an address as `repr` or `id` gives it.
+_RANDOM_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{12,}|0x[0-9a-f]{6,}")
 
 
 class Closed(str):
@@ -51,11 +59,12 @@ class Reach:
         while waiting and len(self.leaves) < _MAX_LEAVES:
             path, value, depth = waiting.popleft()
             try:
+                value = unwrapped(value)
                 if isinstance(value, (torch.Tensor, *PLAIN)) or is_array(value):
                     self.leaves[path] = value
                 elif id(value) not in self.holders and depth < MAX_DEPTH:
                     self._note(value)
-                    parts = [*parts_of(value)]
+                    parts = [*_with_steady_names(parts_of(value))]
                     if not parts and path.startswith("global ") and _can_be_filled(value):
                         self.leaves[path] = "empty"  # with no leaf, it would count as unused
                     for step, part in parts:
@@ -72,12 +81,12 @@ class Reach:
             self.holders[id(value)] = value
         if kind is types.FunctionType:
             self._names |= _names_in(value.__code__)
-            owners = [value] if _is_users(value.__module__) else []
+            owners = [value] if _is_users(value.__globals__) else []
         elif kind is types.ModuleType:
-            owners = [value] if _is_users(value.__name__) else []
+            owners = [value] if _is_users(vars(value)) else []
         else:
             classes = (value if issubclass(kind, type) else kind).__mro__
-            owners = [each for each in classes if _is_users(each.__module__)]
+            owners = [each for each in classes if _is_users(_namespace_of(each))]
         self._owners |= dict.fromkeys(owners)
 
     def _new_attributes(self) -> Iterator[tuple[str, Any]]:
@@ -85,7 +94,9 @@ class Reach:
             for name in sorted(self._names & vars(owner).keys()):
                 value = vars(owner)[name]
                 is_pythons = name.startswith("__") and (name == "__init__" or not callable(value))
-                if (owner, name) not in self.attributes and not is_pythons:
+                if (owner, name) in self.attributes or is_pythons:
+                    continue
+                if not _only_wraps_inherited(owner, name, value):
                     self.attributes[owner, name] = value
                     yield f"global {name} of {owner.__name__.rpartition('.')[2]}", value
 
@@ -94,13 +105,64 @@ def _can_be_filled(value: Any) -> bool:
     return isinstance(value, (Mapping, list, deque)) or is_data(value)
 
 
-def _is_users(module: str | None) -> bool:
-    if str(module).partition(".")[0] in ("torch", __name__.partition(".")[0]):
+def _namespace_of(kind: type) -> Mapping[str, Any]:
+    return getattr(sys.modules.get(kind.__module__), "__dict__", {"__name__": kind.__module__})
+
+
+def _is_users(namespace: Mapping[str, Any]) -> bool:
+    """Whether the module with these globals is neither installed nor a part of Python."""
+    package, path = str(namespace.get("__name__")).partition(".")[0], namespace.get("__file__")
+    if package in ("torch", __name__.partition(".")[0]):
         return False
-    found = sys.modules.get(str(module))
-    path = getattr(found, "__dict__", {}).get("__file__")
-    is_installed = not path or path.startswith(_INSTALLED) or "-packages" in path
-    return module == "__main__" or not is_installed
+    if not path:
+        return package not in sys.stdlib_module_names
+    return package == "__main__" or not (path.startswith(_INSTALLED) or "-packages" in path)
+
+
+def _is_wrapper(value: Any) -> bool:
+    is_function = type(value) is types.FunctionType
+    return is_function and (
+        value.__globals__.get("__package__") == __package__
+        or str(value.__globals__.get("__name__")).startswith(_WRAPPING_MODULES)
+    )
+
+
+def _inside_wrappers(value: Any) -> Any:
+    names = ("__wrapped__", "_torchdynamo_orig_callable", "__marked_compile_region_fn__")
+    if _is_wrapper(value):
+        inner = (_inside_wrappers(vars(value)[name]) for name in names if name in vars(value))
+        return next(inner, value)
+    return value
+
+
+def unwrapped(value: Any) -> Any:
+    """What it is where nothing is compiled or disabled. A module stands for the ways to call it."""
+    value = _inside_wrappers(value)
+    if type(value) is types.MethodType and isinstance(value.__self__, torch.nn.Module):
+        is_call = getattr(value.__func__, "__name__", None) in _CALLS_OF_A_MODULE
+        value = value.__self__ if is_call else value
+    if isinstance(value, torch.nn.Module) and "_orig_mod" in vars(value).get("_modules", ()):
+        return unwrapped(vars(value)["_modules"]["_orig_mod"])
+    return value
+
+
+def _only_wraps_inherited(owner: Any, name: str, value: Any) -> bool:
+    """`block.forward = torch.compile(block.forward)` adds an attribute, and no state."""
+    inner = _inside_wrappers(value)
+    if type(inner) is types.MethodType and inner.__self__ is owner:
+        inner = _inside_wrappers(inner.__func__)
+    if type(inner) is not types.FunctionType:
+        return False
+    bases = owner.__mro__[1:] if isinstance(owner, type) else type(owner).__mro__
+    inherited = next((vars(each)[name] for each in bases if name in vars(each)), None)
+    return inner is _inside_wrappers(inherited)
+
+
+def _with_steady_names(parts: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """FSDP2, for one, keeps its state under a name that is new in each run."""
+    numbers = itertools.count(1)
+    for step, part in parts:
+        yield _RANDOM_ID.sub(lambda _: f"<id {next(numbers)}>", step), part
 
 
 def is_array(value: Any) -> bool:
@@ -135,12 +197,18 @@ def parts_of(value: Any) -> Iterator[tuple[str, Any]]:
         yield from _of_module(value)
     elif is_data(value):
         slots = [name for name in getattr(type(value), "__slots__", ()) if hasattr(value, name)]
-        yield from ((f".{name}", item) for name, item in getattr(value, "__dict__", {}).items())
+        yield from ((f".{name}", item) for name, item in _own_attributes(value))
         yield from ((f".{name}", getattr(value, name)) for name in slots)
 
 
+def _own_attributes(value: Any) -> Iterator[tuple[str, Any]]:
+    for name, item in getattr(value, "__dict__", {}).items():
+        if name not in _NO_STATE and not _only_wraps_inherited(value, name, item):
+            yield name, item
+
+
 def _of_module(module: Any) -> Iterator[tuple[str, Any]]:
-    for name, item in vars(module).items():
+    for name, item in _own_attributes(module):
         if name in MODULE_PARTS:
             yield from ((f".{key}", each) for key, each in item.items())
         elif name in HOOK_TABLES:  # their keys count the hooks of the whole process
@@ -166,20 +234,14 @@ def is_data(value: Any) -> bool:
 
 def _used_by(function: types.FunctionType) -> Iterator[tuple[str, Any]]:
     code = function.__code__
-    is_dynamos = "_dynamo" in code.co_filename and not code.co_filename.endswith(
-        "external_utils.py"
-    )
-    if is_dynamos or function.__globals__.get("__package__") == __package__:
-        # A compiled function's wrapper holds the compiler's counts, which every remedy changes.
-        if inner := getattr(function, "_torchdynamo_orig_callable", None):
-            yield ".compiled", inner
+    if _is_wrapper(function):  # it holds the compiler's counts, which every remedy changes
         return
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         try:
             yield f".{name}", cell.cell_contents
         except ValueError:  # not assigned yet
             continue
-    if not code.co_filename.startswith(_INSTALLED):
+    if _is_users(function.__globals__):
         yield ".defaults", (function.__defaults__, function.__kwdefaults__)
         for name in sorted(_names_in(code) & function.__globals__.keys()):
             yield f"global {name}", function.__globals__[name]

@@ -46,9 +46,10 @@ class SavedState:
         gradients = {key: x.grad for key, x in tensors.items() if x.is_leaf}
         self._gradients = [(tensors[key], each) for key, each in gradients.items()]
         tensors |= {id(each): each for each in gradients.values() if each is not None}
-        self._tensors = [
-            (x, x.detach().to("cpu", copy=True)) for x in tensors.values() if not x.is_meta
-        ]
+        self._tensors = []
+        for each in tensors.values():
+            with suppress(RuntimeError):  # it is on `meta`, or a CUDA graph has overwritten it
+                self._tensors.append((each, each.detach().to("cpu", copy=True)))
         self._tables = [
             (table, dict(table) if isinstance(table, dict) else list(table))
             for holder in holders
@@ -101,6 +102,7 @@ class SavedState:
 
 def overwrite(tensor: Any, value: Any) -> None:
     """Behind autograd's back, since the program may still make a backward pass through it."""
+    torch.clear_autocast_cache()  # or eager would go on with its cast of the old weight
     with suppress(RuntimeError, NotImplementedError):  # such as an expanded tensor
         if tensor.shape == value.shape:
             tensor.data.copy_(value)

@@ -6,14 +6,16 @@ import hashlib
 import re
 import types
 from collections import deque
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 import torch
 
+from . import precision
 from .reaching import MAX_DEPTH, PLAIN, Closed, is_array, is_data, parts_of
 
 _LONGEST_TEXT = 200
+_LONGEST_PIECE = 2**20
 
 
 def outline(path: str, value: Any, most: int, depth: int = 0) -> dict[str, dict[str, Any]]:
@@ -50,9 +52,9 @@ def _without_address(value: Any) -> str:
 
 
 def summary(value: Any, most: int = 512) -> dict[str, Any]:
-    """`kind` and `text` have to match exactly, and `numbers` within the tolerance of `dtype`.
+    """`kind` and `text` have to match exactly, and `numbers` within the tolerance of `precision`.
 
-    A tensor of over `most` elements is reduced to fewer numbers than that.
+    A tensor of over `most` elements is reduced to fewer numbers than that, a piece at a time.
     """
     if isinstance(value, Closed):
         return {"kind": "closed", "text": value}
@@ -62,7 +64,12 @@ def summary(value: Any, most: int = 512) -> dict[str, Any]:
         if is_array(value) and value.dtype.kind in "biufc":
             return _of_tensor(torch.tensor(value.copy()), most) | {"kind": f"array {value.shape}"}
         if isinstance(value, float):
-            return {"kind": "float", "dtype": "float32", "numbers": [value]}
+            return {
+                "kind": "float",
+                "dtype": "float64",
+                "numbers": [value],
+                "precision": precision.of(),
+            }
         text = repr(value)
         if len(text) > _LONGEST_TEXT:
             text = f"{text[:_LONGEST_TEXT]}... {hashlib.sha256(ascii(text).encode()).hexdigest()}"
@@ -74,24 +81,52 @@ def summary(value: Any, most: int = 512) -> dict[str, Any]:
 def _of_tensor(tensor: Any, most: int) -> dict[str, Any]:
     plain = tensor.detach()
     plain = plain.to_local() if hasattr(plain, "to_local") else plain
-    plain = torch.cat([each.flatten() for each in plain.unbind()]) if plain.is_nested else plain
+    if plain.is_nested:
+        plain = torch.cat([each.cpu().flatten() for each in plain.unbind()])
     dtype = str(plain.dtype).removeprefix("torch.")
-    facts = {"kind": f"{dtype} tensor {list(plain.shape)}", "dtype": dtype}
+    facts: dict[str, Any] = {"kind": f"{dtype} tensor {list(plain.shape)}", "dtype": dtype}
     if plain.is_meta:
         return facts
-    plain = plain.dequantize() if plain.is_quantized else plain.to_dense()
-    flat = (torch.view_as_real(plain.resolve_conj()) if plain.is_complex() else plain).flatten()
-    if flat.numel() <= most:
-        return facts | {"numbers": flat.tolist()}
-    if not flat.is_floating_point():
-        hashed = hashlib.sha256()
-        for chunk in flat.contiguous().view(torch.uint8).split(1 << 20):
-            hashed.update(bytes(chunk.tolist()))
-        return facts | {"text": hashed.hexdigest()[:16]}
-    # Every element counts in some sum. Alternating signs show errors that would cancel.
-    rows = most // 4
-    width = -(-flat.numel() // (2 * rows))
-    padded = torch.nn.functional.pad(flat.float(), (0, 2 * rows * width - flat.numel()))
-    even, odd = padded.view(rows, width, 2).sum(1).div((2 * width) ** 0.5).unbind(1)
-    samples = flat[:: flat.numel() // rows].tolist()
-    return facts | {"numbers": samples + (even + odd).tolist() + (even - odd).tolist()}
+    if plain.is_quantized or plain.layout != torch.strided:
+        plain = plain.cpu().dequantize() if plain.is_quantized else plain.cpu().to_dense()
+    elif plain.is_floating_point() or plain.is_complex():
+        facts["precision"] = precision.of(plain.dtype)
+        facts["is_weight"] = isinstance(tensor, torch.nn.Parameter)
+    count = plain.numel() * (2 if plain.is_complex() else 1)
+    if count <= most:
+        return facts | {"numbers": [x for piece in _pieces(plain) for x in piece.tolist()]}
+    if plain.is_floating_point() or plain.is_complex():
+        return facts | {"numbers": _samples_and_sums(_pieces(plain), count, most // 4)}
+    hashed = hashlib.sha256()
+    for piece in _pieces(plain):
+        hashed.update(bytes(piece.contiguous().view(torch.uint8).tolist()))
+    return facts | {"text": hashed.hexdigest()[:16]}
+
+
+def _pieces(tensor: Any) -> Iterator[Any]:
+    """Its real numbers in order, whatever its strides. A device may have no room for a copy."""
+    if tensor.numel() <= _LONGEST_PIECE:
+        yield (
+            torch.view_as_real(tensor.resolve_conj()) if tensor.is_complex() else tensor
+        ).flatten()
+    elif len(tensor) == 1:
+        yield from _pieces(tensor[0])
+    else:
+        for part in tensor.split(max(1, _LONGEST_PIECE * len(tensor) // tensor.numel())):
+            yield from _pieces(part)
+
+
+def _samples_and_sums(pieces: Iterator[Any], count: int, rows: int) -> list[float]:
+    """Every element counts in some sum. Alternating signs show errors that would cancel."""
+    stride = count // rows | 1  # an even one tends to stay in one column
+    samples: list[float] = []
+    sums = torch.zeros(rows, 2, dtype=torch.float64, device="cpu")
+    passed = 0
+    for piece in pieces:
+        samples += piece[-passed % stride :: stride].tolist()
+        passed += len(piece)
+        wide = piece if piece.dtype == torch.float64 else piece.float()
+        padded = torch.nn.functional.pad(wide, (0, -len(piece) % (2 * rows)))
+        sums += padded.view(rows, -1, 2).sum(1).cpu()
+    even, odd = sums.div((count / rows) ** 0.5).unbind(1)
+    return [*samples, *(even + odd).tolist(), *(even - odd).tolist()]

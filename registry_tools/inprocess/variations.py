@@ -16,6 +16,7 @@ AS_GIVEN = "the data as it was"
 
 _MAX_SINGLE = 4
 _FAR_INDEX = 2**20
+_DEVICES_THAT_SURVIVE = ("cpu", "meta")
 
 _Change = Callable[[Any], Any]
 
@@ -41,6 +42,10 @@ def _scaled(factor: float) -> _Change:
 
 def _rows(count: int) -> _Change:
     return lambda x: x[:count].clone() if x.dim() and len(x) > count else x
+
+
+def _reversed(x: Any) -> Any:
+    return x.flip(0) if x.is_floating_point() and x.dim() and len(x) > 1 else x
 
 
 _OF_VALUES: dict[str, _Change] = {
@@ -79,6 +84,13 @@ def _is_plain(x: Any) -> bool:
     return is_dense and not (x.is_meta or x.is_nested or x.is_quantized)
 
 
+def is_on_accelerator(reachable: Mapping[str, Any]) -> bool:
+    """There a bad index or a NaN can fire a device-side assert, which ends the context."""
+    devices = {x.device.type for x in reachable.values() if isinstance(x, torch.Tensor)}
+    is_cuda_used = torch.cuda.is_initialized() and torch.cuda.max_memory_allocated() > 0
+    return is_cuda_used or not devices.issubset(_DEVICES_THAT_SURVIVE)
+
+
 class Arguments:
     def __init__(self, args: Any, kwargs: Any, numbers: Collection[str]) -> None:
         found, self._layout = internals.get("flatten")((args, kwargs))
@@ -98,6 +110,10 @@ class Arguments:
 
     def variations(self, reachable: Mapping[str, Any], *, of_tests: bool) -> list[Variation]:
         """Which there are depends on types alone, so every rank of a job makes the same calls."""
+        if is_on_accelerator(reachable):
+            # Even zeros can become a NaN or an index of -1, so no value is made up.
+            reordered = Variation("the rows of the input reversed", _reversed, tuple(self._names))
+            return [Variation(AS_GIVEN), *filter(self._is_changed_by, [reordered])]
         given = {id(self._values[place]) for place in self._names}
         varying = (x for path, x in reachable.items() if not self._is_number(path, x))
         tensors = (x for x in varying if isinstance(x, torch.Tensor) and id(x) not in given)
@@ -127,8 +143,9 @@ class Arguments:
 
     def _is_changed_by(self, variation: Variation) -> bool:
         chosen = (self._values[place].detach() for place in variation.arguments)
+        corners = (x[(slice(2),) * x.dim()] for x in chosen)
         return bool(variation.others or variation.numbers) or any(
-            variation.change(x) is not x for x in chosen
+            variation.change(x) is not x for x in corners
         )
 
     def varied(self, variation: Variation) -> Any:

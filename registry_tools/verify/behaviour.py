@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from registry_tools.terminal import one_line
 from registry_tools.verify.output import Text, other_text
-from registry_tools.verify.values import Summary, ValueKey, Values, other_values
+from registry_tools.verify.values import Summary, ValueKey, Values, other_values, rounding_of
 
 Aspect = Literal[
     "value", "failure", "error", "output", "effect", "idle-gradient", "after-error", "sharing"
@@ -35,6 +35,8 @@ class Behaviour:
     """False where several processes wrote the texts."""
     files: Mapping[str, Text] = field(default_factory=dict)
     """The text files that it wrote. That it wrote them is among the effects."""
+    is_torchs_error: bool = False
+    """An operator gave the error, or a `raise` inside torch did."""
 
     @classmethod
     def of_scenario(cls, event: Mapping[str, Any]) -> "Behaviour":
@@ -44,7 +46,14 @@ class Behaviour:
             for part, found in event["values"].items()
             for path, value in found.items()
         }
-        return cls(values, event["error"], event["texts"], event["effects"], event["shared"])
+        return cls(
+            values,
+            event["error"],
+            event["texts"],
+            event["effects"],
+            event["shared"],
+            is_torchs_error=event["is_torchs"],
+        )
 
 
 class Difference(NamedTuple):
@@ -67,24 +76,29 @@ def differences(
         words = f"it {'fails' if actual.error else 'no longer fails'} with {error}"
         yield Difference("failure", "error", words)
         return
-    if expected.error and actual.error and other_text(expected.error, actual.error):
+    if expected.error and expected.is_torchs_error:
+        return  # a compiler refuses such data in its own words, and at another point
+    rounding = rounding_of(expected.values)
+    if (
+        expected.error
+        and actual.error
+        and other_text(expected.error, actual.error, rounding=rounding)
+    ):
         words = f"it raises {one_line(actual.error)!r}, not {one_line(expected.error)!r}"
         yield Difference("error", "error", words)
-    unsteady = {each.key for each in other_values(expected.values, again.values)} if again else ()
-    for key, words, is_idle_gradient in other_values(expected.values, actual.values):
-        if key in unsteady:
-            continue
+    twice = again.values if again else None
+    for key, words, is_idle_gradient in other_values(expected.values, actual.values, twice):
         if expected.error:
             yield Difference("after-error", key, f"after the error, {words}")
         else:
             yield Difference("idle-gradient" if is_idle_gradient else "value", key, words)
-    yield from _other_texts(expected, actual, again)
+    yield from _other_texts(expected, actual, again, rounding)
     yield from _other_effects(expected.effects, actual.effects, (again or expected).effects)
     yield from _other_items("sharing", expected.shared, actual.shared, "{}")
 
 
 def _other_texts(
-    expected: Behaviour, actual: Behaviour, again: Behaviour | None
+    expected: Behaviour, actual: Behaviour, again: Behaviour | None, rounding: float
 ) -> Iterator[Difference]:
     def text(of: Behaviour, name: str) -> Text:
         return of.files.get(name) or of.texts.get(name, "")
@@ -92,7 +106,7 @@ def _other_texts(
     files = [name for name in expected.files if name in actual.files]
     for name in (*{**expected.texts, **actual.texts}, *files):
         was, now, twice = text(expected, name), text(actual, name), text(again or expected, name)
-        if found := other_text(was, now, twice, in_order=expected.in_order):
+        if found := other_text(was, now, twice, in_order=expected.in_order, rounding=rounding):
             yield Difference("output", name, f"{name} {found}")
 
 

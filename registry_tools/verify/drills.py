@@ -55,9 +55,7 @@ class Drill:
         for name, was in sorted(self.reference.scenarios.items(), key=lambda x: "," in x[0]):
             if self._obstacle or (now := self.fix.scenarios.get(name)) is None:
                 continue
-            # Data that an operator refuses must fail, but a compiler words that in its own way.
-            if not (was["error"] and not was["is_raised"] and now["error"]):
-                yield from ((name, each) for each in differences(_behaviour(was), _behaviour(now)))
+            yield from ((name, each) for each in differences(_behaviour(was), _behaviour(now)))
 
     @property
     def other_messages(self) -> str | None:

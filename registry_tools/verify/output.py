@@ -3,6 +3,8 @@
 import io
 import math
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -25,6 +27,9 @@ _INCIDENTAL = re.compile(
     r"\b\d\d?:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-f]{6,}|(?<=\.py:)\d+"
     r"|\b\d+(?:\.\d+)? ?(?:[mµun]?s|secs?|seconds|\w+/s(?:ec)?)\b"
 )
+# The second run's slow clock shows most other times, but not those of `datetime` or of a GPU.
+_NAMED_TIME = re.compile(r"(?i)((?:runtime|elapsed|per_sec(?:ond)?)['\"]?[:= ]+)\d[\d.e+-]*")
+_LETTER = re.compile(r"[^\W\d]")
 
 
 def _lines(text: Text) -> Iterator[str]:
@@ -42,51 +47,119 @@ def _lines(text: Text) -> Iterator[str]:
                 yield line
 
 
+def _steadied(line: str) -> str:
+    return _NAMED_TIME.sub(r"\1#", _INCIDENTAL.sub("#", line))
+
+
 def _parts(line: str) -> list[str]:
-    return _NUMBER.split(_INCIDENTAL.sub("#", line))
+    """Text and numbers take turns, and text comes first."""
+    return _NUMBER.split(_steadied(line))
 
 
-def _is_rounding(one: str, other: str) -> bool:
-    if not all("." in each and _NUMBER.fullmatch(each) for each in (one, other)):
-        return False
-    decimals = len(one.partition(".")[2])
-    last_place = 1.5 * 10.0**-decimals if decimals >= 4 and "e" not in one else 0
-    return math.isclose(float(one), float(other), rel_tol=1e-4, abs_tol=last_place)
+def _is_same(one: str, other: str, rounding: float) -> bool:
+    if one == other or not all("." in x and _NUMBER.fullmatch(x) for x in (one, other)):
+        return one == other
+    decimals = len(one.partition("e")[0].partition(".")[2])
+    # The least error can turn the last digit, but one of few digits seldom does.
+    can_turn = decimals >= 4 or 10.0**-decimals <= rounding
+    last_place = float(f"1.5e{int(one.partition('e')[2][:9] or 0) - decimals}") if can_turn else 0
+    return math.isclose(float(one), float(other), rel_tol=rounding, abs_tol=last_place)
 
 
-def _is_alike(was: str, now: str, again: str) -> bool:
+def _form(parts: list[str]) -> str:
+    """A line without its numbers, and without the spaces that pad them."""
+    return "#".join("".join(each.split()) for each in parts[::2])
+
+
+def _unsteady_places(expected: Text, again: Text, rounding: float) -> set[tuple[str, int]]:
+    """A number that two like runs disagree on in one line counts in no line of that form."""
+    places = set()
+    for was, second in zip(_lines(expected), _lines(again), strict=False):
+        if was == second:
+            continue
+        old, twice = _parts(was), _parts(second)
+        # A bare number may be a time in one line and a loss in the next.
+        if (form := _form(old)) == _form(twice) and form != "#":
+            numbers = range(1, len(old), 2)
+            places |= {(form, n) for n in numbers if not _is_same(old[n], twice[n], rounding)}
+    return places
+
+
+def _is_alike(
+    was: str, now: str, again: str, unsteady: set[tuple[str, int]], rounding: float
+) -> bool:
     """What differs between `was` and `again` may differ in `now` too."""
     old, new, twice = _parts(was), _parts(now), _parts(again)
-    if old[::2] != twice[::2]:  # a random name, in which digits and letters come as they like
-        old, new, twice = (
-            [_INCIDENTAL.sub("#", x) for x in each.split()] for each in (was, now, again)
-        )
+    form = _form(old)
+    free = {n for n in range(1, len(old), 2) if (form, n) in unsteady}
+    if form == _form(new):
+        free |= {n + side for n in free for side in (-1, 1)}  # the spaces that pad it
+    if form != _form(twice):  # a random name, in which digits and letters come as they like
+        old, new, twice = (_steadied(each).split() for each in (was, now, again))
+        free = set()
     return len(old) == len(new) == len(twice) and all(
-        one == other or one != second or _is_rounding(one, other)
-        for one, other, second in zip(old, new, twice, strict=True)
+        n in free or one != second or _is_same(one, other, rounding)
+        for n, (one, other, second) in enumerate(zip(old, new, twice, strict=True))
     )
 
 
-def _words(text: Text) -> int:
-    """The same for the same words in any order, since processes write into each other's lines."""
-    parts = (part for line in _lines(text) for part in _parts(line))
-    return sum(hash(word) for part in parts for word in _rounded(part).split())
+class _Heap:
+    """The words of a text in no order, since processes write into each other's lines."""
+
+    def __init__(self, text: Text) -> None:
+        self.words: Counter[str] = Counter()
+        self.numbers: dict[str, list[str]] = {}
+        for line in _lines(text):
+            parts, label = _parts(line), ""
+            self.words.update(word for each in parts[::2] for word in each.split())
+            for before, number in zip(parts[::2], parts[1::2], strict=False):
+                label = before.strip() if _LETTER.search(before) else f"{label}#"
+                self.numbers.setdefault(label, []).append(number)
+        for numbers in self.numbers.values():
+            numbers.sort(key=float)
 
 
-def _rounded(part: str) -> str:
-    return f"{float(part):.4g}" if "." in part and _NUMBER.fullmatch(part) else part
+def _is_alike_in_any_order(was: _Heap, now: _Heap, again: _Heap, rounding: float) -> bool:
+    def agree(one: list[str], other: list[str]) -> bool:
+        pairs = zip(one, other, strict=False)
+        return len(one) == len(other) and all(_is_same(x, y, rounding) for x, y in pairs)
+
+    def is_among(number: str, numbers: list[str]) -> bool:
+        place = bisect_left(numbers, float(number), key=float)
+        return any(_is_same(number, x, rounding) for x in numbers[max(place - 1, 0) : place + 1])
+
+    def is_kept(label: str) -> bool:
+        old, new, twice = (each.numbers.get(label, []) for each in (was, now, again))
+        if agree(old, twice):
+            return agree(old, new)
+        # Bare numbers may be times and losses, of which only the losses came twice.
+        return bool(_LETTER.search(label)) or all(is_among(x, new) for x in {*old} & {*twice})
+
+    # Where the runs have random names, the new one has its own.
+    known = was if was.words != again.words else now
+    words = (x for x in was.words | known.words if was.words[x] == again.words[x])
+    has_the_words = all(was.words[each] == now.words[each] for each in words)
+    return has_the_words and all(map(is_kept, was.numbers | known.numbers))
 
 
 def other_text(
-    expected: Text, actual: Text, again: Text | None = None, *, in_order: bool = True
+    expected: Text,
+    actual: Text,
+    again: Text | None = None,
+    *,
+    in_order: bool = True,
+    rounding: float = 1e-4,
 ) -> str | None:
     """The first difference, in words. `again` is what a second run like the expected one wrote."""
-    rows = zip_longest(_lines(expected), _lines(actual), _lines(again or ""))
-    for was, now, second in rows:
-        if was == now or (was and now and _is_alike(was, now, second or was)):
-            continue
-        if not in_order and _words(expected) == _words(actual):
+    again = again or expected
+    if not in_order:
+        if _is_alike_in_any_order(_Heap(expected), _Heap(actual), _Heap(again), rounding):
             return None
+        again = expected  # its lines are not in step, so any of them would pass for unsteady
+    unsteady = set() if again is expected else _unsteady_places(expected, again, rounding)
+    for was, now, second in zip_longest(_lines(expected), _lines(actual), _lines(again)):
+        if was == now or (was and now and _is_alike(was, now, second or was, unsteady, rounding)):
+            continue
         if was is None or now is None:
             return f"{'also has' if now else 'lacks'} {_quoted(was or now)}"
         return f"has {_quoted(now)} in place of {_quoted(was)}"
