@@ -33,6 +33,7 @@ def hosts_with_own_name() -> bytes:
     if (master := os.environ.get("MASTER_ADDR", "")).startswith(f"{short}."):
         names.add(master)
     hosts = os.fsencode(f"127.0.0.1 localhost\n127.0.0.1 {' '.join(sorted(names))}\n")
+    hosts += b"::ffff:127.0.0.1 mapped.localhost\n"  # or c10d warns that its peers have no name
     with suppress(OSError):
         hosts += HOSTS.read_bytes()
     return hosts
