@@ -13,14 +13,16 @@ from registry_tools.options import Options
 
 @click.command("fix", context_settings={"allow_interspersed_args": False})
 @click.argument("program", nargs=-1, required=True, metavar="-- COMMAND...")
-@click.option("--write", is_flag=True, help="Apply the patch to your own files.")
-@click.option("--unsafe-fixes", is_flag=True, help="Also keep remedies that change what it does.")
+@click.option("--write", is_flag=True, help="Put the settings and the patch into your files.")
+@click.option("--unsafe-fixes", is_flag=True, help="Also try remedies that rewrite statements.")
+@click.option(
+    "--try", "own_change", type=PATH, metavar="FILE", help="Test your own patch or settings."
+)
+@click.option("--allow-network", is_flag=True, help="Let every run use the real network.")
 @click.option(
     "--uncontained", is_flag=True, help="Run even where the system cannot protect your files."
 )
-@click.option(
-    "--steps", type=click.IntRange(1), metavar="N", help="End each run after N compiled calls."
-)
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="End each run after N steps.")
 @click.option("--max-runs", type=click.IntRange(1), default=30, show_default=True, metavar="N")
 @click.option(
     "--timeout",
@@ -39,6 +41,8 @@ def command(
     program: tuple[str, ...],
     write: bool,
     unsafe_fixes: bool,
+    own_change: Path | None,
+    allow_network: bool,
     uncontained: bool,
     steps: int | None,
     max_runs: int,
@@ -46,14 +50,14 @@ def command(
     output: Path | None,
     output_format: str,
 ) -> None:
-    """Try settings and rewrites on a program, to remove its graph breaks and recompiles.
+    """Try other ways to compile a program, and keep those that save time.
 
     The program is run several times, and what it writes is thrown away. No file of yours changes
     without --write.
     """
     from registry_tools.execution.watch import interpreter_of
     from registry_tools.remedies import text
-    from registry_tools.remedies.fixing import fix
+    from registry_tools.remedies.fixing import Wishes, fix
     from registry_tools.remedies.trials import Limits
     from registry_tools.triage.delivery import Delivery, tell
     from registry_tools.triage.triaging import catalogue_for
@@ -61,7 +65,8 @@ def command(
     delivery = Delivery(output_format, output)
     catalogue = catalogue_for(interpreter_of(program), options)
     limits = Limits(steps, max_runs, seconds)
-    found = fix(program, catalogue, limits, tell, unsafe=unsafe_fixes, uncontained=uncontained)
+    wishes = Wishes(unsafe_fixes, write, uncontained, allow_network, own_change)
+    found = fix(program, catalogue, limits, tell, wishes)
     faults = []
     try:
         if write:
@@ -72,4 +77,4 @@ def command(
     rendered = to_json(found.report.model_dump()) if is_json else text.render(found.report)
     if faults := [*faults, *filter(None, [delivery.write(rendered)])]:
         tell(" ".join(faults))
-        sys.exit(2)
+    sys.exit(found.status or (2 if faults else 0))

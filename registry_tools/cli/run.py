@@ -25,12 +25,11 @@ from registry_tools.options import Options
 @click.option(
     "--payoff", is_flag=True, help="Also tell whether compiling pays, and agrees with eager."
 )
-@click.option(
-    "--steps", type=click.IntRange(1), metavar="N", help="For --payoff: compare N compiled calls."
-)
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="For --payoff: compare N steps.")
 @click.option(
     "--uncontained", is_flag=True, help="For --payoff: run even where files cannot be protected."
 )
+@click.option("--allow-network", is_flag=True, help="For --payoff: let its runs use the network.")
 @report_options
 def command(
     options: Options,
@@ -39,6 +38,7 @@ def command(
     payoff: bool,
     steps: int | None,
     uncontained: bool,
+    allow_network: bool,
     output_format: str,
     output: Path | None,
     everything: bool,
@@ -55,10 +55,12 @@ def command(
     if payoff:
         from registry_tools.remedies.payoff import compare_with_eager
 
-        comparison = compare_with_eager(program, catalogue, steps, tell, uncontained=uncontained)
-    elif steps or uncontained:
+        comparison = compare_with_eager(
+            program, catalogue, steps, tell, uncontained=uncontained, allow_network=allow_network
+        )
+    elif steps or uncontained or allow_network:
         raise RegtoolError(
-            "--steps and --uncontained are for the extra runs of --payoff. Add that."
+            "--steps, --uncontained and --allow-network are for the runs of --payoff. Add that."
         )
     with watch(program, wait=wait, progress=tell) as watched:
         report = triage(watched, catalogue, gate)

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import atexit
+import functools
 import os
 import sys
-import time
 import traceback
+import types
 import weakref
 from collections.abc import Mapping
+from time import perf_counter
 from typing import Any
 
 import torch
 
-from . import internals
-from .interception import intercept, outermost
+from . import internals, precision
+from .course import Course
+from .interception import OnCall, Unit, outermost
 from .journal import Journal
+from .measuring import Kind, Measurer
 from .reaching import leaves
+from .replays import wait_for_device
 from .values import summary
 
 _counters = internals.get("counters")
@@ -26,9 +31,9 @@ _MAX_STATES = 5
 _MAX_BACKWARDS = 30
 
 
-def _wait_for_device() -> None:
-    if torch.cuda.is_initialized():
-        torch.cuda.synchronize()
+def _cpu_seconds() -> float:
+    """Returns those of this process and of its children that have ended, such as a C++ compiler."""
+    return sum(os.times()[:4])
 
 
 def _running_files() -> list[str]:
@@ -38,12 +43,19 @@ def _running_files() -> list[str]:
     return [os.path.realpath(x) for x in (main, *reversed(stack)) if x and os.path.isfile(x)]
 
 
+def _is_same(one: Any, other: Any) -> bool:
+    """A method is bound anew at each look."""
+    return one is other or (isinstance(one, types.MethodType) and one == other)
+
+
 class _Recorder:
-    def __init__(self, journal: Journal, steps: int | None) -> None:
-        self._journal = journal
-        self._steps = steps
-        self._calls = 0
+    def __init__(self, journal: Journal, course: Course, measurer: Measurer) -> None:
+        self._journal, self._course, self._measurer = journal, course, measurer
         self._backwards = 0
+        self._untrained: list[Kind] = []
+        """The calls with gradients since the last backward pass."""
+        self._with_backward = 0
+        self._units: set[str] = set()
         self._functions: dict[str, Any] = {}
         self._handed: dict[str, tuple[Any, int]] = {}
         self._trained: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
@@ -52,37 +64,49 @@ class _Recorder:
         values = {path: summary(value) for path, value in found.items()}
         self._journal.write("values", part=part, when=when, values=values)
 
-    def call(self, function: Any, compiled: Any, args: Any, kwargs: Any) -> Any:
-        if self._calls == self._steps:
-            self._stop()
+    def call(self, unit: Unit, args: Any, kwargs: Any) -> Any:
+        if self._course.is_over():
+            self.finish()
+            self._journal.stop(self._course.calls)
         self._note_later_changes()
-        if not self._calls:
+        if not self._course.calls:
             self._journal.write("files", paths=_running_files())
-        self._calls += 1
-        when, frames = f"call {self._calls}", _counters["frames"]["total"]
+        if unit.name not in self._units:
+            self._units.add(unit.name)
+            self._journal.write("unit", name=unit.name)
+        self._course.calls += 1
+        precision.note_call(unit.plain, args, kwargs)
+        kind = self._measurer.before_call(unit, args, kwargs)
+        if torch.is_grad_enabled():
+            self._untrained.append(kind)
+        when, frames = f"call {self._course.calls}", _counters["frames"]["total"]
         graphs = _counters["stats"]["unique_graphs"]
-        _wait_for_device()
-        start = time.perf_counter()
+        wait_for_device()
+        start, cpu_start = perf_counter(), _cpu_seconds()
         try:
-            result = compiled(*args, **kwargs)
+            result = unit.call(*args, **kwargs)
         except Exception as error:
-            self._journal.write("call", number=self._calls, seconds=None)
+            self._journal.write("call", number=self._course.calls, seconds=None)
             self._write("result", when, {"exception": f"{type(error).__name__}: {error}"})
             raise
-        _wait_for_device()
-        seconds = time.perf_counter() - start
+        wait_for_device()
+        seconds = perf_counter() - start
         is_steady = (frames, graphs) == (
             _counters["frames"]["total"],
             _counters["stats"]["unique_graphs"],
         )
-        if self._calls <= _MAX_RESULTS:
-            self._journal.write("call", number=self._calls, seconds=seconds if is_steady else None)
+        if not is_steady:
+            self._journal.write("compiled", cpu_seconds=_cpu_seconds() - cpu_start)
+        if self._course.calls <= _MAX_RESULTS:
+            self._journal.write(
+                "call", number=self._course.calls, seconds=seconds if is_steady else None
+            )
             results, arguments = (
                 leaves({"result": result}),
                 leaves({"args": args, "kwargs": kwargs}),
             )
             self._write("result", when, results)
-            self._note_state(function, arguments, when)
+            self._note_state(unit, arguments, when)
             self._handed = {
                 path: (each.detach(), _version_of(each))
                 for path, each in (results | arguments).items()
@@ -97,15 +121,15 @@ class _Recorder:
         if paths:
             self._journal.write("changed", paths=paths)
 
-    def _note_state(self, function: Any, arguments: dict[str, Any], when: str) -> None:
-        name = getattr(function, "__name__", type(function).__name__)
-        is_new = all(function is not each for each in self._functions.values())
+    def _note_state(self, unit: Unit, arguments: dict[str, Any], when: str) -> None:
+        function, name = unit.plain, unit.name.rpartition(".")[2]
+        is_new = not any(_is_same(function, each) for each in self._functions.values())
         if is_new and len(self._functions) < _MAX_RESULTS:
             self._functions[f"{name}#{len(self._functions) + 1}"] = function
-        is_early = is_new or self._calls <= _MAX_STATES
+        is_early = is_new or self._course.calls <= _MAX_STATES
         if not is_early and self._backwards >= _MAX_BACKWARDS:
             return
-        own = {key: each for key, each in self._functions.items() if each is function}
+        own = {key: each for key, each in self._functions.items() if _is_same(function, each)}
         found = arguments | (leaves(own) if is_early else {})
         if is_early:
             self._write("state", when, found | self._gradients(found))
@@ -128,38 +152,53 @@ class _Recorder:
         return {f"{path}.grad": x.grad for path, x in tensors if x.is_leaf and x.grad is not None}
 
     def note_backward_time(self, seconds: float) -> None:
-        if 0 < self._calls <= _MAX_RESULTS:
+        if 0 < self._course.calls <= _MAX_RESULTS:
             self._journal.write("backward", seconds=seconds)
 
     def after_backward(self, result: Any) -> None:
-        self._backwards += bool(self._calls)
+        self._backwards += bool(self._course.calls)
         if 0 < self._backwards <= _MAX_BACKWARDS:
             found = self._gradients(self._trained) | leaves({"autograd.grad": result or ()})
             self._write("gradient", f"backward pass {self._backwards}", found)
 
+    def count_backward(self) -> None:
+        """One inside a compiled call counts too."""
+        self._course.backward_passes += bool(self._course.calls)
+        self._with_backward += len(self._untrained)
+        for kind in self._untrained:
+            kind.has_backward = True
+        self._untrained = []
+
     def finish(self) -> None:
         self._note_later_changes()
-        if self._calls:
+        if self._course.calls:
             self._write("state", "the end", leaves(self._functions))
+            self._journal.write(
+                "covered", calls=self._course.calls, with_backward=self._with_backward
+            )
+            self._measurer.finish()
 
-    def _stop(self) -> None:
-        """At the next call, so that the last one has had its backward pass."""
-        self.finish()
-        self._journal.stop()
 
+def watch(journal: Journal, course: Course, rounds: int | None) -> OnCall:
+    """Returns what is to make each compiled call."""
+    recorder = _Recorder(journal, course, Measurer(journal, rounds))
+    run_backward = internals.get("backward pass")
 
-def watch(journal: Journal, steps: int | None) -> None:
-    recorder, run_backward = _Recorder(journal, steps), internals.get("backward pass")
+    def counted(*args: Any, **kwargs: Any) -> Any:
+        recorder.count_backward()
+        return run_backward(*args, **kwargs)
 
-    def backward(args: Any, kwargs: Any) -> Any:
-        _wait_for_device()
-        start = time.perf_counter()
-        result = run_backward(*args, **kwargs)
-        _wait_for_device()
-        recorder.note_backward_time(time.perf_counter() - start)
+    def timed(args: Any, kwargs: Any) -> Any:
+        wait_for_device()
+        start = perf_counter()
+        result = counted(*args, **kwargs)
+        wait_for_device()
+        recorder.note_backward_time(perf_counter() - start)
         recorder.after_backward(result)
         return result
 
-    intercept(recorder.call)
-    internals.replace("backward pass", lambda plain: outermost(plain, backward))
+    internals.get("leave untraced")(counted.__code__)
+    internals.get("leave untraced")(_Recorder.count_backward.__code__)
+    internals.replace("backward pass", lambda _: outermost(counted, timed))
     atexit.register(recorder.finish)
+    return recorder.call

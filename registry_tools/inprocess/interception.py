@@ -1,17 +1,49 @@
-"""Stands between a program and its compiled functions."""
+"""Stands between a program and its compiled functions.
+
+A *unit* is a function or a module that the original program compiles. Runs are compared by the
+calls of their units, so those are observed even in a run that compiles other parts in their place.
+"""
 
 from __future__ import annotations
 
+import builtins
 import functools
+import inspect
+import os
+import sys
 import threading
 import types
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import torch
 
 from . import internals
 
-OnCall = Callable[[Any, Any, Any, Any], Any]
-"""It is given the plain function, the compiled one, `args` and `kwargs`, and makes the call."""
+_MODULE_CALLS = ("_wrapped_call_impl", "_call_impl")
+_OWN_FOLDER = os.path.dirname(os.path.realpath(__file__))
+
+
+class Site(NamedTuple):
+    """The line that called `torch.compile`."""
+
+    path: str
+    line: int
+    target: str
+    """What it was given: a `module`, a `method` of one, or a `function`."""
+
+
+class Unit(NamedTuple):
+    name: str
+    plain: Any
+    """The module or the function, from which its state can be reached."""
+    call: Callable[..., Any]
+    site: Site | None = None
+
+
+OnCall = Callable[[Unit, Any, Any], Any]
+"""It is given `args` and `kwargs` too, and makes the call."""
 
 
 class _Depth(threading.local):
@@ -21,8 +53,17 @@ class _Depth(threading.local):
 _depth = _Depth()
 
 
+@contextmanager
+def unobserved() -> Iterator[None]:
+    before, _depth.is_inside = _depth.is_inside, True
+    try:
+        yield
+    finally:
+        _depth.is_inside = before
+
+
 def outermost(plain: Any, observed: Callable[[Any, Any], Any]) -> Any:
-    """`observed` in place of `plain`, but for calls from within a call that is observed."""
+    """Returns `observed` in place of `plain`, but for calls from within a call that is observed."""
 
     def choose(*args: Any, **kwargs: Any) -> Any:
         if _depth.is_inside:
@@ -37,21 +78,92 @@ def outermost(plain: Any, observed: Callable[[Any, Any], Any]) -> Any:
     return functools.wraps(plain)(choose)
 
 
-def intercept(on_call: OnCall) -> None:
-    """For all that is compiled from now on."""
-    wrap = internals.get("wrap a function")
+def _module_called_by(function: Any) -> Any:
+    """Returns the module that a call of this runs, or None."""
+    inner = inspect.unwrap(function, stop=lambda each: isinstance(each, torch.nn.Module))
+    owner = function.__self__ if getattr(function, "__name__", "") in _MODULE_CALLS else inner
+    return owner if isinstance(owner, torch.nn.Module) else None
 
-    def wrap_and_observe(context: Any, function: Any) -> Any:
-        compiled = wrap(context, function)
-        # Operators such as torch.cond compile their own arguments, also in eager.
-        is_operator = "torch._higher_order_ops" in str(getattr(function, "__module__", ""))
-        if not isinstance(compiled, types.FunctionType) or compiled is function or is_operator:
-            return compiled
-        observing = outermost(compiled, functools.partial(on_call, function, compiled))
-        observing._torchdynamo_wrapper_id = id(observing)
-        # Lightning unwraps a step once to read its parameters, so this must add no layer.
-        observing.__wrapped__ = getattr(compiled, "__wrapped__", compiled)
-        return observing
 
-    internals.get("leave untraced")(wrap_and_observe.__code__)
-    internals.replace("wrap a function", lambda _: wrap_and_observe)
+def _unit(function: Any, call: Any, site: Site | None = None) -> Unit:
+    module = _module_called_by(function)
+    if module is not None:
+        return Unit(type(module).__qualname__, module, call, site)
+    return Unit(getattr(function, "__qualname__", type(function).__name__), function, call, site)
+
+
+def _site(function: Any) -> Site:
+    frame: Any = sys._getframe(1)
+    while frame.f_back and os.path.realpath(frame.f_code.co_filename).startswith(
+        (os.path.realpath(internals.torch_folder()) + os.sep, _OWN_FOLDER)
+    ):
+        frame = frame.f_back
+    target = "function"
+    if _module_called_by(function) is not None:
+        target = "module"
+    elif isinstance(getattr(function, "__self__", None), torch.nn.Module):
+        target = "method"
+    return Site(os.path.realpath(frame.f_code.co_filename), frame.f_lineno, target)
+
+
+def _observing(on_call: OnCall, unit: Unit) -> Any:
+    observing = outermost(unit.call, functools.partial(on_call, unit))
+    observing._torchdynamo_wrapper_id = id(observing)
+    # Lightning unwraps a step once to read its parameters, so this must add no layer.
+    observing.__wrapped__ = getattr(unit.call, "__wrapped__", unit.call)
+    return observing
+
+
+def _subclasses(kind: type) -> set[type]:
+    return {kind}.union(*map(_subclasses, kind.__subclasses__()))
+
+
+def _watch_uncompiled(on_call: OnCall, names: Collection[str]) -> Callable[[], None]:
+    """Returns what finds the modules. A function has `@_regtool_unit` put into its source."""
+
+    def watched(function: Any) -> Any:
+        def observe(args: Any, kwargs: Any) -> Any:
+            is_method = args and [*inspect.signature(function).parameters][:1] == ["self"]
+            bound = types.MethodType(function, args[0]) if is_method else function
+            return on_call(_unit(bound, bound), args[1:] if is_method else args, kwargs)
+
+        return outermost(function, observe)
+
+    def watch_modules() -> None:
+        for kind in _subclasses(torch.nn.Module) if names else ():
+            if kind.__qualname__ in names and "_call_impl" not in vars(kind):
+                kind._call_impl = watched(torch.nn.Module._call_impl)  # type: ignore[attr-defined]
+
+    vars(builtins)["_regtool_unit"] = watched
+    return watch_modules
+
+
+def intercept(on_call: OnCall, units: Collection[str] | None, uncompiled: Collection[str]) -> None:
+    """Observes those units from now on, or all that is compiled where none are known yet.
+
+    The units that are `uncompiled` have no wrapper of Dynamo's in this run.
+    """
+    watch_modules = _watch_uncompiled(on_call, uncompiled)
+
+    def observing_all(wrap: Any, *, compiles: bool) -> Any:
+        def wrap_and_observe(context: Any, function: Any) -> Any:
+            wrapped = wrap(context, function)
+            # Operators such as torch.cond compile their own arguments, also in eager.
+            is_operator = "torch._higher_order_ops" in str(getattr(function, "__module__", ""))
+            if not isinstance(wrapped, types.FunctionType) or wrapped is function or is_operator:
+                return wrapped
+            site = None
+            if compiles:
+                watch_modules()
+                # Lightning wraps its steps later, in the context that the user's line made.
+                site = vars(context).setdefault("_regtool_site", _site(function))
+            unit = _unit(function, wrapped, site)
+            is_wanted = compiles if units is None else unit.name in units
+            return _observing(on_call, unit) if is_wanted else wrapped
+
+        internals.get("leave untraced")(wrap_and_observe.__code__)
+        return wrap_and_observe
+
+    internals.replace("wrap a function", functools.partial(observing_all, compiles=True))
+    if units:
+        internals.replace("leave a function out", functools.partial(observing_all, compiles=False))

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 
-def _process_name() -> str:
+def process_name() -> str:
     """The same in every run. torchrun gives a rank, and multiprocessing numbers its children."""
     processes = sys.modules.get("multiprocessing.process")
     lineage = processes.current_process()._identity if processes else ()
@@ -32,11 +32,11 @@ class Journal:
 
     def write(self, event: str, **fields: object) -> None:
         # A forked child inherits this object, and needs a file of its own.
-        name = os.path.join(self._folder, f"{_process_name()}-{time.time_ns()}.jsonl")
+        name = os.path.join(self._folder, f"{process_name()}-{time.time_ns()}.jsonl")
         with open(self._paths.setdefault(os.getpid(), name), "a", encoding="utf-8") as file:
             file.write(json.dumps({"event": event, **fields}) + "\n")
 
-    def stop(self) -> NoReturn:
-        self.write("stopped")
+    def stop(self, calls: int) -> NoReturn:
+        self.write("stopped", process=process_name(), calls=calls)
         flush_streams()
         os._exit(0)  # an exception could be caught, or have a checkpoint saved

@@ -7,12 +7,13 @@ import importlib
 import os
 import random
 import sys
+import threading
 from types import ModuleType
 from typing import Any
 
-from . import internals, steady_warnings
+from . import clock, internals, steady_warnings
 from .importing import after_import
-from .journal import Journal
+from .journal import Journal, process_name
 from .notes import report_gap
 
 
@@ -21,28 +22,47 @@ def _part(name: str) -> Any:
     return importlib.import_module(f".{name}", __package__)
 
 
-def _drill_calls(journal: Journal, orders: dict[str, Any], steps: int | None) -> None:
-    """`calls` has the numbers of the calls to drill, each with any chosen scenarios."""
-    drill, calls, count = _part("drill"), orders["calls"], 0
+def _drilling(journal: Journal, orders: dict[str, Any], course: Any) -> Any:
+    """Returns what makes each call. `calls` has those to drill, each with any chosen scenarios."""
+    drill, calls = _part("drill"), orders["calls"]
     # Another process may be waiting for the answer of one that the command has started.
-    last = max(calls) if os.getppid() == orders["parent"] else None
+    last = max(calls) if orders["is_alone"] and not orders["lines"] else None
 
-    def on_call(function: Any, compiled: Any, args: Any, kwargs: Any) -> Any:
-        nonlocal count
-        if count == steps:
-            journal.stop()
-        count += 1
-        if count in calls:
-            write = functools.partial(journal.write, call=count)
-            forcings, numbers = orders["forcings"], orders["numbers"]
-            drill.drill(function, compiled, args, kwargs, write, forcings, calls[count], numbers)
+    def on_call(unit: Any, args: Any, kwargs: Any) -> Any:
+        if course.is_over():
+            journal.stop(course.calls)
+        course.calls += 1
+        if course.calls in calls:
+            write = functools.partial(journal.write, call=course.calls)
+            drill.drill(
+                *(unit.plain, unit.call, args, kwargs, write, orders["forcings"]),
+                only=calls[course.calls],
+                numbers=orders["numbers"],
+                same_graph=orders["same_graph"],
+            )
             write("drilled")
-        if count == last:
-            journal.stop()
-        return compiled(*args, **kwargs)
+        if course.calls == last:
+            journal.stop(course.calls)
+        return unit.call(*args, **kwargs)
 
     drill.install(orders["operands"])
-    _part("interception").intercept(on_call)
+    return on_call
+
+
+def _note_lines(journal: Journal, wanted: list[tuple[str, int]]) -> None:
+    """Writes down each of these lines when it first runs."""
+    waiting = {path: {line for other, line in wanted if other == path} for path, _ in wanted}
+    real_path = functools.cache(os.path.realpath)
+
+    def on_event(frame: Any, event: str, _: object) -> Any:
+        lines = waiting.get(path := real_path(frame.f_code.co_filename), set())
+        if event == "line" and frame.f_lineno in lines:
+            lines.remove(frame.f_lineno)
+            journal.write("line", path=path, line=frame.f_lineno)
+        return on_event if lines else None
+
+    threading.settrace(on_event)
+    sys.settrace(on_event)
 
 
 def install(orders: dict[str, Any]) -> None:
@@ -50,8 +70,12 @@ def install(orders: dict[str, Any]) -> None:
     seed = int(rank) if rank.isdecimal() else 0
     random.seed(seed)
     steady_warnings.install()
+    clock.install(orders["is_second"])
+    journal = Journal(orders["folder"])
     if orders["drill"]:
         os.environ.pop("TORCH_TRACE", None)  # nothing reads it, and it slows compiles
+        if orders["drill"]["lines"]:
+            _note_lines(journal, orders["drill"]["lines"])
 
     def seed_torch(torch: Any) -> None:
         torch.default_generator.manual_seed(seed)
@@ -59,12 +83,15 @@ def install(orders: dict[str, Any]) -> None:
 
     def watch_dynamo(dynamo: ModuleType) -> None:
         sys.modules["torch"].__dict__["_dynamo"] = dynamo  # the import is only about to bind it
-        journal = Journal(orders["folder"])
+        ends = orders["last_calls"]
+        last_call = ends.get(process_name()) if ends else None
+        course = _part("course").Course(orders["steps"], last_call, is_set=ends is not None)
         if orders["drill"]:
-            _drill_calls(journal, orders["drill"], orders["steps"])
+            on_call = _drilling(journal, orders["drill"], course)
         else:
-            _part("calls").watch(journal, orders["steps"])
-            _part("graphs").watch(journal)
+            _part("precision").install()
+            on_call = _part("calls").watch(journal, course, orders["rounds"])
+        _part("interception").intercept(on_call, orders["units"], orders["uncompiled"])
         if orders["in_eager"]:
             sys.modules["torch"].compiler.set_stance("force_eager")
 

@@ -1,14 +1,13 @@
 """Drills of a program: its compiled calls are made again on other data, and with tests forced."""
 
-import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools.messages.model import Frame
-from registry_tools.remedies.model import Plan, Remedy
-from registry_tools.remedies.outcome import Ending, events_in
+from registry_tools.remedies.handover import Handover
+from registry_tools.remedies.model import Remedy, Tests
+from registry_tools.remedies.outcome import Ending, Outcome, events_in
 from registry_tools.remedies.trials import Trials
 from registry_tools.usercode.files import Line, Originals
 from registry_tools.usercode.operands import marked
@@ -29,7 +28,6 @@ class Played(NamedTuple):
     behaviour: Behaviour
     went: frozenset[tuple[int, bool]]
     """The operands that Python evaluated, and their truth."""
-    traceback: list[Frame]
 
 
 class Drilled(NamedTuple):
@@ -37,6 +35,8 @@ class Drilled(NamedTuple):
     ending: Ending
     unfinished: list[Occasion]
     """Those in which a process died."""
+    lines_run: set[tuple[Path, int]]
+    """Of the lines that it was asked to look out for."""
 
 
 @dataclass
@@ -45,82 +45,102 @@ class Marks:
 
     _numbers: dict[tuple[Path, int, str], int] = field(default_factory=dict)
 
-    def of(self, remedy: Remedy) -> dict[str, int]:
-        """By the code that each operand had."""
+    def of(self, tests: Tests) -> dict[str, int]:
+        """Returns the numbers by the code that each operand had."""
         found = {}
-        for old, _ in sorted(remedy.tests.operands):
-            key = remedy.edits[0].path, remedy.tests.lines.start, old
+        for old, _ in sorted(tests.operands):
+            key = tests.path, tests.lines.start, old
             found[old] = self._numbers.setdefault(key, len(self._numbers) + 1)
         return found
 
-    def forcings(self, *remedies: Remedy) -> dict[str, dict[int, bool]]:
-        """By the name of the scenario."""
-        return dict(each for remedy in remedies for each in self._forcings_of(remedy))
+    def numbers(self, *remedies: Remedy) -> dict[int, str]:
+        found = (self.of(tests) for each in remedies for tests in each.tests)
+        return {number: code for each in found for code, number in each.items()}
 
-    def _forcings_of(self, remedy: Remedy) -> Iterator[tuple[str, dict[int, bool]]]:
-        numbers = self.of(remedy)
-        for path in remedy.tests.paths:
-            ways = {code: truth for code, truth in path.items() if code in numbers}
-            words = ", ".join(f"`{code}` made {str(truth).lower()}" for code, truth in ways.items())
-            place = f"{display_path(str(remedy.edits[0].path))}:{remedy.tests.lines.start}"
-            yield f"{words} at {place}", {numbers[code]: truth for code, truth in ways.items()}
+    def forcings(self, *remedies: Remedy) -> dict[str, dict[int, bool]]:
+        """Returns the way of each operand, by the name of the scenario."""
+        return dict(x for each in remedies for tests in each.tests for x in self._forcings(tests))
+
+    def _forcings(self, tests: Tests) -> Iterator[tuple[str, dict[int, bool]]]:
+        numbers = self.of(tests)
+        for way in tests.ways:
+            truths = {code: truth for code, truth in way.items() if code in numbers}
+            words = ", ".join(f"`{code}` made {str(x).lower()}" for code, x in truths.items())
+            place = f"{display_path(str(tests.path))}:{tests.lines.start}"
+            yield f"{words} at {place}", {numbers[code]: truth for code, truth in truths.items()}
 
     def files(
         self, remedies: Iterable[Remedy], lines: Mapping[Path, Sequence[Line]], originals: Originals
     ) -> dict[Path, Sequence[Line]]:
-        """The rewritten `lines`, or else the originals, with the operands marked."""
-        # Where tests are nested, the inner one comes first.
-        testing = sorted(
-            (x for x in remedies if x.tests.operands), key=lambda x: len(x.tests.lines)
-        )
+        """Returns the changed `lines`, or else the originals, with the operands marked."""
+        pairs = [(tests, each.key) for each in remedies for tests in each.tests]
         files = dict(lines)
-        for path in {each.edits[0].path for each in testing}:
-            own = [each for each in testing if each.edits[0].path == path]
+        for path in {tests.path for tests, _ in pairs}:
+            own = [each for each in pairs if each[0].path == path]
             files[path] = self._marked(lines.get(path) or originals[path].lines, own)
         return files
 
-    def _marked(self, lines: Sequence[Line], remedies: Sequence[Remedy]) -> list[Line]:
+    def _marked(self, lines: Sequence[Line], pairs: Sequence[tuple[Tests, Hashable]]) -> list[Line]:
         def number_of(code: str, line: Line) -> int | None:
-            for remedy in remedies:
-                if remedy.key in line.authors or line.origin in remedy.tests.lines:
-                    for old, new in sorted(remedy.tests.operands):
+            # A rewrite may have moved a test. Of two that are alike, it is the nearer one.
+            for tests, author in sorted(pairs, key=lambda x: abs(x[0].lines.start - line.origin)):
+                if author in line.authors or line.origin in tests.lines:
+                    for old, new in sorted(tests.operands):
                         if code in (old, new):
-                            return self.of(remedy)[old]
+                            return self.of(tests)[old]
             return None
 
         return marked(lines, number_of)
 
 
-def drill(
-    trials: Trials,
-    plan: Plan,
-    marks: Marks,
-    remedies: Sequence[Remedy],
-    calls: Calls,
-    words: str,
-    *,
-    in_eager: bool = False,
-    numbers: Sequence[str] = (),
-) -> Drilled:
-    """Of the program under `plan`, with the tests that `remedies` touch."""
-    handover = trials.handover(marks.files(remedies, plan.lines, trials.originals), plan.settings)
-    orders = {
-        "calls": calls,
-        "forcings": marks.forcings(*remedies),
-        "operands": [number for each in remedies for number in marks.of(each).values()],
-        "numbers": numbers,
-        "parent": os.getpid(),
-    }
-    with trials.running(handover, words, in_eager=in_eager, drill=orders) as ran:
-        pass
-    played, current = {}, {}
-    for process, event in events_in(ran.folder):
-        if event["event"] == "begun":
-            current[process] = Occasion(process, event["call"], event["name"])
-        elif event["event"] == "drilled":
-            current.pop(process, None)
-        elif event["event"] == "scenario":
-            frames = [handover.unpasted(Frame(*each)) for each in event["frames"]]
-            went = frozenset(map(tuple, event["went"]))
-            played[current[process]] = Played(Behaviour.of_scenario(event), went, frames)
-    return Drilled(played, ran.ending, list(current.values()))
+@dataclass
+class Drills:
+    trials: Trials
+    marks: Marks = field(default_factory=Marks)
+
+    def run(
+        self,
+        of: Outcome,
+        remedies: Sequence[Remedy],
+        calls: Calls,
+        *,
+        in_eager: bool = False,
+        numbers: Sequence[str] = (),
+        lines: Mapping[Path, Collection[int]] | None = None,
+    ) -> Drilled:
+        """Drills the program of an earlier run, with the tests that `remedies` touch.
+
+        Only a rewrite is worth the compiles that data of another shape costs.
+        """
+        plan, originals = of.plan, self.trials.originals
+        handover = Handover({}, plan.settings, self.trials.scripts, originals)
+        pasted = {
+            (str(path), handover.pasted_line(path, number)): (path, number)
+            for path, wanted in (lines or {}).items()
+            for number in wanted
+        }
+        orders = {
+            "calls": calls,
+            "forcings": self.marks.forcings(*remedies),
+            "operands": list(self.marks.numbers(*remedies)),
+            "numbers": numbers,
+            "same_graph": not any(each.is_rewrite for each in remedies),
+            "is_alone": len(of.running_files) == 1,
+            "lines": list(pasted),
+        }
+        files = self.marks.files(remedies, plan.lines, originals)
+        with self.trials.running(plan, files, of.kernels, in_eager=in_eager, drill=orders) as ran:
+            pass
+        played, current, lines_run = {}, {}, set()
+        for process, event in events_in(ran.folder):
+            match event["event"]:
+                case "begun":
+                    current[process] = Occasion(process, event["call"], event["name"])
+                case "drilled":
+                    current.pop(process, None)
+                case "scenario":
+                    went = frozenset(map(tuple, event["went"]))
+                    played[current[process]] = Played(Behaviour.of_scenario(event), went)
+                case "line":
+                    lines_run.add(pasted[event["path"], event["line"]])
+        return Drilled(played, ran.ending, list(current.values()), lines_run)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from registry_tools.messages.model import Frame
-from registry_tools.patches import unified_diff
+from registry_tools.patches import split_lines, unified_diff
 from registry_tools.syntax import parse_quietly
 from registry_tools.usercode.files import Line, Originals, SourceFile, text_of
 
@@ -23,18 +23,30 @@ class Handover:
     ) -> None:
         files = dict(lines)
         self._pasted: dict[Path, range] = {}
+        pasted = [Line(each, 0) for each in split_lines(settings_text(settings) + "\n")]
         for path in scripts if settings else ():
             old = list(files.get(path) or originals[path].lines)
             top = _top_of(old)
-            files[path] = [*old[:top], *(Line(f"{each}\n", 0) for each in settings), *old[top:]]
-            self._pasted[path] = range(top + 1, top + len(settings) + 1)
+            files[path] = [*old[:top], *pasted, *old[top:]]
+            self._pasted[path] = range(top + 1, top + len(pasted) + 1)
         self.files = {path: originals[path].encode(each) for path, each in files.items()}
+
+    def pasted_line(self, path: Path, number: int) -> int:
+        """Returns where a line of the patched file stands once the settings are in."""
+        pasted = self._pasted.get(path)
+        return number + len(pasted) if pasted and number >= pasted.start else number
 
     def unpasted(self, frame: Frame) -> Frame:
         """As it would be with the patch alone."""
         pasted = self._pasted.get(Path(frame.path).resolve()) if self._pasted else None
         is_below = pasted and frame.line >= pasted.stop
         return frame._replace(line=frame.line - len(pasted)) if pasted and is_below else frame
+
+
+def settings_text(settings: Sequence[str]) -> str:
+    """Returns the statements as a person would lay them out."""
+    text = "".join(f"\n\n{x}\n\n\n" if x.startswith("def ") else f"{x}\n" for x in settings)
+    return text.strip("\n") + "\n"
 
 
 def _top_of(lines: Sequence[Line]) -> int:

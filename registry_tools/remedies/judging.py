@@ -27,14 +27,11 @@ class Reference:
 
     first: Outcome
     run_again: Callable[[], Outcome]
-    _was_repeated: bool = False
 
     def __post_init__(self) -> None:
-        status, timed_out, error, _ = self.first.ending
         values = self.first.behaviour.values
-        if status:
-            how = "does not end in time" if timed_out else f"ends with status {status}"
-            raise IncomparableError(f"by itself the command {how}" + f": {error}" * bool(error))
+        if self.first.ending.status:
+            raise IncomparableError(f"by itself {self.first.ending}")
         for key, value in values.items():
             # A closed object may hold a whole model, whose gradients would go unseen too.
             if value.kind == "closed" or (key.part != "state" and value.kind == "unreadable"):
@@ -54,9 +51,8 @@ class Reference:
                 raise IncomparableError(f"two plain runs differ from each other: {words}")
         return second
 
-    def require_repeatable(self) -> None:
-        """A trial that did just the same has shown that already."""
-        self._was_repeated = self._was_repeated or bool(self.second)
+    def require_repeatable(self) -> Outcome:
+        return self.second
 
     def differences(self, trial: Outcome) -> list[Difference]:
         expected, actual = self.first.behaviour, trial.behaviour
@@ -64,24 +60,19 @@ class Reference:
             actual, values=with_numbers(actual.values, expected.values, trial.plan.numbers)
         )
         if next(differences(expected, actual), None) is None:
-            self._was_repeated = True
             return []
         return list(differences(expected, actual, self.second.behaviour))
 
     def fault_of(self, trial: Outcome) -> Fault | None:
-        status, timed_out, error, _ = trial.ending
-        if timed_out:
-            return Fault("the command did not end in time")
-        if status or trial.was_stopped != self.first.was_stopped:
-            error = f": {one_line(error)}" * bool(status)
-            return Fault(f"the command ended otherwise, with status {status}{error}")
+        if trial.ending.status:
+            return Fault(str(trial.ending))
+        if trial.calls != self.first.calls:
+            return Fault(f"it made {trial.calls} compiled calls, not {self.first.calls}")
         for gap in (each for each in trial.report.other if each.kind == "unwatched"):
             raise IncomparableError(gap.message.removesuffix("."))
         if len(trial.failures) > len(self.first.failures):
             return Fault(f"a compile failed: {one_line(trial.failures[-1])}")
-        if not trial.report.frames_compiled:
-            return Fault("nothing was compiled")
         for each in sorted(self.differences(trial), key=lambda x: not x.is_wrong):
-            words = "the results differ: " * (each.aspect == "value") + each.words
+            words = f"the results differ: {each.words}" if each.aspect == "value" else each.words
             return Fault(words, not each.is_wrong)
         return None

@@ -1,92 +1,89 @@
 """Remedies, and the plans that are made of them."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from registry_tools.catalogue.clues import Clues
-from registry_tools.messages.model import Frame, Record
-from registry_tools.triage.compiles import Change
 from registry_tools.usercode.editing import Edit
 from registry_tools.usercode.files import Line, SourceFile, text_of
 
-ARGUMENT = r"^(args|kwargs)\["
-"""A pattern for the path of any argument of a compiled call."""
+Kind = Literal["setting", "boundary", "argument", "rewrite", "yours"]
 
 
-class SeenBreak(NamedTuple):
-    """A place where a run broke, or a function that it compiled again."""
+class Aim(NamedTuple):
+    """An aim is what a remedy is for: a break, a recompile, a crash, or a line that compiles."""
 
-    gb_id: str | None
-    record: Record
-    clues: Clues
-    change: Change | None = None
-    """For a recompile, its cause."""
-
-    @property
-    def place(self) -> Frame:
-        return self.record.place or Frame("", 0)
+    path: str = ""
+    line: int = 0
+    """It is counted in the file as it is, before any patch."""
+    gb_id: str | None = None
+    recompile: str | None = None
 
 
 class Tests(NamedTuple):
     """The tests that a rewrite touches. An operand is what `and`, `or` and `not` combine."""
 
-    lines: range = range(0)
+    path: Path
+    lines: range
     """Where they stand in the file as it is."""
-    operands: frozenset[tuple[str, str]] = frozenset()
+    operands: frozenset[tuple[str, str]]
     """The code of each, before the rewrite and after it."""
-    paths: tuple[Mapping[str, bool], ...] = ()
+    ways: tuple[Mapping[str, bool], ...]
     """Each way through them, as the truth of the operands that Python evaluates on it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Remedy:
     name: str
-    """The name of a rewrite, or the last statement of a setting."""
-    seen_break: SeenBreak
-    line: int
-    """That of its break, in the file as it is."""
-    price: str
+    """It is a setting's last statement, or else the name that the manual gives."""
+    kind: Kind
+    aim: Aim
+    price: str = ""
+    subject: str = ""
+    """What it acts on, such as the class of a block."""
     changes: str = ""
-    """What the program would do otherwise with it. One that names anything here is unsafe."""
+    """What the program could do otherwise with it. One that names anything here is unsafe."""
+    overrides: str = ""
+    """An argument that the user chose. Such a remedy is measured and shown, but never kept."""
     statements: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()
-    tests: Tests = field(default_factory=Tests)
-    may_move_break: bool = False
-    """What follows from it may break in its place, on the same line or a later one."""
-    may_slow: bool = False
-    is_last_resort: bool = False
-    """Its break may go with another, so it waits until nothing else is left to try."""
+    tests: tuple[Tests, ...] = ()
     numbers: str = ""
     """A pattern for the paths of the numbers that it turns into tensors."""
+    uncompiled: frozenset[str] = frozenset()
+    """The units that it leaves with no wrapper of Dynamo's."""
 
     @property
     def key(self) -> Hashable:
-        """The same in every trial, and for each break that one rewrite mends."""
-        line = self.tests.lines.start or self.line
-        cause = self.seen_break.change and self.seen_break.change.key
-        return (self.name, self.edits[0].path, line, cause) if self.edits else self.name
+        """It is the same in every trial."""
+        return self.name, self.subject, self.aim[:2] if self.kind == "rewrite" else None
 
-    def declined(self, reason: str, *, is_unsafe: bool = False) -> "Declined":
-        return Declined(self.name, self.seen_break, self.line, reason, is_unsafe)
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.subject})" if self.subject else self.name
+
+    @property
+    def is_rewrite(self) -> bool:
+        """Tells whether the program can differ with it even where nothing is compiled."""
+        return self.kind in ("rewrite", "yours")
 
 
 class Declined(NamedTuple):
-    name: str
-    seen_break: SeenBreak
-    line: int
+    remedy: Remedy
     reason: str
+    was_run: bool = False
     is_unsafe: bool = False
-    """The reason is what it would change, and `--unsafe-fixes` accepts that."""
+    """The reason is what it could change, and `--unsafe-fixes` accepts that."""
+    offered: "Plan | None" = None
+    """The plan with it, where it has a gain that the user may want."""
 
 
 @dataclass(frozen=True)
 class Plan:
     remedies: tuple[Remedy, ...] = ()
     lines: Mapping[Path, tuple[Line, ...]] = field(default_factory=dict)
-    """Each rewritten file, whole."""
+    """Each changed file, whole."""
 
     @property
     def texts(self) -> dict[Path, str]:
@@ -94,41 +91,37 @@ class Plan:
 
     @property
     def settings(self) -> list[str]:
-        statements = dict.fromkeys(each for remedy in self.remedies for each in remedy.statements)
-        last = {each.partition(" = ")[0]: each for each in statements}.values()
-        return sorted(last, key=lambda each: not each.startswith("import "))
+        """Returns the statements in their order. Of two values for a setting, the later stays."""
+        found: dict[object, str] = {}
+        for remedy in self.remedies:
+            for number, statement in enumerate(remedy.statements):
+                key = number if remedy.kind == "yours" else statement.partition(" = ")[0]
+                found[key] = statement
+        return list(found.values())
 
     @property
     def numbers(self) -> list[str]:
         return [each.numbers for each in self.remedies if each.numbers]
 
-    def line_at(self, path: str | Path, number: int) -> Line:
+    @property
+    def has_rewrite(self) -> bool:
+        return any(each.is_rewrite for each in self.remedies)
+
+    def origin(self, path: str | Path, number: int) -> int:
+        """Returns the number that a line has in the file as it is."""
         lines = self.lines.get(Path(path).resolve(), ())
-        return lines[number - 1] if 0 < number <= len(lines) else Line("", number)
+        return lines[number - 1].origin if 0 < number <= len(lines) else number
 
-    def extended(self, remedies: Iterable[Remedy], originals: Mapping[Path, SourceFile]) -> "Plan":
-        """The edits of these remedies count lines as this plan has them."""
-        added, files = tuple(remedies), dict(self.lines)
-        authors: defaultdict[Edit, set[Hashable]] = defaultdict(set)
-        for remedy in added:
-            for edit in remedy.edits:
-                authors[edit].add(remedy.key)
-        for edit in sorted(authors, key=lambda x: (x.start, x.end, x.rank, x.new), reverse=True):
-            path, start, end, new, _ = edit
+    def extended(self, remedy: Remedy, originals: Mapping[Path, SourceFile]) -> "Plan":
+        """The remedy's edits count lines as this plan has them."""
+        files = dict(self.lines)
+        for path, start, end, new, _ in _last_first(remedy.edits):
             lines = files.get(path) or originals[path].lines
-            keys = frozenset(authors[edit]).union(*(line.authors for line in lines[start:end]))
-            origin = lines[min(start, len(lines) - 1)].origin
+            keys = frozenset([remedy.key]).union(*(line.authors for line in lines[start:end]))
+            origin = lines[min(start, len(lines) - 1)].origin if lines else 1
             files[path] = (*lines[:start], *(Line(x, origin, keys) for x in new), *lines[end:])
-        return Plan(self.remedies + added, files)
+        return Plan((*self.remedies, remedy), files)
 
-    def authors_at(self, path: str | Path, number: int) -> list[Remedy]:
-        authors = self.line_at(path, number).authors
-        return [each for each in self.remedies if each.key in authors]
 
-    def sole_authors(self, traceback: Iterable[Frame]) -> list[Remedy]:
-        """Of its lines, outermost first. A line that several rewrites share tells nothing."""
-        authors = (self.authors_at(each.path, each.line) for each in traceback)
-        return [each[-1] for each in authors if len({x.key for x in each}) == 1]
-
-    def without_setting(self, name: str) -> "Plan":
-        return Plan(tuple(each for each in self.remedies if each.name != name), self.lines)
+def _last_first(edits: Iterable[Edit]) -> list[Edit]:
+    return sorted(set(edits), key=lambda x: (x.start, x.end, x.rank, x.new), reverse=True)

@@ -8,15 +8,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from registry_tools.catalogue.clues import Clues
 from registry_tools.files import short_path
-from registry_tools.messages.model import Frame
-from registry_tools.remedies.model import Plan, SeenBreak
+from registry_tools.messages.model import Frame, Record
+from registry_tools.remedies.model import Aim, Plan
+from registry_tools.remedies.timing import Cost
+from registry_tools.terminal import one_line
+from registry_tools.triage.compiles import Change
 from registry_tools.triage.report import FAILURES, TriageReport
 from registry_tools.verify.behaviour import Behaviour
 
 _TRACEBACK = "Traceback (most recent call last)"
 _AFTER_FRAMES = re.compile(r"(?m)^(?:\[rank\d+\]: )?([A-Za-z_][\w.]*(?::.*)?)$")
-_FRAME = re.compile(r'File "(.+)", line (\d+)')
+_USER_FRAMES = "from user code:"
+_FRAME = re.compile(r'File "(.+)", line (\d+), in (\S+)')
+_COMPREHENSION = re.compile(r"<(list|dict|set)comp>|<genexpr>")
 _TAIL_BYTES = 2**18
 _MAX_TEXT_FILES = 200
 
@@ -25,8 +31,9 @@ class Ending(NamedTuple):
     status: int
     timed_out: bool
     last_error_line: str
-    last_traceback: list[Frame]
-    """It ends with the user's frames where the error came while compiling."""
+    traced: list[Frame]
+    """What Dynamo was tracing, where the error came while it compiled."""
+    tail: str
 
     @classmethod
     def read(cls, status: int, timed_out: bool, stderr: Path) -> "Ending":
@@ -34,13 +41,30 @@ class Ending(NamedTuple):
             file.seek(max(stderr.stat().st_size - _TAIL_BYTES, 0))
             tail = file.read().decode(errors="replace")
         _, found, traceback = tail.rpartition(_TRACEBACK)
-        frames = [Frame(path, int(line)) for path, line in _FRAME.findall(traceback * bool(found))]
+        in_user_code = _FRAME.findall(traceback.partition(_USER_FRAMES)[2])
+        frames = [Frame(path, int(line), name) for path, line, name in in_user_code]
         # torch follows an error with advice, so the last line of all is only the last resort.
         lines = tail.strip().split("\n")
         named = _AFTER_FRAMES.search(traceback) if found else None
         errors = (line for line in reversed(lines) if "Error: " in line or ".exc." in line)
         error = (named[1] if named else next(errors, lines[-1])).strip()
-        return cls(status, timed_out, error, frames)
+        return cls(status, timed_out, error, frames, tail)
+
+    def __str__(self) -> str:
+        if self.timed_out:
+            return "the command did not end in time"
+        words = f"the command ended with status {self.status}"
+        return f"{words}: {one_line(self.last_error_line)}" if self.last_error_line else words
+
+
+class SeenBreak(NamedTuple):
+    gb_id: str | None
+    record: Record
+    clues: Clues
+
+    @property
+    def place(self) -> Frame:
+        return self.record.place or Frame("", 0)
 
 
 @dataclass
@@ -48,45 +72,55 @@ class Outcome:
     plan: Plan
     report: TriageReport
     breaks: list[SeenBreak]
+    recompiles: list[Change]
     ending: Ending
     behaviour: Behaviour
-    refused: list[str]
-    """The writes that could not be diverted."""
-    recompiles: list[SeenBreak] = field(default_factory=list)
+    obstacles: list[str]
+    """What the containment kept from the program, in sentences."""
+    kernels: Path
+    """The compiler's cache after this run."""
     seconds: list[float | None] = field(default_factory=list)
     """Of each compiled call, with the backward pass after it; None where it compiled or failed."""
     compiling_calls: set[int] = field(default_factory=set)
-    doubts: list[tuple[Frame, str]] = field(default_factory=list)
-    """What would go wrong at a line, on data that the run did not have."""
+    units: set[str] = field(default_factory=set)
     running_files: list[list[str]] = field(default_factory=list)
     """For each process, its main script and then its stack at the first compiled call."""
     changed_later: set[str] = field(default_factory=set)
     """The arguments and results that the program went on to change in place."""
-    was_stopped: bool = False
+    calls: int = 0
+    with_backward: int = 0
+    last_calls: dict[str, int] = field(default_factory=dict)
+    """Where each process was stopped, if it was."""
+    nodes: int = 0
+    compile_cpu_seconds: float = 0
+    measured: list[dict[str, Any]] = field(default_factory=list)
+
+    def aim_at(self, place: Frame, gb_id: str | None = None, recompile: str | None = None) -> Aim:
+        return Aim(place.path, self.plan.origin(place.path, place.line), gb_id, recompile)
 
     @property
-    def troubles(self) -> list[SeenBreak]:
-        return [*self.breaks, *self.recompiles]
-
-    def recompiles_for(self, seen: SeenBreak | None = None) -> int:
-        """For that cause in that function, or else for all."""
-        return sum(
-            len(each.change.compiles)
-            for each in self.recompiles
-            if each.change
-            if not (seen and seen.change)
-            or (each.change.key, each.place.function) == (seen.change.key, seen.place.function)
-        )
+    def break_aims(self) -> set[Aim]:
+        return {self.aim_at(each.place, each.gb_id) for each in self.breaks}
 
     @property
-    def compile_seconds(self) -> float:
-        return round(sum(each.seconds or 0 for each in self.report.functions), 3)
+    def root_breaks(self) -> list[SeenBreak]:
+        """Returns them as they came, less those that only follow from an earlier one.
+
+        A comprehension is a frame of its own only where a break has left its function in eager.
+        """
+        own = (x for x in self.breaks if not _COMPREHENSION.fullmatch(_top_function(x)))
+        return list(own) or self.breaks
 
     @property
-    def frames_in_eager(self) -> int:
-        skipped = sum(each.fell_back_to_eager for each in self.report.breaks)
-        return skipped + sum(
-            each.fell_back_to_eager or each.kind == "skipped-frame" for each in self.report.other
+    def recompile_count(self) -> int:
+        return sum(len(each.compiles) for each in self.recompiles)
+
+    @property
+    def cost(self) -> Cost:
+        seconds = round(sum(each.seconds or 0 for each in self.report.functions), 3)
+        work = (self.report.frames_compiled or 0, self.nodes)
+        return Cost(
+            seconds, self.compile_cpu_seconds, work, [*filter(None, self.seconds)], self.measured
         )
 
     @property
@@ -94,8 +128,14 @@ class Outcome:
         return [each.message for each in self.report.other if each.kind in FAILURES]
 
     @property
-    def died_of_a_break(self) -> bool:
-        return self.ending.status != 0 and any(each.raised for each in self.report.breaks)
+    def died_compiling(self) -> bool:
+        """Tells whether a break under `fullgraph=True`, or a fault of the compiler, ended it."""
+        has_cause = self.failures or any(each.raised for each in self.report.breaks)
+        return bool(self.ending.status and has_cause)
+
+
+def _top_function(seen: SeenBreak) -> str:
+    return next(iter(seen.record.frames), seen.place).function or ""
 
 
 def events_in(folder: Path) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -2,10 +2,10 @@
 
 import math
 import statistics
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
+from typing import Any
 
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.execution.containment.choosing import choose_containment
@@ -13,10 +13,9 @@ from registry_tools.remedies.judging import IncomparableError, Reference
 from registry_tools.remedies.model import Plan
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.timing import MIN_CALLS, SMALLEST_CHANGE
-from registry_tools.remedies.trials import Limits, Trials
+from registry_tools.remedies.trials import Limits, trying
 from registry_tools.terminal import one_line
 from registry_tools.triage.report import Payoff, TriageReport
-from registry_tools.usercode.files import Originals
 
 _TRIMMED = 0.1
 
@@ -78,17 +77,20 @@ def compare_with_eager(
     progress: Callable[[str], None],
     *,
     uncontained: bool,
+    allow_network: bool,
 ) -> Comparison:
     """Before the user's own run, so that these start from the same files as that."""
-    containment = choose_containment(allow_none=uncontained)
+    containment = choose_containment(allow_none=uncontained, allow_network=allow_network)
     progress(f"--payoff first runs the command in eager and compiled. {containment.notice}")
-    with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as name:
-        limits, scratch = Limits(steps, timeout=None), Path(name).resolve()
-        trials = Trials(command, catalogue, limits, containment, scratch, Originals(), progress)
-        eager = trials.run(Plan(), "in eager", in_eager=True)
-        compiled = trials.run(Plan(), "compiled")
-        agree, remarks = _agreement(
-            eager, compiled, lambda: trials.run(Plan(), "in eager again", in_eager=True)
-        )
+    with trying(command, catalogue, Limits(steps, timeout=None), containment, progress) as trials:
+        trials.rounds = 0
+
+        def run(words: str, **orders: Any) -> Outcome:
+            trials.tell(words, is_starting=True)
+            return trials.run(Plan(), **orders)
+
+        eager, compiled = run("in eager", in_eager=True), run("compiled")
+        again = partial(run, "in eager again", in_eager=True, is_second=True)
+        agree, remarks = _agreement(eager, compiled, again)
     pairs = [(x, y) for x, y in zip(eager.seconds, compiled.seconds, strict=False) if x and y]
-    return Comparison(pairs[1:], agree, remarks)
+    return Comparison(pairs[1:], agree, [*remarks, *eager.obstacles])

@@ -1,78 +1,85 @@
-"""For each cause of a recompile, the remedies that may remove it."""
+"""Remedies for a size or a number that changes from call to call."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
-from registry_tools.errors import RegtoolError
-from registry_tools.remedies.model import Declined, Plan, Remedy, SeenBreak
-from registry_tools.remedies.rewrites import inputs
-from registry_tools.remedies.rewrites.inputs import Program
-from registry_tools.remedies.rewrites.target import Rewrite
+from registry_tools.remedies.model import Aim, Declined, Remedy
+from registry_tools.remedies.rewrites.numbers import Program, number_to_tensor
+from registry_tools.remedies.sites import arguments_named
+from registry_tools.remedies.situation import Situation
 from registry_tools.triage.compiles import Change
 from registry_tools.usercode.editing import UnsafeError
 
 _SOURCES = "torch.compiler.config.dynamic_sources"
-_DYNAMIC = (
-    "It acts on these names in every compiled function. A graph for any size may be slower than "
-    "one for a fixed size."
-)
-
-_Rewriter = Callable[[Change, Program], Rewrite | None]
+_STATIC_WEIGHTS = "torch._dynamo.config.force_parameter_static_shapes = False"
+_DIMENSION = re.compile(r"(.+)\.size\(\)\[(\d+)\]")
+_SLOWER = "A graph for any size may be slower than one for a fixed size."
 
 
-def _dynamic_sources(change: Change, plan: Plan, *, by_dimension: bool) -> str:
+def _dynamic_sources(change: Change, settings: list[str], *, by_dimension: bool) -> str:
     """Older releases do not know the `:0` that names a dimension."""
-    earlier = [x.partition(" = ")[2] for x in plan.settings if x.startswith(_SOURCES)]
+    earlier = [x.partition(" = ")[2] for x in settings if x.startswith(_SOURCES)]
     names = [name for each in earlier for name in each.strip('"').split(",")]
     for symbol in change.symbols:
-        found = inputs.DIMENSION.fullmatch(symbol)
+        found = _DIMENSION.fullmatch(symbol)
         name = re.sub(r"^(?!G\[)(\w+)", r"L['\1']", found[1] if found else symbol)
         names.append(f"{name}:{found[2]}" if found and by_dimension else name)
     return f'{_SOURCES} = "{",".join(dict.fromkeys(names))}"'
 
 
-def _options(change: Change, plan: Plan) -> Iterator[tuple[str, _Rewriter | str]]:
-    """The name and function of each rewrite, or the statement and price of a setting."""
-    facts = {each.removeprefix("changed:") for each in change.facts}
-    is_size = {"size", "dimension"} <= facts
-    if facts >= {"size", "parameter"}:
-        price = "Weights of any size share one graph, which may be slower."
-        yield "torch._dynamo.config.force_parameter_static_shapes = False", price
-    if (is_size or facts & {"number", "float"} == {"number"}) and "fixed" not in facts:
-        if "static" in facts:
-            yield "allow-dynamic", inputs.allow_dynamic
-        if is_size:
-            yield "mark-dynamic", inputs.mark_dynamic
-        for by_dimension in (True, False) if change.symbols else ():
-            yield _dynamic_sources(change, plan, by_dimension=by_dimension), _DYNAMIC
-    if "number" in facts:
-        yield "number-to-tensor", inputs.number_to_tensor
-    if "float" in facts:  # float64 promotes a float32 tensor of no dimensions, such as a loss
-        yield "number-to-float32", partial(inputs.number_to_tensor, precision="float32")
-    if "stride" in facts:
-        yield "contiguous", inputs.contiguous
+def _causes(situation: Situation) -> Iterator[tuple[Change, set[str], Aim]]:
+    for change in sorted(situation.best.recompiles, key=lambda each: -len(each.compiles)):
+        facts = {each.removeprefix("changed:") for each in change.facts}
+        yield change, facts, situation.best.aim_at(change.series.function, None, change.subject)
 
 
-def remedies_for(seen: SeenBreak, plan: Plan, program: Program) -> Iterator[Remedy | Declined]:
-    """They come last, since a break that goes takes its frames and their recompiles with it."""
-    assert seen.change
-    line = plan.line_at(seen.place.path, seen.place.line).origin
-    for name, how in _options(seen.change, plan):
-        remedy = Remedy(name, seen, line, "", is_last_resort=True)
-        if isinstance(how, str):
-            module = "torch.compiler.config" if name.startswith(_SOURCES) else "torch"
-            yield replace(remedy, price=how, statements=(f"import {module}", name))
+def _program(change: Change, situation: Situation) -> Program:
+    callers = (x.path for each in change.series.compiles.values() for x in each.callers)
+    return Program(situation.source, situation.own_files([change.series.function.path, *callers]))
+
+
+def propose(situation: Situation) -> Iterator[Remedy]:
+    for change, facts, aim in _causes(situation):
+        if facts >= {"size", "parameter"} and "static" not in facts:
+            price = "Weights of any size share one graph, which may be slower."
+            statements = ("import torch", _STATIC_WEIGHTS)
+            yield Remedy(_STATIC_WEIGHTS, "setting", aim, price, statements=statements)
+        is_integer = facts & {"number", "float"} == {"number"}
+        if "fixed" in facts or not (facts >= {"size", "dimension"} or is_integer):
             continue
-        try:
-            if found := how(seen.change, program):
-                yield replace(
-                    remedy,
-                    price=found.price,
-                    changes=found.changes,
-                    edits=found.edits,
-                    numbers=found.numbers,
-                )
-        except (UnsafeError, RegtoolError) as error:
-            yield remedy.declined(str(error))
+        if "static" in facts:
+            yield from _without_static_sizes(change, aim, situation)
+            continue
+        for by_dimension in (True, False) if change.symbols else ():
+            name = _dynamic_sources(change, situation.best.plan.settings, by_dimension=by_dimension)
+            price = f"It acts on these names in every compiled function. {_SLOWER}"
+            statements = ("import torch.compiler.config", name)
+            yield Remedy(name, "setting", aim, price, statements=statements)
+
+
+def _without_static_sizes(change: Change, aim: Aim, situation: Situation) -> Iterator[Remedy]:
+    """Without `dynamic=False`, torch makes a size dynamic once it has changed."""
+    for source in map(situation.source, _program(change, situation).own_files):
+        for argument in arguments_named("dynamic", "False", source.tree.root):
+            if edit := source.replace_expression(argument.value, "None"):
+                place = f"line {situation.best.plan.origin(source.path, argument.lineno)}"
+                remedy = Remedy("allow-dynamic", "argument", aim, _SLOWER, place, edits=(edit,))
+                yield replace(remedy, overrides="dynamic=False")
+
+
+def propose_rewrites(situation: Situation) -> Iterator[Remedy | Declined]:
+    for change, facts, aim in _causes(situation):
+        # float64 promotes a float32 tensor of no dimensions, such as a loss.
+        for name, precision, fact in (
+            ("number-to-tensor", "float64", "number"),
+            ("number-to-float32", "float32", "float"),
+        ):
+            remedy = Remedy(name, "rewrite", aim, subject=change.subject)
+            try:
+                program = _program(change, situation)
+                if fact in facts and (found := number_to_tensor(change, program, precision)):
+                    remedy = replace(remedy, price=found.price, changes=found.changes)
+                    yield replace(remedy, edits=found.edits, numbers=found.numbers)
+            except UnsafeError as error:
+                yield Declined(remedy, str(error))

@@ -1,198 +1,158 @@
-"""Trying remedies until nothing more helps. All that look promising go into one run, and where
-that goes wrong, the traceback or else halving finds the one at fault."""
+"""Tries one remedy after another, and keeps each that saves time and survives its drills."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from registry_tools.remedies.judging import Fault, Reference
-from registry_tools.remedies.model import Declined, Plan, Remedy, SeenBreak
+from registry_tools.remedies.model import Declined, Remedy
+from registry_tools.remedies.objections import Examined, Examiner
 from registry_tools.remedies.outcome import Outcome
-from registry_tools.remedies.proposals import Proposer
-from registry_tools.remedies.timing import measure_gain
+from registry_tools.remedies.timing import LONG_JOB, Gain, step_timing
 from registry_tools.remedies.trials import OutOfRunsError, Trials
 from registry_tools.terminal import plural
 
-_MAX_SLOWDOWN = 5
-_RUNS_FOR_DRILLS = 2
+_RUNS_FOR_DRILLS = 3
+_MOST_UNREWARDED = 3
+_SHARE_NOISE = 0.05
 
-_Blamed = list[tuple[Remedy, Fault]]
+
+class Verdict(NamedTuple):
+    is_better: bool
+    words: str
+    is_trade: bool = False
+    """It is no better for this job, but would be for a longer or a shorter one."""
+
+
+def gain_of(before: Outcome, after: Outcome) -> Gain:
+    timing = step_timing(before.cost, after.cost, is_eager_alike=not after.plan.has_rewrite)
+    return Gain(before.cost, after.cost, timing)
+
+
+def weigh(before: Outcome, after: Outcome) -> Verdict:
+    """Judges a run that did the same by its time. Where that cannot tell, fewer compiles win."""
+    gain = gain_of(before, after)
+    if not after.report.frames_compiled or after.cost.share == 0:
+        return Verdict(False, "nothing is left in a graph")
+    if before.died_compiling:
+        return Verdict(True, "the program now runs")
+    moves = any(x.kind == "boundary" for x in after.plan.remedies[len(before.plan.remedies) :])
+    if gain.keeps_enough is False:
+        return Verdict(False, f"it only compiles less: {gain}")
+    if moves and gain.keeps_enough is None:
+        return Verdict(False, "it is not known how much would be left in graphs")
+    if _limits_hit(after) > _limits_hit(before):
+        return Verdict(False, "it runs into the recompile limit")
+    # A short run may stand for a long job. Only one that ended can make a slower step worth it.
+    steps = before.calls if gain.step_saved < 0 and not before.last_calls else LONG_JOB
+    if gain.break_even:
+        words = f"{gain}; the two meet at {plural(gain.break_even, 'step')}"
+        return Verdict(gain.saved_in(steps) > 0, words, is_trade=True)
+    if saved := gain.saved_in(steps):
+        return Verdict(saved > 0, str(gain) if saved > 0 else f"it costs time: {gain}")
+    has_lost = (after.cost.share or 0) < (before.cost.share or 0) - _SHARE_NOISE
+    if _troubles(after) < _troubles(before) and not (moves and has_lost):
+        return Verdict(True, f"fewer breaks or compiles, in about the same time: {gain}")
+    return Verdict(False, f"it saves nothing: {gain}")
+
+
+def _limits_hit(outcome: Outcome) -> int:
+    return sum(each.hit_limit for each in outcome.recompiles)
+
+
+def _troubles(outcome: Outcome) -> tuple[int, int, int]:
+    return len(outcome.breaks), outcome.recompile_count, outcome.report.frames_compiled or 0
 
 
 @dataclass
 class Search:
-    plain: Outcome
     reference: Reference
-    proposer: Proposer
     trials: Trials
+    examiner: Examiner
+    propose: Callable[[Outcome], Iterator[Remedy | Declined]]
     unsafe: bool
+    kept: list[Outcome]
+    """The plain run, and then each run that was better than the one before it."""
+    examined: Examined | None = None
+    """What the drills of the last of them found, once they have run."""
     rejected: dict[Hashable, Declined] = field(default_factory=dict)
     was_cut_short: bool = False
 
-    def best(self) -> Outcome:
-        """The trial with the fewest breaks, and then recompiles. It may be the plain run."""
-        best = self._furthest()
-        if (moved := _only_moved(best, self.plain)) and not self.was_cut_short:
-            rejected = dict(self.rejected)
-            for remedy in moved:
-                self.reject(remedy, Fault("the break only moved to another line of the function"))
-            without = self._furthest()
-            if _cost(without) <= _cost(best):
-                best = without
-            else:
-                self.rejected = rejected
-        return self._without_needless_settings(best)
+    def run(self) -> None:
+        self._climb()
+        while self.kept[1:]:
+            examined = self.examiner.examine(self.kept[-1])
+            if not (fault := self._objection(examined, self.kept[-1])):
+                self.examined = examined
+                return
+            self._take_back(fault)
+            self._climb()
 
-    def reject(self, remedy: Remedy, fault: Fault) -> None:
-        self.rejected[remedy.key] = remedy.declined(fault.words, is_unsafe=fault.is_unsafe)
+    def _objection(self, examined: Examined, trial: Outcome) -> Fault | None:
+        for number, code in self.examiner.marks.numbers(*trial.plan.remedies).items():
+            if number not in examined.both_ways and not examined.objections:
+                return Fault(f"no drill could make `{code}` both true and false")
+        return next((x for x in examined.objections if not (self.unsafe and x.is_unsafe)), None)
 
-    def _furthest(self) -> Outcome:
-        best = self.plain
-        while len(steps := self._climb(best)) > 1:
-            whole = [each for each in steps[1:] if not each.died_of_a_break]
-            best = min([best, *whole], key=_cost)
-            place = next(number for number, each in enumerate(steps) if each is best)
-            if best is steps[-1] or self.was_cut_short:
+    def _take_back(self, fault: Fault) -> None:
+        """Goes back to the last run against which the drills find nothing."""
+        while True:
+            refuted = self.kept.pop()
+            before = self.kept[-1]
+            if not self.kept[1:]:
                 break
-            # A dead end. Go back to where it began, and try the next remedies for those breaks.
-            # Where some only move a break, the others get a chance without them.
-            added = steps[place + 1].plan.remedies[len(best.plan.remedies) :]
-            for remedy in [each for each in added if each.may_move_break] or added:
-                words = "with it, and what could follow, there are no fewer breaks or recompiles"
-                self.reject(remedy, Fault(words))
-        return best
+            if not (earlier := self._objection(self.examiner.examine(before), before)):
+                break
+            fault = earlier
+        remedy = refuted.plan.remedies[-1]
+        self.trials.tell(f"{remedy.title}: taken back, since {fault.words}")
+        self.rejected[remedy.key] = Declined(remedy, fault.words, True, fault.is_unsafe)
 
-    def _try(self, plan: Plan, words: str, before: Outcome) -> tuple[Outcome, Fault | None] | None:
+    def _climb(self) -> None:
         try:
-            trial = self.trials.trial(plan, words, _RUNS_FOR_DRILLS)
-            return trial, self._fault(trial, before)
+            while remedy := self._next(self.kept[-1]):
+                self._try(remedy, self.kept[-1], _MOST_UNREWARDED)
         except OutOfRunsError:
             self.was_cut_short = True
+
+    def _next(self, after: Outcome, fits: Callable[[Remedy], bool] = bool) -> Remedy | None:
+        used = {each.key for each in after.plan.remedies} | self.rejected.keys()
+        found = (each for each in self.propose(after) if isinstance(each, Remedy))
+        return next((each for each in found if each.key not in used and fits(each)), None)
+
+    def _try(self, remedy: Remedy, start: Outcome, patience: int) -> bool:
+        """One break hides the next, so a remedy that uncovers one may need a second with it."""
+        plan, best = start.plan.extended(remedy, self.trials.originals), self.kept[-1]
+        runs, trial = self.trials.count, self.trials.trial(plan, _RUNS_FOR_DRILLS)
+        is_new, number = self.trials.count > runs, self.trials.count
+        is_still_dying = start.died_compiling and trial.died_compiling
+        fault = self.reference.fault_of(trial)
+        fault = None if fault and fault.is_unsafe and self.unsafe else fault
+        verdict = Verdict(False, fault.words) if fault else weigh(best, trial)
+        declined = Declined(remedy, verdict.words, True, bool(fault and fault.is_unsafe))
+        if remedy.overrides and verdict.is_better:
+            words = f"{remedy.overrides} is your choice. Without it: {verdict.words}"
+            verdict, declined = Verdict(False, words, True), declined._replace(reason=words)
+        follower = None
+        if not verdict.is_better and patience > 1 and (is_still_dying or not fault):
+            follower = self._follower(remedy, start, trial)
+        if is_new:
+            outcome = "kept" if verdict.is_better else "not enough" if follower else "not kept"
+            self.trials.progress(f"Run {number}: {remedy.title}: {outcome}: {verdict.words}.")
+        if verdict.is_better:
+            self.kept.append(trial)
+        elif not (follower and self._try(follower, trial, patience - 1)):
+            if start is best:
+                offered = plan if verdict.is_trade else None
+                self.rejected[remedy.key] = declined._replace(offered=offered)
+            return False
+        return True
+
+    def _follower(self, remedy: Remedy, start: Outcome, trial: Outcome) -> Remedy | None:
+        if remedy.overrides or remedy.aim in trial.break_aims:
             return None
-
-    def _climb(self, start: Outcome) -> list[Outcome]:
-        """A step may add breaks, since one break hides those that follow it."""
-        steps = [start]
-        suspects: set[Hashable] = set()
-        while group := self.proposer.propose(steps[-1].troubles, steps[-1].plan, self.rejected):
-            keys = list(dict.fromkeys(each.key for each in group if each.key in suspects))
-            if keys:
-                group = [each for each in group if each.key in keys[: max(len(keys) // 2, 1)]]
-            tried = {each.key for each in group}
-            plan = steps[-1].plan.extended(group, self.trials.originals)
-            if not (result := self._try(plan, f"trying {plural(len(tried), 'change')}", steps[-1])):
-                break
-            trial, fault = result
-            if fault:
-                blamed = _doubted(group, trial) + _crashed(group, trial, fault)
-            else:
-                blamed = (
-                    _doubted(group, trial)
-                    or _futile(group, trial, steps[-1])
-                    or self._slow(group, trial)
-                )
-            if blamed:
-                for remedy, reason in blamed:
-                    self.reject(remedy, reason)
-            elif fault and len(tried) == 1:
-                self.reject(group[0], fault)
-                suspects = set()
-            elif fault:
-                suspects = tried
-            else:
-                steps.append(trial)
-                suspects -= tried
-        return steps
-
-    def _fault(self, trial: Outcome, before: Outcome) -> Fault | None:
-        plain = self.plain
-        # Under fullgraph=True each break ends the program, so the next can only show that way.
-        if plain.died_of_a_break and before.died_of_a_break and trial.died_of_a_break:
-            return None
-        if (fault := self.reference.fault_of(trial)) and not (fault.is_unsafe and self.unsafe):
-            return fault
-        if trial.frames_in_eager > max(before.frames_in_eager, plain.frames_in_eager):
-            return Fault("more functions fall back to eager")
-        # One more is the price of finding out that a number changes.
-        more = len(trial.compiling_calls) - len(plain.compiling_calls)
-        if more > 1 and not plain.died_of_a_break:
-            return Fault(f"{more} more calls compile anew")
-        return None
-
-    def _slow(self, group: list[Remedy], trial: Outcome) -> _Blamed:
-        before = self.reference.first.seconds
-        gain = measure_gain(before, before, trial.seconds)
-        factor = gain.after.median / gain.before.median if gain and gain.change == "slower" else 1
-        fault = Fault(f"the compiled calls take {factor:.0f} times as long")
-        return [(each, fault) for each in group if each.may_slow and factor > _MAX_SLOWDOWN]
-
-    def _without_needless_settings(self, best: Outcome) -> Outcome:
-        for name in dict.fromkeys(each.name for each in best.plan.remedies if each.statements):
-            if _may_be_needless(name, best.plan):
-                result = self._try(best.plan.without_setting(name), "leaving out a setting", best)
-                if result and not result[1] and _cost(result[0]) <= _cost(best):
-                    best = result[0]
-        return best
-
-
-def _cost(outcome: Outcome) -> tuple[bool, int, int]:
-    return outcome.died_of_a_break, len(outcome.breaks), outcome.recompiles_for()
-
-
-def _may_be_needless(name: str, plan: Plan) -> bool:
-    """One that acts on every line often just moves a break to a later one."""
-    own = [each for each in plan.remedies if each.name == name]
-    ids = {each.seen_break.gb_id for each in own if not each.seen_break.change}
-    others = [each for each in plan.remedies if each.name != name]
-    return any(own[0].may_move_break or each.seen_break.gb_id in ids for each in others)
-
-
-def _doubted(group: list[Remedy], trial: Outcome) -> _Blamed:
-    return [
-        (remedy, Fault(why))
-        for frame, why in trial.doubts
-        for remedy in trial.plan.authors_at(frame.path, frame.line)
-        if remedy in group and remedy.tests.operands
-    ]
-
-
-def _crashed(group: list[Remedy], trial: Outcome, fault: Fault) -> _Blamed:
-    """The rewrite in whose lines the program died. Some settings can make any line fail."""
-    if not trial.ending.status or any(x.statements and x.may_move_break for x in group):
-        return []
-    authors = trial.plan.sole_authors(trial.ending.last_traceback)
-    return [(each, fault) for each in authors if each in group][-1:]
-
-
-def _only_moved(best: Outcome, plain: Outcome) -> list[Remedy]:
-    """The rewrites that may be why a function now breaks at a line that did not."""
-    old = {(each.place.path, each.place.code) for each in plain.breaks}
-    new = [x.place for x in best.breaks if (x.place.path, x.place.code) not in old]
-    functions = {(each.path, each.function) for each in new}
-    movers = (each for each in best.plan.remedies if each.edits and each.may_move_break)
-    return [
-        x for x in movers if (x.seen_break.place.path, x.seen_break.place.function) in functions
-    ]
-
-
-def _futile(group: list[Remedy], trial: Outcome, before: Outcome) -> _Blamed:
-    """Those that removed none of the breaks or recompiles that they were chosen for."""
-
-    def is_same(remedy: Remedy, seen_break: SeenBreak) -> bool:
-        line = trial.plan.line_at(seen_break.place.path, seen_break.place.line)
-        is_here = (
-            seen_break.place.path == remedy.seen_break.place.path and line.origin == remedy.line
+        uncovered = trial.break_aims - start.break_aims
+        has_crashed_anew = trial.died_compiling and trial.ending.traced != start.ending.traced
+        return self._next(
+            trial, lambda x: not x.overrides and (has_crashed_anew or x.aim in uncovered)
         )
-        is_alike = seen_break.gb_id == remedy.seen_break.gb_id or not remedy.may_move_break
-        return is_alike and (is_here or remedy.key in line.authors)
-
-    def has_helped(remedy: Remedy) -> bool:
-        if (seen := remedy.seen_break).change:
-            return trial.recompiles_for(seen) < before.recompiles_for(seen)
-        return not any(is_same(remedy, each) for each in trial.breaks)
-
-    helped = {each.key for each in group if has_helped(each)}
-    return [
-        (each, Fault("the recompiles stayed" if each.seen_break.change else "the break stayed"))
-        for each in group
-        if each.key not in helped
-    ]

@@ -1,16 +1,20 @@
-"""What a plan gained, in the time of the compiled calls."""
+"""What a run costs in time, and whether one cost is worth having in place of another."""
 
+import math
 import statistics
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
 MIN_CALLS = 5
-
 SMALLEST_CHANGE = 1.1
+LONG_JOB = 10_000
+"""The steps that a job is taken to have where a run was cut short."""
 
-Seconds = Sequence[float | None]
+_LEAST_SHARE_KEPT = 0.5
+# By factor and by seconds. A compile is timed once, so more is asked of it than of a step.
+_COMPILE_GAIN, _COMPILE_LOSS = (1.15, 0.2), (1.5, 2.0)
 
 
 class Quartiles(BaseModel):
@@ -20,41 +24,135 @@ class Quartiles(BaseModel):
     median: float
     high: float
 
+    @classmethod
+    def of(cls, seconds: Sequence[float]) -> "Quartiles":
+        found = statistics.quantiles(seconds, n=4, method="inclusive")
+        low, median, high = (round(each * 1000, 4) for each in found)
+        return cls(low=low, median=median, high=high)
+
 
 class Timing(BaseModel):
-    calls: int = Field(description="Those that compiled nothing, in any of the runs.")
+    """The time of a step: a compiled call with its backward pass."""
+
+    calls: int = Field(description="How many were timed, before and after alike.")
     before: Quartiles
     after: Quartiles
+    eager_ms: float | None = Field(description="With nothing compiled.")
     change: Literal["faster", "slower", "none"]
 
 
-def _quartiles(seconds: Sequence[float]) -> Quartiles:
-    low, median, high = (round(each * 1000, 4) for each in statistics.quantiles(seconds, n=4))
-    return Quartiles(low=low, median=median, high=high)
+class Cost(NamedTuple):
+    compile_seconds: float
+    compile_cpu_seconds: float
+    """Of the calls that compiled. Other load on the machine changes it far less."""
+    work: tuple[int, int]
+    """The frames that were traced, and the operators in their graphs."""
+    steady: Sequence[float]
+    """The seconds of the run's own calls that compiled nothing."""
+    measured: Sequence[dict[str, Any]]
+    """What `inprocess.measuring` found for each kind of call."""
+
+    def _total(self, values: Sequence[float]) -> float:
+        return sum(x * kind["calls"] for x, kind in zip(values, self.measured, strict=True))
+
+    def _has(self, key: str) -> bool:
+        return bool(self.measured) and all(key in each for each in self.measured)
+
+    @property
+    def share(self) -> float | None:
+        """Returns the part of eager's operator time that runs in graphs."""
+        if not self._has("operator_seconds"):
+            return None
+        columns = zip(*(each["operator_seconds"] for each in self.measured), strict=True)
+        in_eager, outside = map(self._total, columns)
+        return round(max(1 - outside / in_eager, 0), 2) if in_eager else None
+
+    def mean(self, values: Sequence[float]) -> float:
+        return self._total(values) / self._total([1] * len(values))
+
+    @property
+    def eager(self) -> list[float] | None:
+        return [each["eager"] for each in self.measured] if self._has("ratios") else None
+
+    def steps(self, eager: Sequence[float]) -> list[float]:
+        """Returns each round's step, as it would be on a machine where eager takes that long."""
+        rounds = zip(*(each["ratios"] for each in self.measured), strict=False)
+        return [self.mean([x * y for x, y in zip(each, eager, strict=True)]) for each in rounds]
 
 
-def measure_gain(first: Seconds, second: Seconds, after: Seconds) -> Timing | None:
-    """Each call is set beside the same call of two plain runs, whose difference is the noise."""
-    calls = [
-        (one, two, now)
-        for one, two, now in zip(first, second, after, strict=False)
-        if one and two and now
-    ]
-    calls = calls[1:]  # the first one after a compile still warms caches, or records a CUDA graph
-    if len(calls) < MIN_CALLS:
-        return None
-    noise = statistics.median(one / two for one, two, _ in calls)
-    needed = max(SMALLEST_CHANGE, noise, 1 / noise)
+def step_timing(before: Cost, after: Cost, *, is_eager_alike: bool) -> Timing | None:
+    """Where eager does the same in both runs, its time shows how busy the machine was."""
+    eager_ms = None
+    if before.eager and after.eager and len(before.eager) == len(after.eager):
+        was, eager_ms = before.steps(before.eager), round(before.mean(before.eager) * 1000, 4)
+        now = after.steps(before.eager if is_eager_alike else after.eager)
+    else:
+        # The first call after a compile still warms caches, or records a CUDA graph.
+        was, now = list(before.steady[1:]), list(after.steady[1:])
+        if min(len(was), len(now)) < MIN_CALLS:
+            return None
+    old, new = Quartiles.of(was), Quartiles.of(now)
+    change: Literal["faster", "slower", "none"] = "none"
+    if new.high < old.low and new.median * SMALLEST_CHANGE < old.median:
+        change = "faster"
+    elif old.high < new.low and old.median * SMALLEST_CHANGE < new.median:
+        change = "slower"
+    calls = min(len(was), len(now))
+    return Timing(calls=calls, before=old, after=new, eager_ms=eager_ms, change=change)
 
-    def is_clear(ratios: list[float]) -> bool:
-        low, median, _ = statistics.quantiles(ratios, n=4)
-        return low > 1 and median > needed
 
-    faster = is_clear([min(one, two) / now for one, two, now in calls])
-    slower = is_clear([now / max(one, two) for one, two, now in calls])
-    return Timing(
-        calls=len(calls),
-        before=_quartiles([each for call in calls for each in call[:2]]),
-        after=_quartiles([call[2] for call in calls]),
-        change="faster" if faster else "slower" if slower else "none",
-    )
+class Gain(NamedTuple):
+    before: Cost
+    after: Cost
+    timing: Timing | None
+
+    @property
+    def compile_saved(self) -> float:
+        """Returns seconds, and 0 for what may be noise. A gain needs less work to explain it."""
+        was, now = self.before.compile_seconds, self.after.compile_seconds
+        is_less_work = any(x < y for x, y in zip(self.after.work, self.before.work, strict=True))
+        if is_less_work and _exceeds(was, now, *_COMPILE_GAIN):
+            return was - now
+        cpu = self.after.compile_cpu_seconds, self.before.compile_cpu_seconds
+        is_loss = _exceeds(now, was, *_COMPILE_LOSS) and _exceeds(*cpu, *_COMPILE_LOSS)
+        return was - now if is_loss else 0
+
+    @property
+    def step_saved(self) -> float:
+        if self.timing is None or self.timing.change == "none":
+            return 0
+        return (self.timing.before.median - self.timing.after.median) / 1000
+
+    @property
+    def break_even(self) -> int | None:
+        """Returns the steps at which the two meet, where one time is traded for the other."""
+        is_trade = self.compile_saved * self.step_saved < 0
+        return math.ceil(-self.compile_saved / self.step_saved) if is_trade else None
+
+    def saved_in(self, steps: int) -> float:
+        return self.compile_saved + steps * self.step_saved
+
+    @property
+    def keeps_enough(self) -> bool | None:
+        """Tells whether enough still runs in graphs. Compiling nothing would else always win."""
+        was, now = self.before.share, self.after.share
+        return None if was is None or now is None else now >= _LEAST_SHARE_KEPT * was
+
+    def __str__(self) -> str:
+        parts = [
+            f"compiling {self.before.compile_seconds:.2f} to {self.after.compile_seconds:.2f} s"
+        ]
+        if timing := self.timing:
+            was, now = (milliseconds(x.median) for x in (timing.before, timing.after))
+            parts.append(f"a step {was} to {now} ms")
+        if self.keeps_enough is not None:
+            parts.append(f"in graphs {self.before.share:.0%} to {self.after.share:.0%}")
+        return ", ".join(parts)
+
+
+def milliseconds(number: float) -> str:
+    return f"{number:.3g}" if number < 100 else f"{number:.0f}"
+
+
+def _exceeds(larger: float, smaller: float, factor: float, seconds: float) -> bool:
+    return larger > max(smaller * factor, smaller + seconds)

@@ -109,6 +109,12 @@ class TooManyCompiles(CompileCount):
     allowed: int
 
 
+class Covered(BaseModel):
+    calls: int = Field(description="Of compiled functions, in all processes.")
+    with_backward: int = Field(description="Those that a backward pass followed.")
+    cut_short: bool = Field(description="The program was stopped before its end.")
+
+
 class Payoff(BaseModel):
     calls: int | None = Field(description="To win the compile time back. Null unless it pays.")
     results_agree: bool | None = Field(description="With eager's. Null where that is not known.")

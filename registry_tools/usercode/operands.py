@@ -6,8 +6,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from registry_tools.inprocess.conditions import operands_of
 from registry_tools.syntax import parse_quietly
 from registry_tools.usercode.files import Line, text_of
+from registry_tools.usercode.tree import callee
 
 _Path = dict[str, bool]
+_CHOOSING = ("torch.where", "torch.cond", "torch._assert_async")
 
 
 def operands_in(node: ast.AST) -> list[ast.expr]:
@@ -54,21 +56,29 @@ def paths_through(node: ast.AST, touched: Collection[str]) -> list[_Path]:
     return found + below([*ast.iter_child_nodes(node.test)])
 
 
-def marked(lines: Sequence[Line], name_of: Callable[[str, Line], int | None]) -> list[Line]:
-    """With `_regtool_way(3, ...)` around each operand for whose code and line there is a number."""
+def _parts(node: ast.expr) -> Iterator[ast.expr]:
+    yield node
+    if isinstance(node, ast.BoolOp | ast.UnaryOp | ast.BinOp):
+        parts = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
+        yield from (inner for each in parts for inner in _parts(each))
 
-    def named(node: ast.expr) -> Iterator[tuple[ast.expr, int]]:
-        if name := name_of(ast.unparse(node), lines[node.lineno - 1]):
-            yield node, name
-        elif isinstance(node, ast.BoolOp | ast.UnaryOp | ast.BinOp):
-            for part in ast.iter_child_nodes(node):
-                yield from named(part) if isinstance(part, ast.expr) else ()
 
-    inserts: list[tuple[int, int, str]] = []
+def markable(lines: Sequence[Line]) -> Iterator[tuple[ast.expr, Line]]:
+    """Yields all that may be an operand, also of a choice in a graph, the outer ones first."""
     for node in ast.walk(parse_quietly(text_of(lines))):
         tests = [node.test] if isinstance(node, ast.If | ast.IfExp | ast.Assert) else []
-        for operand, name in (each for test in tests for each in named(test)):
+        tests += node.args[:1] if isinstance(node, ast.Call) and callee(node) in _CHOOSING else []
+        yield from ((each, lines[each.lineno - 1]) for test in tests for each in _parts(test))
+
+
+def marked(lines: Sequence[Line], name_of: Callable[[str, Line], int | None]) -> list[Line]:
+    """With `_regtool_way(3, ...)` around each operand for whose code and line there is a number."""
+    inserts: list[tuple[int, int, str]] = []
+    inside: set[ast.AST] = set()
+    for operand, line in markable(lines):
+        if operand not in inside and (name := name_of(ast.unparse(operand), line)):
             assert operand.end_lineno and operand.end_col_offset
+            inside.update(ast.walk(operand))
             inserts.append((operand.lineno, operand.col_offset, f" _regtool_way({name}, ("))
             inserts.append((operand.end_lineno, operand.end_col_offset, "))"))
     result = list(lines)

@@ -1,0 +1,57 @@
+"""How far a run goes. A *step* is a backward pass, or a compiled call where nothing trains."""
+
+from __future__ import annotations
+
+import functools
+from time import monotonic
+from typing import Any
+
+import torch
+
+from . import internals
+
+DEFAULT_STEPS = 20
+# Once the steps are made, a run goes on for so many seconds and calls at most: a short program
+# may then end by itself, and a training that follows an evaluation may start.
+_GRACE = (3.0, 500)
+_GRACE_WITH_OPTIMIZER = (120.0, 20_000)
+
+
+class Course:
+    """Counts the calls and the backward passes of one process."""
+
+    def __init__(self, steps: int | None, last_call: int | None, *, is_set: bool) -> None:
+        """Where the course `is_set` by an earlier run, it ends after `last_call`, if at all."""
+        self.calls = self.backward_passes = 0
+        self._steps, self._last_call, self._is_set = steps, last_call, is_set
+        self._has_optimizer = False
+        self._enough_since: tuple[float, int] | None = None
+        start = torch.optim.Optimizer.__init__
+
+        def note_optimizer(*args: Any, **kwargs: Any) -> None:
+            self._has_optimizer = True
+            start(*args, **kwargs)
+
+        internals.get("leave untraced")(note_optimizer.__code__)
+        torch.optim.Optimizer.__init__ = functools.wraps(start)(note_optimizer)
+
+    def is_over(self) -> bool:
+        """It is asked as a call starts, so that the last one has had its backward pass."""
+        if self._is_set:
+            return self.calls == self._last_call
+        if (self.backward_passes or self.calls) < (self._steps or DEFAULT_STEPS):
+            self._enough_since = None
+            return False
+        if self.backward_passes and (self._steps or is_distributed()):
+            return True
+        since, calls = self._enough_since = self._enough_since or (monotonic(), self.calls)
+        awaits_training = self._has_optimizer and not self.backward_passes
+        seconds, more_calls = _GRACE_WITH_OPTIMIZER if awaits_training else _GRACE
+        if is_distributed():  # every rank has to stop at one call, so no clock may decide
+            return self.calls - calls >= more_calls // 10
+        return self.calls - calls >= more_calls or monotonic() - since > seconds
+
+
+def is_distributed() -> bool:
+    is_started = torch.distributed.is_available() and torch.distributed.is_initialized()
+    return bool(is_started and torch.distributed.get_world_size() > 1)

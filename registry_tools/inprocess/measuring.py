@@ -1,0 +1,82 @@
+"""Sorts the calls of a run into kinds, and at its end measures one call of each kind."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Hashable
+from contextlib import suppress
+from typing import Any
+
+from . import effects
+from .course import is_distributed
+from .interception import Unit, unobserved
+from .journal import Journal
+from .replays import Graphs, Replay, current_mode
+
+_MAX_KINDS = 4
+_MAX_SAVES = 4
+# How often a call is repeated, by the seconds that it takes at most.
+_ROUNDS = ((0.005, 25), (0.1, 9), (float("inf"), 3))
+
+
+class Kind:
+    """The calls of one unit in one mode."""
+
+    def __init__(self) -> None:
+        self.calls, self.has_backward = 0, False
+        self.replay: Replay | None = None
+        self.saves_left = _MAX_SAVES
+
+
+class Measurer:
+    def __init__(self, journal: Journal, rounds: int | None) -> None:
+        """Every run of a program makes the same number of `rounds`, since a call may write."""
+        self._journal, self._rounds = journal, rounds
+        self._graphs = Graphs()
+        self._kinds: dict[Hashable, Kind] = {}
+
+    def before_call(self, unit: Unit, args: Any, kwargs: Any) -> Kind:
+        key = unit.name, current_mode(), getattr(unit.plain, "training", None) is True
+        kind = self._kinds.setdefault(key, Kind())
+        kind.calls += 1
+        # The first calls may build a cache, or come before a size is made dynamic.
+        if kind.saves_left and self._rounds != 0:
+            kind.saves_left -= 1
+            with suppress(Exception):
+                kind.replay = Replay(unit, args, kwargs)
+        return kind
+
+    def finish(self) -> None:
+        kinds = sorted(self._kinds.values(), key=lambda x: (not x.has_backward, -x.calls))
+        self._journal.write("graphs", nodes=self._graphs.nodes)
+        if self._rounds == 0:
+            return
+        effects.install()
+        # Every rank has to make the same calls, and one alone may have evaluated.
+        for kind in kinds[: 1 if is_distributed() else _MAX_KINDS]:
+            found: dict[str, Any] = {}
+            # What a call needs may be gone by now. Then less is known of it.
+            with unobserved(), effects.observing() as observed, suppress(Exception, SystemExit):
+                self._measure(kind, found, observed.effects)
+            self._journal.write("measured", calls=kind.calls, **found)
+
+    def _measure(self, kind: Kind, found: dict[str, Any], seen_effects: list[str]) -> None:
+        if (replay := kind.replay) is None:
+            return
+
+        def seconds(*, compiled: bool) -> float:
+            return replay.seconds(compiled=compiled, with_backward=kind.has_backward)
+
+        found |= {"unit": replay.unit.name, "site": replay.unit.site}
+        found["parts"] = replay.parts(self._graphs)
+        if seen_effects:
+            return
+        in_eager = seconds(compiled=False)
+        if self._rounds is None:
+            rounds = next(count for longest, count in _ROUNDS if in_eager < longest)
+            self._rounds = 5 if is_distributed() else rounds
+        found["rounds"] = self._rounds
+        found["operator_seconds"] = replay.operator_seconds(self._graphs)
+        pairs = [(seconds(compiled=False), seconds(compiled=True)) for _ in range(self._rounds)]
+        found["eager"] = statistics.median(each for each, _ in pairs)
+        found["ratios"] = [compiled / eager for eager, compiled in pairs]

@@ -1,0 +1,144 @@
+"""Makes a call again once the run is over, compiled and in eager by turns, to measure it.
+
+Both then meet the same load on the machine, and a program with a single call can be timed too.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from time import perf_counter
+from typing import Any
+
+import torch
+
+from . import internals, parts
+from .interception import Unit
+from .reaching import Reach, leaves
+from .saved_state import SavedState
+from .variations import AS_GIVEN, Arguments, Variation
+
+_GRAPH = "regtool: a graph"
+_NOT_FORWARD = (_GRAPH, "aten::", "autograd::engine")
+_DEVICES = ("cpu", "cuda")
+
+
+def wait_for_device() -> None:
+    if torch.cuda.is_initialized():
+        torch.cuda.synchronize()
+
+
+def current_mode() -> tuple[Any, ...]:
+    casts = tuple(torch.is_autocast_enabled(x) and torch.get_autocast_dtype(x) for x in _DEVICES)
+    return torch.is_inference_mode_enabled(), torch.is_grad_enabled(), casts
+
+
+class Graphs:
+    """Notes what Dynamo hands to the backend."""
+
+    def __init__(self) -> None:
+        self.nodes = 0
+        self.guards: list[Any] = []
+        self._scopes: dict[int, dict[str, Any]] = {}
+        hand_over = internals.get("hand to the backend")
+
+        @functools.wraps(hand_over)
+        def note_first(output: Any, graph: Any, *args: Any, **kwargs: Any) -> Any:
+            self.nodes += sum(each.op.startswith("call") for each in graph.graph.nodes)
+            self.guards += output.guards
+            self._scopes[id(output.global_scope)] = output.global_scope
+            return hand_over(output, graph, *args, **kwargs)
+
+        internals.replace("hand to the backend", lambda _: note_first)
+
+    @contextmanager
+    def marked(self) -> Iterator[None]:
+        """Has the profiler show each call of a graph. Dynamo keeps them among the globals."""
+
+        def mark(graph: Any) -> Any:
+            def call(*args: Any) -> Any:
+                with torch.autograd.profiler.record_function(_GRAPH):
+                    return graph(*args)
+
+            return torch.compiler.disable(call)
+
+        with ExitStack() as stack:
+            for scope in self._scopes.values():
+                for name in [each for each in scope if each.startswith("__compiled_fn")]:
+                    stack.callback(scope.__setitem__, name, scope[name])
+                    scope[name] = mark(scope[name])
+            yield
+
+
+def _operator_seconds(run: Callable[[], object]) -> float:
+    """Returns the time of the operators that ran outside of graphs and of backward passes."""
+    device = "cuda" if torch.cuda.is_initialized() else None
+    with torch.autograd.profiler.profile(use_device=device, use_kineto=bool(device)) as profile:
+        run()
+
+    def is_outermost(event: Any) -> bool:
+        while event := event.cpu_parent:
+            if event.name.startswith(_NOT_FORWARD):
+                return False
+        return True
+
+    events = [x for x in profile.function_events if x.name.startswith("aten::") and is_outermost(x)]
+    return float(sum(x.device_time_total if device else x.cpu_time_total for x in events)) / 1e6
+
+
+class Replay:
+    """A call as it was about to be made."""
+
+    def __init__(self, unit: Unit, args: Any, kwargs: Any) -> None:
+        self.unit, self._mode = unit, current_mode()
+        self._arguments = Arguments(args, kwargs, ())
+        self._saved = SavedState({"args": args, "kwargs": kwargs})
+        holders = Reach({"function": unit.plain, "args": args}).holders.values()
+        self._modules = [(x, x.training) for x in holders if isinstance(x, torch.nn.Module)]
+
+    @contextmanager
+    def _prepared(self, *, compiled: bool) -> Iterator[Callable[[], Any]]:
+        is_inference, has_gradients, casts = self._mode
+        with ExitStack() as stack:
+            stack.enter_context(torch.inference_mode(is_inference))
+            stack.enter_context(torch.set_grad_enabled(has_gradients))
+            for device, dtype in zip(_DEVICES, casts, strict=True):
+                if dtype:
+                    stack.enter_context(torch.autocast(device, dtype))
+            self._saved.restore()
+            for module, is_training in self._modules:
+                module.training = is_training
+            args, kwargs = self._arguments.varied(Variation(AS_GIVEN))
+            torch.compiler.cudagraph_mark_step_begin()
+            with torch.compiler.set_stance("fail_on_recompile" if compiled else "force_eager"):
+                yield lambda: self.unit.call(*args, **kwargs)
+
+    def seconds(self, *, compiled: bool, with_backward: bool) -> float:
+        with self._prepared(compiled=compiled) as call:
+            wait_for_device()
+            start = perf_counter()
+            result = call()
+            wait_for_device()
+            forward = perf_counter() - start
+        found = leaves({"result": result}).values() if with_backward else ()
+        outputs = [x for x in found if isinstance(x, torch.Tensor) and x.requires_grad]
+        # A model that gives its loss is trained on that alone.
+        outputs = [each for each in outputs if not each.dim()] or outputs[:1]
+        weights = [torch.ones_like(each) for each in outputs]
+        start = perf_counter()
+        if outputs:
+            torch.autograd.backward(outputs, weights)
+            wait_for_device()
+        return forward + perf_counter() - start
+
+    def operator_seconds(self, graphs: Graphs) -> tuple[float, float]:
+        """Returns those of an eager call, and those of a compiled call outside of its graphs."""
+        with self._prepared(compiled=False) as call:
+            in_eager = _operator_seconds(call)
+        with graphs.marked(), self._prepared(compiled=True) as call:
+            return in_eager, _operator_seconds(call)
+
+    def parts(self, graphs: Graphs) -> list[dict[str, Any]]:
+        with self._prepared(compiled=False) as call:
+            return parts.parts_of_call(call, graphs.guards)

@@ -1,0 +1,197 @@
+"""`compile-parts` compiles a repeated block, a loop's body or `forward`, and not all around it.
+
+It is safe because it acts only where the program calls `torch.compile`, with that call's own
+options. A module keeps its wrapper, and so the `_orig_mod.` in the keys of its checkpoints.
+"""
+
+import ast
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from registry_tools.remedies.model import Aim, Declined, Remedy
+from registry_tools.remedies.regions import Part, Region, regions_of
+from registry_tools.remedies.sites import CompileCall, arguments_named, compile_call_at
+from registry_tools.remedies.situation import Situation, is_own
+from registry_tools.usercode.definitions import definitions, first_line
+from registry_tools.usercode.editing import LAYOUT, Edit, Source, UnsafeError
+
+NAME = "compile-parts"
+_MOST_TRIED = 2
+_PRICE = (
+    "The rest runs in eager, and nothing is fused across the parts. They stay compiled wherever "
+    "they are called, so `torch.jit.trace` then fails on them."
+)
+
+
+class _Writer:
+    """Writes the statements that compile a region, for one file."""
+
+    def __init__(self, region: Region, target: str, here: Path) -> None:
+        self._region, self._here = region, here
+        self._is_in_module = target != "function"
+        self.classes = [x.name.rpartition(".")[2] for x in region.parts if self._is_block(x)]
+        self.named = [each for each in region.parts if not self._is_block(each)]
+        for part in self.named:
+            is_main = part.module == "__main__" and not self.is_here(part)
+            if is_main or "<" in part.name or part.module.startswith("torch."):
+                raise UnsafeError(f"`{part.name}` cannot be named where the program compiles")
+
+    def _is_block(self, part: Part) -> bool:
+        """A module's own blocks are compiled one by one. Others are known only by their class."""
+        return part.kind == "module" and self._is_in_module
+
+    def is_here(self, part: Part) -> bool:
+        return Path(part.path).resolve() == self._here
+
+    @property
+    def imports(self) -> list[str]:
+        return sorted({f"import {each.module}" for each in self.named if not self.is_here(each)})
+
+    def blocks_of(self, model: str) -> str:
+        first, *more = (f'"{each}"' for each in self.classes)
+        test = f"in ({', '.join([first, *more])})" if more else f"== {first}"
+        return f"[m for m in {model}.modules() if type(m).__name__ {test}]"
+
+    def assignment(self, part: Part, options: Sequence[str]) -> str:
+        name = part.name if self.is_here(part) else f"{part.module}.{part.name}"
+        name += ".forward" if part.kind == "module" else ""
+        return f"{name} = torch.compile({', '.join([name, *options])})"
+
+    def helper(self, name: str, target: str, whole: str = "torch.compile") -> str:
+        """Returns a function to call in place of `torch.compile`, or `whole` where that is gone."""
+        model = "model.__self__" if target == "method" else "model"
+        rebound = [x.name for x in self.named if self.is_here(x) and "." not in x.name]
+        names = " and ".join(each.name for each in self._region.parts)
+        lines = [f'"""Compile {names}, and leave the rest in eager."""']
+        lines += [
+            f"global {x.name}" for x in self.named if x.name in rebound and x.kind != "module"
+        ]
+        lines += [*self.imports, f"whole = {whole}(model, **options)"]
+        if self.classes:
+            blocks = self.blocks_of(model)
+            if whole != "torch.compile":  # anything may be handed to it
+                blocks += f" if hasattr({model}, 'modules') else []".replace("'", '"')
+            lines += [f"blocks = {blocks}", "if whole is model or not blocks:", "    return whole"]
+            lines += ["for block in blocks:", "    block.compile(**options)"]
+        else:
+            lines += ["if whole is model:", "    return whole"]
+        lines += [self.assignment(each, ["**options"]) for each in self.named]
+        keys = "  # keeps the keys of checkpoints" if target == "module" else ""
+        lines.append(f"return torch.compiler.disable(model){keys}")
+        default = "" if whole == "torch.compile" else f"=None, *, {whole}=torch.compile"
+        return f"def {name}(model{default}, **options):\n" + textwrap.indent(
+            "\n".join(lines), "    "
+        )
+
+
+def _at_call(call: CompileCall, writer: _Writer, target: str, source: Source) -> list[Edit | None]:
+    assert isinstance(call.node, ast.Call)
+    name, top = source.tree.fresh_name("compile_parts"), _top(call.statement, source)
+    helper = _above(top, writer.helper(name, target), source)
+    return [source.replace_expression(call.node.func, name), helper]
+
+
+def _in_place(call: CompileCall, writer: _Writer, source: Source) -> list[Edit | None]:
+    assert isinstance(call.node, ast.Call) and isinstance(call.node.func, ast.Attribute)
+    model, options = source.code(call.node.func.value), call.options(source)
+    if any(isinstance(each, ast.Call) for each in ast.walk(call.node.func)):
+        raise UnsafeError("the module has no name")
+    if source.tree.scope(call.statement) is not source.tree.root and any(
+        "." not in each.name or not writer.is_here(each) for each in writer.named
+    ):
+        raise UnsafeError("a part cannot be named where the program compiles")
+    lines = [*writer.imports, *(writer.assignment(each, options) for each in writer.named)]
+    if writer.classes:
+        block = source.tree.fresh_name("part")
+        lines += [f"for {block} in {writer.blocks_of(model)} or [{model}]:"]
+        lines += [f"    {block}.compile({', '.join(options)})"]
+    return [source.replace_statements([call.statement], "\n".join(lines) + "\n")]
+
+
+def _at_decorator(call: CompileCall, writer: _Writer, source: Source) -> list[Edit | None]:
+    top = _top(call.statement, source)
+    if not all(
+        isinstance(x, ast.ClassDef | ast.Module) for x in source.tree.around(call.statement)
+    ):
+        raise UnsafeError("the function is defined inside other code")
+    edits, defined = [], dict(definitions(source.tree.root))
+    for part in writer.named:
+        imports = [] if writer.is_here(part) else [f"import {part.module}"]
+        code = "\n".join([*imports, writer.assignment(part, call.options(source))])
+        node = defined.get(part.name) if writer.is_here(part) else None
+        if node and (home := _top(node, source)).lineno >= top.lineno:
+            end = home.end_lineno or 0
+            edits.append(Edit(source.path, end, end, ("\n", "\n", code + "\n")))
+        else:
+            edits.append(_above(top, code, source))
+    return [source.replace_expression(call.node, "torch.compiler.disable"), *edits]
+
+
+def _top(node: ast.stmt, source: Source) -> ast.stmt:
+    return [each for each in (node, *source.tree.around(node)) if isinstance(each, ast.stmt)][-1]
+
+
+def _above(top: ast.stmt, code: str, source: Source) -> Edit:
+    """Puts code above a statement of the module, with two blank lines on each side."""
+    edit = source.insert_above(top, f"{code}\n\n\n")
+    before = source.text.split("\n")[max(edit.start - 2, 0) : edit.start]
+    blank = len(before) - len("".join("x" if x.strip() else " " for x in before).rstrip())
+    return edit._replace(new=("\n",) * (2 - blank) + edit.new) if first_line(top) > 1 else edit
+
+
+def _at_own_site(remedy: Remedy, writer: _Writer, kind: dict, situation: Situation) -> Remedy:  # type: ignore[type-arg]
+    path, line, target = kind["site"]
+    source = situation.source(path)
+    if not (call := compile_call_at(source, line)):
+        raise UnsafeError("it is not clear how that line compiles")
+    if call.form == "call":
+        edits = _at_call(call, writer, target, source)
+    elif call.form == "in place":
+        edits = _in_place(call, writer, source)
+        remedy = replace(remedy, uncompiled=frozenset([kind["unit"]]))
+    else:
+        edits = _at_decorator(call, writer, source)
+    if None in edits:
+        raise UnsafeError(LAYOUT)
+    if any("torch." in line for edit in filter(None, edits) for line in edit.new):
+        edits += source.importing_torch(_top(call.statement, source))
+    is_whole = any(arguments_named("fullgraph", "True", call.node))
+    overrides = "fullgraph=True, which asks for one graph," if is_whole else ""
+    return replace(remedy, edits=tuple(filter(None, edits)), overrides=overrides)
+
+
+def _for_framework(remedy: Remedy, writer: _Writer, target: str) -> Remedy:
+    if writer.named:
+        raise UnsafeError("a library compiles, and the parts are no modules of its model")
+    helper = writer.helper("compile_parts", target, whole="compile_whole")
+    return replace(remedy, statements=("import torch", helper, "torch.compile = compile_parts"))
+
+
+def propose(situation: Situation, *, most_traced: float = 1) -> Iterator[Remedy | Declined]:
+    """`most_traced` keeps to the regions that trace at most this part of the whole."""
+    best = situation.best
+    moved = {each.aim for each in best.plan.remedies if each.name == NAME}
+    measured = situation.reference.measured if best.ending.status else best.measured
+    sites = {tuple(x["site"]): x for x in reversed(measured) if x.get("site") and "parts" in x}
+    for (path, line, target), kind in reversed(sites.items()):
+        aim = Aim(path, best.plan.origin(path, line))
+        regions = regions_of(kind["parts"], best.breaks) if aim not in moved else []
+        for region in regions[:_MOST_TRIED]:
+            if region.traced > most_traced + 1e-6:
+                break
+            names = ", ".join(sorted(each.name for each in region.parts))
+            calls = (
+                f"`{x.name}` runs {x.calls} times in a call." for x in region.parts if x.reuse > 1
+            )
+            remedy = Remedy(NAME, "boundary", aim, " ".join([*calls, _PRICE]), names)
+            try:
+                remedy = replace(remedy, changes=situation.hazard(path))
+                writer = _Writer(region, target, Path(path))
+                if is_own(Path(path)):
+                    yield _at_own_site(remedy, writer, kind, situation)
+                else:
+                    yield _for_framework(remedy, writer, target)
+            except UnsafeError as error:
+                yield Declined(remedy, str(error))

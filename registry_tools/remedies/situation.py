@@ -1,0 +1,76 @@
+"""What a kind of remedy is given, from which it proposes what to try next."""
+
+import ast
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from registry_tools.callsites.hint_names import ConfigModules
+from registry_tools.remedies.outcome import Outcome
+from registry_tools.syntax import UNPARSABLE
+from registry_tools.usercode.editing import Source, UnsafeError
+from registry_tools.usercode.files import Originals, text_of
+from registry_tools.usercode.places import library_path, origin_of, portable_path
+
+_HANDING_ON = re.compile(r"jit|fx|symbolic_trace|onnx|to_onnx|to_torchscript|export")
+
+
+@dataclass
+class Situation:
+    best: Outcome
+    """The run with all that is kept so far."""
+    reference: Outcome
+    config: ConfigModules
+    originals: Originals
+    scripts: Sequence[Path]
+    """The user's files that start the program."""
+    _sources: dict[Path, Source] = field(default_factory=dict)
+
+    def source(self, path: str | Path) -> Source:
+        """Returns the file with all that is kept so far."""
+        path = Path(path).resolve()
+        if path not in self._sources:
+            text = text_of(self.best.plan.lines.get(path) or self.originals[path].lines)
+            try:
+                self._sources[path] = Source(path, text)
+            except UNPARSABLE as error:
+                raise UnsafeError(f"this Python cannot read {portable_path(str(path))}") from error
+        return self._sources[path]
+
+    def own_files(self, paths: Iterable[str | Path] = ()) -> list[Path]:
+        """Returns those of these files and of the scripts that may be changed."""
+        found = dict.fromkeys(Path(each).resolve() for each in (*paths, *self.scripts))
+        return [each for each in found if is_own(each)]
+
+    def module_name(self, path: Path) -> str | None:
+        """Returns the name under which a script can import the file."""
+        below = (path.relative_to(x.parent) for x in self.scripts if path.is_relative_to(x.parent))
+        inner = library_path(str(path)) or next(below, None)
+        parts = [x for x in Path(inner or "-").with_suffix("").parts if x != "__init__"]
+        return ".".join(parts) if all(map(str.isidentifier, parts)) else None
+
+    def hazard(self, *paths: str | Path) -> str:
+        """Returns what moving the boundary could change, if the program also hands its model on."""
+        running = (path for each in self.reference.running_files for path in each)
+        for path in self.own_files([*paths, *running]):
+            for node in ast.walk(self.source(path).tree.root):
+                name = node.name if isinstance(node, ast.alias) else getattr(node, "attr", "")
+                if any(map(_HANDING_ON.fullmatch, name.split("."))):
+                    return (
+                        f"{portable_path(str(path))} uses `{name}`, and a model that holds a "
+                        "compiled or disabled part may fail to be traced, scripted or exported"
+                    )
+        return ""
+
+
+def is_own(path: Path) -> bool:
+    is_here = path.is_relative_to(Path.cwd().resolve())
+    return is_here and path.is_file() and origin_of(str(path)) == "user"
+
+
+def is_changeable(name: str) -> bool:
+    """Tells whether the file is the user's or a library's, and so not torch's or Python's."""
+    is_pythons = "/lib/python" in name and "-packages" not in name
+    is_library = origin_of(name) == "library" and not is_pythons
+    return name.endswith(".py") and (is_library or is_own(Path(name).resolve()))
