@@ -1,7 +1,7 @@
 """Move the check into a custom operator.
 
 The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, Inductor
-drops the call. Inductor may run later lines first, so it cannot guard an index.
+drops the call. It may run later lines first, so the check cannot guard an index.
 `torch._assert_async` does not wait, but raises another error, which can end the process.
 """
 
