@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -239,6 +240,12 @@ def test_in_graph_removes_the_break_of_each_reproducer_that_says_so(script):
 def test_a_page_names_the_flag_that_its_remedy_needs(gb_id, flag):
     shown = " ".join(regtool("explain", gb_id).output.split())
     assert set(re.findall(r"regtool fix(.{0,16}?)`? can try", shown)) == {flag}
+
+
+def test_the_report_on_a_program_names_the_flag_too():
+    text = program(CHECK) + "torch.compile(step, backend='eager')(torch.ones(1))\n"
+    shown = regtool("run", "--", sys.executable, write(Path("train.py"), text)).output
+    assert "`regtool fix --unsafe-fixes` can try to mend this" in shown
 
 
 def as_tensor(text, guarded):

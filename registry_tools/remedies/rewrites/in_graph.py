@@ -22,7 +22,7 @@ _PRICE = "A GPU still waits there, if the statement reads a tensor."
 _CHANGES = (
     "a scripted model can no longer be saved, an export loads only where the operator is defined, "
     "and `vmap` and `func.grad` can fail on it; an argument of another type than the operator "
-    "declares is an error"
+    "declares is an error; it sees the attributes of classes and modules as before the graph ran"
 )
 _CHANGES_OF_A_CHECK = (
     "; Inductor may run later lines before the check, so that their error comes first; the check's "
