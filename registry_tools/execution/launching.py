@@ -1,22 +1,32 @@
 """Running one command again and again, each time in a layer of its own."""
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from registry_tools.execution.containment.choosing import Containment
 from registry_tools.execution.containment.layer import Layer
 from registry_tools.execution.tracing import Hook
+from registry_tools.execution.warming import UnfitError, Warm, warming
 from registry_tools.execution.watch import Watched, watch
 
+_SECONDS_FOR_CHILDREN = 10
 
-@dataclass
+
 class Launcher:
-    command: Sequence[str]
-    containment: Containment
-    timeout: float | None
+    """Its runs, one at a time, are forks of a warm process until that would make a difference."""
+
+    def __init__(
+        self, command: Sequence[str], containment: Containment, timeout: float | None
+    ) -> None:
+        self.command, self.containment, self.timeout = command, containment, timeout
+        self.why_cold: str | None = None
+        """Once it is set, each run imports for itself, and its first compile takes longer."""
+        self._seed = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0")}
+        self._warm: Warm | None = None
+        self._warming = ExitStack()
 
     @contextmanager
     def run(
@@ -26,22 +36,73 @@ class Launcher:
 
         The compiler keeps its graphs and kernels in `kernels`, or else starts with none.
         """
-        seed = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0")}
-        with self.containment.layer(files, folder) as layer:
-            with watch(
-                layer.command(self.command),
-                environment=seed | layer.variables,
-                startup=[*layer.startup, hook],
-                capture=folder,
-                timeout=self.timeout,
-                wait=10,
-            ) as watched:
-                pass
-            yield watched, layer
+        given, objection = set(folder.iterdir()), None
+        while True:
+            warm = self._warm_for(files, objection)
+            with self.containment.layer(files, folder, kernels) as layer:
+                with ExitStack() as stack:
+                    if warm:
+                        command = stack.enter_context(warm.placeholder(layer))
+                    else:
+                        command = layer.command(self.command)
+                    watching = watch(
+                        command,
+                        environment=self._seed | layer.variables,
+                        startup=[*layer.startup, hook],
+                        capture=folder,
+                        timeout=self.timeout,
+                        wait=_SECONDS_FOR_CHILDREN,
+                    )
+                    watched = stack.enter_context(watching)
+                if not (objection := warm.objection() if warm else None):
+                    yield watched, layer
+                    return
+            for path in set(folder.iterdir()) - given:
+                if path.is_dir() and not path.is_symlink():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
+
+    def close(self) -> None:
+        self._warm = None
+        self._warming.close()
+
+    def _warm_for(self, files: Mapping[Path, bytes], objection: str | None) -> Warm | None:
+        if self.why_cold:
+            return None
+        try:
+            self._warm = self._warm or self._start()
+            # The first run to need it is made again, so every run that uses it finds it there.
+            if objection == "inductor":
+                self._warm.preload("inductor")
+            elif objection:
+                raise UnfitError(objection)
+            self._warm.require_unused(files)
+        except UnfitError as error:
+            self.why_cold = str(error)
+            self.close()
+        return self._warm
+
+    def _start(self) -> Warm:
+        def having(what: str) -> Warm:
+            starting = warming(self.command, self.containment, self._seed, self.timeout)
+            warm = self._warming.enter_context(starting)
+            warm.preload(what)
+            return warm
+
+        try:
+            return having("libraries")
+        except UnfitError:
+            self.close()
+            return having("torch")
 
 
 @contextmanager
 def launching(
     command: Sequence[str], containment: Containment, timeout: float | None
 ) -> Iterator[Launcher]:
-    yield Launcher(command, containment, timeout)
+    launcher = Launcher(command, containment, timeout)
+    try:
+        yield launcher
+    finally:
+        launcher.close()
