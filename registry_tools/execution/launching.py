@@ -63,6 +63,10 @@ class Launcher:
                 else:
                     path.unlink()
 
+    def stay_cold(self, why: str) -> None:
+        self.why_cold = why
+        self.close()
+
     def close(self) -> None:
         self._warm = None
         self._warming.close()
@@ -79,8 +83,7 @@ class Launcher:
                 raise UnfitError(objection)
             self._warm.require_unused(files)
         except UnfitError as error:
-            self.why_cold = str(error)
-            self.close()
+            self.stay_cold(str(error))
         return self._warm
 
     def _start(self) -> Warm:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import functools
 import os
 import sys
 import traceback
@@ -36,9 +35,14 @@ def _cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
+def _callers() -> list[tuple[str, str]]:
+    codes = (frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
+    return [(each.co_filename, each.co_name) for each in codes]
+
+
 def _running_files() -> list[str]:
     """The main script, then the files of the stack from the outside in."""
-    stack = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(None)]
+    stack = [path for path, _ in _callers()]
     main = getattr(sys.modules["__main__"], "__file__", None)
     return [os.path.realpath(x) for x in (main, *reversed(stack)) if x and os.path.isfile(x)]
 
@@ -73,7 +77,7 @@ class _Recorder:
             self._journal.write("files", paths=_running_files())
         if unit.name not in self._units:
             self._units.add(unit.name)
-            self._journal.write("unit", name=unit.name)
+            self._journal.write("unit", name=unit.name, callers=_callers())
         self._course.calls += 1
         precision.note_call(unit.plain, args, kwargs)
         kind = self._measurer.before_call(unit, args, kwargs)

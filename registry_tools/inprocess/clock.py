@@ -43,6 +43,10 @@ def install(is_second_run: bool) -> None:
         return
     for name in (*_CLOCKS, *(f"{each}_ns" for each in _CLOCKS)):
         if hasattr(time, name):
-            setattr(time, name, _SlowClock(name))
+            true, slow = getattr(time, name), _SlowClock(name)
+            # A warm start has imported libraries, which may hold the clock under its own name.
+            for module in [each for each in sys.modules.values() if type(each) is type(sys)]:
+                if vars(module).get(name) is true:
+                    setattr(module, name, slow)
     code = _SlowClock.__call__.__code__
     after_import(internals.DYNAMO, lambda _: internals.get("leave untraced")(code))

@@ -20,8 +20,8 @@ from typing import Any, NamedTuple
 import torch
 
 from . import internals
+from .reaching import unwrapped
 
-_MODULE_CALLS = ("_wrapped_call_impl", "_call_impl")
 _OWN_FOLDER = os.path.dirname(os.path.realpath(__file__))
 
 
@@ -80,9 +80,9 @@ def outermost(plain: Any, observed: Callable[[Any, Any], Any]) -> Any:
 
 def _module_called_by(function: Any) -> Any:
     """Returns the module that a call of this runs, or None."""
-    inner = inspect.unwrap(function, stop=lambda each: isinstance(each, torch.nn.Module))
-    owner = function.__self__ if getattr(function, "__name__", "") in _MODULE_CALLS else inner
-    return owner if isinstance(owner, torch.nn.Module) else None
+    is_forward = getattr(function, "__name__", "") == "forward"  # which leaves out the hooks
+    found = unwrapped(function)
+    return found if isinstance(found, torch.nn.Module) and not is_forward else None
 
 
 def _unit(function: Any, call: Any, site: Site | None = None) -> Unit:
@@ -132,7 +132,7 @@ def _watch_uncompiled(on_call: OnCall, names: Collection[str]) -> Callable[[], N
     def watch_modules() -> None:
         for kind in _subclasses(torch.nn.Module) if names else ():
             if kind.__qualname__ in names and "_call_impl" not in vars(kind):
-                kind._call_impl = watched(torch.nn.Module._call_impl)  # type: ignore[attr-defined]
+                kind._call_impl = watched(internals.get("call a module"))  # type: ignore[attr-defined]
 
     vars(builtins)["_regtool_unit"] = watched
     return watch_modules

@@ -61,6 +61,7 @@ FOR_COMPARING = {
     "tracing context": Private("torch._guards", "TracingContext.try_get"),
     "compile context": Private("torch._guards", "CompileContext.try_get"),
     "leave a function out": Private(_CALLS, "DisableContext.__call__"),
+    "call a module": Private("torch.nn", "Module._call_impl"),
     "without torch function": Private("torch", "_C.DisableTorchFunction"),
     "record a CUDA graph": Private("torch._inductor.cudagraph_trees", "cudagraphify_impl"),
     "flatten": Private(_PYTREE, "tree_flatten_with_path"),

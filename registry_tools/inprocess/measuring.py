@@ -55,9 +55,11 @@ class Measurer:
         # Every rank has to make the same calls, and one alone may have evaluated.
         for kind in kinds[: 1 if is_distributed() else _MAX_KINDS]:
             found: dict[str, Any] = {}
-            # What a call needs may be gone by now. Then less is known of it.
-            with unobserved(), effects.observing() as observed, suppress(Exception, SystemExit):
-                self._measure(kind, found, observed.effects)
+            with unobserved(), effects.observing() as observed:
+                try:
+                    self._measure(kind, found, observed.effects)
+                except (Exception, SystemExit) as error:  # what the call needs may be gone by now
+                    found["obstacle"] = f"made again, it fails with {type(error).__name__}: {error}"
             self._journal.write("measured", calls=kind.calls, **found)
 
     def _measure(self, kind: Kind, found: dict[str, Any], seen_effects: list[str]) -> None:
@@ -70,13 +72,14 @@ class Measurer:
         found |= {"unit": replay.unit.name, "site": replay.unit.site}
         found["parts"] = replay.parts(self._graphs)
         if seen_effects:
+            found["obstacle"] = f"it {seen_effects[0]}, and so is not made again and again"
             return
         in_eager = seconds(compiled=False)
         if self._rounds is None:
             rounds = next(count for longest, count in _ROUNDS if in_eager < longest)
             self._rounds = 5 if is_distributed() else rounds
         found["rounds"] = self._rounds
-        found["operator_seconds"] = replay.operator_seconds(self._graphs)
+        found["operator_seconds"] = replay.operator_seconds(self._graphs, min(self._rounds // 3, 3))
         pairs = [(seconds(compiled=False), seconds(compiled=True)) for _ in range(self._rounds)]
         found["eager"] = statistics.median(each for each, _ in pairs)
         found["ratios"] = [compiled / eager for eager, compiled in pairs]

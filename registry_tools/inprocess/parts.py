@@ -5,8 +5,9 @@ from __future__ import annotations
 import inspect
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
-from time import perf_counter
+from time import thread_time
 from typing import Any
 
 import torch
@@ -25,8 +26,9 @@ class _Call:
 
 
 class _Part:
-    def __init__(self, path: str) -> None:
-        self.path, self.calls, self.operators, self.seconds = path, 0, 0, 0.0
+    def __init__(self, path: str, function: str) -> None:
+        self.path, self.function = path, function
+        self.calls, self.operators, self.seconds = 0, 0, 0.0
         self.inside: set[_Key] = set()
         self.functions: set[tuple[str, str]] = set()
         self.shapes: dict[tuple[object, tuple[str, ...]], set[int]] = {}
@@ -48,23 +50,24 @@ def _function_key(frame: Any) -> _Key | None:
 
 
 class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
-    def __init__(self, guarded: Collection[str]) -> None:
+    def __init__(self, guarded: Collection[str], wait: Callable[[], None]) -> None:
         super().__init__()
         self.parts: dict[_Key, _Part] = {}
-        self._guarded = guarded
+        self._guarded, self._wait = guarded, wait
         self._stack: list[_Call] = []
         self._operators: list[tuple[str, object, float]] = []
-        self._module_call = torch.nn.Module._call_impl.__code__
+        self._module_call = internals.get("call a module").__code__
         self._is_in_operator = False
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        self._is_in_operator, start = True, perf_counter()
+        self._is_in_operator, start = True, thread_time()
         try:
             result = func(*args, **(kwargs or {}))
+            self._wait()
             first = result[0] if isinstance(result, tuple) and result else result
             if isinstance(first, torch.Tensor):
                 name = getattr(func, "__name__", "")
-                self._operators.append((name, str(first.size()), perf_counter() - start))
+                self._operators.append((name, str(first.size()), thread_time() - start))
         finally:
             self._is_in_operator = False
         return result
@@ -96,7 +99,8 @@ class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         is_forward = self._stack and self._stack[-1].key[0] == "module"
         if key and not (is_forward and code.co_name == "forward"):
             constants = self._constants(owner) if isinstance(owner, torch.nn.Module) else None
-            self.parts.setdefault(key, _Part(path))
+            forward = type(owner).forward if key[0] == "module" else None
+            self.parts.setdefault(key, _Part(path, getattr(forward, "__qualname__", key[2])))
             self._stack.append(_Call(key, frame, constants, len(self._operators)))
         if self._stack:
             self._stack[-1].functions.add((code.co_filename, code.co_name))
@@ -117,8 +121,11 @@ class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
 
     def report(self) -> list[dict[str, Any]]:
         seconds = sum(each[2] for each in self._operators)
+        names = Counter(name.rpartition(".")[2] for kind, _, name in self.parts if kind == "module")
         found = []
         for (kind, module, name), part in self.parts.items():
+            if kind == "module" and names[name.rpartition(".")[2]] > 1:
+                continue  # a patch picks blocks by that name
             # Once a size has changed, a second graph serves all sizes.
             graphs = [len(key[1]) for key, shapes in part.shapes.items() for _ in [*shapes][:2]]
             if graphs:
@@ -128,6 +135,7 @@ class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
                         "module": module,
                         "name": name,
                         "path": part.path,
+                        "function": part.function,
                         "calls": part.calls,
                         "graphs": len(graphs),
                         "operators": part.operators / len(self._operators),
@@ -141,9 +149,11 @@ class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         return found
 
 
-def parts_of_call(call: Callable[[], object], guards: Iterable[Any]) -> list[dict[str, Any]]:
+def parts_of_call(
+    call: Callable[[], object], guards: Iterable[Any], wait: Callable[[], None]
+) -> list[dict[str, Any]]:
     guarded = {found[1] for each in guards if (found := re.search(r"\.(\w+)$", each.name))}
-    recorder, before = _Recorder(guarded), sys.getprofile()
+    recorder, before = _Recorder(guarded, wait), sys.getprofile()
     with recorder:
         sys.setprofile(recorder.on_event)
         try:

@@ -6,8 +6,9 @@ Both then meet the same load on the machine, and a program with a single call ca
 from __future__ import annotations
 
 import functools
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from time import perf_counter
 from typing import Any
 
@@ -27,6 +28,24 @@ _DEVICES = ("cpu", "cuda")
 def wait_for_device() -> None:
     if torch.cuda.is_initialized():
         torch.cuda.synchronize()
+
+
+def _seconds_in_queue() -> float:
+    """Returns how long this thread has waited for a free core, where Linux tells."""
+    with suppress(OSError), open("/proc/thread-self/schedstat", "rb") as file:
+        return int(file.read().split()[1]) / 1e9
+    return 0
+
+
+def _timed(run: Callable[[], Any]) -> tuple[Any, float]:
+    """Returns the result, and the time that it takes on a machine with no other load."""
+    wait_for_device()
+    in_queue, start = _seconds_in_queue(), perf_counter()
+    result = run()
+    wait_for_device()
+    seconds = perf_counter() - start
+    waited = _seconds_in_queue() - in_queue
+    return result, seconds - waited if waited < seconds else seconds
 
 
 def current_mode() -> tuple[Any, ...]:
@@ -71,8 +90,8 @@ class Graphs:
             yield
 
 
-def _operator_seconds(run: Callable[[], object]) -> float:
-    """Returns the time of the operators that ran outside of graphs and of backward passes."""
+def _operator_seconds(run: Callable[[], object]) -> list[float]:
+    """Returns the time of each operator that ran outside of graphs and of backward passes."""
     device = "cuda" if torch.cuda.is_initialized() else None
     with torch.autograd.profiler.profile(use_device=device, use_kineto=bool(device)) as profile:
         run()
@@ -84,7 +103,7 @@ def _operator_seconds(run: Callable[[], object]) -> float:
         return True
 
     events = [x for x in profile.function_events if x.name.startswith("aten::") and is_outermost(x)]
-    return float(sum(x.device_time_total if device else x.cpu_time_total for x in events)) / 1e6
+    return [(x.device_time_total if device else x.cpu_time_total) / 1e6 for x in events]
 
 
 class Replay:
@@ -110,35 +129,38 @@ class Replay:
             for module, is_training in self._modules:
                 module.training = is_training
             args, kwargs = self._arguments.varied(Variation(AS_GIVEN))
-            torch.compiler.cudagraph_mark_step_begin()
+            if "torch._inductor.cudagraph_trees" in sys.modules:  # it is slow to import
+                torch.compiler.cudagraph_mark_step_begin()
             with torch.compiler.set_stance("fail_on_recompile" if compiled else "force_eager"):
                 yield lambda: self.unit.call(*args, **kwargs)
 
     def seconds(self, *, compiled: bool, with_backward: bool) -> float:
         with self._prepared(compiled=compiled) as call:
-            wait_for_device()
-            start = perf_counter()
-            result = call()
-            wait_for_device()
-            forward = perf_counter() - start
+            result, forward = _timed(call)
         found = leaves({"result": result}).values() if with_backward else ()
         outputs = [x for x in found if isinstance(x, torch.Tensor) and x.requires_grad]
         # A model that gives its loss is trained on that alone.
         outputs = [each for each in outputs if not each.dim()] or outputs[:1]
         weights = [torch.ones_like(each) for each in outputs]
-        start = perf_counter()
-        if outputs:
-            torch.autograd.backward(outputs, weights)
-            wait_for_device()
-        return forward + perf_counter() - start
+        if not outputs:
+            return forward
+        _, backward = _timed(lambda: torch.autograd.backward(outputs, weights))
+        return forward + backward
 
-    def operator_seconds(self, graphs: Graphs) -> tuple[float, float]:
+    def operator_seconds(self, graphs: Graphs, times: int) -> tuple[float, float]:
         """Returns those of an eager call, and those of a compiled call outside of its graphs."""
-        with self._prepared(compiled=False) as call:
-            in_eager = _operator_seconds(call)
-        with graphs.marked(), self._prepared(compiled=True) as call:
-            return in_eager, _operator_seconds(call)
+
+        def once(compiled: bool) -> list[float]:
+            with self._prepared(compiled=compiled) as call:
+                return _operator_seconds(call)
+
+        def total(compiled: bool) -> float:
+            # Each operator counts with its best time, since a pause outweighs a thousand of them.
+            return sum(map(min, zip(*(once(compiled) for _ in range(times)), strict=False)))
+
+        with graphs.marked():
+            return total(False), total(True)
 
     def parts(self, graphs: Graphs) -> list[dict[str, Any]]:
         with self._prepared(compiled=False) as call:
-            return parts.parts_of_call(call, graphs.guards)
+            return parts.parts_of_call(call, graphs.guards, wait_for_device)

@@ -5,10 +5,12 @@ options. A module keeps its wrapper, and so the `_orig_mod.` in the keys of its 
 """
 
 import ast
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from registry_tools.remedies.model import Aim, Declined, Remedy
 from registry_tools.remedies.regions import Part, Region, regions_of
@@ -19,6 +21,7 @@ from registry_tools.usercode.editing import LAYOUT, Edit, Source, UnsafeError
 
 NAME = "compile-parts"
 _MOST_TRIED = 2
+_LITTLE_TRACED = 0.25
 _PRICE = (
     "The rest runs in eager, and nothing is fused across the parts. They stay compiled wherever "
     "they are called, so `torch.jit.trace` then fails on them."
@@ -35,19 +38,25 @@ class _Writer:
         self.named = [each for each in region.parts if not self._is_block(each)]
         for part in self.named:
             is_main = part.module == "__main__" and not self.is_here(part)
-            if is_main or "<" in part.name or part.module.startswith("torch."):
+            if is_main or "<" in part.name:
                 raise UnsafeError(f"`{part.name}` cannot be named where the program compiles")
 
     def _is_block(self, part: Part) -> bool:
-        """A module's own blocks are compiled one by one. Others are known only by their class."""
-        return part.kind == "module" and self._is_in_module
+        """A module's own blocks are compiled one by one. Others are known only by their class.
+
+        So are torch's own, for which `block.compile()` compiles nothing.
+        """
+        return part.kind == "module" and self._is_in_module and not part.is_torchs
 
     def is_here(self, part: Part) -> bool:
         return Path(part.path).resolve() == self._here
 
     @property
     def imports(self) -> list[str]:
-        return sorted({f"import {each.module}" for each in self.named if not self.is_here(each)})
+        return sorted({line for each in self.named for line in self.import_of(each)})
+
+    def import_of(self, part: Part) -> list[str]:
+        return [] if self.is_here(part) or part.is_torchs else [f"import {part.module}"]
 
     def blocks_of(self, model: str) -> str:
         first, *more = (f'"{each}"' for each in self.classes)
@@ -55,13 +64,13 @@ class _Writer:
         return f"[m for m in {model}.modules() if type(m).__name__ {test}]"
 
     def assignment(self, part: Part, options: Sequence[str]) -> str:
-        name = part.name if self.is_here(part) else f"{part.module}.{part.name}"
+        module = re.sub(r"^torch\.nn\.modules\.\w+$", "torch.nn", part.module)
+        name = part.name if self.is_here(part) else f"{module}.{part.name}"
         name += ".forward" if part.kind == "module" else ""
         return f"{name} = torch.compile({', '.join([name, *options])})"
 
     def helper(self, name: str, target: str, whole: str = "torch.compile") -> str:
         """Returns a function to call in place of `torch.compile`, or `whole` where that is gone."""
-        model = "model.__self__" if target == "method" else "model"
         rebound = [x.name for x in self.named if self.is_here(x) and "." not in x.name]
         names = " and ".join(each.name for each in self._region.parts)
         lines = [f'"""Compile {names}, and leave the rest in eager."""']
@@ -70,9 +79,10 @@ class _Writer:
         ]
         lines += [*self.imports, f"whole = {whole}(model, **options)"]
         if self.classes:
-            blocks = self.blocks_of(model)
             if whole != "torch.compile":  # anything may be handed to it
-                blocks += f" if hasattr({model}, 'modules') else []".replace("'", '"')
+                model = 'getattr(model, "__self__", None)' if target == "method" else "model"
+                lines += [f"if not isinstance({model}, torch.nn.Module):", "    return whole"]
+            blocks = self.blocks_of("model.__self__" if target == "method" else "model")
             lines += [f"blocks = {blocks}", "if whole is model or not blocks:", "    return whole"]
             lines += ["for block in blocks:", "    block.compile(**options)"]
         else:
@@ -99,7 +109,7 @@ def _in_place(call: CompileCall, writer: _Writer, source: Source) -> list[Edit |
     if any(isinstance(each, ast.Call) for each in ast.walk(call.node.func)):
         raise UnsafeError("the module has no name")
     if source.tree.scope(call.statement) is not source.tree.root and any(
-        "." not in each.name or not writer.is_here(each) for each in writer.named
+        writer.import_of(x) or (x.kind == "function" and "." not in x.name) for x in writer.named
     ):
         raise UnsafeError("a part cannot be named where the program compiles")
     lines = [*writer.imports, *(writer.assignment(each, options) for each in writer.named)]
@@ -118,8 +128,7 @@ def _at_decorator(call: CompileCall, writer: _Writer, source: Source) -> list[Ed
         raise UnsafeError("the function is defined inside other code")
     edits, defined = [], dict(definitions(source.tree.root))
     for part in writer.named:
-        imports = [] if writer.is_here(part) else [f"import {part.module}"]
-        code = "\n".join([*imports, writer.assignment(part, call.options(source))])
+        code = "\n".join([*writer.import_of(part), writer.assignment(part, call.options(source))])
         node = defined.get(part.name) if writer.is_here(part) else None
         if node and (home := _top(node, source)).lineno >= top.lineno:
             end = home.end_lineno or 0
@@ -141,7 +150,9 @@ def _above(top: ast.stmt, code: str, source: Source) -> Edit:
     return edit._replace(new=("\n",) * (2 - blank) + edit.new) if first_line(top) > 1 else edit
 
 
-def _at_own_site(remedy: Remedy, writer: _Writer, kind: dict, situation: Situation) -> Remedy:  # type: ignore[type-arg]
+def _at_own_site(
+    remedy: Remedy, writer: _Writer, kind: dict[str, Any], situation: Situation
+) -> Remedy:
     path, line, target = kind["site"]
     source = situation.source(path)
     if not (call := compile_call_at(source, line)):
@@ -163,14 +174,14 @@ def _at_own_site(remedy: Remedy, writer: _Writer, kind: dict, situation: Situati
 
 
 def _for_framework(remedy: Remedy, writer: _Writer, target: str) -> Remedy:
-    if writer.named:
+    if writer.named and not writer.classes:
         raise UnsafeError("a library compiles, and the parts are no modules of its model")
     helper = writer.helper("compile_parts", target, whole="compile_whole")
     return replace(remedy, statements=("import torch", helper, "torch.compile = compile_parts"))
 
 
-def propose(situation: Situation, *, most_traced: float = 1) -> Iterator[Remedy | Declined]:
-    """`most_traced` keeps to the regions that trace at most this part of the whole."""
+def propose(situation: Situation, *, is_early: bool = False) -> Iterator[Remedy | Declined]:
+    """`is_early` keeps to the regions that spare most of the tracing, or avoid many breaks."""
     best = situation.best
     moved = {each.aim for each in best.plan.remedies if each.name == NAME}
     measured = situation.reference.measured if best.ending.status else best.measured
@@ -179,7 +190,8 @@ def propose(situation: Situation, *, most_traced: float = 1) -> Iterator[Remedy 
         aim = Aim(path, best.plan.origin(path, line))
         regions = regions_of(kind["parts"], best.breaks) if aim not in moved else []
         for region in regions[:_MOST_TRIED]:
-            if region.traced > most_traced + 1e-6:
+            avoids_all = best.breaks and not region.breaks_among(best.breaks)
+            if is_early and region.traced > _LITTLE_TRACED and not (avoids_all and best.breaks[2:]):
                 break
             names = ", ".join(sorted(each.name for each in region.parts))
             calls = (

@@ -4,7 +4,9 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from registry_tools.callsites.hint_names import ConfigModules
 from registry_tools.catalogue.pages import Catalogue
@@ -18,10 +20,12 @@ from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.proposals import proposals
 from registry_tools.remedies.reporting import Fix, Result, fix_of
 from registry_tools.remedies.search import Search
-from registry_tools.remedies.situation import Situation
+from registry_tools.remedies.situation import Situation, is_own
 from registry_tools.remedies.trials import Limits, OutOfRunsError, Trials, trying
 from registry_tools.terminal import one_line, plural
 from registry_tools.triage.triaging import why_silent
+
+_PATCHES_A_LIBRARY = "a run may need a library to be patched"
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,12 @@ def fix(
             "on other data than its own."
         )
         progress(containment.notice)
+        if change and not all(is_own(each.path) for each in change.edits):
+            trials.launcher.stay_cold(_PATCHES_A_LIBRARY)
         plain = trials.first()
+        if wishes.unsafe and not trials.launcher.why_cold and _may_patch_a_library(plain):
+            trials.launcher.stay_cold(_PATCHES_A_LIBRARY)
+            plain = trials.first()
         _require_usable(plain, limits)
         result = Result(plain, remarks=[*plain.report.remarks, *plain.obstacles])
         with _noting_the_end(result, trials):
@@ -63,6 +72,11 @@ def fix(
             else:
                 _search(plain, ConfigModules(torch_root), trials, wishes, result)
         return fix_of(plain, result, trials)
+
+
+def _may_patch_a_library(plain: Outcome) -> bool:
+    """Such a run cannot share its imports, and all runs have to start alike to be timed."""
+    return any(each.origin == "library" for each in plain.report.breaks)
 
 
 def _require_usable(plain: Outcome, limits: Limits) -> None:
@@ -96,16 +110,15 @@ def _noting_the_end(result: Result, trials: Trials) -> Iterator[None]:
 
 
 def _reference(plain: Outcome, trials: Trials) -> Reference:
-    first, in_eager = plain, plain.died_compiling
-    if in_eager:
-        trials.tell("the program in eager, since compiling ends it", is_starting=True)
-        first = trials.run(Plan(), in_eager=True)
+    def run(words: str, **orders: Any) -> Outcome:
+        trials.tell(words, is_starting=True)
+        return trials.run(Plan(), warm_from=plain, **orders)
 
-    def again() -> Outcome:
-        trials.tell("the same again, to see whether it repeats itself", is_starting=True)
-        return trials.run(Plan(), warm_from=first, in_eager=in_eager, is_second=True)
-
-    return Reference(first, again)
+    again = partial(run, "the same again, to see whether it repeats itself", is_second=True)
+    in_eager = partial(run, "the program in eager", in_eager=True)
+    if plain.died_compiling:
+        return Reference(in_eager(), partial(again, in_eager=True))
+    return Reference(plain, again, in_eager)
 
 
 def _search(

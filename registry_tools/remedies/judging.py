@@ -27,6 +27,8 @@ class Reference:
 
     first: Outcome
     run_again: Callable[[], Outcome]
+    run_in_eager: Callable[[], Outcome] | None = None
+    """It is given where the first run was compiled."""
 
     def __post_init__(self) -> None:
         values = self.first.behaviour.values
@@ -54,14 +56,23 @@ class Reference:
     def require_repeatable(self) -> Outcome:
         return self.second
 
+    @cached_property
+    def _eager(self) -> Outcome | None:
+        eager = self.run_in_eager and self.run_in_eager()
+        return eager if eager and not eager.ending.status else None
+
     def differences(self, trial: Outcome) -> list[Difference]:
+        """Where the compiled original is itself unlike eager, agreeing with either one counts."""
         expected, actual = self.first.behaviour, trial.behaviour
-        actual = replace(
-            actual, values=with_numbers(actual.values, expected.values, trial.plan.numbers)
-        )
+        values = with_numbers(actual.values, expected.values, trial.plan.numbers)
+        actual = replace(actual, values=values)
         if next(differences(expected, actual), None) is None:
             return []
-        return list(differences(expected, actual, self.second.behaviour))
+        found = list(differences(expected, actual, self.second.behaviour))
+        if found and self._eager:
+            also = {each[:2] for each in differences(self._eager.behaviour, actual)}
+            return [each for each in found if each[:2] in also]
+        return found
 
     def fault_of(self, trial: Outcome) -> Fault | None:
         if trial.ending.status:

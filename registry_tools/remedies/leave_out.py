@@ -21,6 +21,7 @@ from registry_tools.usercode.places import origin_of
 _PRICE = "The graph breaks at its call, and it runs in eager with all that it calls."
 _MOST_FOR_A_CAUSE = 2
 _LEAST_BREAKS = 2
+_LEAST_SHARE = 0.8
 _NOT_PLAIN = ("compile", "staticmethod", "classmethod", "property", ".setter")
 
 
@@ -34,6 +35,13 @@ def _function_at(frame: Frame, situation: Situation) -> tuple[str, ast.FunctionD
     return holding[-1] if holding else None
 
 
+def _share_of(name: str, situation: Situation) -> float:
+    """Returns the function's part of the time of eager's operators."""
+    parts = (part for kind in situation.reference.measured for part in kind.get("parts", ()))
+    own = (x["share"] for x in parts if x["function"] == name)
+    return max(own, default=0)
+
+
 def _remedy(frame: Frame, aim: Aim, situation: Situation) -> Remedy | None:
     if not is_changeable(frame.path) or not (found := _function_at(frame, situation)):
         return None
@@ -43,7 +51,10 @@ def _remedy(frame: Frame, aim: Aim, situation: Situation) -> Remedy | None:
     # Only a plain function can be wrapped, and a generator's body runs after its wrapper has gone.
     if is_generator or any(word in x for x in decorators for word in _NOT_PLAIN):
         return None
+    if not situation.best.died_compiling and _share_of(name, situation) > 1 - _LEAST_SHARE:
+        return None
     remedy = Remedy("leave-out", "boundary", aim, _PRICE, name, situation.hazard(path))
+    remedy = replace(remedy, least_share=_LEAST_SHARE)
     if path in situation.scripts and is_own(path):
         source, line = situation.source(path), first_line(node) - 1
         indent = source.text.split("\n")[node.lineno - 1][: node.col_offset]
@@ -74,10 +85,10 @@ def _troubled(situation: Situation) -> Iterator[tuple[list[Frame], Aim]]:
         own = [each for each in stack if origin_of(each.path) == "user"] or stack
         yield _after_crash(stack), best.aim_at(own[-1])
     # Leaving a function out is a break too, so it has to take the place of several.
-    stacks = [{x[::2]: x for x in seen.record.frames[1:]} for seen in best.breaks]
+    stacks = [{x[::2]: x for x in best.stack_of(seen)[1:]} for seen in best.breaks]
     counts = Counter(key for stack in stacks for key in stack)
     for seen in best.root_breaks:
-        frames = [x for x in seen.record.frames[:0:-1] if counts[x[::2]] >= _LEAST_BREAKS]
+        frames = [x for x in best.stack_of(seen)[:0:-1] if counts[x[::2]] >= _LEAST_BREAKS]
         yield sorted(frames, key=lambda x: -counts[x[::2]]), best.aim_at(seen.place, seen.gb_id)
 
 

@@ -51,6 +51,8 @@ class Remedy:
     tests: tuple[Tests, ...] = ()
     numbers: str = ""
     """A pattern for the paths of the numbers that it turns into tensors."""
+    least_share: float = 0.5
+    """How much of the work in graphs has to stay there. Compiling nothing would else always win."""
     uncompiled: frozenset[str] = frozenset()
     """The units that it leaves with no wrapper of Dynamo's."""
 
@@ -121,6 +123,10 @@ class Plan:
             origin = lines[min(start, len(lines) - 1)].origin if lines else 1
             files[path] = (*lines[:start], *(Line(x, origin, keys) for x in new), *lines[end:])
         return Plan((*self.remedies, remedy), files)
+
+    def without(self, remedy: Remedy) -> "Plan":
+        """The remedy has no edits."""
+        return Plan(tuple(each for each in self.remedies if each is not remedy), self.lines)
 
 
 def _last_first(edits: Iterable[Edit]) -> list[Edit]:

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -83,6 +84,8 @@ class Outcome:
     """Of each compiled call, with the backward pass after it; None where it compiled or failed."""
     compiling_calls: set[int] = field(default_factory=set)
     units: set[str] = field(default_factory=set)
+    callers: set[tuple[str, str | None]] = field(default_factory=set)
+    """The file and the name of each function that was running when a unit was first called."""
     running_files: list[list[str]] = field(default_factory=list)
     """For each process, its main script and then its stack at the first compiled call."""
     changed_later: set[str] = field(default_factory=set)
@@ -108,8 +111,14 @@ class Outcome:
 
         A comprehension is a frame of its own only where a break has left its function in eager.
         """
-        own = (x for x in self.breaks if not _COMPREHENSION.fullmatch(_top_function(x)))
+        if not any(each.record.skipped_function for each in self.breaks):
+            return self.breaks
+        own = (x for x in self.breaks if not _COMPREHENSION.fullmatch(x.place.function or ""))
         return list(own) or self.breaks
+
+    def stack_of(self, seen: SeenBreak) -> list[Frame]:
+        """Returns the break's frames from the compiled function on."""
+        return [*dropwhile(lambda x: (x.path, x.function) in self.callers, seen.record.frames)]
 
     @property
     def recompile_count(self) -> int:
@@ -132,10 +141,6 @@ class Outcome:
         """Tells whether a break under `fullgraph=True`, or a fault of the compiler, ended it."""
         has_cause = self.failures or any(each.raised for each in self.report.breaks)
         return bool(self.ending.status and has_cause)
-
-
-def _top_function(seen: SeenBreak) -> str:
-    return next(iter(seen.record.frames), seen.place).function or ""
 
 
 def events_in(folder: Path) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -10,8 +10,8 @@ from registry_tools.remedies.situation import Situation, is_own
 from registry_tools.usercode.editing import UnsafeError
 
 _KINDS: list[Callable[[Situation], Iterator[Remedy | Declined]]] = [
-    # Where this spares most of the tracing, it makes every later trial cheap.
-    partial(compile_parts.propose, most_traced=1 / 4),
+    # Where this spares most of the work, it makes every later trial cheap.
+    partial(compile_parts.propose, is_early=True),
     settings.propose,
     compile_parts.propose,
     leave_out.propose,
@@ -26,9 +26,10 @@ def proposals(situation: Situation, *, unsafe: bool, writes: bool) -> Iterator[R
     for propose in _KINDS:
         try:
             for each in propose(situation):
-                yield (
-                    _allowed(each, situation, unsafe, writes) if isinstance(each, Remedy) else each
-                )
+                if isinstance(each, Remedy):
+                    yield _allowed(each, situation, unsafe, writes)
+                elif unsafe or not each.remedy.is_rewrite:
+                    yield each
         except (UnsafeError, RegtoolError):  # a file that cannot be read gets no remedy
             continue
 

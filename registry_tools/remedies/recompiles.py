@@ -51,8 +51,10 @@ def propose(situation: Situation) -> Iterator[Remedy]:
         if "static" in facts:
             yield from _without_static_sizes(change, aim, situation)
             continue
-        for by_dimension in (True, False) if change.symbols else ():
-            name = _dynamic_sources(change, situation.best.plan.settings, by_dimension=by_dimension)
+        settings = situation.best.plan.settings
+        is_named = _dynamic_sources(change, settings, by_dimension=True) in settings
+        for by_dimension in (True, False) if change.symbols and not is_named else ():
+            name = _dynamic_sources(change, settings, by_dimension=by_dimension)
             price = f"It acts on these names in every compiled function. {_SLOWER}"
             statements = ("import torch.compiler.config", name)
             yield Remedy(name, "setting", aim, price, statements=statements)

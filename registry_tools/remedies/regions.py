@@ -6,10 +6,11 @@ from typing import Any, Literal, NamedTuple
 from registry_tools.remedies.outcome import SeenBreak
 
 _LEAST_SHARE = 0.5
-_LEAST_SHARE_OF_ONE = 0.03
+_LEAST_BESIDE_LARGEST = 0.1
 _LEAST_OPERATORS = 2
 _MOST_TRACED = 0.6
 _MOST_PARTS = 4
+_CONTAINERS = ("Sequential", "DataParallel", "DistributedDataParallel", "OptimizedModule")
 # torch gives up at eight graphs, and training and evaluating each need their own.
 _MOST_GRAPHS = 4
 
@@ -21,15 +22,19 @@ class Part(NamedTuple):
     module: str
     name: str
     path: str
+    function: str
+    """The name of a module's `forward`, which it may have inherited."""
     calls: int
     graphs: int
     """How many it needs if it is compiled alone. Its calls share them."""
     size: int
     """The operators in its largest graph."""
     operators: float
-    """These three are fractions of the whole call: of its operators, twice, and of their time."""
+    """Its operators, as a fraction of those of the whole call."""
     traced: float
+    """The operators in its graphs, likewise."""
     share: float
+    """Its part of the time of all operators."""
     inside: list[str]
     functions: list[list[str]]
     """The file and the name of each function that ran within it."""
@@ -37,6 +42,10 @@ class Part(NamedTuple):
     @property
     def reuse(self) -> float:
         return round(self.operators / self.traced, 1)
+
+    @property
+    def is_torchs(self) -> bool:
+        return self.module.startswith("torch.")
 
     def holds(self, seen: SeenBreak) -> bool:
         return [seen.place.path, seen.place.function] in self.functions
@@ -50,26 +59,33 @@ class Region(NamedTuple):
         return sum(each.share for each in self.parts)
 
     @property
+    def operators(self) -> float:
+        return sum(each.operators for each in self.parts)
+
+    @property
     def traced(self) -> float:
         return sum(each.traced for each in self.parts)
 
+    def breaks_among(self, breaks: Sequence[SeenBreak]) -> int:
+        return sum(any(each.holds(seen) for each in self.parts) for seen in breaks)
+
 
 def _outermost(parts: Sequence[Part]) -> Region:
+    """Returns those that are in no other, less any whose share is small beside the largest's."""
     chosen: list[Part] = []
     for part in sorted(parts, key=lambda each: (-round(each.operators, 6), len(each.inside))):
         if not any(x.name in part.inside or part.name in x.inside for x in chosen):
             chosen.append(part)
-    return Region(tuple(sorted(chosen, key=lambda each: -each.share)[:_MOST_PARTS]))
+    first, *rest = sorted(chosen, key=lambda each: -each.share)[:_MOST_PARTS]
+    return Region((first, *(x for x in rest if x.share >= _LEAST_BESIDE_LARGEST * first.share)))
 
 
 def _regions(parts: Sequence[Part], breaks: Sequence[SeenBreak]) -> Iterator[Region]:
-    unbroken = [each for each in parts if not any(map(each.holds, breaks))]
-    for pool in (parts, unbroken):
+    yield from (Region((each,)) for each in parts)
+    modules = [each for each in parts if each.kind == "module"]
+    for pool in (modules, [each for each in modules if not any(map(each.holds, breaks))]):
         for least_reuse in sorted({each.reuse for each in pool}):
-            region = _outermost([each for each in pool if each.reuse >= least_reuse])
-            avoids = any(not any(x.holds(seen) for x in region.parts) for seen in breaks)
-            if region.share >= _LEAST_SHARE and (avoids or region.traced <= _MOST_TRACED):
-                yield region
+            yield _outermost([each for each in pool if each.reuse >= least_reuse])
 
 
 def regions_of(found: Sequence[dict[str, Any]], breaks: Sequence[SeenBreak]) -> list[Region]:
@@ -77,14 +93,20 @@ def regions_of(found: Sequence[dict[str, Any]], breaks: Sequence[SeenBreak]) -> 
     parts = [
         each
         for each in (Part(**x) for x in found)
-        if each.inside and each.size >= _LEAST_OPERATORS and each.graphs <= _MOST_GRAPHS
-        if each.share >= _LEAST_SHARE_OF_ONE
+        if each.inside or each.calls > 1 or each.operators < 1  # else it is the whole
+        if each.size >= _LEAST_OPERATORS and each.graphs <= _MOST_GRAPHS
+        if not (each.is_torchs and each.name in _CONTAINERS)
     ]
-    by_names = {tuple(sorted(x.name for x in each.parts)): each for each in _regions(parts, breaks)}
-    # Each graph costs about as much as ten operators, and each call of one slows the step.
-    whole = max((each.size / each.traced for each in parts if each.graphs == 1), default=100)
 
     def cost(region: Region) -> float:
-        return region.traced + sum(10 * each.graphs for each in region.parts) / whole
+        """Each graph costs as much as ten operators, and each break as much as the graphs again."""
+        traced = sum(each.traced * (1 + 10 / each.size) for each in region.parts)
+        return traced * (1 + region.breaks_among(breaks)) / region.share**2
 
-    return sorted(by_names.values(), key=lambda each: cost(each) / each.share**3)
+    # Of those that differ only by a wrapper around them, one is enough.
+    best: dict[tuple[int, int], Region] = {}
+    for each in sorted(_regions(parts, breaks), key=cost):
+        is_less = each.traced <= _MOST_TRACED * each.operators
+        if each.share >= _LEAST_SHARE and (is_less or each.breaks_among(breaks) < len(breaks)):
+            best.setdefault((each.breaks_among(breaks), round(each.operators / each.traced)), each)
+    return list(best.values())

@@ -79,7 +79,10 @@ def _rejected(declined: Declined, trials: Trials) -> Rejected:
 
 
 def _without_refuted_advice(found: Break, result: Result) -> Break:
-    """What was wrong as a remedy at this line is no better when done by hand."""
+    """What was wrong as a remedy is no better by hand, and no advice may undo a remedy."""
+    left_out = (x.subject for x in result.best.plan.remedies if x.name == "leave-out")
+    if "disable" in (found.gb_type or "") and any(left_out):
+        return found.model_copy(update={"advice": None})
     if found.advice and (claimed := found.advice.mended_by):
         here = found.path, result.best.plan.origin(found.path or "", found.line or 0)
         refuted = (x.remedy for x in result.declined if x.was_run or not x.is_unsafe)
@@ -99,6 +102,12 @@ def fix_of(plain: Outcome, result: Result, trials: Trials) -> Fix:
         for path in plan.lines
         if originals[path].encoding != "utf-8" and not _patch(plan.lines, [path], trials).isascii()
     ]
+    remarks += [
+        one_line(f"A call of {each.get('unit')} could not be measured: {each['obstacle']}", 300)
+        + ("" if best.last_calls else " With --steps it is measured inside the job.")
+        for each in best.measured
+        if "obstacle" in each
+    ][:1]
     report = FixReport(
         before=plain.report.breaks,
         after=[_without_refuted_advice(each, result) for each in best.report.breaks],

@@ -1,6 +1,6 @@
 """Tries one remedy after another, and keeps each that saves time and survives its drills."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,18 +10,17 @@ from registry_tools.remedies.objections import Examined, Examiner
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.timing import LONG_JOB, Gain, step_timing
 from registry_tools.remedies.trials import OutOfRunsError, Trials
-from registry_tools.terminal import plural
+from registry_tools.terminal import one_line, plural
 
 _RUNS_FOR_DRILLS = 3
 _MOST_UNREWARDED = 3
-_SHARE_NOISE = 0.05
 
 
 class Verdict(NamedTuple):
     is_better: bool
     words: str
-    is_trade: bool = False
-    """It is no better for this job, but would be for a longer or a shorter one."""
+    is_offer: bool = False
+    """It has a gain that only the user can weigh, such as one for a job of another length."""
 
 
 def gain_of(before: Outcome, after: Outcome) -> Gain:
@@ -29,29 +28,35 @@ def gain_of(before: Outcome, after: Outcome) -> Gain:
     return Gain(before.cost, after.cost, timing)
 
 
-def weigh(before: Outcome, after: Outcome) -> Verdict:
+def weigh(plain: Outcome, before: Outcome, after: Outcome) -> Verdict:
     """Judges a run that did the same by its time. Where that cannot tell, fewer compiles win."""
-    gain = gain_of(before, after)
+    gain, added = gain_of(before, after), after.plan.remedies[len(before.plan.remedies) :]
     if not after.report.frames_compiled or after.cost.share == 0:
         return Verdict(False, "nothing is left in a graph")
     if before.died_compiling:
         return Verdict(True, "the program now runs")
-    moves = any(x.kind == "boundary" for x in after.plan.remedies[len(before.plan.remedies) :])
-    if gain.keeps_enough is False:
+    moves = any(each.kind == "boundary" for each in added)
+    if gain.share_kept is None:
+        if moves:
+            return Verdict(False, "it is not known how much would be left in graphs")
+    elif (
+        gain.share_kept < max(each.least_share for each in added)
+        or (gain_of(plain, after).share_kept or 1) < Remedy.least_share
+    ):
         return Verdict(False, f"it only compiles less: {gain}")
-    if moves and gain.keeps_enough is None:
-        return Verdict(False, "it is not known how much would be left in graphs")
     if _limits_hit(after) > _limits_hit(before):
         return Verdict(False, "it runs into the recompile limit")
     # A short run may stand for a long job. Only one that ended can make a slower step worth it.
     steps = before.calls if gain.step_saved < 0 and not before.last_calls else LONG_JOB
     if gain.break_even:
         words = f"{gain}; the two meet at {plural(gain.break_even, 'step')}"
-        return Verdict(gain.saved_in(steps) > 0, words, is_trade=True)
+        return Verdict(gain.saved_in(steps) > 0, words, is_offer=True)
     if saved := gain.saved_in(steps):
         return Verdict(saved > 0, str(gain) if saved > 0 else f"it costs time: {gain}")
-    has_lost = (after.cost.share or 0) < (before.cost.share or 0) - _SHARE_NOISE
-    if _troubles(after) < _troubles(before) and not (moves and has_lost):
+    is_fewer = _troubles(after) < _troubles(before)
+    if moves:  # only where it ends the breaks, and gives up nothing
+        is_fewer = bool(before.breaks) and not after.breaks and (gain.share_kept or 0) > 0.9
+    if is_fewer:
         return Verdict(True, f"fewer breaks or compiles, in about the same time: {gain}")
     return Verdict(False, f"it saves nothing: {gain}")
 
@@ -77,6 +82,7 @@ class Search:
     """What the drills of the last of them found, once they have run."""
     rejected: dict[Hashable, Declined] = field(default_factory=dict)
     was_cut_short: bool = False
+    _refuted: set[Hashable] = field(default_factory=set)
 
     def run(self) -> None:
         self._climb()
@@ -107,52 +113,81 @@ class Search:
         remedy = refuted.plan.remedies[-1]
         self.trials.tell(f"{remedy.title}: taken back, since {fault.words}")
         self.rejected[remedy.key] = Declined(remedy, fault.words, True, fault.is_unsafe)
+        self._refuted.add(remedy.key)
 
     def _climb(self) -> None:
         try:
-            while remedy := self._next(self.kept[-1]):
+            while remedy := next(self._open(self.kept[-1], self.rejected), None):
                 self._try(remedy, self.kept[-1], _MOST_UNREWARDED)
+            self._drop_needless()
         except OutOfRunsError:
             self.was_cut_short = True
 
-    def _next(self, after: Outcome, fits: Callable[[Remedy], bool] = bool) -> Remedy | None:
-        used = {each.key for each in after.plan.remedies} | self.rejected.keys()
-        found = (each for each in self.propose(after) if isinstance(each, Remedy))
-        return next((each for each in found if each.key not in used and fits(each)), None)
+    def _drop_needless(self) -> None:
+        """A boundary that moved later may have left the break of an earlier remedy outside."""
+        remedies = self.kept[-1].plan.remedies
+        last = max((n for n, each in enumerate(remedies) if each.kind == "boundary"), default=0)
+        for remedy in (each for each in remedies[:last] if not each.edits):
+            best = self.kept[-1]
+            trial = self.trials.trial(best.plan.without(remedy), _RUNS_FOR_DRILLS)
+            number, fault = self.trials.count, self.reference.fault_of(trial)
+            gain = gain_of(trial, best)
+            is_needed = fault or gain.saved_in(LONG_JOB) > 0 or _troubles(best) < _troubles(trial)
+            outcome = "it is still needed" if is_needed else "it is no longer needed"
+            self.trials.progress(f"Run {number}: without {one_line(remedy.title)}: {outcome}.")
+            if not is_needed:
+                self.kept[1:] = [trial]
+
+    def _open(self, after: Outcome, closed: Collection[Hashable]) -> Iterator[Remedy]:
+        used = {*closed, *(each.key for each in after.plan.remedies)}
+        return (x for x in self.propose(after) if isinstance(x, Remedy) and x.key not in used)
 
     def _try(self, remedy: Remedy, start: Outcome, patience: int) -> bool:
         """One break hides the next, so a remedy that uncovers one may need a second with it."""
         plan, best = start.plan.extended(remedy, self.trials.originals), self.kept[-1]
         runs, trial = self.trials.count, self.trials.trial(plan, _RUNS_FOR_DRILLS)
-        is_new, number = self.trials.count > runs, self.trials.count
-        is_still_dying = start.died_compiling and trial.died_compiling
+        number = self.trials.count
         fault = self.reference.fault_of(trial)
         fault = None if fault and fault.is_unsafe and self.unsafe else fault
-        verdict = Verdict(False, fault.words) if fault else weigh(best, trial)
-        declined = Declined(remedy, verdict.words, True, bool(fault and fault.is_unsafe))
+        verdict = Verdict(False, fault.words) if fault else weigh(self.kept[0], best, trial)
         if remedy.overrides and verdict.is_better:
             words = f"{remedy.overrides} is your choice. Without it: {verdict.words}"
-            verdict, declined = Verdict(False, words, True), declined._replace(reason=words)
+            verdict = Verdict(False, words, is_offer=True)
+        may_go_on = not fault or (start.died_compiling and trial.died_compiling)
         follower = None
-        if not verdict.is_better and patience > 1 and (is_still_dying or not fault):
+        if may_go_on and patience > 1 and not (verdict.is_better or remedy.overrides):
             follower = self._follower(remedy, start, trial)
-        if is_new:
+        if number > runs:
             outcome = "kept" if verdict.is_better else "not enough" if follower else "not kept"
-            self.trials.progress(f"Run {number}: {remedy.title}: {outcome}: {verdict.words}.")
+            title = one_line(
+                " with ".join(x.title for x in plan.remedies[len(best.plan.remedies) :])
+            )
+            self.trials.progress(f"Run {number}: {title}: {outcome}: {verdict.words}.")
         if verdict.is_better:
             self.kept.append(trial)
         elif not (follower and self._try(follower, trial, patience - 1)):
             if start is best:
-                offered = plan if verdict.is_trade else None
-                self.rejected[remedy.key] = declined._replace(offered=offered)
+                offered, is_unsafe = (
+                    plan if verdict.is_offer else None,
+                    bool(fault and fault.is_unsafe),
+                )
+                self.rejected[remedy.key] = Declined(
+                    remedy, verdict.words, True, is_unsafe, offered
+                )
+                self._refuted.update([remedy.key] if fault else [])
             return False
         return True
 
     def _follower(self, remedy: Remedy, start: Outcome, trial: Outcome) -> Remedy | None:
-        if remedy.overrides or remedy.aim in trial.break_aims:
-            return None
-        uncovered = trial.break_aims - start.break_aims
-        has_crashed_anew = trial.died_compiling and trial.ending.traced != start.ending.traced
-        return self._next(
-            trial, lambda x: not x.overrides and (has_crashed_anew or x.aim in uncovered)
-        )
+        """What did not pay by itself may pay now, but what was wrong stays wrong."""
+        found = (each for each in self._open(trial, self._refuted) if not each.overrides)
+        if trial.died_compiling:
+            is_further = (trial.ending.traced, trial.break_aims) != (
+                start.ending.traced,
+                start.break_aims,
+            )
+            return next(found, None) if is_further else None
+        if remedy.kind == "boundary":
+            return next((x for x in found if x.kind == "setting" and x.aim.gb_id), None)
+        uncovered = set() if remedy.aim in trial.break_aims else trial.break_aims - start.break_aims
+        return next((each for each in found if each.aim in uncovered), None)

@@ -13,7 +13,10 @@ from registry_tools.usercode.editing import Source, UnsafeError
 from registry_tools.usercode.files import Originals, text_of
 from registry_tools.usercode.places import library_path, origin_of, portable_path
 
-_HANDING_ON = re.compile(r"jit|fx|symbolic_trace|onnx|to_onnx|to_torchscript|export")
+_HANDING_ON = re.compile(
+    r"\b(jit\.script|jit\.trace|symbolic_trace|onnx\.\w*export|to_onnx|to_torchscript"
+    r"|torch\.export|torch\.jit import)"
+)
 
 
 @dataclass
@@ -54,13 +57,12 @@ class Situation:
         """Returns what moving the boundary could change, if the program also hands its model on."""
         running = (path for each in self.reference.running_files for path in each)
         for path in self.own_files([*paths, *running]):
-            for node in ast.walk(self.source(path).tree.root):
-                name = node.name if isinstance(node, ast.alias) else getattr(node, "attr", "")
-                if any(map(_HANDING_ON.fullmatch, name.split("."))):
-                    return (
-                        f"{portable_path(str(path))} uses `{name}`, and a model that holds a "
-                        "compiled or disabled part may fail to be traced, scripted or exported"
-                    )
+            code = ast.unparse(self.source(path).tree.root)
+            if found := _HANDING_ON.search(code):
+                return (
+                    f"{portable_path(str(path))} has `{found[0]}`, and a model with a compiled or "
+                    "disabled part may fail to be traced, scripted or exported"
+                )
         return ""
 
 

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import groupby
 
 from click import style
 
@@ -12,7 +13,7 @@ from registry_tools.terminal import one_line, plural, printable
 from registry_tools.usercode.places import display_path
 
 _OFFERS = "Yours to weigh: not drilled, and never written. Test one with --try"
-_UNSAFE = "Unsafe: tried only with --unsafe-fixes"
+_UNSAFE = "Unsafe: kept only with --unsafe-fixes"
 
 
 def _heading(text: str) -> str:
@@ -133,7 +134,9 @@ def _not_kept(report: FixReport) -> Iterator[str]:
     for title, items in sections.items():
         if items:
             yield _heading(title)
-        for item in items:
+        for _, alike in groupby(items, lambda each: each.offer or each.reason):
+            *others, item = alike
+            yield from (f"  {_name(each)}" for each in others)
             yield from _explained(item, _sentence(item.reason))
             yield from _patch(item.offer) if item.offer else ()
 

@@ -12,7 +12,6 @@ SMALLEST_CHANGE = 1.1
 LONG_JOB = 10_000
 """The steps that a job is taken to have where a run was cut short."""
 
-_LEAST_SHARE_KEPT = 0.5
 # By factor and by seconds. A compile is timed once, so more is asked of it than of a step.
 _COMPILE_GAIN, _COMPILE_LOSS = (1.15, 0.2), (1.5, 2.0)
 
@@ -111,7 +110,8 @@ class Gain(NamedTuple):
         """Returns seconds, and 0 for what may be noise. A gain needs less work to explain it."""
         was, now = self.before.compile_seconds, self.after.compile_seconds
         is_less_work = any(x < y for x, y in zip(self.after.work, self.before.work, strict=True))
-        if is_less_work and _exceeds(was, now, *_COMPILE_GAIN):
+        # What is saved by leaving work in eager is no gain.
+        if is_less_work and _exceeds(was * min(self.share_kept or 1, 1), now, *_COMPILE_GAIN):
             return was - now
         cpu = self.after.compile_cpu_seconds, self.before.compile_cpu_seconds
         is_loss = _exceeds(now, was, *_COMPILE_LOSS) and _exceeds(*cpu, *_COMPILE_LOSS)
@@ -133,10 +133,10 @@ class Gain(NamedTuple):
         return self.compile_saved + steps * self.step_saved
 
     @property
-    def keeps_enough(self) -> bool | None:
-        """Tells whether enough still runs in graphs. Compiling nothing would else always win."""
+    def share_kept(self) -> float | None:
+        """Returns how much runs in graphs afterwards, as a multiple of what did before."""
         was, now = self.before.share, self.after.share
-        return None if was is None or now is None else now >= _LEAST_SHARE_KEPT * was
+        return None if was is None or now is None else now / max(was, 0.01)
 
     def __str__(self) -> str:
         parts = [
@@ -145,7 +145,7 @@ class Gain(NamedTuple):
         if timing := self.timing:
             was, now = (milliseconds(x.median) for x in (timing.before, timing.after))
             parts.append(f"a step {was} to {now} ms")
-        if self.keeps_enough is not None:
+        if self.share_kept is not None:
             parts.append(f"in graphs {self.before.share:.0%} to {self.after.share:.0%}")
         return ", ".join(parts)
 

@@ -206,6 +206,7 @@ def _note(outcome: Outcome, process: int, event: dict[str, Any], handover: Hando
             outcome.compile_cpu_seconds += event["cpu_seconds"]
         case "unit":
             outcome.units.add(event["name"])
+            outcome.callers.update(map(tuple, event["callers"]))
         case "files":
             outcome.running_files.append(event["paths"])
         case "changed":
