@@ -156,6 +156,14 @@ def test_a_changed_fix_is_not_run_elsewhere_and_its_reproducer_still_is(copy):
     assert (cause.where, cause.fixed_where, cause.exactness.shown_on) == ("2.13.0", *["2.13.1"] * 2)
 
 
+def test_a_fix_is_not_offered_outside_its_range_though_it_passed_there(copy):
+    path = copy / "gb0170/operator_fixed.py"
+    assert causes(copy)["operator"].fix
+    write(path, path.read_text().replace("# [tool", '# dependencies = ["torch>=99"]\n# [tool'))
+    cause = causes(copy)["operator"]
+    assert cause.recorded.verified_fix and cause.fix is None
+
+
 @pytest.mark.parametrize("head", [{"version": 1}, {"version": 2, "device": "cuda"}])
 def test_earlier_records_open_whole(head):
     setting = {"setting": "a = True", "effect": "works", "instead_of": "b = True"}

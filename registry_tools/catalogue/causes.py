@@ -123,7 +123,8 @@ def _fixed_on(
 ) -> Environment | None:
     """The nearest environment that ran the fix as it stands, if it was verified there."""
     tried = next((where for where, run in seen.items() if run.has_tried(fix)), None)
-    holds = tried == nearest or fix.applies_to(nearest.release)
+    # Outside its range a fix may pass on its example's backend, and still fail under Inductor.
+    holds = fix.applies_to(nearest.release)
     return tried if tried and holds and seen[tried].verifies(fix) else None
 
 

@@ -1,13 +1,14 @@
 # /// script
+# dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # changes = "Every line is printed, but under Inductor a tensor no longer shows its `grad_fn`."
 # ///
 """Move the `print` into a custom operator.
 
-The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, Inductor
-drops the call. In training, Inductor makes two calls with the same arguments into one.
-`reorderable_logging_functions` is no substitute: it loses the message once the function is
-inlined.
+The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, or
+before torch 2.10, Inductor drops the call. In training, Inductor makes two calls with the same
+arguments into one. `reorderable_logging_functions` is no substitute: it loses the message once the
+function is inlined.
 """
 
 import torch

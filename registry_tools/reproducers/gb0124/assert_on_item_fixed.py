@@ -1,9 +1,12 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Move the assertion into a custom operator.
 
-The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, Inductor
-drops the call. It may run later lines first, so the check cannot guard an index. An `assert` on a
-tensor with a constant message also compiles and does not wait, but raises a `RuntimeError`, which
-can end the process.
+The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, or
+before torch 2.10, Inductor drops the call. It may run later lines first, so the check cannot guard
+an index. An `assert` on a tensor with a constant message also compiles and does not wait, but
+raises a `RuntimeError`, which can end the process.
 """
 
 import torch

@@ -1,9 +1,12 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Move the test and the message into a custom operator.
 
-The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, Inductor
-drops the call. In training, Inductor makes two calls with the same arguments into one.
-`reorderable_logging_functions` is no substitute: it loses the message once the function is
-inlined.
+The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, or
+before torch 2.10, Inductor drops the call. In training, Inductor makes two calls with the same
+arguments into one. `reorderable_logging_functions` is no substitute: it loses the message once the
+function is inlined.
 """
 
 import torch

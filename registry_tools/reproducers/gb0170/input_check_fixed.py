@@ -1,8 +1,11 @@
+# /// script
+# dependencies = ["torch>=2.10"]
+# ///
 """Move the check into a custom operator.
 
-The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, Inductor
-drops the call. It may run later lines first, so the check cannot guard an index.
-`torch._assert_async` does not wait, but raises another error, which can end the process.
+The graph calls it as plain Python, so a GPU still waits there. Without `has_side_effect`, or
+before torch 2.10, Inductor drops the call. It may run later lines first, so the check cannot guard
+an index. `torch._assert_async` does not wait, but raises another error, which can end the process.
 """
 
 import torch
