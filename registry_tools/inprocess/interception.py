@@ -145,21 +145,30 @@ def intercept(on_call: OnCall, units: Collection[str] | None, uncompiled: Collec
     """
     watch_modules = _watch_uncompiled(on_call, uncompiled)
 
+    set_compiler = internals.get("set the compiler")
+
+    def observed(context: Any, function: Any, wrapped: Any, compiles: bool) -> Any:
+        # Operators such as torch.cond compile their own arguments, also in eager.
+        is_operator = "torch._higher_order_ops" in str(getattr(function, "__module__", ""))
+        if not isinstance(wrapped, types.FunctionType) or wrapped is function or is_operator:
+            return wrapped
+        site = None
+        if compiles:
+            watch_modules()
+            # Lightning wraps its steps later, in the context that the user's line made.
+            site = vars(context).setdefault("_regtool_site", _site(function))
+        unit = _unit(function, wrapped, site)
+        is_wanted = compiles if units is None else unit.name in units
+        return _observing(on_call, unit) if is_wanted else wrapped
+
     def observing_all(wrap: Any, *, compiles: bool) -> Any:
         def wrap_and_observe(context: Any, function: Any) -> Any:
             wrapped = wrap(context, function)
-            # Operators such as torch.cond compile their own arguments, also in eager.
-            is_operator = "torch._higher_order_ops" in str(getattr(function, "__module__", ""))
-            if not isinstance(wrapped, types.FunctionType) or wrapped is function or is_operator:
-                return wrapped
-            site = None
-            if compiles:
-                watch_modules()
-                # Lightning wraps its steps later, in the context that the user's line made.
-                site = vars(context).setdefault("_regtool_site", _site(function))
-            unit = _unit(function, wrapped, site)
-            is_wanted = compiles if units is None else unit.name in units
-            return _observing(on_call, unit) if is_wanted else wrapped
+            compiler = set_compiler(None)  # inside a compiled call, this code would be traced
+            try:
+                return observed(context, function, wrapped, compiles)
+            finally:
+                set_compiler(compiler)
 
         internals.get("leave untraced")(wrap_and_observe.__code__)
         return wrap_and_observe

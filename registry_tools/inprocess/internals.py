@@ -61,6 +61,7 @@ FOR_COMPARING = {
     "tracing context": Private("torch._guards", "TracingContext.try_get"),
     "compile context": Private("torch._guards", "CompileContext.try_get"),
     "leave a function out": Private(_CALLS, "DisableContext.__call__"),
+    "set the compiler": Private("torch", "_C._dynamo.eval_frame.set_eval_frame"),
     "call a module": Private("torch.nn", "Module._call_impl"),
     "without torch function": Private("torch", "_C.DisableTorchFunction"),
     "record a CUDA graph": Private("torch._inductor.cudagraph_trees", "cudagraphify_impl"),

@@ -145,7 +145,7 @@ class Replay:
         if not outputs:
             return forward
         _, backward = _timed(lambda: torch.autograd.backward(outputs, weights))
-        return forward + backward
+        return float(forward + backward)
 
     def operator_seconds(self, graphs: Graphs, times: int) -> tuple[float, float]:
         """Returns those of an eager call, and those of a compiled call outside of its graphs."""
