@@ -1,6 +1,6 @@
 """Whether `regtool fix` mends each reproducer that says so with `mended-by`.
 
-`python -m benchmarks.claims [DIR]` runs it on each, with no option, and fails if a claim is false.
+`python -m benchmarks.claims [DIR]` runs it on each, as its page says, and fails if a claim is false.
 Reports are stored in DIR, and a later run reuses them.
 """
 
@@ -36,7 +36,15 @@ def run(results: Path | None) -> int:
     interpreter = find_interpreter(sys.executable)
     claiming = [each for each in open_corpus(Options()).cases if each.script.declared.mended_by]
     cases = [each for each in claiming if not each.script.unmet_need(interpreter)]
-    programs = [Program(x.script.name, "", sys.executable, x.script.path) for x in cases]
+    programs = [
+        Program(
+            x.script.name,
+            sys.executable,
+            x.script.path,
+            unsafe="unsafe" in x.script.declared.fix_command,
+        )
+        for x in cases
+    ]
     with ProcessPoolExecutor(usable_cores()) as pool:
         reports = list(pool.map(partial(report_on, results), programs))
     faults = {x.script.name: _fault(x, report) for x, report in zip(cases, reports, strict=True)}

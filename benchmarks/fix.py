@@ -93,7 +93,9 @@ def _ratios(whole: FixReport, other: FixReport) -> Ratios | None:
     if not (was and now and was.eager_ms and now.eager_ms and other.share_after):
         return None
     step = (now.after.median / now.eager_ms) / (was.before.median / was.eager_ms)
-    return Ratios(other.compile_seconds_after / whole.compile_seconds_before, step, other.share_after)
+    return Ratios(
+        other.compile_seconds_after / whole.compile_seconds_before, step, other.share_after
+    )
 
 
 def _row(name: str, *found: Ratios | None) -> str:
@@ -111,7 +113,9 @@ def run(python: str, names: Sequence[str], results: Path | None) -> None:
     file, programs = PROGRAMS / "deep_models.py", []
     for model in models:
         programs.append(Program(model, python, file, (*model.split(),)))
-        programs.append(Program(f"{model} accelerate", python, file, (*model.split(), "accelerate"), 1))
+        programs.append(
+            Program(f"{model} accelerate", python, file, (*model.split(), "accelerate"), 1)
+        )
     print(f"{'Compile, step, in graphs':<28}{'regtool fix':>20}{'accelerate':>20}")
     found = {}
     with ProcessPoolExecutor(usable_cores()) as pool:
@@ -124,7 +128,9 @@ def run(python: str, names: Sequence[str], results: Path | None) -> None:
     for title in (*dict.fromkeys(models.values()), "all"):
         rows = [found[model] for model, part in models.items() if title in (part, "all")]
         columns = ([*filter(None, column)] for column in zip(*rows, strict=True))
-        medians = (Ratios(*map(statistics.median, zip(*x, strict=True))) if x else None for x in columns)
+        medians = (
+            Ratios(*map(statistics.median, zip(*x, strict=True))) if x else None for x in columns
+        )
         print(_row(f"Median of {title}", *medians))
 
 

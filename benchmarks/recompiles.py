@@ -1,7 +1,7 @@
 """How often the cause of a recompile is named rightly, and how many `regtool fix` removes.
 
 `python -m benchmarks.recompiles PYTHON [NAME...]` tries the survey's programs with changing inputs,
-or those named. A NAME may also be `held-out` or `tuned-on`.
+or those named. A NAME may also be `held-out` or `tuned-on`, or `--unsafe-fixes`.
 """
 
 import json
@@ -28,10 +28,10 @@ def _part(name: str) -> str:
     return "held-out" if _LABELS[name]["held-out"] else "tuned-on"
 
 
-def _report(command: str, python: str, name: str) -> Any:
+def _report(command: str, python: str, name: str, *more: str) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(_FOLDER / f"{name}.py", folder)
-        options = ["--format", "json", "--output", "report", "--", python, f"{name}.py"]
+        options = [*more, "--format", "json", "--output", "report", "--", python, f"{name}.py"]
         subprocess.run([*REGTOOL, command, *options], cwd=folder, capture_output=True, check=False)
         return json.loads(Path(folder, "report").read_bytes())
 
@@ -41,10 +41,10 @@ def _fits(cause: dict[str, Any], label: dict[str, Any]) -> bool:
     return cause["kind"] == label["kind"] and any(each in cause["subject"] for each in names)
 
 
-def _try(python: str, name: str) -> Counter[str]:
+def _try(python: str, options: list[str], name: str) -> Counter[str]:
     labels, functions = _LABELS[name]["causes"], _report("run", python, name)["functions"]
     causes = [cause for function in functions for cause in function["causes"]]
-    fixed = _report("fix", python, name)
+    fixed = _report("fix", python, name, *options)
     before, after = (
         max(each["compiles"] for each in part) for part in (functions, fixed["functions"])
     )
@@ -72,9 +72,11 @@ def _try(python: str, name: str) -> Counter[str]:
 
 
 def run(python: str, *wanted: str) -> None:
-    names = [each for each in _LABELS if not wanted or {each, _part(each)} & {*wanted}]
+    options = [each for each in wanted if each.startswith("--")]
+    chosen = {*wanted} - {*options}
+    names = [each for each in _LABELS if not chosen or {each, _part(each)} & chosen]
     with ThreadPoolExecutor(usable_cores()) as threads:
-        counts = dict(zip(names, threads.map(partial(_try, python), names), strict=True))
+        counts = dict(zip(names, threads.map(partial(_try, python, options), names), strict=True))
     for part in dict.fromkeys(map(_part, names)):
         own = [count for name, count in counts.items() if _part(name) == part]
         totals = (f"{sum(each[key] for each in own)} {key}" for key in own[0])

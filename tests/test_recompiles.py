@@ -249,12 +249,14 @@ for length in (5, 9, 7):
 
 def test_fix_removes_recompiles_and_keeps_every_dtype():
     write(Path("train.py"), CHANGING)
-    report = fix("--write")
+    report = fix("--write", "--unsafe-fixes")
     assert report["verified"] and (report["compiles_before"], report["compiles_after"]) == (6, 3)
+    marks = report["settings"][-1]
+    assert marks == "torch.compiler.config.dynamic_sources = \"L['mask']:1,L['tokens']:1\""
     kept = sorted(each["remedy"] for each in report["kept"])
-    assert kept == ["mark-dynamic", "number-to-float32", "number-to-tensor"]
+    assert kept == ["number-to-float32", "number-to-tensor", marks]
     assert [each["remedy"] for each in report["rejected"]] == ["number-to-tensor"]
-    assert Path("train.py").read_text().count("maybe_mark_dynamic") == 2
+    assert marks in Path("train.py").read_text()
     assert report["compile_seconds_before"] > 0 < report["compile_seconds_after"]
 
 
@@ -274,7 +276,7 @@ for _ in range(3):
 
 def test_fix_sees_the_weights_of_a_step_that_a_scheduler_has_wrapped():
     write(Path("train.py"), SCHEDULED)
-    report = fix()
+    report = fix("--unsafe-fixes")
     assert report["verified"] and report["compiles_after"] == report["compiles_before"] - 1
     assert [each["remedy"] for each in report["kept"]] == ["number-to-tensor"]
 

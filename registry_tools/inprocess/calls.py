@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import multiprocessing.util
 import os
 import sys
 import traceback
@@ -59,6 +60,8 @@ class _Recorder:
         self._untrained: list[Kind] = []
         """The calls with gradients since the last backward pass."""
         self._with_backward = 0
+        self._unfinished: int | None = None
+        """The process that has made a call, and has not yet written its end."""
         self._units: set[str] = set()
         self._functions: dict[str, Any] = {}
         self._handed: dict[str, tuple[Any, int]] = {}
@@ -73,7 +76,9 @@ class _Recorder:
             self.finish()
             self._journal.stop(self._course.calls)
         self._note_later_changes()
-        if not self._course.calls:
+        if self._unfinished != os.getpid():
+            self._unfinished = os.getpid()
+            multiprocessing.util.Finalize(None, self.finish, exitpriority=100)  # for a forked child
             self._journal.write("files", paths=_running_files())
         if unit.name not in self._units:
             self._units.add(unit.name)
@@ -175,7 +180,8 @@ class _Recorder:
 
     def finish(self) -> None:
         self._note_later_changes()
-        if self._course.calls:
+        if self._unfinished == os.getpid():
+            self._unfinished = None
             self._write("state", "the end", leaves(self._functions))
             self._journal.write(
                 "covered", calls=self._course.calls, with_backward=self._with_backward

@@ -48,21 +48,22 @@ class _Current(threading.local):
 _current = _Current()
 
 
-def _is_compilers_doing() -> bool:
+def _is_not_the_programs() -> bool:
     frame: Any = sys._getframe(2)
     while (
         frame and frame.f_globals.get("__name__", "").partition(".")[0] in sys.stdlib_module_names
     ):
         frame = frame.f_back
     is_compiling = internals.get("tracing context")() or internals.get("compile context")()
-    return bool(is_compiling or (frame and is_compilers(frame.f_code.co_filename)))
+    is_own = frame and frame.f_globals.get("__package__") == __package__
+    return bool(is_compiling or is_own or (frame and is_compilers(frame.f_code.co_filename)))
 
 
 def _audit(event: str, arguments: Any) -> None:
     if (observed := _current.observed) is None:
         return
     is_writing = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-    if not (is_writing or event in _ON_FILES or event in _OUTWARD) or _is_compilers_doing():
+    if not (is_writing or event in _ON_FILES or event in _OUTWARD) or _is_not_the_programs():
         return
     if event in _OUTWARD:
         observed.effects.append(_OUTWARD[event])

@@ -13,6 +13,8 @@ from registry_tools.remedies.situation import Situation, is_changeable
 from registry_tools.usercode.editing import UnsafeError
 from registry_tools.usercode.operands import paths_through
 
+_FIRST_RELEASE = (2, 10)
+
 
 def tests_in(
     node: ast.stmt, operands: Iterable[tuple[str, str]], path: Path, plan: Plan
@@ -40,6 +42,8 @@ def propose(situation: Situation) -> Iterator[Remedy | Declined]:
         remedy = Remedy("in-graph", "rewrite", situation.best.aim_at(seen.place, seen.gb_id))
         try:
             if (target := _target(seen, situation)) and (found := in_graph.rewrite(target)):
+                if situation.release and situation.release.release < _FIRST_RELEASE:
+                    raise UnsafeError("before torch 2.10, Inductor drops such a call")
                 tested, path = found.tested or target.statement, target.source.path
                 tests = tests_in(tested, found.operands, path, situation.best.plan)
                 remedy = replace(remedy, price=found.price, changes=found.changes)

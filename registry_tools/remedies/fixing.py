@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from packaging.version import Version
+
 from registry_tools.callsites.hint_names import ConfigModules
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
@@ -124,10 +126,13 @@ def _reference(plain: Outcome, trials: Trials) -> Reference:
 def _search(
     plain: Outcome, config: ConfigModules, trials: Trials, wishes: Wishes, result: Result
 ) -> None:
-    reference = _reference(plain, trials)
+    reference, name = _reference(plain, trials), trials.catalogue.evidence.release
+    release = Version(name) if name else None
 
     def propose(best: Outcome) -> Iterator[Remedy | Declined]:
-        situation = Situation(best, reference.first, config, trials.originals, trials.scripts)
+        situation = Situation(
+            best, reference.first, config, release, trials.originals, trials.scripts
+        )
         return proposals(situation, unsafe=wishes.unsafe, writes=wishes.writes)
 
     examiner = Examiner(trials, plain, reference.first)

@@ -1,5 +1,6 @@
 """Remedies for a size or a number that changes from call to call."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +10,7 @@ from registry_tools.remedies.rewrites.numbers import Program, number_to_tensor
 from registry_tools.remedies.sites import arguments_named
 from registry_tools.remedies.situation import Situation
 from registry_tools.triage.compiles import Change
-from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.editing import Source, UnsafeError
 
 _SOURCES = "torch.compiler.config.dynamic_sources"
 _STATIC_WEIGHTS = "torch._dynamo.config.force_parameter_static_shapes = False"
@@ -57,17 +58,23 @@ def propose(situation: Situation) -> Iterator[Remedy]:
             name = _dynamic_sources(change, settings, by_dimension=by_dimension)
             price = f"It acts on these names in every compiled function. {_SLOWER}"
             statements = ("import torch.compiler.config", name)
-            yield Remedy(name, "setting", aim, price, statements=statements)
+            # It wins over `dynamic=False` in any function that has such a name.
+            overrides = "dynamic=False" if any(_static_arguments(change, situation)) else ""
+            yield Remedy(name, "setting", aim, price, statements=statements, overrides=overrides)
+
+
+def _static_arguments(change: Change, situation: Situation) -> Iterator[tuple[Source, ast.keyword]]:
+    for source in map(situation.source, _program(change, situation).own_files):
+        yield from ((source, x) for x in arguments_named("dynamic", "False", source.tree.root))
 
 
 def _without_static_sizes(change: Change, aim: Aim, situation: Situation) -> Iterator[Remedy]:
     """Without `dynamic=False`, torch makes a size dynamic once it has changed."""
-    for source in map(situation.source, _program(change, situation).own_files):
-        for argument in arguments_named("dynamic", "False", source.tree.root):
-            if edit := source.replace_expression(argument.value, "None"):
-                place = f"line {situation.best.plan.origin(source.path, argument.lineno)}"
-                remedy = Remedy("allow-dynamic", "argument", aim, _SLOWER, place, edits=(edit,))
-                yield replace(remedy, overrides="dynamic=False")
+    for source, argument in _static_arguments(change, situation):
+        if edit := source.replace_expression(argument.value, "None"):
+            place = f"line {situation.best.plan.origin(source.path, argument.lineno)}"
+            remedy = Remedy("allow-dynamic", "argument", aim, _SLOWER, place, edits=(edit,))
+            yield replace(remedy, overrides="dynamic=False")
 
 
 def propose_rewrites(situation: Situation) -> Iterator[Remedy | Declined]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from packaging.version import Version
+
 from registry_tools.callsites.hint_names import ConfigModules
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.syntax import UNPARSABLE
@@ -25,6 +27,8 @@ class Situation:
     """The run with all that is kept so far."""
     reference: Outcome
     config: ConfigModules
+    release: Version | None
+    """That of torch, where its source tells."""
     originals: Originals
     scripts: Sequence[Path]
     """The user's files that start the program."""

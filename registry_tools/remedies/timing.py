@@ -14,6 +14,7 @@ LONG_JOB = 10_000
 
 # By factor and by seconds. A compile is timed once, so more is asked of it than of a step.
 _COMPILE_GAIN, _COMPILE_LOSS = (1.15, 0.2), (1.5, 2.0)
+_STEP_CHANGE_MS = (SMALLEST_CHANGE, 0.05)
 
 
 class Quartiles(BaseModel):
@@ -92,9 +93,9 @@ def step_timing(before: Cost, after: Cost, *, is_eager_alike: bool) -> Timing | 
             return None
     old, new = Quartiles.of(was), Quartiles.of(now)
     change: Literal["faster", "slower", "none"] = "none"
-    if new.high < old.low and new.median * SMALLEST_CHANGE < old.median:
+    if new.high < old.low and _exceeds(old.median, new.median, *_STEP_CHANGE_MS):
         change = "faster"
-    elif old.high < new.low and old.median * SMALLEST_CHANGE < new.median:
+    elif old.high < new.low and _exceeds(new.median, old.median, *_STEP_CHANGE_MS):
         change = "slower"
     calls = min(len(was), len(now))
     return Timing(calls=calls, before=old, after=new, eager_ms=eager_ms, change=change)
@@ -142,6 +143,8 @@ class Gain(NamedTuple):
         parts = [
             f"compiling {self.before.compile_seconds:.2f} to {self.after.compile_seconds:.2f} s"
         ]
+        if self.before.work[0] != self.after.work[0]:
+            parts.append(f"frames {self.before.work[0]} to {self.after.work[0]}")
         if timing := self.timing:
             was, now = (milliseconds(x.median) for x in (timing.before, timing.after))
             parts.append(f"a step {was} to {now} ms")

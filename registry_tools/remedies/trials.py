@@ -128,7 +128,7 @@ class Trials:
             outcome = self._outcome(plan, ran, kernels)
             built_headers = ran.layer.built_headers()
         if built_headers and not (warm_from or self.rounds == 0):
-            self.tell("Inductor set itself up on this machine, so it is timed again")
+            self.tell("the same again, as Inductor first had to set itself up", is_starting=True)
             return self.run(plan, **orders)
         if not (self._leader or outcome.ending.status):
             self._leader = outcome

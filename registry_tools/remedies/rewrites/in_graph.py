@@ -20,10 +20,10 @@ from registry_tools.usercode.tree import callee
 
 _PRICE = "A GPU still waits there, if the statement reads a tensor."
 _CHANGES = (
-    "before torch 2.10, Inductor drops the call in silence; "
     "a scripted model can no longer be saved, an export loads only where the operator is defined, "
     "and `vmap` and `func.grad` can fail on it; an argument of another type than the operator "
-    "declares is an error; it sees the attributes of classes and modules as before the graph ran"
+    "declares is an error; it sees the attributes of classes and modules as before the graph ran; "
+    "before torch 2.10, Inductor drops the call in silence"
 )
 _CHANGES_OF_A_CHECK = (
     "; Inductor may run later lines before the check, so that their error comes first; the check's "
