@@ -1,6 +1,6 @@
 """Whether `regtool fix` mends each reproducer that says so with `mended-by`.
 
-`python -m benchmarks.claims [DIR]` runs it on each, as its page says, and fails if a claim is false.
+`python -m benchmarks.claims [DIR]` runs it as each page says, and fails if a claim is false.
 Reports are stored in DIR, and a later run reuses them.
 """
 

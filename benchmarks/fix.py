@@ -121,7 +121,7 @@ def run(python: str, names: Sequence[str], results: Path | None) -> None:
     with ProcessPoolExecutor(usable_cores()) as pool:
         reports = pool.map(partial(report_on, results), programs)
         for model, ours, theirs in zip(models, reports, reports, strict=True):
-            found[model] = [ours and each and _ratios(ours, each) for each in (ours, theirs)]
+            found[model] = [_ratios(ours, x) if ours and x else None for x in (ours, theirs)]
             kept = [f"{x.remedy[:40]} {x.subject}" for x in ours.kept] if ours else []
             seconds = f"{ours.compile_seconds_before:.0f} s" if ours else ""
             print(_row(model, *found[model]), seconds, *kept, flush=True)

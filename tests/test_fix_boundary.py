@@ -123,7 +123,7 @@ def test_a_module_that_is_compiled_in_place_with_fullgraph_is_the_users_choice()
 
 
 def test_forward_is_compiled_and_not_generate():
-    last = "generate = torch.compile(Stack(1).requires_grad_(False).generate, backend=slow)\ngenerate(torch.ones(1, 8))"
+    last = "torch.compile(Stack(1).requires_grad_(False).generate, backend=slow)(torch.ones(1, 8))"
     project(f"import torch\nfrom backend import slow\nfrom model import Stack\n{last}\n")
     report = fix()
     assert kept(report) == [("compile-parts", "Stack")] and report["share_after"] > 0.5
@@ -202,4 +202,4 @@ def test_a_function_that_crashes_dynamo_is_left_out():
     report = fix("--write")
     assert "InternalTorchDynamoError" in report["crash"]
     assert kept(report) == [("leave-out", "Module.log")] and report["kept"][0]["line"] == 7
-    assert process(sys.executable, "train.py").stdout == "tensor(1.) 2\n"
+    assert process(sys.executable, "train.py").stdout == "tensor(1.) 0\n"

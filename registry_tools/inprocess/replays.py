@@ -156,7 +156,8 @@ class Replay:
 
         def total(compiled: bool) -> float:
             # Each operator counts with its best time, since a pause outweighs a thousand of them.
-            return sum(map(min, zip(*(once(compiled) for _ in range(times)), strict=False)))
+            runs = [once(compiled) for _ in range(times)]
+            return float(sum(min(each) for each in zip(*runs, strict=False)))
 
         with graphs.marked():
             return total(False), total(True)
