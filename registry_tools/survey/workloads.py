@@ -25,7 +25,7 @@ class Workload(NamedTuple):
     model: str
     mode: str
     held_out: bool = False
-    """No rewrite of `regtool fix` was written with it in view."""
+    """No remedy of `regtool fix` was written with it in view."""
 
     def __str__(self) -> str:
         return f"{self.package} {self.model} {self.mode}"
