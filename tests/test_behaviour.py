@@ -6,7 +6,7 @@ import pytest
 
 from registry_tools.verify.behaviour import Behaviour, differences
 from registry_tools.verify.output import other_text
-from registry_tools.verify.values import Summary, ValueKey
+from registry_tools.verify.values import Summary, ValueKey, is_known_rounding, other_values
 
 
 def aspects(*behaviours):
@@ -110,3 +110,16 @@ def test_a_reading_of_the_clock_in_state_does_not_count():
 
     assert aspects(kept(0), kept(900)) == ["value"]
     assert aspects(kept(0), kept(900), kept(5)) == []
+
+
+def test_large_gradients_keep_their_scale_and_a_deep_model_its_own_rounding():
+    def values(*numbers):
+        return {ValueKey("gradient", "w"): Summary("float32 tensor", "float32", numbers=numbers)}
+
+    large = [2e5, -3e5, 1e5, 4e5]
+    assert not any(other_values(values(*large, -1064.07), values(*large, -1063.85)))
+    assert any(other_values(values(-1e9, -1e9, -1e9, 1.0), values(-1e9, -1e9, -1e9, 1.1)))
+    key, eager = ValueKey("gradient", "w"), values(1.0, 2.0)
+    assert is_known_rounding(key, eager, values(1.002, 2.0), values(1.0, 2.001))
+    assert not is_known_rounding(key, eager, values(1.002, 2.0), eager)
+    assert not is_known_rounding(key, eager, values(1.5, 2.0), values(1.0, 3.0))

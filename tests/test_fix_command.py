@@ -143,7 +143,7 @@ ENDLESS = """
 
     layer = torch.nn.Linear(3, 1)
 
-    @torch.compile(backend="eager")
+    @torch.compile(backend="aot_eager")  # which makes backward passes of its own
     def step(x):
         if torch.is_grad_enabled():
             print("training")

@@ -13,6 +13,8 @@ from registry_tools.execution.warming import UnfitError, Warm, warming
 from registry_tools.execution.watch import Watched, watch
 
 _SECONDS_FOR_CHILDREN = 10
+# These libraries would else try the network for minutes, before they use their caches or fail.
+_OFFLINE = {"HF_HUB_OFFLINE": "1", "WANDB_MODE": "offline"}
 
 
 class Launcher:
@@ -24,7 +26,9 @@ class Launcher:
         self.command, self.containment, self.timeout = command, containment, timeout
         self.why_cold: str | None = None
         """Once it is set, each run imports for itself, and its first compile takes longer."""
-        self._seed = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0")}
+        self._variables = {"PYTHONHASHSEED": os.environ.get("PYTHONHASHSEED", "0")}
+        if not containment.allow_network:
+            self._variables |= _OFFLINE
         self._warm: Warm | None = None
         self._warming = ExitStack()
 
@@ -47,7 +51,7 @@ class Launcher:
                         command = layer.command(self.command)
                     watching = watch(
                         command,
-                        environment=self._seed | layer.variables,
+                        environment=self._variables | layer.variables,
                         startup=[*layer.startup, hook],
                         capture=folder,
                         timeout=self.timeout,
@@ -88,7 +92,7 @@ class Launcher:
 
     def _start(self) -> Warm:
         def having(what: str) -> Warm:
-            starting = warming(self.command, self.containment, self._seed, self.timeout)
+            starting = warming(self.command, self.containment, self._variables, self.timeout)
             warm = self._warming.enter_context(starting)
             warm.preload(what)
             return warm

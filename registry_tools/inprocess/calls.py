@@ -26,6 +26,7 @@ from .values import summary
 
 _counters = internals.get("counters")
 _version_of = internals.get("version of a tensor").__get__
+_compile_context = internals.get("compile context")
 _MAX_RESULTS = 2000
 _MAX_STATES = 5
 _MAX_BACKWARDS = 30
@@ -59,7 +60,7 @@ class _Recorder:
         self._backwards = 0
         self._untrained: list[Kind] = []
         """The calls with gradients since the last backward pass."""
-        self._with_backward = 0
+        self._with_backward = self._counted_at = 0
         self._unfinished: int | None = None
         """The process that has made a call, and has not yet written its end."""
         self._units: set[str] = set()
@@ -171,8 +172,11 @@ class _Recorder:
             self._write("gradient", f"backward pass {self._backwards}", found)
 
     def count_backward(self) -> None:
-        """One inside a compiled call counts too."""
-        self._course.backward_passes += bool(self._course.calls)
+        """One inside a compiled call counts too, but not the compiler's own, nor a nested one."""
+        if self._counted_at == self._course.calls or _compile_context():
+            return
+        self._counted_at = self._course.calls
+        self._course.backward_passes += 1
         self._with_backward += len(self._untrained)
         for kind in self._untrained:
             kind.has_backward = True

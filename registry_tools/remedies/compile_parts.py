@@ -9,6 +9,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from registry_tools.usercode.editing import LAYOUT, Edit, Source, UnsafeError
 
 NAME = "compile-parts"
 _MOST_TRIED = 2
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _LITTLE_TRACED = 0.25
 _PRICE = (
     "The rest runs in eager, and nothing is fused across the parts. They stay compiled wherever "
@@ -99,7 +101,9 @@ class _Writer:
 def _at_call(call: CompileCall, writer: _Writer, target: str, source: Source) -> list[Edit | None]:
     assert isinstance(call.node, ast.Call)
     name, top = source.tree.fresh_name("compile_parts"), _top(call.statement, source)
-    helper = _above(top, writer.helper(name, target), source)
+    earlier = [each for each in source.tree.root.body if each.lineno <= top.lineno]
+    after_imports = (x for before, x in pairwise(earlier) if isinstance(before, _IMPORTS))
+    helper = _above([top, *after_imports][-1], writer.helper(name, target), source)
     return [source.replace_expression(call.node.func, name), helper]
 
 

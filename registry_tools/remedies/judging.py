@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.terminal import one_line
-from registry_tools.verify.behaviour import Difference, differences
+from registry_tools.verify.behaviour import Difference, beyond_rounding, differences
 from registry_tools.verify.values import other_values, with_numbers
 
 
@@ -71,7 +71,8 @@ class Reference:
         found = list(differences(expected, actual, self.second.behaviour))
         if found and self._eager:
             also = {each[:2] for each in differences(self._eager.behaviour, actual)}
-            return [each for each in found if each[:2] in also]
+            found = [each for each in found if each[:2] in also]
+            return beyond_rounding(found, expected, actual, self._eager.behaviour)
         return found
 
     def fault_of(self, trial: Outcome) -> Fault | None:

@@ -15,7 +15,7 @@ from registry_tools.remedies.model import Plan, Remedy
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.rewrites.target import ARGUMENT
 from registry_tools.remedies.trials import Trials
-from registry_tools.verify.behaviour import Behaviour, Difference, differences
+from registry_tools.verify.behaviour import Behaviour, Difference, beyond_rounding, differences
 from registry_tools.verify.values import with_numbers
 
 _MAX_CALLS = 8
@@ -144,7 +144,8 @@ class Examiner:
         }
         again = replace(eager, values=eager.values | notes, texts=compiled.texts)
         also = {each[:2] for each in self._differences(compiled, actual)}
-        return [each for each in self._differences(eager, actual, again) if each[:2] in also]
+        found = (each for each in self._differences(eager, actual, again) if each[:2] in also)
+        return beyond_rounding(found, eager, actual, compiled)
 
 
 def _calls_of(wanted: Collection[Occasion]) -> Calls:

@@ -15,11 +15,12 @@ from registry_tools.usercode.editing import Source, UnsafeError
 _SOURCES = "torch.compiler.config.dynamic_sources"
 _STATIC_WEIGHTS = "torch._dynamo.config.force_parameter_static_shapes = False"
 _DIMENSION = re.compile(r"(.+)\.size\(\)\[(\d+)\]")
+_NAMES_DIMENSIONS = (2, 13)
+_LEAST_OF_THE_TIME = 0.05
 _SLOWER = "A graph for any size may be slower than one for a fixed size."
 
 
 def _dynamic_sources(change: Change, settings: list[str], *, by_dimension: bool) -> str:
-    """Older releases do not know the `:0` that names a dimension."""
     earlier = [x.partition(" = ")[2] for x in settings if x.startswith(_SOURCES)]
     names = [name for each in earlier for name in each.strip('"').split(",")]
     for symbol in change.symbols:
@@ -30,9 +31,15 @@ def _dynamic_sources(change: Change, settings: list[str], *, by_dimension: bool)
 
 
 def _causes(situation: Situation) -> Iterator[tuple[Change, set[str], Aim]]:
+    """Yields those that cost enough to be worth a trial."""
     for change in sorted(situation.best.recompiles, key=lambda each: -len(each.compiles)):
         facts = {each.removeprefix("changed:") for each in change.facts}
-        yield change, facts, situation.best.aim_at(change.series.function, None, change.subject)
+        seconds = sum(each.seconds or 0 for each in change.compiles)
+        if (
+            change.is_recurring
+            or seconds >= _LEAST_OF_THE_TIME * situation.best.cost.compile_seconds
+        ):
+            yield change, facts, situation.best.aim_at(change.series.function, None, change.subject)
 
 
 def _program(change: Change, situation: Situation) -> Program:
@@ -52,10 +59,10 @@ def propose(situation: Situation) -> Iterator[Remedy]:
         if "static" in facts:
             yield from _without_static_sizes(change, aim, situation)
             continue
-        settings = situation.best.plan.settings
-        is_named = _dynamic_sources(change, settings, by_dimension=True) in settings
-        for by_dimension in (True, False) if change.symbols and not is_named else ():
-            name = _dynamic_sources(change, settings, by_dimension=by_dimension)
+        # Older releases do not know the `:0` that names a dimension.
+        by_dimension = not situation.release or situation.release.release >= _NAMES_DIMENSIONS
+        if change.symbols:
+            name = _dynamic_sources(change, situation.best.plan.settings, by_dimension=by_dimension)
             price = f"It acts on these names in every compiled function. {_SLOWER}"
             statements = ("import torch.compiler.config", name)
             # It wins over `dynamic=False` in any function that has such a name.

@@ -4,13 +4,20 @@ It judges the remedies of `regtool fix` and the fixes of the corpus.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from registry_tools.terminal import one_line
 from registry_tools.verify.output import Text, other_text
-from registry_tools.verify.values import Summary, ValueKey, Values, other_values, rounding_of
+from registry_tools.verify.values import (
+    Summary,
+    ValueKey,
+    Values,
+    is_known_rounding,
+    other_values,
+    rounding_of,
+)
 
 Aspect = Literal[
     "value", "failure", "error", "output", "effect", "idle-gradient", "after-error", "sharing"
@@ -95,6 +102,18 @@ def differences(
     yield from _other_texts(expected, actual, again, rounding)
     yield from _other_effects(expected.effects, actual.effects, (again or expected).effects)
     yield from _other_items("sharing", expected.shared, actual.shared, "{}")
+
+
+def beyond_rounding(
+    found: Iterable[Difference], expected: Behaviour, actual: Behaviour, other: Behaviour
+) -> list[Difference]:
+    """`other` is the original too: compiled where the expected one ran in eager, or the reverse."""
+    three = expected.values, actual.values, other.values
+    return [
+        each
+        for each in found
+        if not (isinstance(each.subject, ValueKey) and is_known_rounding(each.subject, *three))
+    ]
 
 
 def _other_texts(

@@ -29,7 +29,8 @@ _TOLERANCES = {
     "bfloat16": _Tolerance(5e-2, 2e-6, 1e-6, 0.25, 0.2),
 }
 _EXACT = _Tolerance(0, 0, 0, 0, 0)
-_LEAST_FILL = 1e4
+_LEAST_FILL, _FILL_OVER_SMALL = 1e4, 1e3
+_OVER_KNOWN_ROUNDING, _MOST_ROUNDING = 4, 0.01
 _LEAST_GAP_OF_CLOCKS = 0.1
 _MOMENT = re.compile(r"\['(exp_avg|momentum_buffer)'\]$")
 _ROOT = re.compile(r"global \w+(?: of \w+)?")
@@ -142,7 +143,9 @@ def _is_zero_gradient(key: ValueKey, value: Summary | None) -> bool:
 
 def _sizes(numbers: Iterable[float]) -> list[float]:
     """In order. A mask's fill, such as -1e9, must not make every other error look small."""
-    return sorted(abs(each) for each in numbers if 0 < abs(each) < _LEAST_FILL) or [0]
+    sizes = sorted(abs(each) for each in numbers if 0 < abs(each) < math.inf) or [0]
+    least_fill = max(_LEAST_FILL, _FILL_OVER_SMALL * sizes[len(sizes) // 50])
+    return [each for each in sizes if each < least_fill]
 
 
 def _typical(sizes: Sequence[float]) -> float:
@@ -207,6 +210,19 @@ def _difference(was: Summary, now: Summary, tolerance: _Tolerance, noise: float)
             digits = 6 if f"{new:.6g}" != f"{old:.6g}" else 12
             return f"has {new:.{digits}g}, not {old:.{digits}g}"
     return None
+
+
+def is_known_rounding(key: ValueKey, expected: Values, actual: Values, other: Values) -> bool:
+    """Tells whether the value is about as near as in another way to run the original.
+
+    A deep model magnifies rounding past any fixed tolerance, and its two ways show how far.
+    """
+    was, now, known = (each.get(key) for each in (expected, actual, other))
+    if not (was and now and known and was.numbers and was.kind == now.kind == known.kind):
+        return False
+    most = _MOST_ROUNDING * math.hypot(*_sizes(was.numbers))
+    allowed = min(_OVER_KNOWN_ROUNDING * math.dist(was.numbers, known.numbers), most)
+    return math.dist(was.numbers, now.numbers) <= allowed
 
 
 def with_numbers(actual: Values, expected: Values, patterns: Sequence[str]) -> Values:

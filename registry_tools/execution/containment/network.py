@@ -11,6 +11,7 @@ _FAILURE = re.compile(
     r"|Name or service not known|No address associated with hostname|Could not resolve host"
     r"|[Cc]ould(n't| not) (connect to|reach) |Failed to (connect|establish a new connection)"
     r"|<urlopen error \[Errno (?!2\])|\b(Connect|Connection|DistNetwork|LocalEntryNotFound)Error\b"
+    r"|\bOfflineModeIsEnabled\b"
     # Landlock refuses a socket with the words that it has for a file.
     r"|(connect|connection|bind|create_server)\b.*\n(.*[~^]\n)?PermissionError: .*denied(?!:)"
 )
