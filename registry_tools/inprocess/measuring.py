@@ -16,7 +16,7 @@ from .replays import Graphs, Replay, current_mode
 _MAX_KINDS = 4
 _MAX_SAVES = 4
 # How often a call is repeated, by the seconds that it takes at most.
-_ROUNDS = ((0.005, 25), (0.1, 9), (float("inf"), 3))
+_ROUNDS = ((0.005, 25), (0.1, 9), (1, 7), (float("inf"), 3))
 
 
 class Kind:
@@ -80,6 +80,7 @@ class Measurer:
             self._rounds = 5 if is_distributed() else rounds
         found["rounds"] = self._rounds
         found["operator_seconds"] = replay.operator_seconds(self._graphs, min(self._rounds // 3, 3))
+        seconds(compiled=True)  # its backward pass has not run since the program's own
         pairs = [(seconds(compiled=False), seconds(compiled=True)) for _ in range(self._rounds)]
         found["eager"] = statistics.median(each for each, _ in pairs)
         found["ratios"] = [compiled / eager for eager, compiled in pairs]

@@ -128,6 +128,8 @@ class Replay:
             self._saved.restore()
             for module, is_training in self._modules:
                 module.training = is_training
+                for weight in module.parameters(recurse=False):
+                    weight.grad = None  # to add to an old one would take memory and time
             args, kwargs = self._arguments.varied(Variation(AS_GIVEN))
             if "torch._inductor.cudagraph_trees" in sys.modules:  # it is slow to import
                 torch.compiler.cudagraph_mark_step_begin()

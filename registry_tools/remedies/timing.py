@@ -94,7 +94,9 @@ def step_timing(before: Cost, after: Cost, *, is_eager_alike: bool) -> Timing | 
     old, new = Quartiles.of(was), Quartiles.of(now)
     change: Literal["faster", "slower", "none"] = "none"
     if new.high < old.low and _exceeds(old.median, new.median, *_STEP_CHANGE_MS):
-        change = "faster"
+        # The run's own calls must not speak against it.
+        own = [statistics.median(x.steady) for x in (before, after) if x.steady[2:]]
+        change = "none" if own[1:] and own[1] > own[0] else "faster"
     elif old.high < new.low and _exceeds(new.median, old.median, *_STEP_CHANGE_MS):
         change = "slower"
     calls = min(len(was), len(now))
