@@ -43,6 +43,7 @@ TRAIN = """
         optimizer.zero_grad()
         torch.save(model.state_dict(), "best.pt")
 """
+OWN_REMEDIES = ("in-graph", "leave-out", "compile-parts")
 CHECK = "def checked(y):\n    if y.{}().any():\n        raise ValueError('bad')\n    return y * 2\n"
 
 
@@ -196,4 +197,4 @@ def test_each_remedy_that_a_reproducer_names_exists():
     """`python -m benchmarks.claims` runs each of these claims."""
     texts = (path.read_text() for path in BUNDLED.glob("gb*/*.py"))
     claims = {each for text in texts for each in re.findall('mended-by = "(.+)"', text)}
-    assert claims and all(x == "in-graph" or hasattr(torch._dynamo.config, x) for x in claims)
+    assert claims and all(x in OWN_REMEDIES or hasattr(torch._dynamo.config, x) for x in claims)

@@ -103,3 +103,10 @@ step(torch.ones(3))"""
     write(Path("train.py"), script("return x * x.sum().item() + len(table)", last))
     report = fix()
     assert not report["verified"] and "table at call 1 cannot be read" in report["remarks"][0]
+
+
+def test_a_setting_that_would_change_the_error_of_an_assert_is_unsafe():
+    write(Path("train.py"), script("top = x.max().item()\nassert top < 1e30\nreturn x * top"))
+    report = fix()
+    assert not report["kept"] and report["rejected"][0]["unsafe"]
+    assert "`assert` at train.py:7" in report["rejected"][0]["reason"]

@@ -9,15 +9,23 @@ from registry_tools.remedies.model import Declined, Remedy
 from registry_tools.remedies.situation import Situation, is_own
 from registry_tools.usercode.editing import UnsafeError
 
-_KINDS: list[Callable[[Situation], Iterator[Remedy | Declined]]] = [
+_Propose = Callable[[Situation], Iterator[Remedy | Declined]]
+
+
+def _only_safe(propose: Callable[[Situation], Iterator[Remedy]], at: Situation) -> Iterator[Remedy]:
+    return (each for each in propose(at) if not each.changes)
+
+
+_KINDS: list[_Propose] = [
     # Where this spares most of the work, it makes every later trial cheap.
     partial(compile_parts.propose, is_early=True),
-    settings.propose,
+    partial(_only_safe, settings.propose),
     compile_parts.propose,
     leave_out.propose,
     recompiles.propose,
     checks.propose,
     recompiles.propose_rewrites,
+    settings.propose,
 ]
 
 

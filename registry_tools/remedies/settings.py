@@ -1,12 +1,15 @@
 """Settings that remove a break. They are safe, since only the compiler reads them."""
 
+import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from registry_tools.remedies.model import Remedy
 from registry_tools.remedies.outcome import SeenBreak
-from registry_tools.remedies.situation import Situation
+from registry_tools.remedies.situation import Situation, is_changeable
 from registry_tools.torch_settings import Assignment, settings_in
+from registry_tools.usercode.places import portable_path
+from registry_tools.usercode.tree import callee
 
 _CONFIG = "torch._dynamo.config"
 
@@ -54,6 +57,21 @@ def _options(seen: SeenBreak) -> Iterator[str]:
     yield from (name for name, flag in _FLAGS.items() if seen.clues.fit(flag.helps))
 
 
+def _captured_assert(situation: Situation) -> str:
+    """Returns what changes where a function that breaks asserts on a number that it reads."""
+    for place in (x.place for x in situation.best.breaks if is_changeable(x.place.path)):
+        tree = situation.source(place.path).tree
+        statement = tree.statement_at(place.line)
+        for node in ast.walk(tree.scope(statement)) if statement else ():
+            fed = tree.feeding(node.test, node) if isinstance(node, ast.Assert) else []
+            if any(
+                callee(x).endswith((".item", ".tolist")) for each in fed for x in ast.walk(each)
+            ):
+                where = f"{portable_path(place.path)}:{getattr(node, 'lineno', 0)}"
+                return f"when the `assert` at {where} fails, torch raises a RuntimeError of its own"
+    return ""
+
+
 def propose(situation: Situation) -> Iterator[Remedy]:
     for seen in situation.best.root_breaks:
         for option in _options(seen):
@@ -62,4 +80,7 @@ def propose(situation: Situation) -> Iterator[Remedy]:
                 flag = _FLAGS.get(option, _Flag((), "It acts on the whole program."))
                 aim = situation.best.aim_at(seen.place, seen.gb_id)
                 statements = ("import torch", statement)
-                yield Remedy(statement, "setting", aim, flag.price, statements=statements)
+                changes = _captured_assert(situation) if option == "capture_scalar_outputs" else ""
+                yield Remedy(
+                    statement, "setting", aim, flag.price, "", changes, statements=statements
+                )

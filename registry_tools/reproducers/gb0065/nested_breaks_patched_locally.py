@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # contrived = true
-# mended-by = "in-graph"
+# mended-by = "leave-out"
 # ///
 """Switching on `nested_graph_breaks` for one helper only.
 

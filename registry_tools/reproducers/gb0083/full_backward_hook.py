@@ -1,7 +1,3 @@
-# /// script
-# [tool.regtool]
-# mended-by = "compiled_autograd"
-# ///
 """Calling a module that has a full backward hook.
 
 The hook has to run as Python in the middle of the backward pass, which Dynamo can arrange only

@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.13"]
 # [tool.regtool]
 # example-of = ["call:_check_tensor_all"]
-# mended-by = "in-graph"
+# mended-by = "capture_scalar_outputs"
 # ///
 """Calling a library that checks a tensor with `torch._check_tensor_all`.
 

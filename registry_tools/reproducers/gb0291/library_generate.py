@@ -2,7 +2,7 @@
 # dependencies = ["torch>=2.10"]
 # [tool.regtool]
 # example-of = ["file:transformers/generation/*|transformers/*/generation_* origin:library"]
-# mended-by = "in-graph"
+# mended-by = "compile-parts"
 # ///
 """Compiling `generate`, which logs warnings about its options.
 
