@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 
 from benchmarks.measure import REGTOOL
 from registry_tools.corpus.folders import BUNDLED
@@ -31,12 +32,13 @@ def run(python: str) -> None:
     runs, ratios = read_results(BUNDLED / SURVEY).runs, []
     breaking = [x for x in chosen_workloads(["torch", "transformers"]) if runs[str(x)].sites]
     for each in breaking[::8]:
-        with tempfile.TemporaryDirectory() as folder:
+        # One that needs a further package is left out.
+        with tempfile.TemporaryDirectory() as folder, suppress(subprocess.CalledProcessError):
             shutil.copy(PROGRAMS / each.program, folder)
             command = [python, each.program, each.model, each.mode]
             plain = _cpu_seconds(command, folder)
             ratios.append(_cpu_seconds([*REGTOOL, "fix", "--", *command], folder) / plain)
-        print(f"{each!s:<50}{plain:6.1f} s{ratios[-1]:6.1f} x", flush=True)
+            print(f"{each!s:<50}{plain:6.1f} s{ratios[-1]:6.1f} x", flush=True)
     print(f"Median of {len(ratios)}: {statistics.median(ratios):.1f} x")
 
 

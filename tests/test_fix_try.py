@@ -106,6 +106,7 @@ def read(data):
         f"Here is the fix:\n```diff\ndiff --git a/train.py b/train.py\n{DIFF}```\nIt works.\n",
         DIFF.replace("@@ -2,7 +2,7 @@", "@@ -40,2 +40,1 @@"),
         DIFF.replace("@@ -2,7 +2,7 @@", "@@"),
+        DIFF.replace("import torch", "import torch  ").replace("scale(x):", "scale(x): ") + "   \n",
         f"{DIFF}-- \n2.39.5\n",
     ],
 )

@@ -12,8 +12,8 @@ _HUNK = re.compile(r"^@@(?: -(\d+))?.*\n((?:[-+ \\].*\n|\n)*)", re.MULTILINE)
 
 class Hunk(NamedTuple):
     line: int | None
-    old: list[str]
-    new: list[str]
+    rows: list[str]
+    """Each starts with a space, `-` or `+`."""
 
 
 class FileDiff(NamedTuple):
@@ -29,9 +29,8 @@ def file_diffs(text: str) -> Iterator[FileDiff]:
         hunks = []
         for line, rows in _HUNK.findall(body.partition("\n-- \n")[0] + "\n"):  # a mail's signature
             # An editor may have stripped the space from a blank line of context.
-            marked = [each or " " for each in rows.rstrip("\n").split("\n")]
-            old, new = ([x[1:] for x in marked if x[0] in (" ", sign)] for sign in "-+")
-            hunks.append(Hunk(int(line) if line else None, old, new))
+            marked = [each or " " for each in rows.rstrip().split("\n")]
+            hunks.append(Hunk(int(line) if line else None, [x for x in marked if x[0] != "\\"]))
         yield FileDiff(old_name.strip(), new_name.strip(), hunks)
 
 
@@ -39,10 +38,10 @@ def applied(diff: FileDiff, lines: Sequence[str]) -> list[str]:
     """Returns the lines with the hunks applied, each where it fits nearest to its stated place."""
     result, done = list[str](), 0
     bare = [each.rstrip() for each in lines]
-    for number, (line, old, new) in enumerate(diff.hunks, 1):
-        wanted = [each.rstrip() for each in old]
+    for number, (line, rows) in enumerate(diff.hunks, 1):
+        old = [each[1:].rstrip() for each in rows if each[0] != "+"]
         starts = range(done, len(lines) - len(old) + 1)
-        fitting = [x for x in starts if bare[x : x + len(old)] == wanted]
+        fitting = [x for x in starts if bare[x : x + len(old)] == old]
         if not fitting or (line is None and fitting[1:]):
             how = "fits in several places of" if fitting else "does not fit"
             raise RegtoolError(
@@ -50,6 +49,9 @@ def applied(diff: FileDiff, lines: Sequence[str]) -> list[str]:
             )
         stated = (line or 1) - 1 if old else line or 0
         start = min(fitting, key=lambda each: abs(each - stated))
-        result += [*lines[done:start], *(f"{each}\n" for each in new)]
-        done = start + len(old)
+        result += lines[done:start]
+        done = start
+        for row in rows:
+            result += {" ": lines[done : done + 1], "+": [f"{row[1:]}\n"], "-": []}[row[0]]
+            done += row[0] != "+"
     return [*result, *lines[done:]]
