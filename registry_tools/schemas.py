@@ -2,6 +2,7 @@
 
 from pydantic import TypeAdapter
 
+from registry_tools.corpus.samples import SweepFile
 from registry_tools.corpus.survey import SurveyResults
 from registry_tools.explain.summary import AllBreaks, Explained
 from registry_tools.files import to_json
@@ -22,6 +23,7 @@ _FILES: dict[str, type] = {
     "baseline": Baseline,
     "budget": Budget,
     "record": EnvironmentRecord,
+    "sweep": SweepFile,
     "survey": SurveyResults,
 }
 _REPORTS: dict[str, type] = {

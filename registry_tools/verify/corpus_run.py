@@ -6,6 +6,7 @@ from functools import cached_property
 
 from registry_tools.callsites.scan import shared_hints
 from registry_tools.corpus.reader import Case, Corpus
+from registry_tools.corpus.samples import Sample, Sweep, sweep_of
 from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
 from registry_tools.registry.reader import Registry
@@ -35,6 +36,15 @@ class CorpusRun:
     def elsewhere(self) -> dict[str, str]:
         records = read_records(*self.corpus.roots)
         return reproduced_elsewhere(self.results, records, self.torch.version)
+
+    @cached_property
+    def sweep(self) -> Sweep | None:
+        """What was recorded for the release that ran. Nothing of it was run now."""
+        return sweep_of(self.torch.version, self.corpus.roots)
+
+    @property
+    def samples(self) -> list[Sample]:
+        return self.sweep.samples if self.sweep else []
 
     def describe(self) -> str:
         skipped = sum(bool(result.skipped) for result in self.results)

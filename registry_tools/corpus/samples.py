@@ -1,0 +1,129 @@
+"""What `regtool corpus sweep` saw of torch's and CPython's own samples. Facts only, no text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+from packaging.version import Version
+from pydantic import BaseModel, Field, field_validator
+
+from registry_tools.stored import json_in_rows, read_model
+from registry_tools.writing import write_atomically
+
+SampleOutcome = Literal["compiles", "breaks", "raises", "crashes", "not-traced", "lost"]
+"""In default mode, without `fullgraph=True`.
+
+compiles: Dynamo traced it with no break. breaks: it showed a break, and went on as eager does.
+raises: it ended in an error, which for an invalid sample is only right. crashes: that error came
+from Dynamo's own code. not-traced: Dynamo left it alone and said nothing. lost: its process hung
+or died, perhaps in eager, so nothing is known of it.
+"""
+
+_FOLDER = "sweeps"
+_REMEDY = "Delete it, and record that release again with `regtool corpus sweep`."
+_Id = Annotated[str, Field(pattern=r"^GB\d{4,}$")]
+_Name = Annotated[str, Field(pattern=r"^[\w./-]+$")]
+
+
+class Sample(NamedTuple):
+    name: str
+    """Such as `op/corrcoef/3`. `regtool corpus sweep NAME` runs it again."""
+    function: str
+    """As a user writes it: `torch.corrcoef`, `Tensor.allclose`, `itertools.groupby`."""
+    outcome: SampleOutcome
+    ids: tuple[str, ...] = ()
+    """Of the breaks that a user would see, the cause first."""
+    fails_in_eager: bool = False
+    hints: tuple[str, ...] = ()
+    """The classes of the shared hints in the first break's message, such as `USER_ERROR`."""
+    error: str | None = None
+    """Where compiling changed how it ends: the error's class, and where torch raised it."""
+
+
+class Alike(BaseModel):
+    """Samples of one series that did the same."""
+
+    numbers: list[int]
+    outcome: SampleOutcome = "compiles"
+    ids: tuple[_Id, ...] = ()
+    fails_in_eager: bool = False
+    hints: tuple[str, ...] = ()
+    error: str | None = None
+
+
+class Series(BaseModel):
+    function: _Name
+    results: list[Alike]
+
+
+class SweepFile(BaseModel):
+    """A file that `regtool corpus sweep` writes."""
+
+    version: Literal[1]
+    release: str
+    python: str
+    series: dict[_Name, Series] = Field(description="A sample's name is `SERIES/NUMBER`.")
+
+    @field_validator("release", "python")
+    @classmethod
+    def _is_a_version(cls, text: str) -> str:
+        Version(text)
+        return text
+
+
+@dataclass(frozen=True)
+class Sweep:
+    release: str
+    python: str
+    samples: list[Sample]
+    path: Path | None = None
+
+    @cached_property
+    def by_function(self) -> dict[str, list[Sample]]:
+        groups: dict[str, list[Sample]] = {}
+        for sample in self.samples:
+            groups.setdefault(sample.function, []).append(sample)
+        return groups
+
+
+def _read(path: Path) -> Sweep:
+    stored = read_model(path, SweepFile, _REMEDY)
+    samples = [
+        Sample(f"{name}/{n}", series.function, x.outcome, x.ids, x.fails_in_eager, x.hints, x.error)
+        for name, series in stored.series.items()
+        for x in series.results
+        for n in x.numbers
+    ]
+    return Sweep(stored.release, stored.python, samples, path)
+
+
+def read_sweeps(*roots: Path) -> list[Sweep]:
+    """One for each release, the oldest first. A later folder's replaces an earlier one's."""
+    paths = (path for root in roots for path in sorted((root / _FOLDER).glob("[!.]*.json")))
+    sweeps = {sweep.release: sweep for sweep in map(_read, paths)}
+    return sorted(sweeps.values(), key=lambda sweep: Version(sweep.release))
+
+
+def sweep_of(release: str | None, roots: Iterable[Path]) -> Sweep | None:
+    paths = [path for root in roots if (path := root / _FOLDER / f"{release}.json").is_file()]
+    found = _read(paths[-1]) if paths else None
+    return found if found and found.release == release else None
+
+
+def write_sweep(root: Path, sweep: Sweep) -> Path:
+    series: dict[str, Series] = {}
+    groups: dict[Sample, Alike] = {}
+    for sample in sweep.samples:
+        name, _, number = sample.name.rpartition("/")
+        own = series.setdefault(name, Series(function=sample.function, results=[]))
+        if (key := sample._replace(name=name)) not in groups:
+            groups[key] = Alike.model_validate({"numbers": [], **sample._asdict()})
+            own.results.append(groups[key])
+        groups[key].numbers.append(int(number))
+    head = {"version": 1, "release": sweep.release, "python": sweep.python}
+    rows = {name: each.model_dump(exclude_defaults=True) for name, each in series.items()}
+    path = root / _FOLDER / f"{sweep.release}.json"
+    write_atomically(path, json_in_rows(head, "series", rows))
+    return path
