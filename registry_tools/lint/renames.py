@@ -1,10 +1,14 @@
 """Telling a renamed break from a new one. Taking over an id changes what its link means."""
 
 import difflib
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from registry_tools.callsites.model import CallSite
+from registry_tools.files import read_bytes
+from registry_tools.git import file_at_revision, git
 from registry_tools.lint.base import Base
 from registry_tools.placeholders import pieces
 from registry_tools.registry.comparison import Comparison, compare, normal
@@ -73,15 +77,45 @@ def infer_renames(sites: Sequence[CallSite], linked: LinkedRegistry, base: Base)
     return chosen
 
 
-def possible_renames(site: CallSite, linked: LinkedRegistry, base: Base) -> list[str]:
-    """The retired ids that a new type may be, though too little shows it."""
-    beside = base.types_beside(site, linked.scan)
-    is_known = bool(base.sites_in(site.path, linked.scan, base.revision))
+def _types_of_changed_files(linked: LinkedRegistry, base: Base) -> set[str] | None:
+    """Those that the files had in the base. None where git cannot tell."""
+    if not (base.revision and (root := linked.scan.root)):
+        return None
+    options = ("-lzIF", "--no-full-name", "--no-color", "-eunimplemented", "-egraph_break_message")
+    if base.revision.startswith("-") or not (found := git(root, "grep", *options, base.revision)):
+        return None
+    names = (each.removeprefix(f"{base.revision}:") for each in os.fsdecode(found).split("\0"))
+    return {
+        site.gb_type
+        for name in names
+        if name.endswith(".py") and not _is_unchanged(root / name, base.revision)
+        for site in base.sites_in(name, linked.scan, base.revision)
+    }
 
-    def may_be(entry: Entry) -> bool:
-        if is_known:
-            return not beside.isdisjoint(entry.types)
+
+def _is_unchanged(path: Path, revision: str) -> bool:
+    return path.is_file() and read_bytes(path) == file_at_revision(revision, path)
+
+
+def possible_renames(
+    sites: Sequence[CallSite], linked: LinkedRegistry, base: Base
+) -> list[tuple[str, str]]:
+    """Each published id that has just lost its last call site, with each of these new types.
+
+    Where git cannot tell what was lost, those are the retired ids of a very similar type.
+    """
+    if not sites:
+        return []
+    earlier = _types_of_changed_files(linked, base)
+
+    def may_be(entry: Entry, site: CallSite) -> bool:
+        if earlier is not None:
+            return entry.gb_id in map(linked.registry.id_of_type.get, earlier)
         return likeness(entry.current.gb_type, site.gb_type) >= _VERY_SIMILAR
 
-    retired = (x for x in linked.registry.entries.values() if x.gb_id not in linked.live)
-    return [entry.gb_id for entry in retired if may_be(entry)]
+    retired = [
+        entry
+        for entry in linked.registry.entries.values()
+        if entry.gb_id not in linked.live and base.drafts(entry) < len(entry.revisions)
+    ]
+    return [(x.gb_id, site.gb_type) for site in sites for x in retired if may_be(x, site)]

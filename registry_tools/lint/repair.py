@@ -1,7 +1,7 @@
 """Bringing the registry into line with the source."""
 
 import shlex
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +33,9 @@ class Repair:
     """Each source file that changes, before and afterwards."""
     mended: list[tuple[Path, Finding]] = field(default_factory=list)
     """What is mended in those."""
+    orphans: list[tuple[str, str]] = field(default_factory=list)
+    """Each published id that loses its last call site, with each type that gets a new id in the
+    same change. The two may be one break, renamed and reworded."""
 
 
 def refusal_to_repair(linked: LinkedRegistry) -> Repair | None:
@@ -100,12 +103,14 @@ def plan_repair(
     for entry, found in linked.comparisons:
         if entry.gb_id in fields and not found.site.malformed:
             planner.update(entry, found, fields[entry.gb_id])
+    unmatched = [sites[name] for name in sorted(new_types - ids.keys())]
+    orphans = [x for x in possible_renames(unmatched, linked, base) if x[0] not in ids.values()]
     for name in sorted(new_types | ids.keys()):
         if name not in ids:
-            planner.register(sites[name], possible_renames(sites[name], linked, base), ids.values())
+            planner.register(sites[name], [gb_id for gb_id, new in orphans if new == name])
         elif (entry := entries[ids[name]]).gb_id not in linked.live:
             planner.update(entry, compare(entry.current, sites[name]), _ALL_FIELDS)
-    return Repair(planner.editor.result(), actions)
+    return Repair(planner.editor.result(), actions, orphans=orphans)
 
 
 def _check_stated(
@@ -161,10 +166,10 @@ class _Planner:
         entries = self._linked.registry.entries.values()
         return {normal(hint) for entry in entries for hint in entry.current.hints}
 
-    def register(self, site: CallSite, retired: list[str], renamed: Container[str]) -> None:
+    def register(self, site: CallSite, retired: list[str]) -> None:
         gb_id = self.editor.add(_revision(site))
         self._actions.append(f"{gb_id}: registered {site.gb_type!r}")
-        for old in (each for each in retired if each not in renamed):
+        for old in retired:
             option = shlex.quote(f"{old}={site.gb_type}")
             self._actions.append(
                 f"{old}: has no call site left. If {gb_id} is that break under a new name, keep "
