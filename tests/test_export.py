@@ -1,10 +1,15 @@
 """`docs export`, into a folder that is laid out as PyTorch's own site is."""
 
+import re
 from pathlib import Path
 
 import pytest
-from conftest import refused, regtool, write
+from conftest import BRANCH, NO_BRANCH, refused, regtool, write
 from site_inputs import make_inputs
+
+from registry_tools.catalogue.opening import recorded_catalogue
+from registry_tools.options import Options
+from registry_tools.site.export import most_instructive
 
 START = "<!-- ADDITIONAL INFORMATION START - and more words -->\n"
 END = "<!-- ADDITIONAL INFORMATION END -->\n\nBelow.\n"
@@ -35,6 +40,41 @@ def test_other_line_ends_are_written_once(export, mixed):
     page = write(Path("theirs/docs/gb/gb0001.md"), "")
     page.write_bytes(mixed.format(START, END).encode())
     assert "written" in export().output and "written" not in export().output
+
+
+def generate(page):
+    """It stands in for the site's generator, which keeps the section less its last blank lines."""
+    kept = page.read_text().partition(START)[2].partition(END)[0]
+    page.write_text(f"Above.\n{START}" + re.sub(r"(?m)^\s*\Z", "", kept) + END)
+
+
+@pytest.mark.parametrize("theirs", ["", "\n", "Words.\n", "\nWords.\n\n\n"])
+def test_export_and_the_sites_generator_leave_each_other_alone(export, theirs):
+    page = write(Path("theirs/docs/gb/gb0001.md"), f"Above.\n{START}{theirs}{END}")
+    export()
+    written = page.read_text()
+    generate(page)
+    assert page.read_text() == written and "regtool start" in written
+    for later in ("\n", "\nMore words.\n"):
+        page.write_text(edited := written.replace(END, later + END))
+        assert "1  are up to date" in export().output and page.read_text() == edited
+
+
+def test_the_fix_is_a_diff_that_liquid_does_not_read(export):
+    page = write(Path("theirs/docs/gb/gb0001.md"), START + END)
+    export()
+    raw = page.read_text().partition("{% raw %}")[2].partition("{% endraw %}")[0]
+    assert f"-    {BRANCH}\n+    {NO_BRANCH}\n" in raw.partition("```diff\n")[2]
+    assert raw.count("```python") == 1
+
+
+def test_the_examples_show_different_fixes_and_the_commonest_cause():
+    causes = [each for each in recorded_catalogue(Options()).causes("GB0170") if each.fix]
+    chosen = most_instructive(causes)
+    assert "torch.where" in chosen[0].fix.code and len(chosen) == 4
+    for name in ("torch.cond(", "custom_op("):
+        assert sum(name in each.fix.code for each in chosen) == 1
+    assert max(causes, key=lambda each: len(each.seen_in)) in chosen
 
 
 def test_an_edit_in_our_part_is_kept(export):

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import ABOUT_BACKEND, ABOUT_FIX, Catalogue, Page
+from registry_tools.corpus.scripts import Script
 from registry_tools.markdown import fenced, prose
+from registry_tools.patches import unified_diff
 from registry_tools.placeholders import readable
 
 _STATES = {"exact": "exact", "changes": "changes behaviour", "example-only": "not shown exact"}
@@ -28,7 +30,14 @@ def _table(causes: list[Cause]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def cause_parts(cause: Cause, gb_id: str | None, number: str = "") -> Iterator[str]:
+def _fix_diff(script: Script, fix: Script) -> str:
+    before, after = (each.code.rstrip() + "\n" for each in (script, fix))
+    return fenced(unified_diff(script.path.name, before, after), "diff")
+
+
+def cause_parts(
+    cause: Cause, gb_id: str | None, number: str = "", *, as_diff: bool = False
+) -> Iterator[str]:
     """Its paragraphs. With no id it is a scenario."""
     yield f"### {number}{_title(cause.script.title)}"
     yield from map(prose, cause.script.account.split("\n\n"))
@@ -42,7 +51,7 @@ def cause_parts(cause: Cause, gb_id: str | None, number: str = "") -> Iterator[s
     if cause.fix and cause.exactness:
         yield f"**Fix, verified on torch {cause.fixed_where}:** {prose(cause.fix.title)}"
         yield from map(prose, cause.fix.account.split("\n\n"))
-        yield fenced(cause.fix.code, "python")
+        yield _fix_diff(cause.script, cause.fix) if as_diff else fenced(cause.fix.code, "python")
         yield f"**{cause.exactness.label}** {prose(cause.exactness.words)}"
 
 

@@ -1,7 +1,7 @@
 """Writing examples into a checkout of PyTorch's own site, beside what people wrote there."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from registry_tools.cache import digest
@@ -14,14 +14,13 @@ from registry_tools.placeholders import squash
 from registry_tools.terminal import plural
 from registry_tools.writing import write_together
 
-_MAX_CAUSES = 3
+_MAX_CAUSES = 4
+_TORCH_NAME = re.compile(r"\btorch(?:\.\w+)+")
 # The site's generator keeps what stands between these two comments.
 _SECTION = re.compile(
     r"<!-- ADDITIONAL INFORMATION START.*?-->(.*?)(?=<!-- ADDITIONAL INFORMATION END -->)", re.S
 )
-_OURS = re.compile(
-    r"<!-- regtool start (\w+)[^>]*-->\r?\n(.*?)<!-- regtool end -->(?:\r?\n){0,2}", re.S
-)
+_OURS = re.compile(r"<!-- regtool start (\w+)[^>]*-->\r?\n(.*?)<!-- regtool end -->", re.S)
 # Either would end our part early: the first for Jekyll, and the others for the next reader.
 _ENDINGS = re.compile(r"endraw|ADDITIONAL INFORMATION|regtool (?:start|end)")
 
@@ -30,41 +29,63 @@ def _checksum(body: str) -> str:
     return digest(squash(body))[:12]
 
 
-def _cause_text(cause: Cause) -> str | None:
-    if not (cause.fix and cause.exactness):
-        return None
-    text = "\n\n".join(filter(None, cause_parts(cause, "the break")))
-    return None if _ENDINGS.search(text) else text
+def _lesson(cause: Cause) -> set[str]:
+    """It gives the names of torch's that the fix brings in, such as `torch.cond`."""
+    before, after = (
+        set(_TORCH_NAME.findall(each.code)) for each in (cause.script, cause.fix or cause.script)
+    )
+    return after - before - {"torch.compile"}
 
 
-def _block(causes: Iterable[Cause]) -> str:
-    if not (texts := [*filter(None, map(_cause_text, causes))][:_MAX_CAUSES]):
+def most_instructive(causes: Sequence[Cause]) -> list[Cause]:
+    """It picks the leading cause, fixes that each show more of torch, and the commonest cause."""
+    ranked = sorted(causes, key=lambda x: (not x.script.declared.first, -len(x.seen_in)))
+    chosen = ranked[:1]
+    commonest = sorted(ranked, key=lambda each: -len(each.seen_in))[:1]
+    for cause in ranked:
+        places = _MAX_CAUSES - sum(each not in chosen for each in commonest)
+        is_new = _lesson(cause).difference(*map(_lesson, chosen))
+        if is_new and not cause.script.declared.contrived and len(chosen) < places:
+            chosen.append(cause)
+    for cause in (*commonest, *ranked):
+        if cause not in chosen:
+            chosen.append(cause)
+    return chosen[:_MAX_CAUSES]
+
+
+def _cause_text(cause: Cause) -> str:
+    return "\n\n".join(filter(None, cause_parts(cause, "the break", as_diff=True)))
+
+
+def _body(causes: Sequence[Cause]) -> str:
+    usable = [x for x in causes if x.fix and x.exactness and not _ENDINGS.search(_cause_text(x))]
+    if not (texts := [*map(_cause_text, most_instructive(usable))]):
         return ""
     if any('backend="eager"' in each for each in texts):
         texts.append(ABOUT_BACKEND)
     # Liquid would read `{{` even in a block of code.
-    body = "\n\n".join(["{% raw %}", *texts, "{% endraw %}"]) + "\n"
-    opening = (
-        f"<!-- regtool start {_checksum(body)}: if you edit this part, it is no longer updated -->"
-    )
-    return f"{opening}\n{body}<!-- regtool end -->\n\n"
+    return "\n\n".join(["{% raw %}", *texts, "{% endraw %}"]) + "\n"
 
 
-def _with_block(page: str, block: str) -> tuple[str, str]:
+def _with_body(page: str, body: str) -> tuple[str, str]:
     """The page, and what became of it."""
     if not (section := _SECTION.search(page)):
         return page, "have no place for additional information"
-    newline, theirs = "\r\n" if re.match(r"[^\r\n]*\r\n", page) else "\n", section[1]
-    block = block.replace("\n", newline)
-    if ours := _OURS.search(theirs):
-        new = theirs[: ours.start()] + block + theirs[ours.end() :]
-    else:
-        gap = newline * (2 - theirs[len(theirs.rstrip()) :].count("\n"))
-        new = theirs + gap + block if block else theirs
+    ours = _OURS.search(theirs := section[1])
     if _checksum(ours[2]) != ours[1] if ours else "<!-- regtool " in theirs:
         return page, "were edited by hand in regtool's part, and are left alone"
-    if new == theirs:
-        return page, "are up to date" if block else "have no verified fix"
+    # The space around our part is the generator's to decide, so it is no reason to write.
+    if (ours[2] if ours else "").splitlines() == body.splitlines():
+        return page, "are up to date" if body else "have no verified fix"
+    newline = "\r\n" if re.match(r"[^\r\n]*\r\n", page) else "\n"
+    opening = (
+        f"<!-- regtool start {_checksum(body)}: if you edit this part, it is no longer updated -->"
+    )
+    block = f"{opening}\n{body}<!-- regtool end -->".replace("\n", newline) if body else ""
+    before, after = (theirs[: ours.start()], theirs[ours.end() :]) if ours else (theirs, "")
+    parts = (each.strip("\r\n") for each in (before, block, after) if each.strip())
+    # The generator strips blank lines at the end, so there are none.
+    new = (newline + (newline * 2).join(parts)).rstrip() + newline
     return page[: section.start(1)] + new + page[section.end(1) :], "were written"
 
 
@@ -81,7 +102,7 @@ def export_into(checkout: Path, catalogue: Catalogue) -> list[str]:
         gb_id, fate = path.stem.upper(), "lead out of the checkout, and are left alone"
         if path.resolve().is_relative_to(checkout.resolve()):
             page = (before := read_bytes(path)).decode(errors="surrogateescape")
-            new, fate = _with_block(page, _block(catalogue.causes(gb_id)))
+            new, fate = _with_body(page, _body(catalogue.causes(gb_id)))
             if new != page:
                 changes[path] = before, new.encode(errors="surrogateescape")
         fates.setdefault(fate, []).append(gb_id)
