@@ -4,6 +4,7 @@ import json
 
 from conftest import BRANCH, NO_BRANCH, Checkout, call, functions, revision, script, write
 
+from registry_tools.corpus.samples import Sample, Sweep, write_sweep
 from registry_tools.corpus.scripts import read_script
 
 HOSTILE = (
@@ -13,6 +14,23 @@ HOSTILE = (
 LONG = HOSTILE + '\n\n```\n# Not a heading\n--8<-- "mkdocs.yml"\n\n<script>alert(1)</script>'
 WHY = "Dynamo cannot tell which side of {branch.name} to record before the data exists."
 USER_HINT = "Your own code may be wrong."
+
+
+def write_sweeps(corpus):
+    compiles, breaks = ("compiles",), ("breaks", ("GB0001",))
+    invalid = ("raises", ("GB0004",), True)
+    newest = {
+        "torch.corrcoef": [compiles, breaks, breaks, compiles, ("crashes",), ("lost",), invalid],
+        "torch.nn.functional.relu": [compiles, compiles, invalid],
+        "Tensor.relu": [("not-traced",)],
+    }
+    for release, swept in {"9.0.0": {"torch.corrcoef": [compiles]}, "9.1.0": newest}.items():
+        samples = [
+            Sample(f"op/{name}/{number}", name, *facts)
+            for name, series in swept.items()
+            for number, facts in enumerate(series)
+        ]
+        write_sweep(corpus, Sweep(release, "3.11.0", samples))
 
 
 def make_inputs(root):
@@ -70,6 +88,7 @@ def make_inputs(root):
     write(corpus / "survey/results.json", json.dumps(results))
     labels = {"version": 1, "sites": {"GB0001 zoo/net.py:3": ["gb0001/branch.py"]}}
     write(corpus / "survey/causes.json", json.dumps(labels))
+    write_sweeps(corpus)
     return ["--torch", root, "--corpus", corpus]
 
 

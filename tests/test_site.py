@@ -158,6 +158,7 @@ def test_the_header_finds_what_the_box_finds_and_the_manual(page, builder):
         ("Tensor branch", "gb/gb0001.html"),
         ("gb 4", "gb/gb0004.html"),
         ("Unsupported: Old jump", "gb/gb0001.html"),
+        ("corrcoef", r"functions.html\?.*text=torch.corrcoef"),
         ("oom", "#out-of-memory"),
         ("budgets", "ci.html"),
     ):
@@ -315,6 +316,28 @@ def test_the_table_filters(page):
         page.evaluate("document.getElementById('filters').reset()")
         change()
         expect(shown).to_have_text(expected)
+
+
+def test_the_table_of_functions_has_those_that_did_not_compile(page):
+    page.goto("index.html")
+    page.click("article >> text=the functions that do not compile")
+    rows = page.locator("#functions tbody tr:visible")
+    expect(rows.locator("code")).to_have_text(["Tensor.relu", "torch.corrcoef"])
+    expect(page.locator("#functions th")).to_have_text(["Function", "torch 9.0.0", "torch 9.1.0"])
+    page.fill("[name=text]", "gb0001")
+    expect(rows.locator("td")).to_contain_text(["corrcoef", "1 of 1", "2 of 5 valid samples break"])
+    rows.get_by_role("link", name="GB0001").click()
+    expect(page.locator(".giving li")).to_have_text(["torch.corrcoef 2 of 5"])
+    plain = page.request.get("functions.md").text()
+    assert "| `torch.corrcoef` | 1 of 1 valid" in plain and "functional.relu" not in plain
+
+
+def test_the_box_answers_for_a_function_whose_samples_compiled(page):
+    page.goto("index.html")
+    page.fill("#paste", "F.relu()")
+    assert "2 of 2 valid samples compiled, on torch 9.1.0, CPU" in text_of(page, "#matches")
+    page.press("#paste", "Enter")
+    expect(page.locator("#functions tr:visible code")).to_have_text(["torch.nn.functional.relu"])
 
 
 def test_registry_text_shows_as_typed_everywhere(page, builder):

@@ -10,6 +10,7 @@ from registry_tools.callsites.model import CallSite, HintText, merge_hints
 from registry_tools.catalogue.blame import Blame, blame_of
 from registry_tools.catalogue.causes import Cause, cause_of
 from registry_tools.catalogue.evidence import Evidence
+from registry_tools.catalogue.functions import Functions
 from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.corpus.reader import Corpus
 from registry_tools.corpus.survey import Model, read_prevalence
@@ -124,6 +125,7 @@ class Catalogue:
         self.release = evidence.nearest.release if evidence.nearest else None
         """The release whose results the pages rest on."""
         self.prevalence = read_prevalence(corpus.roots)
+        self.functions = Functions(corpus.roots, evidence.release, evidence.is_later)
         self._pages: dict[str, Page] = {}
 
     def explanations(self, gb_id: str) -> list[str]:

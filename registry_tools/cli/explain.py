@@ -16,18 +16,22 @@ _MAX_MATCHES = 15
 @format_option("markdown")
 @with_options(runs_scripts=False)
 def command(options: Options, words: tuple[str, ...], runs: bool, output_format: str) -> None:
-    """Show a graph break's causes and verified fixes. Give its id, link or name, or some words."""
+    """Show a graph break's causes and verified fixes. Give its id, link or name, or some words.
+
+    Given a function, such as torch.corrcoef, it tells what its samples did when compiled.
+    """
     from registry_tools.catalogue.opening import recorded_catalogue
+    from registry_tools.explain.functions import answer_markdown, function_summary
     from registry_tools.explain.lookup import look_up
     from registry_tools.explain.plain import page_markdown
     from registry_tools.explain.summary import Explained, page_summary
-    from registry_tools.explain.text import print_page
+    from registry_tools.explain.text import print_functions, print_page
 
     catalogue = recorded_catalogue(options)
     catalogue.linked.require_whole_source()
-    hits = look_up(" ".join(words), catalogue)
+    hits, names = look_up(" ".join(words), catalogue)
     ids = [hit.gb_id for hit in hits]
-    if runs:
+    if runs and ids:
         from registry_tools.catalogue.opening import with_run
         from registry_tools.opening import open_pool
 
@@ -38,16 +42,25 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
             say(f"{each.case.script.name}: {one_line(why, 500)}", err=True)
     if output_format == "json":
         matches = [page_summary(catalogue.page(gb_id), catalogue) for gb_id in ids]
-        click.echo(to_json(Explained(matches=matches).model_dump()), nl=False)
+        functions = [function_summary(name, catalogue.functions) for name in names]
+        click.echo(to_json(Explained(matches=matches, functions=functions).model_dump()), nl=False)
     elif output_format == "markdown":
         pages = (page_markdown(catalogue.page(gb_id), catalogue) for gb_id in ids[:_MAX_MATCHES])
-        click.echo("\n".join(pages), nl=False)
-    elif len(ids) == 1:
+        answers = [answer_markdown(names, catalogue.functions)] if names else []
+        click.echo("\n".join([*answers, *pages]), nl=False)
+    elif len(ids) == 1 and not names:
         print_page(catalogue.page(ids[0]), catalogue)
     else:
+        if names:
+            print_functions(names, catalogue.functions)
+        if not ids:
+            return
+        if names:
+            say("\nBreaks that its samples give, or whose pages have these words:")
         for gb_id, cause, _ in hits[:_MAX_MATCHES]:
             retired = "" if gb_id in catalogue.linked.live else " (retired)"
             say(f"{gb_id}  {one_line(catalogue.entries[gb_id].current.gb_type)}{retired}")
             if cause:
                 say(f"        {one_line(cause)}")
-        say(f"\n{len(ids)} breaks fit, the best first. Read one with `regtool explain {ids[0]}`.")
+        count = f"{len(ids)} breaks fit, the best first. Read one" if ids[1:] else "Read it"
+        say(f"\n{count} with `regtool explain {ids[0]}`.")

@@ -2,6 +2,7 @@
 
 import io
 import re
+from typing import NamedTuple
 
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
@@ -11,8 +12,14 @@ from registry_tools.placeholders import squash
 from registry_tools.registry.models import parse_id
 
 
-def look_up(query: str, catalogue: Catalogue) -> list[Hit]:
-    """The pages that fit, best first: by id or link, by name, by a pasted message, or by words."""
+class Found(NamedTuple):
+    hits: list[Hit]
+    """The pages that fit, best first."""
+    functions: list[str]
+
+
+def look_up(query: str, catalogue: Catalogue) -> Found:
+    """It tries an id or link, a name and a pasted message, and then words and functions."""
     label = catalogue.label
     ids = _exact(query, catalogue)
     if ids and ids[0] not in catalogue.entries:  # its words may still be those of an entry
@@ -26,12 +33,21 @@ def look_up(query: str, catalogue: Catalogue) -> list[Hit]:
             else "If another release printed it, name that one with --torch."
         )
         raise RegtoolError(f"{ids[0]} is not in the registry of {label}. {remedy}")
-    hits = [Hit(gb_id) for gb_id in ids if gb_id in catalogue.entries]
-    if not (hits := hits or search(query, build_index(catalogue))):
+    if hits := [Hit(gb_id) for gb_id in ids if gb_id in catalogue.entries]:
+        return Found(hits, [])
+    functions = catalogue.functions
+    names = functions.named(query)
+    given = [x for name in names for tally in functions.tallies(name) for x in tally.ids]
+    by_words = {hit.gb_id: hit for hit in search(query, build_index(catalogue))}
+    # A bare word, such as `item`, may well be meant as a word.
+    ids = [*given, *by_words] if "." in query else [*by_words, *given]
+    hits = [by_words.get(x, Hit(x)) for x in dict.fromkeys(ids) if x in catalogue.entries]
+    if not (hits or names):
         raise RegtoolError(
-            f"No graph break of {label} fits {query[:80]!r}. Try fewer words, or its id."
+            f"No graph break of {label} fits {query[:80]!r}, and no swept function has that name. "
+            "Try fewer words, or the break's id."
         )
-    return hits
+    return Found(hits, names)
 
 
 def _exact(query: str, catalogue: Catalogue) -> list[str]:

@@ -90,6 +90,9 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[str]:
         yield ABOUT_FIX * any(each.script.declared.mended_by is not None for each in page.causes)
     for number, cause in enumerate(page.causes, 1):
         yield from (*cause_parts(cause, page.gb_id, f"{number}. "), *_about_releases(cause))
+    if giving := catalogue.functions.giving(page.gb_id):
+        yield from ("## Functions that give it", prose(catalogue.functions.about_giving))
+        yield "\n".join(f"- `{x.function}`: {x.ids[page.gb_id]} of {x.valid}" for x in giving)
     yield from ("## When to leave it", prose(page.when_to_leave))
     yield from ("## torch's hints", "\n".join(_hints(page)) or "torch gives none for this break.")
     places = [(prose(f"torch/{x.path}:{x.line}"), catalogue.source_url(x)) for x in page.sites]

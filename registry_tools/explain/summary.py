@@ -3,7 +3,9 @@
 from pydantic import BaseModel, Field
 
 from registry_tools.catalogue.exactness import Exactness
+from registry_tools.catalogue.functions import Tally
 from registry_tools.catalogue.pages import Catalogue, Page
+from registry_tools.explain.functions import FunctionSummary
 
 
 class CauseSummary(BaseModel):
@@ -38,6 +40,7 @@ class PageSummary(BaseModel):
     call_sites: list[str]
     remedy: str | None
     when_to_leave: str
+    functions: list[Tally] = Field(description="Those that give it, on the nearest swept release.")
 
 
 class AllBreaks(BaseModel):
@@ -53,6 +56,7 @@ class Explained(BaseModel):
 
     version: int = 1
     matches: list[PageSummary]
+    functions: list[FunctionSummary] = Field(description="The swept ones that the text names.")
 
 
 def page_summary(page: Page, catalogue: Catalogue) -> PageSummary:
@@ -92,4 +96,5 @@ def page_summary(page: Page, catalogue: Catalogue) -> PageSummary:
         call_sites=[f"torch/{site.path}:{site.line}" for site in page.sites],
         remedy=page.remedy,
         when_to_leave=page.when_to_leave,
+        functions=catalogue.functions.giving(page.gb_id),
     )

@@ -8,9 +8,11 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from registry_tools.catalogue.causes import Cause
+from registry_tools.catalogue.functions import Functions
 from registry_tools.catalogue.pages import ABOUT_BACKEND, Catalogue, Page
 from registry_tools.corpus.scripts import Script
 from registry_tools.corpus.survey import seen_words
+from registry_tools.explain.functions import answer_lines, closing_words
 from registry_tools.placeholders import readable
 from registry_tools.terminal import printable
 
@@ -102,6 +104,11 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
         yield from _cause(cause, catalogue.prevalence.total)
     if page.why_no_example:
         yield from (_heading("No example on this release"), _indented(_prose(page.why_no_example)))
+    if giving := catalogue.functions.giving(page.gb_id):
+        counts = (f"`{x.function}` {x.ids[page.gb_id]}/{x.valid}" for x in giving)
+        yield _heading("Functions that give it")
+        yield _indented(_prose(catalogue.functions.about_giving, "dim"))
+        yield _indented(_prose(", ".join(counts)))
     yield from (_heading("When to leave it"), _indented(_prose(page.when_to_leave)))
     if page.hints:
         yield _heading("torch's hints")
@@ -126,6 +133,16 @@ def _parts(page: Page, catalogue: Catalogue) -> Iterator[Text]:
     yield from (
         _prose(f"{name}: {'; '.join(values)}", "dim") for name, values in details.items() if values
     )
+
+
+def print_functions(names: list[str], functions: Functions) -> None:
+    console = Console(highlight=False)
+    for name in names:
+        console.print(_prose(name, "bold"))
+        for line in answer_lines(name, functions):
+            console.print(_indented(_prose(line)), soft_wrap=True)
+        console.print()
+    console.print(_indented(_prose(closing_words(functions), "dim"), 0), soft_wrap=True)
 
 
 def print_page(page: Page, catalogue: Catalogue) -> None:

@@ -17,7 +17,7 @@ from registry_tools.explain import search
 from registry_tools.explain.plain import page_markdown
 from registry_tools.lint.findings import Finding, LintReport
 from registry_tools.registry.models import parse_id
-from registry_tools.site import markup, plain
+from registry_tools.site import functions, markup, plain
 from registry_tools.site.health import measure_health
 from registry_tools.site.paste_data import paste_data
 from registry_tools.site.releases import Releases
@@ -64,6 +64,7 @@ def script_data(catalogue: Catalogue, titles: dict[str, str], guide: dict[str, P
         "label": catalogue.label,
         "pages": titles,
         "paste": paste_data(catalogue.identifier) | {"limitId": catalogue.limit_id},
+        "functions": functions.search_data(catalogue.functions),
         "guide": [
             {"location": location, "title": part.title, "text": part.meaning, "weight": 1}
             | {"terms": search.guide_terms(part)}
@@ -148,6 +149,8 @@ class _Site:
                 label=owner.label,
                 nearest=owner.evidence.nearest,
                 related=owner.related(gb_id),
+                giving=owner.functions.giving(gb_id),
+                about_giving=owner.functions.about_giving,
                 findings=findings.get(gb_id, []),
                 choices=self._releases.choices(owner, gb_id),
                 is_limit=gb_id == owner.limit_id,
@@ -195,6 +198,18 @@ class _Site:
             guide[f"recompile/{kind}.html"] = Part("A recompile", title, "")
         self.files["assets/breaks.js"] = script_data(self._catalogue, self._titles, guide)
 
+    def add_functions(self) -> None:
+        swept = self._catalogue.functions
+        rows = functions.rows_of(swept)
+        self._add(
+            "functions",
+            "functions",
+            functions.table_markdown(rows, swept),
+            title=functions.TITLE,
+            introduction=functions.introduction(rows, swept),
+            rows=rows,
+        )
+
     def add_overviews(self, manual: Mapping[str, str]) -> None:
         catalogue, owners = self._catalogue, self._releases.owners
         pages = [catalogue.page(gb_id) for gb_id in sorted(catalogue.entries)]
@@ -203,6 +218,7 @@ class _Site:
         health = measure_health(catalogue, self._report, pages)
         classes = sorted({name for page in pages for name in page.hint_classes})
         others = {"not-a-break": "What is not a graph break", "health": "Registry health"}
+        others["functions"] = functions.TITLE
         others |= {f"recompile/{kind}": f"Recompiles: {x}" for kind, x in self._kinds.items()}
         others |= {name: text.partition("\n")[0].lstrip("# ") for name, text in manual.items()}
         start = plain.llms_text(catalogue.label, owners, others, self._address)
@@ -223,6 +239,7 @@ def generate_pages(
     site = _Site(releases, report, address)
     site.add_breaks()
     site.add_guide()
+    site.add_functions()
     site.add_overviews(manual)
     assets = {f"assets/{path.name}": path.read_bytes() for path in (_HERE / "assets").iterdir()}
     texts = {address(name): text.encode() for name, text in site.texts.items()}

@@ -21,10 +21,10 @@
   function update() {
     const text = box.value;
     const { hits, unknown, isUnidentified } = answer(text);
-    const cards = hits.map(({ gb_id, location, title, text }) =>
+    const cards = hits.map(({ gb_id, location, title, text, isFunction }) =>
       gb_id
         ? card(location, gb_id, title, text)
-        : card(location, title, text, "Not a graph break. See what to do"),
+        : card(location, title, text, !isFunction && "Not a graph break. See what to do"),
     );
     list.replaceChildren(...cards);
 

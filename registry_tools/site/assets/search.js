@@ -70,6 +70,22 @@ self.regtoolSearch = (() => {
     return [...hits.values()];
   }
 
+  // The swept functions whose name ends so, as in catalogue/functions.py.
+  function functionsNamed(query, { names, answers, shorthands }) {
+    let wanted = query.trim().toLowerCase().replace(/\(\)$/, "").replace(/^\./, "");
+    for (const [short, full] of Object.entries(shorthands)) {
+      if (wanted.startsWith(short)) wanted = full + wanted.slice(short.length);
+    }
+    return Object.keys(names)
+      .filter((name) => `.${name.toLowerCase()}`.endsWith(`.${wanted}`))
+      .map((name) => ({
+        isFunction: true,
+        location: `functions.html?text=${encodeURIComponent(name)}`,
+        title: name,
+        text: answers[names[name]],
+      }));
+  }
+
   const PART_OF_KIND = {
     recompile: "recompiles",
     "internal-error": "internal-errors",
@@ -94,7 +110,7 @@ self.regtoolSearch = (() => {
 
   // The one answer to a message, an id or some words: for the box, the header and the table.
   function answer(text) {
-    const { index, pages, paste, guide } = self.REGTOOL_SITE;
+    const { index, pages, paste, guide, functions } = self.REGTOOL_SITE;
     const isKnown = (id) => Object.hasOwn(pages, id);
     const read = self.readPaste(text, paste);
     const parts = partsFor(text, read, paste);
@@ -122,6 +138,8 @@ self.regtoolSearch = (() => {
         title: pages[gb_id],
         text: cause,
       }));
+    // A bare word, such as `item`, may well be meant as a word.
+    hits.splice(text.includes(".") ? 0 : 1, 0, ...functionsNamed(text, functions));
     const isUnidentified = read.other.includes("unidentified-break");
     return { hits: [...new Set([...before, ...hits, ...listed, ...after])], unknown, isUnidentified };
   }
