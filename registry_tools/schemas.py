@@ -17,6 +17,7 @@ from registry_tools.triage.budget import Budget
 from registry_tools.triage.report import TriageReport
 from registry_tools.verify.coverage import Coverage
 from registry_tools.verify.records import EnvironmentRecord
+from registry_tools.verify.sweep_report import SweepReport
 
 _FILES: dict[str, type] = {
     "registry": RegistryDocument,
@@ -31,6 +32,7 @@ _REPORTS: dict[str, type] = {
     "rules": RuleList,
     "coverage": Coverage,
     "corpus-run": RunSummary,
+    "corpus-sweep": SweepReport,
     "diff": RegistryDiff,
     "explain": Explained,
     "breaks": AllBreaks,

@@ -7,19 +7,22 @@ import click
 
 from registry_tools.cli.options import format_option, require_id, say, with_options
 from registry_tools.corpus.reader import SCENARIOS, read_corpus, writable_root
+from registry_tools.corpus.samples import sweep_of, write_sweep
 from registry_tools.corpus.starter import start_reproducer
 from registry_tools.corpus.survey import read_prevalence
 from registry_tools.errors import RegtoolError
 from registry_tools.execution.pool import Pool
 from registry_tools.files import short_path, to_json
 from registry_tools.formats.corpus import coverage_text, summarise, summary_text
+from registry_tools.verify.sweep_report import samples_text, sweep_json, totals_text
 from registry_tools.opening import mismatch, open_corpus, open_linked, open_pool
 from registry_tools.options import Options
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.terminal import one_line
 from registry_tools.torches.finding import find_source
+from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.torches.source import TorchSource
-from registry_tools.verify import recording
+from registry_tools.verify import recording, sweeping
 from registry_tools.verify.corpus_run import run_corpus
 from registry_tools.verify.coverage import measure_coverage
 from registry_tools.verify.observing import observe
@@ -174,3 +177,35 @@ def record(
     for each in runs:
         path = write_record(root, recording.completed(each, stored, cases))
         say(f"Recorded {len(each.scripts)} scripts on {each.environment}: {short_path(path)}")
+
+
+@command.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@format_option()
+@with_options(runs_scripts=True, without=("torch", "registry", "index_url", "no_cache", "timeout"))
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="SECONDS",
+    help=f"Of processor time, for each sample. Default: {sweeping.DEFAULT_SECONDS:g}.",
+)
+def sweep(options: Options, names: tuple[str, ...], output_format: str) -> None:
+    """Run torch's and CPython's own samples in eager and compiled, and record what they give.
+
+    With a NAME, such as torch.corrcoef or op/corrcoef/0, show its samples and record nothing.
+    """
+
+    roots = open_corpus(options, ()).roots
+    root = None if names else writable_root(options.corpus, options.extra_corpus)
+    interpreter = find_interpreter(options.python)
+    earlier = sweep_of(interpreter.torch_release, roots) if root else None
+    swept = sweeping.sweep(interpreter, names, jobs=options.jobs, seconds=options.timeout)
+    for remark in swept.remarks:
+        say(remark, err=True)
+    if output_format == "json":
+        click.echo(to_json(sweep_json(swept).model_dump()), nl=False)
+    else:
+        say(samples_text(swept) if names else totals_text(swept))
+    if root:
+        path = write_sweep(root, sweeping.to_record(swept, interpreter, earlier))
+        say(f"Recorded in {short_path(path)}.", err=True)

@@ -1,5 +1,6 @@
 """What `regtool corpus sweep` saw of torch's and CPython's own samples. Facts only, no text."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,9 @@ from typing import Annotated, Literal, NamedTuple
 from packaging.version import Version
 from pydantic import BaseModel, Field, field_validator
 
+from registry_tools.files import read_bytes
 from registry_tools.stored import json_in_rows, read_model
+from registry_tools.torches.source import TorchSource
 from registry_tools.writing import write_atomically
 
 SampleOutcome = Literal["compiles", "breaks", "raises", "crashes", "not-traced", "lost"]
@@ -36,6 +39,7 @@ class Sample(NamedTuple):
     ids: tuple[str, ...] = ()
     """Of the breaks that a user would see, the cause first."""
     fails_in_eager: bool = False
+    """The mistake need not be what it broke on: valid samples may give the same break."""
     hints: tuple[str, ...] = ()
     """The classes of the shared hints in the first break's message, such as `USER_ERROR`."""
     error: str | None = None
@@ -64,6 +68,7 @@ class SweepFile(BaseModel):
     version: Literal[1]
     release: str
     python: str
+    dynamo: str = Field(default="", description="A hash of the Dynamo that ran.")
     series: dict[_Name, Series] = Field(description="A sample's name is `SERIES/NUMBER`.")
 
     @field_validator("release", "python")
@@ -79,6 +84,7 @@ class Sweep:
     python: str
     samples: list[Sample]
     path: Path | None = None
+    dynamo: str = ""
 
     @cached_property
     def by_function(self) -> dict[str, list[Sample]]:
@@ -86,6 +92,13 @@ class Sweep:
         for sample in self.samples:
             groups.setdefault(sample.function, []).append(sample)
         return groups
+
+
+def dynamo_hash(torch: TorchSource) -> str:
+    """A checkout keeps its release number while it changes."""
+    paths = sorted(torch.dynamo.rglob("[!.]*.py"), key=Path.as_posix)
+    texts = (read_bytes(path).replace(b"\r", b"") for path in paths if path.is_file())
+    return hashlib.sha256(b"\0".join(texts)).hexdigest()[:16]
 
 
 def _read(path: Path) -> Sweep:
@@ -96,7 +109,7 @@ def _read(path: Path) -> Sweep:
         for x in series.results
         for n in x.numbers
     ]
-    return Sweep(stored.release, stored.python, samples, path)
+    return Sweep(stored.release, stored.python, samples, path, stored.dynamo)
 
 
 def read_sweeps(*roots: Path) -> list[Sweep]:
@@ -122,7 +135,7 @@ def write_sweep(root: Path, sweep: Sweep) -> Path:
             groups[key] = Alike.model_validate({"numbers": [], **sample._asdict()})
             own.results.append(groups[key])
         groups[key].numbers.append(int(number))
-    head = {"version": 1, "release": sweep.release, "python": sweep.python}
+    head = {"version": 1, "release": sweep.release, "python": sweep.python, "dynamo": sweep.dynamo}
     rows = {name: each.model_dump(exclude_defaults=True) for name, each in series.items()}
     path = root / _FOLDER / f"{sweep.release}.json"
     write_atomically(path, json_in_rows(head, "series", rows))

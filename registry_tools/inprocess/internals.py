@@ -75,6 +75,13 @@ FOR_SCRIPTS = {
     "reuse saved tensors": Private("torch._functorch.config", "donated_buffer"),
     "start tracing": Private(f"{DYNAMO}.symbolic_convert", "InstructionTranslatorBase.__init__"),
 }
+_TESTING = "torch.testing._internal"
+FOR_SWEEPING = {
+    "samples of operators": Private(f"{_TESTING}.common_methods_invocations", "op_db"),
+    "samples of modules": Private(f"{_TESTING}.common_modules", "module_db"),
+    "samples of optimizers": Private(f"{_TESTING}.common_optimizers", "optim_db"),
+    "samples of higher-order operators": Private(f"{_TESTING}.hop_db", "hop_db"),
+}
 NAMES = FOR_WATCHING | FOR_COMPARING | FOR_SCRIPTS
 
 
@@ -90,7 +97,7 @@ def torch_folder() -> str:
 
 def _find(key: str) -> tuple[Any, str, Any]:
     """What holds it, its name there, and its value."""
-    name = NAMES[key]
+    name = NAMES.get(key) or FOR_SWEEPING[key]
     *owners, last = name.path.split(".")
     try:
         module = sys.modules.get(name.module) or importlib.import_module(name.module)
