@@ -14,7 +14,6 @@ from registry_tools.errors import RegtoolError
 from registry_tools.execution.pool import Pool
 from registry_tools.files import short_path, to_json
 from registry_tools.formats.corpus import coverage_text, summarise, summary_text
-from registry_tools.verify.sweep_report import samples_text, sweep_json, totals_text
 from registry_tools.opening import mismatch, open_corpus, open_linked, open_pool
 from registry_tools.options import Options
 from registry_tools.registry.links import LinkedRegistry
@@ -28,6 +27,7 @@ from registry_tools.verify.coverage import measure_coverage
 from registry_tools.verify.observing import observe
 from registry_tools.verify.records import read_records, resolve_conflicts, write_record
 from registry_tools.verify.running import drill_under_inductor
+from registry_tools.verify.sweep_report import samples_text, sweep_json, totals_text
 
 _LINES_BEFORE_CALL = 14
 _COMMONEST = 30

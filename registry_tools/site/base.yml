@@ -11,6 +11,7 @@ not_in_nav: |
 nav:
   - Find a break: index.md
   - All breaks: breaks.md
+  - Functions that do not compile: functions.md
   - Not a graph break: not-a-break.md
   - Registry health: health.md
   - regtool manual:
@@ -25,6 +26,7 @@ nav:
       - Switching a PyTorch checkout: pytorch-checkout.md
       - Writing a reproducer: reproducers.md
       - The survey of real models: survey.md
+      - The sweep of torch's own samples: sweep.md
       - Building the site: site.md
       - Options, formats and limits: reference.md
       - Glossary: glossary.md

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from registry_tools.callsites.scan import shared_hints
 from registry_tools.corpus.reader import Case, Corpus
-from registry_tools.corpus.samples import Sample, Sweep, sweep_of
+from registry_tools.corpus.samples import Sample, Sweep, dynamo_hash, sweep_of
 from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
 from registry_tools.registry.reader import Registry
@@ -46,11 +46,23 @@ class CorpusRun:
     def samples(self) -> list[Sample]:
         return self.sweep.samples if self.sweep else []
 
+    @cached_property
+    def own_sweep(self) -> Sweep | None:
+        """The sweep, unless Dynamo has changed since, as it does in a checkout."""
+        return self.sweep if self.sweep and self.sweep.dynamo == dynamo_hash(self.torch) else None
+
+    def _describe_samples(self) -> str:
+        if self.own_sweep:
+            return f"Read the recorded results of {plural(len(self.samples), 'sample')}."
+        why = "Dynamo has changed since its sweep" if self.sweep else "it has no recorded sweep"
+        return f"Skipped the rules on samples, as {why}; see `regtool corpus sweep`."
+
     def describe(self) -> str:
         skipped = sum(bool(result.skipped) for result in self.results)
         ran = plural(len(self.results) - skipped, "script")
         rest = f"; {skipped} need another release, Python, package or device" * bool(skipped)
-        return f"Ran {ran} on {self.torch.label}, Python {self.python}{rest}."
+        scripts = f"Ran {ran} on {self.torch.label}, Python {self.python}{rest}."
+        return f"{scripts} {self._describe_samples()}"
 
 
 def run_corpus(

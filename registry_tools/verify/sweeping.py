@@ -75,7 +75,10 @@ def _error(run: Run, eager: Raised | None, origin: str) -> str | None:
     if run.error is None or (eager and run.error.name == eager.name):
         return None
     name = run.error.name
-    if name == "InternalTorchDynamoError" and (inner := run.error.text.split(":")[0]).isidentifier():
+    if (
+        name == "InternalTorchDynamoError"
+        and (inner := run.error.text.split(":")[0]).isidentifier()
+    ):
         name = inner
     return f"{name} in {origin}" if origin else name
 
@@ -127,7 +130,9 @@ class _Sweeper:
     def _journals(self, orders: Sequence[object]) -> Iterator[tuple[list[Any], Report]]:
         paths = [self._folder / f"{number}.jsonl" for number in range(len(orders))]
         jobs = [
-            Job(mode="compiled", text=_SCRIPT, file_name="job.py", arguments=(json.dumps(x), str(p)))
+            Job(
+                mode="compiled", text=_SCRIPT, file_name="job.py", arguments=(json.dumps(x), str(p))
+            )
             for x, p in zip(orders, paths, strict=True)
         ]
         reports = self._pool.run(jobs, "Sweeping")
@@ -186,7 +191,7 @@ class _Sweeper:
     def sweep(self, names: Sequence[str]) -> Swept:
         [([listed], _)] = self._journals([None])
         self._functions, python = listed["functions"], self._pool.interpreter.executable
-        self._swept.missing = [_lacking(*each, python) for each in listed["missing"].items()]
+        self._swept.missing = [_lacking(x, why, python) for x, why in listed["missing"].items()]
         everything: Chosen = {name: [] for name in self._functions}
         waiting = _choose(names, self._functions, self._swept.missing) if names else everything
         while pending := list(waiting.items()):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import builtins
 import collections
+import contextlib
 import functools
 import importlib.util
 import itertools
@@ -24,13 +25,10 @@ from .calls import Call, Series
 
 MODULES = {each.__name__: each for each in (collections, functools, itertools, math, operator)}
 
+_OWN_TESTS = """builtin itertools bool int long float complex range slice enumerate iter list tuple
+dict dictviews deque defaultdict collections unicode str format math operator functools pow sort"""
 # With the type for which a file of shared tests is read.
-_FILES = dict.fromkeys(
-    f"test_{name}"
-    for name in "builtin itertools bool int long float complex range slice enumerate iter list "  # noqa: SIM905
-    "tuple dict dictviews deque defaultdict collections unicode str format math operator "
-    "functools pow sort".split()
-) | {
+_FILES = dict.fromkeys(f"test_{name}" for name in _OWN_TESTS.split()) | {
     "list_tests": "list",
     "seq_tests": "tuple",
     "mapping_tests": "dict",
@@ -45,12 +43,10 @@ _CONTAINERS = (
     *(f"collections.{name}" for name in ("deque", "OrderedDict", "defaultdict", "Counter")),
 )
 # None of these reads or writes anything, or looks at its caller.
-_BUILTINS = (
-    "abs all any ascii bin bool callable chr complex divmod enumerate filter float format getattr "  # noqa: SIM905
-    "hasattr hash hex int isinstance issubclass iter len map max min next oct ord pow repr "
-    "reversed round sorted sum type zip"
-).split()
-_NAMES = {name: name for name in _BUILTINS}
+_BUILTINS = """abs all any ascii bin bool callable chr complex divmod enumerate filter float format
+getattr hasattr hash hex int isinstance issubclass iter len map max min next oct ord pow repr
+reversed round sorted sum type zip"""
+_NAMES = {name: name for name in _BUILTINS.split()}
 _NAMES |= {name.rpartition(".")[2]: name for name in _CONTAINERS}
 _NAMES |= {name: f"itertools.{name}" for name in dir(itertools) if not name.startswith("_")}
 _PLAIN = (
@@ -124,7 +120,7 @@ def _taken(node: ast.Call | ast.Subscript, known: dict[str, ast.expr]) -> tuple[
         kind = type(_value(inputs.get(text, text)))
         if _NAMES.get(kind.__name__) not in _CONTAINERS or not hasattr(kind, name):
             raise _NotPlainError
-        is_bare = text in inputs or text[0] in "[({'" and not isinstance(owner, ast.BinOp)
+        is_bare = text in inputs or (text[0] in "[({'" and not isinstance(owner, ast.BinOp))
         return f"{_NAMES[kind.__name__]}.{name}", text if is_bare else f"({text})"
 
     if isinstance(node, ast.Subscript):
@@ -155,10 +151,8 @@ def _calls_below(node: ast.AST, known: dict[str, ast.expr]) -> Iterator[tuple[st
     if isinstance(node, ast.FunctionDef) and node.name != "setUp":
         known = dict(known)
     if isinstance(node, (ast.Call, ast.Subscript)):
-        try:  # noqa: SIM105
+        with contextlib.suppress(Exception):  # it is not plain, or its arguments fail by themselves
             yield _taken(node, known)
-        except Exception:  # it is not plain, or its arguments fail before it is called
-            pass
     for child in ast.iter_child_nodes(node):
         yield from _calls_below(child, known)
     if isinstance(node, ast.Assign):

@@ -2,5 +2,6 @@
 
 # isort: off
 from registry_tools.lint.rules import registry, source, wording, history, runtime, blame, hints
+from registry_tools.lint.rules import samples
 
-__all__ = ["blame", "hints", "history", "registry", "runtime", "source", "wording"]
+__all__ = ["blame", "hints", "history", "registry", "runtime", "samples", "source", "wording"]
