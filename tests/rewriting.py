@@ -8,8 +8,8 @@ from types import ModuleType
 
 from registry_tools.patches import split_lines
 from registry_tools.remedies.rewrites import in_graph
-from registry_tools.remedies.rewrites.target import Target
 from registry_tools.usercode.editing import Source
+from registry_tools.usercode.parameters import Target
 
 
 def program(body, parameters="x", top="import torch\n"):

@@ -18,9 +18,9 @@ from fixing import COMMAND, fix
 from registry_tools.corpus.folders import BUNDLED
 from registry_tools.errors import RegtoolError
 from registry_tools.messages.model import Frame
-from registry_tools.remedies.handover import Handover
 from registry_tools.remedies.reporting import Fix
 from registry_tools.usercode.files import SourceFile
+from registry_tools.usercode.handover import Handover
 
 TRAIN = """
     import logging

@@ -18,8 +18,8 @@ from registry_tools.corpus.reader import read_corpus
 from registry_tools.inprocess.guard_text import FailedGuard
 from registry_tools.messages.model import Compile, Frame
 from registry_tools.remedies.rewrites import in_graph
+from registry_tools.remedies.rewrites.model import ARGUMENT
 from registry_tools.remedies.rewrites.numbers import Program, number_to_tensor
-from registry_tools.remedies.rewrites.target import ARGUMENT
 from registry_tools.triage.compiles import Change, Series
 from registry_tools.usercode.editing import Source, UnsafeError
 from registry_tools.usercode.files import SourceFile, text_of

@@ -32,6 +32,7 @@ class Site(NamedTuple):
     line: int
     target: str
     """What it was given: a `module`, a `method` of one, or a `function`."""
+    is_fullgraph: bool
 
 
 class Unit(NamedTuple):
@@ -92,7 +93,7 @@ def _unit(function: Any, call: Any, site: Site | None = None) -> Unit:
     return Unit(getattr(function, "__qualname__", type(function).__name__), function, call, site)
 
 
-def _site(function: Any) -> Site:
+def _site(context: Any, function: Any) -> Site:
     frame: Any = sys._getframe(1)
     while frame.f_back and os.path.realpath(frame.f_code.co_filename).startswith(
         (os.path.realpath(internals.torch_folder()) + os.sep, _OWN_FOLDER)
@@ -103,7 +104,8 @@ def _site(function: Any) -> Site:
         target = "module"
     elif isinstance(getattr(function, "__self__", None), torch.nn.Module):
         target = "method"
-    return Site(os.path.realpath(frame.f_code.co_filename), frame.f_lineno, target)
+    is_fullgraph = any(vars(context).get(x) for x in ("fullgraph", "error_on_graph_break"))
+    return Site(os.path.realpath(frame.f_code.co_filename), frame.f_lineno, target, is_fullgraph)
 
 
 def _observing(on_call: OnCall, unit: Unit) -> Any:
@@ -156,7 +158,7 @@ def intercept(on_call: OnCall, units: Collection[str] | None, uncompiled: Collec
         if compiles:
             watch_modules()
             # Lightning wraps its steps later, in the context that the user's line made.
-            site = vars(context).setdefault("_regtool_site", _site(function))
+            site = vars(context).setdefault("_regtool_site", _site(context, function))
         unit = _unit(function, wrapped, site)
         is_wanted = compiles if units is None else unit.name in units
         return _observing(on_call, unit) if is_wanted else wrapped

@@ -8,10 +8,10 @@ from pathlib import Path
 from registry_tools.remedies.model import Declined, Plan, Remedy, Tests
 from registry_tools.remedies.outcome import SeenBreak
 from registry_tools.remedies.rewrites import in_graph
-from registry_tools.remedies.rewrites.target import Target
 from registry_tools.remedies.situation import Situation, is_changeable
 from registry_tools.usercode.editing import UnsafeError
 from registry_tools.usercode.operands import paths_through
+from registry_tools.usercode.parameters import Target
 
 _FIRST_RELEASE = (2, 10)
 

@@ -15,8 +15,8 @@ from typing import Any
 
 from registry_tools.remedies.model import Aim, Declined, Remedy
 from registry_tools.remedies.regions import Part, Region, regions_of
-from registry_tools.remedies.sites import CompileCall, arguments_named, compile_call_at
 from registry_tools.remedies.situation import Situation, is_own
+from registry_tools.usercode.compile_calls import CompileCall, compile_call_at
 from registry_tools.usercode.definitions import definitions, first_line
 from registry_tools.usercode.editing import LAYOUT, Edit, Source, UnsafeError
 
@@ -73,25 +73,25 @@ class _Writer:
 
     def helper(self, name: str, target: str, whole: str = "torch.compile") -> str:
         """Returns a function to call in place of `torch.compile`, or `whole` where that is gone."""
-        rebound = [x.name for x in self.named if self.is_here(x) and "." not in x.name]
         names = " and ".join(each.name for each in self._region.parts)
         lines = [f'"""Compile {names}, and leave the rest in eager."""']
-        lines += [
-            f"global {x.name}" for x in self.named if x.name in rebound and x.kind != "module"
-        ]
+        own = (x for x in self.named if self.is_here(x) and x.kind == "function")
+        lines += [f"global {each.name}" for each in own if "." not in each.name]
         lines += [*self.imports, f"whole = {whole}(model, **options)"]
+        # On another day, the same line may be given something else.
+        model = 'getattr(model, "__self__", None)' if target == "method" else "model"
+        is_other = f" or not isinstance({model}, torch.nn.Module)" if self.classes else ""
+        lines += [f"if whole is model{is_other}:", "    return whole"]
         if self.classes:
-            if whole != "torch.compile":  # anything may be handed to it
-                model = 'getattr(model, "__self__", None)' if target == "method" else "model"
-                lines += [f"if not isinstance({model}, torch.nn.Module):", "    return whole"]
-            blocks = self.blocks_of("model.__self__" if target == "method" else "model")
-            lines += [f"blocks = {blocks}", "if whole is model or not blocks:", "    return whole"]
+            lines += [f"blocks = {self.blocks_of(model if model == 'model' else 'model.__self__')}"]
             lines += ["for block in blocks:", "    block.compile(**options)"]
-        else:
-            lines += ["if whole is model:", "    return whole"]
         lines += [self.assignment(each, ["**options"]) for each in self.named]
-        keys = "  # keeps the keys of checkpoints" if target == "module" else ""
-        lines.append(f"return torch.compiler.disable(model){keys}")
+        result = "torch.compiler.disable(model)" + (" if blocks else whole" if self.classes else "")
+        lines.append(
+            f"return {result}  # keeps checkpoint keys"
+            if target == "module"
+            else f"return {result}"
+        )
         default = "" if whole == "torch.compile" else f"=None, *, {whole}=torch.compile"
         return f"def {name}(model{default}, **options):\n" + textwrap.indent(
             "\n".join(lines), "    "
@@ -157,7 +157,7 @@ def _above(top: ast.stmt, code: str, source: Source) -> Edit:
 def _at_own_site(
     remedy: Remedy, writer: _Writer, kind: dict[str, Any], situation: Situation
 ) -> Remedy:
-    path, line, target = kind["site"]
+    path, line, target, _ = kind["site"]
     source = situation.source(path)
     if not (call := compile_call_at(source, line)):
         raise UnsafeError("it is not clear how that line compiles")
@@ -172,9 +172,7 @@ def _at_own_site(
         raise UnsafeError(LAYOUT)
     if any("torch." in line for edit in filter(None, edits) for line in edit.new):
         edits += source.importing_torch(_top(call.statement, source))
-    is_whole = any(arguments_named("fullgraph", "True", call.node))
-    overrides = "fullgraph=True, which asks for one graph," if is_whole else ""
-    return replace(remedy, edits=tuple(filter(None, edits)), overrides=overrides)
+    return replace(remedy, edits=tuple(filter(None, edits)))
 
 
 def _for_framework(remedy: Remedy, writer: _Writer, target: str) -> Remedy:
@@ -190,7 +188,7 @@ def propose(situation: Situation, *, is_early: bool = False) -> Iterator[Remedy 
     moved = {each.aim for each in best.plan.remedies if each.name == NAME}
     measured = situation.reference.measured if best.ending.status else best.measured
     sites = {tuple(x["site"]): x for x in reversed(measured) if x.get("site") and "parts" in x}
-    for (path, line, target), kind in reversed(sites.items()):
+    for (path, line, target, is_whole), kind in reversed(sites.items()):
         aim = Aim(path, best.plan.origin(path, line))
         regions = regions_of(kind["parts"], best.breaks) if aim not in moved else []
         for region in regions[:_MOST_TRIED]:
@@ -203,7 +201,8 @@ def propose(situation: Situation, *, is_early: bool = False) -> Iterator[Remedy 
             )
             remedy = Remedy(NAME, "boundary", aim, " ".join([*calls, _PRICE]), names)
             try:
-                remedy = replace(remedy, changes=situation.hazard(path))
+                overrides = "fullgraph=True, which asks for one graph," if is_whole else ""
+                remedy = replace(remedy, changes=situation.hazard(path), overrides=overrides)
                 writer = _Writer(region, target, Path(path))
                 if is_own(Path(path)):
                     yield _at_own_site(remedy, writer, kind, situation)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools.remedies.handover import Handover
 from registry_tools.remedies.model import Remedy, Tests
 from registry_tools.remedies.outcome import Ending, Outcome, events_in
 from registry_tools.remedies.trials import Trials
 from registry_tools.usercode.files import Line, Originals
+from registry_tools.usercode.handover import Handover
 from registry_tools.usercode.operands import marked
 from registry_tools.usercode.places import display_path
 from registry_tools.verify.behaviour import Behaviour

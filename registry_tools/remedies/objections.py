@@ -13,7 +13,7 @@ from registry_tools.remedies.drilling import Calls, Drilled, Drills, Occasion, P
 from registry_tools.remedies.judging import Fault, IncomparableError
 from registry_tools.remedies.model import Plan, Remedy
 from registry_tools.remedies.outcome import Outcome
-from registry_tools.remedies.rewrites.target import ARGUMENT
+from registry_tools.remedies.rewrites.model import ARGUMENT
 from registry_tools.remedies.trials import Trials
 from registry_tools.verify.behaviour import Behaviour, Difference, beyond_rounding, differences
 from registry_tools.verify.values import with_numbers

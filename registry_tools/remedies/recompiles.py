@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from registry_tools.remedies.model import Aim, Declined, Remedy
 from registry_tools.remedies.rewrites.numbers import Program, number_to_tensor
-from registry_tools.remedies.sites import arguments_named
 from registry_tools.remedies.situation import Situation
 from registry_tools.triage.compiles import Change
+from registry_tools.usercode.compile_calls import arguments_named
 from registry_tools.usercode.editing import Source, UnsafeError
 
 _SOURCES = "torch.compiler.config.dynamic_sources"

@@ -7,7 +7,6 @@ from typing import Any
 
 from registry_tools.errors import RegtoolError
 from registry_tools.files import short_path
-from registry_tools.remedies.handover import Handover, patch_of
 from registry_tools.remedies.model import Declined, Remedy
 from registry_tools.remedies.objections import Examined
 from registry_tools.remedies.outcome import Outcome
@@ -17,6 +16,7 @@ from registry_tools.remedies.trials import Trials
 from registry_tools.terminal import one_line
 from registry_tools.triage.report import Break, Covered
 from registry_tools.usercode.files import Line, SourceFile
+from registry_tools.usercode.handover import Handover, patch_of
 from registry_tools.usercode.places import library_path, origin_of, portable_path
 from registry_tools.writing import write_together
 

@@ -16,12 +16,12 @@ from registry_tools.execution.containment.layer import Layer
 from registry_tools.execution.launching import Launcher, launching
 from registry_tools.messages.model import Frame, Record
 from registry_tools.messages.sources import records_at
-from registry_tools.remedies.handover import Handover
 from registry_tools.remedies.model import Plan
 from registry_tools.remedies.outcome import Ending, Outcome, SeenBreak, behaviour_of, events_in
 from registry_tools.triage.report import report_of, tally_of
 from registry_tools.usercode.definitions import with_decorator
 from registry_tools.usercode.files import Line, Originals
+from registry_tools.usercode.handover import Handover
 from registry_tools.usercode.places import origin_of
 from registry_tools.verify.values import Summary, ValueKey
 

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from registry_tools.remedies.rewrites.parameters import parameters_of
-from registry_tools.remedies.rewrites.target import Rewrite, Target
+from registry_tools.remedies.rewrites.model import Rewrite
 from registry_tools.usercode.arms import always_raises, is_logging_call
 from registry_tools.usercode.editing import LAYOUT, UnsafeError
 from registry_tools.usercode.operands import operands_in
+from registry_tools.usercode.parameters import Target, parameters_of
 from registry_tools.usercode.tree import callee
 
 _PRICE = "A GPU still waits there, if the statement reads a tensor."

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from registry_tools.remedies.rewrites.target import ARGUMENT, Rewrite
+from registry_tools.remedies.rewrites.model import ARGUMENT, Rewrite
 from registry_tools.triage.compiles import Change
 from registry_tools.triage.recompiles import caller_of
 from registry_tools.usercode.calling import argument_for, call_at, function_at

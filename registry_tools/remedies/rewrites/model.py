@@ -1,23 +1,12 @@
-"""What a rewrite is given, and what it answers."""
+"""What a rewrite answers."""
 
 import ast
 from typing import NamedTuple
 
-from registry_tools.usercode.editing import Edit, Source
+from registry_tools.usercode.editing import Edit
 
 ARGUMENT = r"^(args|kwargs)\["
 """A pattern for the path of any argument of a compiled call."""
-
-
-class Target(NamedTuple):
-    """A target is the statement at which a run broke."""
-
-    source: Source
-    line: int
-    statement: ast.stmt
-    function: ast.FunctionDef
-    needs_value: bool
-    """The break came from reading a tensor's value, by a branch or by a call such as `item`."""
 
 
 class Rewrite(NamedTuple):

@@ -8,10 +8,10 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from registry_tools.remedies.rewrites.target import Target
 from registry_tools.usercode.arms import is_logging_call
-from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.editing import Source, UnsafeError
 from registry_tools.usercode.operands import operands_in
 from registry_tools.usercode.tree import Tree, callee
 
@@ -23,6 +23,17 @@ _GIVES_A_TENSOR = re.compile(
     r"|relu|sigmoid|softmax|sqrt|square|std|sum|tanh|var"
 )
 _DESCRIBES_A_TENSOR = re.compile(r"allclose|device|dim|dtype|equal|item|ndim|numel|shape|size")
+
+
+class Target(NamedTuple):
+    """A target is the statement at which a run broke."""
+
+    source: Source
+    line: int
+    statement: ast.stmt
+    function: ast.FunctionDef
+    needs_value: bool
+    """The break came from reading a tensor's value, by a branch or by a call such as `item`."""
 
 
 def parameters_of(target: Target) -> dict[str, str]:
