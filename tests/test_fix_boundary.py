@@ -100,7 +100,13 @@ def test_under_inductor_with_its_threads(monkeypatch):
 
 
 def test_where_a_framework_compiles_a_library_model():
-    project(TRAIN.format("import framework", "model = framework.prepare(model, backend=slow)"))
+    # The optimizer's step cannot be made again at the end, which must not stand in the way.
+    step = """model = framework.prepare(model, backend=slow)
+    weight = torch.ones(1, requires_grad=True)
+    weight.grad = torch.ones(1)
+    torch.compile(lambda: weight.grad + 1, backend="eager")()
+    weight.grad = None"""
+    project(TRAIN.format("import framework", step))
     framework = (
         "import torch\ndef prepare(model, **given):\n    return torch.compile(model, **given)"
     )
@@ -109,6 +115,7 @@ def test_where_a_framework_compiles_a_library_model():
     report = fix()
     assert kept(report) == [("compile-parts", "Block")]
     assert report["patch"] == report["library_patch"] == ""
+    assert report["remarks"][0].startswith("The figures leave out <lambda>")
     assert report["settings"][-1] == "torch.compile = compile_parts"
 
 

@@ -16,7 +16,13 @@ def run(
     remedy=None, *, seconds=10, cpu=None, step=1, eager=1, share=1, breaks=0, nodes=100, **more
 ):
     ratios = [step / eager * noise for noise in (0.99, 1, 1.01)]
-    kind = {"calls": 1, "eager": eager, "ratios": ratios, "operator_seconds": (1, 1 - share)}
+    kind = {
+        "unit": "f",
+        "calls": 1,
+        "eager": eager,
+        "ratios": ratios,
+        "operator_seconds": (1, 1 - share),
+    }
     facts = {"calls": 5, "last_calls": {}, "died_compiling": False, "recompile_count": 0} | more
     return SimpleNamespace(
         plan=Plan((remedy,) if remedy else ()),

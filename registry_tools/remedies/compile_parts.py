@@ -190,7 +190,10 @@ def propose(situation: Situation, *, is_early: bool = False) -> Iterator[Remedy 
     sites = {tuple(x["site"]): x for x in reversed(measured) if x.get("site") and "parts" in x}
     for (path, line, target, is_whole), kind in reversed(sites.items()):
         aim = Aim(path, best.plan.origin(path, line))
-        regions = regions_of(kind["parts"], best.breaks) if aim not in moved else []
+        can_be_judged = "ratios" in kind or best.died_compiling
+        regions = (
+            regions_of(kind["parts"], best.breaks) if can_be_judged and aim not in moved else []
+        )
         for region in regions[:_MOST_TRIED]:
             avoids_all = best.breaks and not region.breaks_among(best.breaks)
             if is_early and region.traced > _LITTLE_TRACED and not (avoids_all and best.breaks[2:]):

@@ -128,8 +128,9 @@ class Outcome:
     def cost(self) -> Cost:
         seconds = round(sum(each.seconds or 0 for each in self.report.functions), 3)
         work = (self.report.frames_compiled or 0, self.nodes)
+        measured = [each for each in self.measured if "ratios" in each]
         return Cost(
-            seconds, self.compile_cpu_seconds, work, [*filter(None, self.seconds)], self.measured
+            seconds, self.compile_cpu_seconds, work, [*filter(None, self.seconds)], measured
         )
 
     @property

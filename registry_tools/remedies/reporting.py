@@ -103,8 +103,7 @@ def fix_of(plain: Outcome, result: Result, trials: Trials) -> Fix:
         if originals[path].encoding != "utf-8" and not _patch(plan.lines, [path], trials).isascii()
     ]
     remarks += [
-        one_line(f"A call of {each.get('unit')} could not be measured: {each['obstacle']}", 200)
-        + ("" if best.last_calls else " With --steps it is measured inside the job.")
+        one_line(f"The figures leave out {each.get('unit')}: {each['obstacle']}", 160)
         for each in best.measured
         if "obstacle" in each and not best.died_compiling
     ][:1]

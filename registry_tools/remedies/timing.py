@@ -50,18 +50,19 @@ class Cost(NamedTuple):
     steady: Sequence[float]
     """The seconds of the run's own calls that compiled nothing."""
     measured: Sequence[dict[str, Any]]
-    """What `inprocess.measuring` found for each kind of call."""
+    """What `inprocess.measuring` found for each kind of call that could be made again."""
+
+    def is_comparable(self, other: "Cost") -> bool:
+        mine, theirs = ([(x["unit"], x["calls"]) for x in each.measured] for each in (self, other))
+        return bool(mine) and mine == theirs
 
     def _total(self, values: Sequence[float]) -> float:
         return sum(x * kind["calls"] for x, kind in zip(values, self.measured, strict=True))
 
-    def _has(self, key: str) -> bool:
-        return bool(self.measured) and all(key in each for each in self.measured)
-
     @property
     def share(self) -> float | None:
         """Returns the part of eager's operator time that runs in graphs."""
-        if not self._has("operator_seconds"):
+        if not self.measured:
             return None
         columns = zip(*(each["operator_seconds"] for each in self.measured), strict=True)
         in_eager, outside = map(self._total, columns)
@@ -71,8 +72,8 @@ class Cost(NamedTuple):
         return self._total(values) / self._total([1] * len(values))
 
     @property
-    def eager(self) -> list[float] | None:
-        return [each["eager"] for each in self.measured] if self._has("ratios") else None
+    def eager(self) -> list[float]:
+        return [each["eager"] for each in self.measured]
 
     def steps(self, eager: Sequence[float]) -> list[float]:
         """Returns each round's step, as it would be on a machine where eager takes that long."""
@@ -83,7 +84,7 @@ class Cost(NamedTuple):
 def step_timing(before: Cost, after: Cost, *, is_eager_alike: bool) -> Timing | None:
     """Where eager does the same in both runs, its time shows how busy the machine was."""
     eager_ms = None
-    if before.eager and after.eager and len(before.eager) == len(after.eager):
+    if before.is_comparable(after):
         was, eager_ms = before.steps(before.eager), round(before.mean(before.eager) * 1000, 4)
         now = after.steps(before.eager if is_eager_alike else after.eager)
     else:
@@ -139,7 +140,9 @@ class Gain(NamedTuple):
     def share_kept(self) -> float | None:
         """Returns how much runs in graphs afterwards, as a multiple of what did before."""
         was, now = self.before.share, self.after.share
-        return None if was is None or now is None else now / max(was, 0.01)
+        if was is None or now is None or not self.before.is_comparable(self.after):
+            return None
+        return now / max(was, 0.01)
 
     def __str__(self) -> str:
         parts = [
