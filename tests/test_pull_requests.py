@@ -54,8 +54,9 @@ def test_the_real_changes_between_two_releases():
     registry.write_bytes(published)
     against = ["--static", "--against", "HEAD", "--baseline", "known.json"]
     left = as_json("lint", *against, "--fix")["findings"]
-    # Where one type has two texts, only its author can tell which is meant.
-    assert {each["rule"] for each in left if each["severity"] == "error"} <= {"duplicate-type"}
+    # Only an author can tell which of two texts is meant, and whether a lost break was renamed.
+    errors = {each["rule"] for each in left if each["severity"] == "error"}
+    assert errors <= {"duplicate-type", "orphaned-id"}
     assert regtool("lint", *against, "--diff").stdout == ""
     was, now = json.loads(published), json.loads(registry.read_bytes())
     assert len(now) > len(was) + 50
@@ -135,6 +136,7 @@ def test_a_rename_brings_back_no_warning_of_the_baseline(checkout):
     commit_all(checkout.root)
     checkout.set(source=functions(call("U", why, [])))
     assert checkout.lint("--fix", "--strict", "--baseline", "known.json").exit_code == 0
+    assert list(checkout.entries) == ["GB0001"]
 
 
 def test_two_branches_that_each_record_a_break_merge():

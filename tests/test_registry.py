@@ -143,7 +143,7 @@ def test_diff_sorts_each_id_into_one_list(tmp_path):
         "renamed": ["GB0003"],
         "changed": ["GB0004"],
     }
-    assert as_json("diff", *paths) == {"version": 1, **lists}
+    assert as_json("diff", *paths) == {"version": 1, **lists, "retired": None, "revived": None}
     assert "T3  ->  Renamed" in regtool("diff", *paths).output
     assert refused(regtool("diff", paths[0], "nowhere"), "nowhere")
     broken = regtool("diff", paths[0], write(tmp_path / "cut.json", "{"))

@@ -6,6 +6,7 @@ from registry_tools.cli.options import format_option, index_url_option, say
 from registry_tools.files import to_json
 from registry_tools.registry.diff import diff_markdown, diff_registries, diff_text
 from registry_tools.registry.locate import registry_at
+from registry_tools.registry.past import live_ids
 
 
 @click.command("diff")
@@ -16,11 +17,11 @@ from registry_tools.registry.locate import registry_at
 def command(old: str, new: str, output_format: str, index_url: str | None) -> None:
     """Show what changed between two registries: files, checkouts, wheels or release numbers.
 
-    OLD may also be a git revision of NEW.
+    OLD may also be a git revision of NEW. Where both have source, it also shows what retires.
     """
     after = registry_at(new, index_url=index_url)
     before = registry_at(old, after.path, index_url)
-    diff = diff_registries(before, after)
+    diff = diff_registries(before, after, live_ids(old, before, after))
     if output_format == "json":
         click.echo(to_json(diff.model_dump()), nl=False)
     else:

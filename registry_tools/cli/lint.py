@@ -26,12 +26,19 @@ from registry_tools.terminal import plural
     metavar="REV",
     help="Run only the scripts that the change since this git revision can affect.",
 )
+@click.option(
+    "--observed",
+    metavar="TRACE",
+    multiple=True,
+    help="Also check the breaks of another run: a TORCH_TRACE folder or a log.",
+)
 @click.option("--select", metavar="RULES", multiple=True, help="Only these, comma-separated.")
 @click.option("--ignore", metavar="RULES", multiple=True, help="Not these, comma-separated.")
 @click.option(
     "--against",
     metavar="SOURCE",
-    help="An earlier registry: a file, a git revision, or as --torch.",
+    help="An earlier registry: a file, a git revision, or as --torch. "
+    "Default: where the branch starts.",
 )
 @click.option("--fix", is_flag=True, help="Mend call sites, and bring the registry into line.")
 @click.option(
@@ -53,6 +60,7 @@ from registry_tools.terminal import plural
 @click.option(
     "--show-notes", is_flag=True, help="List the notes, which are otherwise only counted."
 )
+@click.option("--show-old", is_flag=True, help="List the findings that the base has too.")
 @format_option("github", "sarif", "lintrunner")
 @click.option(
     "--dynamo-dir", type=PATH, metavar="DIR", help="Name the torch by its _dynamo folder."
@@ -62,6 +70,7 @@ def command(
     options: Options,
     files: tuple[str, ...],
     changed: str | None,
+    observed: tuple[str, ...],
     select: tuple[str, ...],
     ignore: tuple[str, ...],
     fix: bool,
@@ -74,6 +83,7 @@ def command(
     strict: bool,
     exit_zero: bool,
     show_notes: bool,
+    show_old: bool,
     output_format: str,
 ) -> None:
     """Check the registry against itself, torch's source, and running reproducers."""
@@ -90,6 +100,8 @@ def command(
     )
     if unsafe_fixes and not repair:
         raise RegtoolError("--unsafe-fixes chooses what to mend. Add --fix, or --diff to see it.")
+    if observed and diff:
+        raise RegtoolError("--observed gives findings, and no patch. Leave out --diff.")
     request = LintRequest(
         ",".join(select),
         ",".join(ignore),
@@ -100,6 +112,7 @@ def command(
         unsafe_fixes,
         diff,
         changed,
+        observed,
     )
     if diff:
         outcome = lint(replace(options, static=options.static or not unsafe_fixes), request)
@@ -118,7 +131,10 @@ def command(
         for remark in report.remarks():
             say(remark, err=True)
         return
-    click.echo(render(report, output_format, show_notes=show_notes or bool(select)), nl=False)
+    # Who names rules, or asks for notes, wants to see them whoever wrote them.
+    show_notes = show_notes or bool(select)
+    shown = render(report, output_format, show_notes=show_notes, show_old=show_old or show_notes)
+    click.echo(shown, nl=False)
     if verdict.unchecked:
         say(f"regtool: {verdict.unchecked}", err=True)
     sys.exit(verdict.status)
@@ -158,7 +174,11 @@ def _show_diff(outcome: LintOutcome) -> bool:
         say(patch)
     else:
         click.echo(patch.encode(errors="surrogateescape"), nl=False)
-    return bool(repair.actions or repair.refusal)
+    for test in repair.stale_tests:
+        say(test, err=True)
+    for each in outcome.report.findings:
+        say(f"{each.severity}[{each.rule}] {each.gb_id} {each.message}", err=True)
+    return bool(repair.actions or repair.refusal or outcome.report.findings)
 
 
 def _text(data: bytes) -> str:

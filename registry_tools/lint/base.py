@@ -4,10 +4,13 @@ import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from registry_tools.callsites.extract import extract
 from registry_tools.callsites.model import CallSite, SourceScan
 from registry_tools.git import file_at_revision, git
+from registry_tools.registry.links import LinkedRegistry
+from registry_tools.registry.past import source_at
 from registry_tools.registry.reader import Entry, Registry, parse_registry
 
 
@@ -72,7 +75,37 @@ def find_base(registry: Registry, against: str | None, earlier: Registry | None)
     if earlier:
         return Base(earlier, against)
     revision = _last_published(registry.path.absolute().parent)
-    data = file_at_revision(revision, registry.path)
-    committed = parse_registry(data, registry.path) if data else None
+    committed = _committed(registry, revision)
+    return Base(committed, revision) if committed else Base()
+
+
+def _committed(registry: Registry, revision: str) -> Registry | None:
+    if not (data := file_at_revision(revision, registry.path)):
+        return None
+    is_same = data == registry.text.encode(errors="replace")
+    found = registry if is_same else parse_registry(data, registry.path)
     # An entry that was invalid there would look like a draft.
-    return Base(committed, revision) if committed and not committed.faults else Base()
+    return None if found.faults else found
+
+
+class Fork(NamedTuple):
+    """The registry and the source at the commit from which the change starts."""
+
+    revision: str
+    linked: LinkedRegistry
+    changed: set[str]
+    """The Python files that differ now."""
+    has_change: bool
+
+
+def find_fork(linked: LinkedRegistry, base: Base, against: str | None) -> Fork | None:
+    """A file or a release that `--against` names is no commit, so git's own base stands in."""
+    if against:
+        registry = _committed(linked.registry, against)
+        base = Base(registry, against) if registry else find_base(linked.registry, None, None)
+    if not (base.registry and base.revision and (past := source_at(base.revision, linked.scan))):
+        return None
+    texts = {each.text.replace("\r\n", "\n") for each in (base.registry, linked.registry)}
+    if past.changed or len(texts) > 1:
+        return Fork(base.revision, LinkedRegistry(base.registry, past.scan), past.changed, True)
+    return Fork(base.revision, linked, set(), False)

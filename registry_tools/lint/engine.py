@@ -18,6 +18,8 @@ from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
 
 if TYPE_CHECKING:
+    from registry_tools.lint.base import Fork
+    from registry_tools.lint.observed import ObservedRun
     from registry_tools.verify.observing import Observations
 
 STRUCTURE_RULES = ("invalid-json", "duplicate-id", "invalid-entry")
@@ -31,7 +33,9 @@ class Missing(NamedTuple):
     by_choice: bool = False
 
 
-NO_EARLIER = Missing("no earlier registry was named with --against", by_choice=True)
+NO_EARLIER = Missing("git has no earlier registry, and --against names none", by_choice=True)
+NO_FORK = Missing("git has no earlier source with a valid registry", by_choice=True)
+NO_TRACE = Missing("no run was named with --observed", by_choice=True)
 STATIC = Missing("--static leaves out the rules that run torch", by_choice=True)
 NO_TORCH = Missing("no torch to run was found; install one, or name its interpreter with --python")
 
@@ -46,6 +50,10 @@ class Background(NamedTuple):
     """The corpus's hint for each id."""
     corrections: Collection[tuple[str, str, str]] = ()
     """An id, a name in its hints, and another with which its setting was seen to work."""
+    fork: "Fork | None" = None
+    orphans: Collection[tuple[str, str]] = ()
+    """Those of the repair that is planned: an id that it leaves behind, and a type that it adds."""
+    trace: "ObservedRun | None" = None
 
 
 NO_BACKGROUND = Background()
@@ -75,7 +83,7 @@ def choose_rules(select: str | None, ignore: str | None) -> list[Rule]:
 
 
 def obstacle(
-    rule: Rule, linked: LinkedRegistry, earlier: Registry | None, no_torch: Missing | None = None
+    rule: Rule, linked: LinkedRegistry, background: Background, no_torch: Missing | None = None
 ) -> Missing | None:
     unmet: dict[Need, Missing | Literal[False] | None] = {
         "json": not linked.registry.is_json and Missing(UNREADABLE_REGISTRY),
@@ -84,8 +92,11 @@ def obstacle(
         and Missing("no torch source was found; name one with --torch"),
         "all-source": bool(linked.scan.unparsable)
         and Missing("a source file does not parse, or cannot be read"),
-        "earlier": earlier is None and NO_EARLIER,
+        "earlier": background.earlier is None and NO_EARLIER,
+        "fork": background.fork is None and NO_FORK,
         "torch": no_torch,
+        "messages": background.trace is None and no_torch,
+        "trace": background.trace is None and NO_TRACE,
     }
     return next((found for need in rule.needs if (found := unmet[need])), None)
 
@@ -104,18 +115,21 @@ def run_rules(
         **background._asdict(),
     }
     no_torch = observed if isinstance(observed, Missing) else None
-    values |= {"unknown_names": {}} if no_torch else observed._asdict()
+    values |= {"unknown_names": {}, "run": None} if no_torch else observed._asdict()
     report, by_scripts = LintReport(), []
     for each in rules:
-        if missing := obstacle(each, linked, background.earlier, no_torch):
+        if missing := obstacle(each, linked, background, no_torch):
             report.skipped.append(Skipped(each.name, *missing))
             continue
         report.checked.append(each.name)
-        by_scripts += [each.name] * ("torch" in each.needs)
+        if {"torch", "messages"}.intersection(each.needs):
+            by_scripts.append(each.name)
         told = {found.gb_id for found in report.findings if found.rule == each.repeats}
         violations = each.check(*(values[name] for name in each.parameters))
         report.findings += [_finding(each, new) for new in violations if new.gb_id not in told]
-    if by_scripts and not isinstance(observed, Missing):
+    if isinstance(observed, Missing):
+        report.partly_checked = by_scripts
+    elif by_scripts:
         report.notices = [observed.run.describe()]
         if left_out := observed.run.left_out:
             report.left_out, report.partly_checked = len(left_out), by_scripts

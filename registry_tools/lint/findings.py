@@ -74,6 +74,12 @@ class Finding(_Output):
     mends: Sequence[Mend] = field(metadata={"exclude": True})
     repair: str | None = field(metadata={"exclude": True})
     is_inferred: bool = field(metadata={"exclude": True})
+    is_new: bool | None = field(
+        default=None,
+        metadata=_described(
+            "The base did not have it. Null with no base, or if it rests on a run."
+        ),
+    )
 
     def located(self) -> Located:
         related = [Location(each.path, each.line, each.label) for each in self.related]
@@ -120,13 +126,20 @@ class LintReport(_Output):
     notices: list[str] = field(default_factory=list)
     baselined: int = 0
     stale_baseline: list[BaselineEntry] = field(default_factory=list)
+    base: str | None = field(
+        default=None, metadata=_described("The git revision that `is_new` refers to.")
+    )
+    has_change: bool = field(
+        default=False, metadata=_described("The registry or torch's Python differs from the base.")
+    )
 
     def as_json(self) -> dict[str, object]:
         hidden = {each.name for each in fields(Finding) if each.metadata.get("exclude")}
         return asdict(self, dict_factory=lambda items: {k: x for k, x in items if k not in hidden})
 
     def looked_for(self, known: BaselineEntry) -> bool:
-        is_left_out = known.gb_id is None or known.gb_id in self.left_out_ids
+        # A rule is also partly checked where it saw an observed run, and no script at all.
+        is_left_out = known.gb_id in (None, *self.left_out_ids) or not self.left_out
         return known.rule in self.checked and not (
             is_left_out and known.rule in self.partly_checked
         )

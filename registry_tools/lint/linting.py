@@ -1,6 +1,6 @@
 """One run of `regtool lint`: check, plan the repair, write it, and check again."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from registry_tools.callsites.model import SourceScan
 from registry_tools.corpus.folders import BUNDLED, sentences_in
 from registry_tools.errors import RegtoolError
+from registry_tools.lint.base import Base, find_base, find_fork
 from registry_tools.lint.baseline import Baseline, apply_baseline, read_baseline, write_baseline
+from registry_tools.lint.branch import mark_new
 from registry_tools.lint.engine import (
     NO_TORCH,
     STATIC,
@@ -46,9 +48,11 @@ class LintRequest:
     """The new type of each id that is stated to be renamed."""
     unsafe_fixes: bool = False
     only_plan: bool = False
-    """No report is wanted."""
+    """The report is to hold only what a plan must not pass over: the ids that it orphans."""
     changed: str | None = None
     """A git revision. Only the scripts that the change since then can affect are run."""
+    observed: Sequence[str] = ()
+    """The traces or logs of other runs, whose messages are checked too."""
 
 
 class LintOutcome(NamedTuple):
@@ -79,16 +83,25 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         history = open_history(request.changed, source)
     linked = open_linked(options, source)
     background = open_background(options, source, linked)
+    base = find_base(linked.registry, options.against, background.earlier)
+    background = _with_earlier(background, base.registry, source, linked)
+    background = background._replace(fork=find_fork(linked, base, options.against))
     repair, checked = None, linked
     if request.repair:
         assert source
-        repair = _plan(options, request, source, linked, background, known)
+        repair = _plan(options, request, source, linked, background, base, known)
+        background = background._replace(orphans=repair.orphans)
     if request.repair == "write" and repair and repair.actions:
         _write(repair, linked.registry)
         checked = open_linked(options, source)
+        background = background._replace(fork=find_fork(checked, base, options.against))
     if request.only_plan:
-        return LintOutcome(LintReport(), linked.registry, repair, False, source)
-    runnable = (rule for rule in rules if not obstacle(rule, checked, background.earlier))
+        rules = [each for each in rules if "fork" in each.needs and not request.renames]
+    if request.observed and checked.registry.parsed:
+        from registry_tools.lint.observed import read_observed
+
+        background = background._replace(trace=read_observed(request.observed, checked))
+    runnable = (rule for rule in rules if not obstacle(rule, checked, background))
     wanted = {name for rule in runnable for name in rule.parameters}
     observed, notices = _observe(options, source, checked, wanted, history)
     report = run_rules(
@@ -97,7 +110,9 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
     for each in report.findings if source and not _edits_source(options, source) else ():
         each.fixable, each.fixable_unsafely = each.repair is not None, False
     report.notices += notices if report.notices else []
-    if request.new_baseline:
+    report.notices += background.trace.notices if background.trace else []
+    mark_new(report, checked, background)
+    if request.new_baseline and not request.only_plan:
         known = write_baseline(request.new_baseline, report)
     return LintOutcome(
         apply_baseline(report, known) if known else report,
@@ -150,6 +165,17 @@ def open_background(
     from registry_tools.registry.locate import registry_at
 
     earlier = registry_at(options.against, linked.registry.path, options.index_url)
+    return _with_earlier(background, earlier, source, linked)
+
+
+def _with_earlier(
+    background: Background,
+    earlier: Registry | None,
+    source: TorchSource | None,
+    linked: LinkedRegistry,
+) -> Background:
+    if earlier is None or background.earlier:
+        return background
     if source and (removed := earlier.entries.keys() - linked.registry.entries.keys()):
         from registry_tools.verify.records import read_records
         from registry_tools.verify.releases import never_released
@@ -174,13 +200,14 @@ def _plan(
     source: TorchSource,
     linked: LinkedRegistry,
     background: Background,
+    base: Base,
     known: Baseline | None,
 ) -> "Repair":
     """Scripts are run only where a mend rests on them, and no record tells."""
-    from registry_tools.lint.base import find_base
     from registry_tools.lint.planning import plan_fix
+    from registry_tools.lint.renames import infer_renames
 
-    rules = choose_rules(request.select, request.ignore)
+    rules = [x for x in choose_rules(request.select, request.ignore) if "fork" not in x.needs]
     edits_source = _edits_source(options, source)
     is_unsafe = request.unsafe_fixes and edits_source
 
@@ -206,15 +233,24 @@ def _plan(
     if is_unsafe and (blaming := {each.name for each in rules if each.group == "blame"}):
         observed, _ = _observe(options, source, linked, {"run"})
         of_runs = [each for each in findings(linked, observed) if each.rule in blaming]
-    base = find_base(linked.registry, options.against, background.earlier)
-    return plan_fix(
-        linked,
-        base,
-        findings,
-        of_runs,
-        request.renames,
-        lambda mend: edits_source and (is_unsafe or not mend.is_unsafe),
-    )
+
+    def plan(renames: Mapping[str, str]) -> "Repair":
+        return plan_fix(
+            linked,
+            base,
+            findings,
+            of_runs,
+            renames,
+            lambda mend: edits_source and (is_unsafe or not mend.is_unsafe),
+        )
+
+    repair = plan(request.renames)
+    # A rename may be plain to see only before its call is mended.
+    types = {name for _, name in repair.orphans}
+    sites = [alike[0] for name, alike in linked.scan.sites_by_type.items() if name in types]
+    inferred = infer_renames(sites, linked, base).items()
+    missed = {gb_id: name for name, gb_id in inferred if (gb_id, name) in repair.orphans}
+    return plan({**missed, **request.renames}) if missed else repair
 
 
 def _write(repair: "Repair", registry: Registry) -> None:

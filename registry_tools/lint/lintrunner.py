@@ -37,10 +37,14 @@ def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
     findings, repair, registry = outcome.report.findings, outcome.repair, outcome.registry
     assert repair
     failing = ("error", "warning") if strict else ("error",)
+    # `lintrunner -a` applies a replacement without a word, and undoing a removal needs one.
+    mended_quietly = [
+        x for x in findings if x.fixable and repair.actions and x.rule != "removed-id"
+    ]
     messages = [
         _message(each.severity, each.rule, _described(each), each.path, each.line)
         for each in findings
-        if each.severity in failing and not (each.fixable and repair.actions)
+        if each.severity in failing and each not in mended_quietly
     ]
     fixed = sorted((each for each in findings if each.fixable), key=lambda each: each.severity)
     fixed = [each for each in fixed if not each.mends]
@@ -58,6 +62,7 @@ def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
         worst = (fixed[0].severity, fixed[0].rule) if fixed else ("warning", "text-drift")
         patch = {"original": registry.text, "replacement": repair.text}
         messages.append(_message(*worst, "\n".join(told), str(registry.path)) | patch)
+    messages += [_message("warning", "stale-test", each) for each in repair.stale_tests]
     if unchecked:
         messages.append(_message("error", "not-checked", unchecked))
     return "".join(json.dumps(message) + "\n" for message in messages)

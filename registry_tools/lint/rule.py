@@ -15,7 +15,9 @@ from registry_tools.registry.reader import Entry, Registry
 if TYPE_CHECKING:
     from registry_tools.verify.cases import CaseResult
 
-Need = Literal["json", "entries", "source", "all-source", "earlier", "torch"]
+Need = Literal[
+    "json", "entries", "source", "all-source", "earlier", "fork", "torch", "messages", "trace"
+]
 Check = Callable[..., Iterable[Violation]]
 
 

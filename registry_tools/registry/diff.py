@@ -1,5 +1,7 @@
 """What changed between two registries."""
 
+from collections.abc import Container
+
 from pydantic import BaseModel
 
 from registry_tools import markdown
@@ -8,23 +10,31 @@ from registry_tools.registry.reader import Registry
 from registry_tools.terminal import one_line
 
 _TEXT_FIELDS = ("context", "explanation", "hints", "additional_info")
+_NO_SOURCE = "What retires is not known, as one side has no source, or some that does not parse."
 
 
 class RegistryDiff(BaseModel):
-    """The output of `regtool diff --format json`. An id is in one list at most."""
+    """The output of `regtool diff --format json`. The first four lists share no id."""
 
     version: int = 1
     added: list[str]
     removed: list[str]
     renamed: list[str]
     changed: list[str]
+    retired: list[str] | None = None
+    """They have lost their last call site. Null unless both sides have source."""
+    revived: list[str] | None = None
+    """They have a call site again. Null unless both sides have source."""
 
 
 def _changed_fields(old: Revision, new: Revision) -> list[str]:
     return [name for name in _TEXT_FIELDS if getattr(old, name) != getattr(new, name)]
 
 
-def diff_registries(old: Registry, new: Registry) -> RegistryDiff:
+def diff_registries(
+    old: Registry, new: Registry, live: tuple[Container[str], Container[str]] | None = None
+) -> RegistryDiff:
+    """`live` has the ids with a call site, before and afterwards."""
     both = sorted(old.entries.keys() & new.entries.keys())
     pairs = {gb_id: (old.entries[gb_id].current, new.entries[gb_id].current) for gb_id in both}
     return RegistryDiff(
@@ -36,6 +46,8 @@ def diff_registries(old: Registry, new: Registry) -> RegistryDiff:
             for gb_id, (was, now) in pairs.items()
             if was.gb_type == now.gb_type and _changed_fields(was, now)
         ],
+        retired=[x for x in both if x in live[0] and x not in live[1]] if live else None,
+        revived=[x for x in both if x in live[1] and x not in live[0]] if live else None,
     )
 
 
@@ -54,7 +66,10 @@ def diff_text(diff: RegistryDiff, old: Registry, new: Registry) -> str:
         ],
         "changed": [f"{gb_id}  {name(new, gb_id)}  ({fields(gb_id)})" for gb_id in diff.changed],
     }
-    lines = []
+    for title, ids in (("retired", diff.retired), ("revived", diff.revived)):
+        if ids is not None:
+            groups[title] = [f"{gb_id}  {name(new, gb_id)}" for gb_id in ids]
+    lines = [_NO_SOURCE] if diff.retired is None else []
     for title, rows in groups.items():
         lines += [f"{title.capitalize()}:", *(f"  {row}" for row in rows), ""] if rows else []
     return "\n".join([*lines, ", ".join(f"{len(rows)} {title}" for title, rows in groups.items())])
@@ -83,4 +98,12 @@ def diff_markdown(diff: RegistryDiff, old: Registry, new: Registry) -> str:
             parts.append(f"### {gb_id}: {name}" + f" ({', '.join(fields)})" * bool(fields))
             parts += ["Before:", _as_printed(was.current)] if was else []
             parts += ["After:", _as_printed(now.current)] if now else ["Its link dies."]
+    for name, meaning in (
+        ("retired", "It has no call site left. Its entry stays, and so does its link."),
+        ("revived", "It has a call site again."),
+    ):
+        for gb_id in groups[name] or ():
+            parts += [f"### {gb_id}: {name}", meaning, _as_printed(new.entries[gb_id].current)]
+    if diff.retired is None:
+        parts.append(_NO_SOURCE)
     return "\n\n".join(parts)

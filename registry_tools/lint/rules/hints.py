@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from registry_tools.callsites.hint_names import ConfigModules
+from registry_tools.callsites.hint_names import ConfigModules, names_in
+from registry_tools.callsites.model import CallSite
+from registry_tools.lint.base import Fork
 from registry_tools.lint.findings import Mend, Violation
-from registry_tools.lint.rule import about_case, call_sites, in_registry, rule, with_call_site
+from registry_tools.lint.rule import about_case, in_registry, in_source, rule, with_call_site
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.terminal import one_line
 
@@ -19,26 +21,56 @@ def unknown_api(
     linked: LinkedRegistry,
     unknown_names: "UnknownNames",
     corrections: Collection[tuple[str, str, str]],
+    fork: Fork | None,
 ) -> Iterator[Violation]:
     """A hint names a `torch.*` attribute that does not exist.
 
     Calling it fails, and assigning to it silently does nothing. ConfigModules are looked up in the
-    source's `config.py` files, under `--static` too. Other names need a torch that runs.
+    source's `config.py` files, under `--static` too. Other names need a torch that runs. It is an
+    error where the branch wrote the name: that break's hints did not have it in the base.
 
     Fix: correct the hint at the call site. `--fix` does, where a run has shown that the nearest
     name removes the break.
     """
     assert linked.scan.root
     settings = ConfigModules(linked.scan.root)
-    for gb_id, sites in linked.live.items():
+    breaks: list[tuple[str | None, list[CallSite]]] = list(linked.live.items())
+    # A hook that registers a new break does not look at it again.
+    breaks += [
+        (None, sites)
+        for name, sites in linked.scan.sites_by_type.items()
+        if name not in linked.registry.id_of_type
+    ]
+    for gb_id, sites in breaks:
         unknown = settings.unknown_in(hint.text for site in sites for hint in site.hints)
-        unknown |= unknown_names.get(gb_id, {})
+        unknown |= unknown_names.get(gb_id or "", {})
         for name, real in unknown.items():
             message = f"{name} does not exist." + (f" The nearest is {real}." if real else "")
-            at = in_registry(linked.registry, linked.registry.entries[gb_id], "Hints")
+            places = [in_source(linked.scan, site) for site in sites]
+            if gb_id:
+                places.insert(
+                    0, in_registry(linked.registry, linked.registry.entries[gb_id], "Hints")
+                )
             works = bool(real) and (gb_id, name, real) in corrections
             mends = [Mend("unknown-api", x.path, x.line, name, str(real)) for x in sites if works]
-            yield Violation(gb_id, message, at, call_sites(linked, gb_id), name, mends=mends)
+            found = Violation(gb_id, message, places[0], tuple(places[1:]), name, mends=mends)
+            is_written = fork and name not in _names_before(fork.linked, gb_id, sites, linked)
+            yield found._replace(severity="error") if is_written else found
+
+
+def _names_before(
+    before: LinkedRegistry, gb_id: str | None, sites: list[CallSite], now: LinkedRegistry
+) -> set[str]:
+    """Those in the break's hints at the base. One with no id may be any whose type has gone."""
+    earlier = before.scan.sites_by_type
+    types = {site.gb_type for site in sites}
+    if gb_id is None:
+        types |= earlier.keys() - now.scan.sites_by_type.keys()
+    hints = [hint.text for name in types for site in earlier.get(name, ()) for hint in site.hints]
+    if entry := before.registry.entries.get(gb_id or ""):
+        hints += [hint.text for site in before.sites_of(entry) for hint in site.hints]
+        hints += entry.current.hints
+    return {name for hint in hints for name in names_in(hint)}
 
 
 @rule("warning", "entries", "source", "torch")

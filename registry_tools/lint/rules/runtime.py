@@ -20,6 +20,7 @@ from registry_tools.registry.reader import Registry
 from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:
+    from registry_tools.lint.observed import ObservedRun, Seen
     from registry_tools.messages.model import Message
     from registry_tools.registry.comparison import Comparison
     from registry_tools.registry.models import Revision
@@ -84,19 +85,32 @@ def case_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
         yield Violation(gb_id, why, Location(short_path(path), 1), subject=path.name)
 
 
-@rule("error", "entries", "torch")
-def unregistered_break(registry: Registry, run: "CorpusRun") -> Iterator[Violation]:
+def _about_seen(seen: "Seen", text: str) -> Violation:
+    """It is known by its type, since another test may be the first to show it next time."""
+    return Violation(seen.gb_id, f"{seen.where}: {text}", seen.at, subject=seen.gb_type)
+
+
+@rule("error", "entries", "messages")
+def unregistered_break(
+    registry: Registry, run: "CorpusRun | None", trace: "ObservedRun | None"
+) -> Iterator[Violation]:
     """A break that was seen at run time has no entry.
 
-    This also catches the call sites that reading the source cannot find.
+    This also catches the call sites that reading the source cannot find. With `--observed` it
+    judges that run's breaks too, but for those that a test makes up in its own file.
 
     Fix: register the type with `regtool lint --static --fix`, or by hand if that finds no call.
     """
-    for result in run.results:
+    for result in run.results if run else ():
         sightings = result.compiled.sightings if result.compiled else []
         for name in dict.fromkeys(each.gb_type for each in sightings if each.gb_id is None):
             if name not in registry.faulty_types:
                 yield about_case(result, f"It shows {quoted(name)}, which has no entry.", name)
+    reported = set(registry.faulty_types)
+    for seen in trace.messages if trace else ():
+        if seen.gb_id is None and seen.gb_type not in reported:
+            reported.add(seen.gb_type)
+            yield _about_seen(seen, f"It shows {quoted(seen.gb_type)}, which has no entry.")
 
 
 def _misfits(message: "Message", stored: "Revision", found: "Comparison | None") -> Iterator[str]:
@@ -121,25 +135,52 @@ def _misfits(message: "Message", stored: "Revision", found: "Comparison | None")
             yield f"hint not stored: {quoted(one_line(hint))}"
 
 
-@rule("warning", "entries", "source", "torch", repeats="text-drift")
-def runtime_drift(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
+@rule("warning", "entries", "source", "messages", repeats="text-drift")
+def runtime_drift(
+    linked: LinkedRegistry, run: "CorpusRun | None", trace: "ObservedRun | None"
+) -> Iterator[Violation]:
     """The real message does not fit its entry, or has hints that the entry lacks.
 
     Placeholders match anything. What `text-drift`, `split-hint` or `code-as-text` reports is not
-    reported again here.
+    reported again here. With `--observed` it judges that run's messages too.
 
     Fix: run `regtool lint --static --fix`. If that changes nothing, edit the entry by hand.
     """
     comparisons = {entry.gb_id: found for entry, found in linked.comparisons}
     reported = set()
-    for result in run.results:
-        seen = result.sighting
-        if seen and seen.gb_id and seen.gb_id not in reported and seen.message.context is not None:
-            stored = linked.registry.entries[seen.gb_id].current
-            if lines := list(_misfits(seen.message, stored, comparisons.get(seen.gb_id))):
-                reported.add(seen.gb_id)
-                text = "\n".join(["The message that it gives does not fit the entry.", *lines])
-                yield with_call_site(linked, about_case(result, text))
+
+    def first_misfit(gb_id: str | None, message: "Message") -> str | None:
+        if gb_id and gb_id not in reported and message.context is not None:
+            stored = linked.registry.entries[gb_id].current
+            if lines := list(_misfits(message, stored, comparisons.get(gb_id))):
+                reported.add(gb_id)
+                return "\n".join(["The message that it gives does not fit the entry.", *lines])
+        return None
+
+    for result in run.results if run else ():
+        if (shown := result.sighting) and (text := first_misfit(shown.gb_id, shown.message)):
+            yield with_call_site(linked, about_case(result, text))
+    for seen in trace.messages if trace else ():
+        if text := first_misfit(seen.gb_id, seen.message):
+            yield with_call_site(linked, _about_seen(seen, text))
+
+
+@rule("note", "entries", "source", "trace")
+def unreached_entry(linked: LinkedRegistry, trace: "ObservedRun") -> Iterator[Violation]:
+    """The run that `--observed` names never showed this live entry.
+
+    So that run checks nothing of its message. A break that Dynamo raises and swallows is in no
+    trace, and nor is one that a test provokes without compiling.
+
+    Fix: add a test that causes the break. `regtool explain ID` may have an example.
+    """
+    for gb_id in linked.live:
+        if gb_id not in trace.reached:
+            entry = linked.registry.entries[gb_id]
+            message = f"{quoted(entry.current.gb_type)} was never reached."
+            yield Violation(
+                gb_id, message, in_registry(linked.registry, entry), call_sites(linked, gb_id)
+            )
 
 
 @rule("error", "entries", "torch")

@@ -1,0 +1,64 @@
+"""Telling the findings of a branch from those that its base had already."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from registry_tools.lint.engine import Background, run_rules
+from registry_tools.lint.findings import Finding, LintReport
+from registry_tools.lint.rule import RULES, Rule, quoted
+from registry_tools.registry.links import LinkedRegistry
+from registry_tools.terminal import one_line
+
+_FROM_FILES = {"json", "entries", "source", "all-source"}
+
+
+def mark_new(report: LintReport, linked: LinkedRegistry, background: Background) -> None:
+    """The base is read and never run, so a finding that rests on a run stays unmarked."""
+    if (fork := background.fork) is None:
+        return
+    report.base, report.has_change = fork.revision, fork.has_change
+    rules = [RULES[name] for name in report.checked]
+    static = {each.name for each in rules if _FROM_FILES.issuperset(each.needs)}
+    if any(name.endswith("config.py") for name in fork.changed):
+        static.discard("unknown-api")  # it would look the base's hints up in today's settings
+    found = [each for each in report.findings if each.rule in static]
+    if fork.has_change:
+        wanted = _with_repeated(rules, {each.rule for each in found})
+        old = Counter(map(_identity, run_rules(wanted, fork.linked, background).findings))
+    else:
+        old = Counter(map(_identity, found))
+    for each in found:
+        each.is_new = old[_identity(each)] <= 0
+        old[_identity(each)] -= 1
+    for each in report.findings:
+        if {"earlier", "fork"}.intersection(RULES[each.rule].needs):
+            each.is_new = True
+        elif each.rule == "unknown-api" and (each.is_new or each.severity == "error"):
+            # Some names are found only by a torch that runs, and the rule knows who wrote them.
+            each.is_new = True if each.severity == "error" else None
+    orphaned = {each.gb_id for each in report.findings if each.rule == "orphaned-id"}
+    retiring = _retiring(linked, fork.linked) - orphaned
+    report.notices += [
+        f"This change retires {gb_id}, {quoted(one_line(entry.current.gb_type))}: it has no call "
+        "site left. Its entry stays, for the releases that link to it."
+        for gb_id, entry in linked.registry.entries.items()
+        if gb_id in retiring
+    ]
+
+
+def _retiring(now: LinkedRegistry, before: LinkedRegistry) -> set[str]:
+    """Nothing is sure to retire while a new type has no id, since that may be a rename."""
+    new_types = now.scan.sites_by_type.keys() - before.scan.sites_by_type.keys()
+    if now.scan.unparsable or new_types - now.registry.id_of_type.keys():
+        return set()
+    return before.live.keys() - now.live.keys()
+
+
+def _with_repeated(rules: Iterable[Rule], names: set[str]) -> list[Rule]:
+    names = names | {RULES[name].repeats or name for name in names}
+    return [each for each in rules if each.name in names]
+
+
+def _identity(finding: Finding) -> tuple[str, ...]:
+    """It is stricter than a baseline's, since what is taken for old is folded away."""
+    return finding.fingerprint, finding.severity, finding.path, finding.message
