@@ -4,6 +4,8 @@ import pytest
 from conftest import as_json, refused, regtool, write
 from site_inputs import make_inputs
 
+from registry_tools.corpus.samples import Sample, Sweep, write_sweep
+
 
 @pytest.fixture
 def inputs(tmp_path):
@@ -22,7 +24,16 @@ def test_it_says_what_was_seen_on_each_release(explain, query):
         "2 of 5 valid samples break, 1 crashes Dynamo, 1 other gave no result (GB0001), "
         "on torch 9.1.0, CPU, default mode. `regtool corpus sweep op/torch.corrcoef/1` runs"
     )
-    assert "GB0001 Tensor branch" in explain(query) and "not swept" not in explain(query)
+    assert "Valid samples gave GB0001. GB0001 Tensor branch" in explain(query)
+    assert "not swept" not in explain(query)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_a_page_that_only_has_the_word_is_not_put_down_to_the_function(explain, tmp_path, form):
+    sample = Sample("op/zebra/0", "torch.zebra", "compiles")
+    write_sweep(tmp_path / "corpus", Sweep("9.1.0", "3.11.0", [sample]))
+    text = explain("zebra", "--format", form)
+    assert text.index("No valid sample gave any of these") < text.index("GB0002")
 
 
 def test_it_never_says_that_a_function_compiles(explain):

@@ -123,6 +123,9 @@ class Functions:
         """It gives one for each swept release, the oldest first."""
         return [_tally(function, x.release, x.by_function.get(function, ())) for x in self.sweeps]
 
+    def ids_of(self, functions: Iterable[str]) -> list[str]:
+        return [gb_id for name in functions for each in self.tallies(name) for gb_id in each.ids]
+
     @cached_property
     def _by_id(self) -> dict[str, list[Tally]]:
         found: dict[str, list[Tally]] = {}

@@ -21,7 +21,7 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
     Given a function, such as torch.corrcoef, it tells what its samples did when compiled.
     """
     from registry_tools.catalogue.opening import recorded_catalogue
-    from registry_tools.explain.functions import answer_markdown, function_summary
+    from registry_tools.explain.functions import about_pages, answer_markdown, function_summary
     from registry_tools.explain.lookup import look_up
     from registry_tools.explain.plain import page_markdown
     from registry_tools.explain.summary import Explained, page_summary
@@ -46,7 +46,7 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
         click.echo(to_json(Explained(matches=matches, functions=functions).model_dump()), nl=False)
     elif output_format == "markdown":
         pages = (page_markdown(catalogue.page(gb_id), catalogue) for gb_id in ids[:_MAX_MATCHES])
-        answers = [answer_markdown(names, catalogue.functions)] if names else []
+        answers = [answer_markdown(names, ids, catalogue.functions)] if names else []
         click.echo("\n".join([*answers, *pages]), nl=False)
     elif len(ids) == 1 and not names:
         print_page(catalogue.page(ids[0]), catalogue)
@@ -56,7 +56,7 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
         if not ids:
             return
         if names:
-            say("\nBreaks that its samples give, or whose pages have these words:")
+            say(f"\n{about_pages(names, ids, catalogue.functions)}")
         for gb_id, cause, _ in hits[:_MAX_MATCHES]:
             retired = "" if gb_id in catalogue.linked.live else " (retired)"
             say(f"{gb_id}  {one_line(catalogue.entries[gb_id].current.gb_type)}{retired}")

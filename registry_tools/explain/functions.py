@@ -30,9 +30,21 @@ def closing_words(functions: Functions) -> str:
     return f"{functions.caveat} {ABOUT_SAMPLES}".strip()
 
 
-def answer_markdown(names: list[str], functions: Functions) -> str:
+def about_pages(names: list[str], ids: list[str], functions: Functions) -> str:
+    """It keeps a page that the search found from being taken for a break that was seen."""
+    given = functions.ids_of(names)
+    if not (seen := [gb_id for gb_id in ids if gb_id in given]):
+        return "No valid sample gave any of these breaks. Their pages only have such words."
+    others = " The other pages only have such words." if len(seen) < len(ids) else ""
+    return f"Valid samples gave {', '.join(seen)}.{others}"
+
+
+def answer_markdown(names: list[str], ids: list[str], functions: Functions) -> str:
     parts = []
     for name in names:
         lines = (f"- {prose(each)}" for each in answer_lines(name, functions))
         parts += [f"# `{name}`", "\n".join(lines)]
-    return "\n\n".join([*parts, prose(closing_words(functions))]) + "\n"
+    parts.append(prose(closing_words(functions)))
+    if ids:
+        parts.append(about_pages(names, ids, functions))
+    return "\n\n".join(parts) + "\n"

@@ -35,9 +35,8 @@ def look_up(query: str, catalogue: Catalogue) -> Found:
         raise RegtoolError(f"{ids[0]} is not in the registry of {label}. {remedy}")
     if hits := [Hit(gb_id) for gb_id in ids if gb_id in catalogue.entries]:
         return Found(hits, [])
-    functions = catalogue.functions
-    names = functions.named(query)
-    given = [x for name in names for tally in functions.tallies(name) for x in tally.ids]
+    names = catalogue.functions.named(query)
+    given = catalogue.functions.ids_of(names)
     by_words = {hit.gb_id: hit for hit in search(query, build_index(catalogue))}
     # A bare word, such as `item`, may well be meant as a word.
     ids = [*given, *by_words] if "." in query else [*by_words, *given]
