@@ -1,6 +1,7 @@
 """Proves the patch of `lint --fix --unsafe-fixes`, on a copy of an installed torch.
 
-`python -m benchmarks.patch PYTHON` runs the whole corpus before and after.
+`python -m benchmarks.patch PYTHON [FILE]` runs the whole corpus before and after, and keeps the
+patch in FILE.
 """
 
 import os
@@ -18,6 +19,7 @@ from registry_tools.opening import open_corpus, open_linked, open_pool
 from registry_tools.options import Options
 from registry_tools.placeholders import fits
 from registry_tools.registry.links import LinkedRegistry
+from registry_tools.registry.models import USER_ERROR
 from registry_tools.torches.finding import find_source
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.corpus_run import run_corpus
@@ -39,11 +41,18 @@ def _ids(result: CaseResult) -> list[str | None]:
     return [each.gb_id for each in result.compiled.sightings] if result.compiled else []
 
 
-def run(python: str, folder: Path) -> None:
+def _has_hint(result: CaseResult, wordings: set[str]) -> bool:
+    printed = result.sighting.message.hints if result.sighting else ()
+    return any(fits(each, hint) for each in printed for hint in wordings)
+
+
+def run(python: str, folder: Path, kept: Path | None = None) -> None:
     options = Options(python=python)
     old, known, before = _state("Before", options)
     command = [*REGTOOL, "lint", "--diff", "--unsafe-fixes", "--python", python]
     patch = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
+    if kept:
+        kept.write_bytes(patch)
     copy_torch(folder, python, with_git=False)
     subprocess.run(["git", "apply", "--stat", "--apply"], input=patch, cwd=folder, check=True)
     os.environ["PYTHONPATH"] = str(folder)
@@ -57,6 +66,13 @@ def run(python: str, folder: Path) -> None:
     pairs = list(zip(before, after, strict=True))
     moved = [was.case.script.name for was, now in pairs if _ids(was) != _ids(now)]
     print(f"{len(pairs)} scripts, of which these give other ids: {moved}")
+    blamed = set(old.scan.hint_classes[USER_ERROR])
+    lost = [
+        was.case.script.name
+        for was, now in pairs
+        if _has_hint(was, blamed) and not _has_hint(now, blamed)
+    ]
+    print(f"These lose the USER_ERROR hint: {lost}")
     shown = {}
     for result in after:
         if result.sighting and (gb_id := result.sighting.gb_id) in old.live:
@@ -71,4 +87,4 @@ def run(python: str, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        run(sys.argv[1], Path(temporary))
+        run(sys.argv[1], Path(temporary), *map(Path, sys.argv[2:3]))

@@ -53,3 +53,9 @@ def settings_in(hint: str) -> list[Setting]:
     found: list[Setting] = [Assignment(*pair) for pair in _ASSIGNMENT.findall(hint)]
     found += [Variable(*pair) for pair in _VARIABLE.findall(hint)]
     return [setting for setting in found if not _DIAGNOSTIC.search(setting.name)]
+
+
+def settings_named(hint: str) -> list[str]:
+    """Also those that the hint gives no value, as in "turn off `torch._dynamo.config.x`"."""
+    options = (name for name in re.findall(DOTTED_NAME, hint) if ".config." in name)
+    return list(dict.fromkeys([*(setting.name for setting in settings_in(hint)), *options]))

@@ -197,7 +197,7 @@ class _Extraction:
         chains = "from_exc" in arguments or not callee.endswith(("unimplemented", "_v2"))
         if not chains and written.handler:
             for site in sites:
-                self._flag(self._scan.unchained, call, site.gb_type, not written.catches_a_break)
+                self._flag(self._scan.unchained, call, site.gb_type, written.catches_users_error)
 
     def _signature(self, callee: str, call: ast.Call) -> Signature | None:
         """None for a namesake: a method, or a function of another part of torch."""

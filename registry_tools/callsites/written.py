@@ -18,6 +18,10 @@ from registry_tools.syntax import UNPARSABLE, parse_quietly
 
 HINTS_MODULE = "graph_break_hints"
 
+# Not the errors of a lookup, nor NotImplementedError: Dynamo steers itself with those.
+_USERS_ERRORS = {"ImportError", "ModuleNotFoundError", "RuntimeError", "TypeError", "ValueError"}
+_USERS_CALL = re.compile(r"__import__|importlib\.import_module|torch\.(ops\.[\w.]+|[a-z]\w*)")
+
 
 @dataclass
 class WrittenCall:
@@ -75,9 +79,19 @@ class WrittenCall:
         return any(not x or last_name(x) in ("Exception", "BaseException") for x in caught)
 
     @property
-    def catches_a_break(self) -> bool:
-        kind = self.handler.type if self.handler else None
-        return kind is not None and "Unsupported" in ast.unparse(kind)
+    def catches_users_error(self) -> bool:
+        """Whether what it caught can only have come from the user's import, or from an operator."""
+        if not (handler := self.handler) or not handler.type:
+            return False
+        tried = next(x for x in self.place.around if handler in getattr(x, "handlers", ()))
+        nodes = [node for statement in getattr(tried, "body", ()) for node in ast.walk(statement)]
+        calls = [ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)]
+        return (
+            {*map(ast.unparse, getattr(handler.type, "elts", [handler.type]))} <= _USERS_ERRORS
+            and len(calls) == 1
+            and bool(_USERS_CALL.fullmatch(calls[0]))
+            and not any(isinstance(node, ast.Raise | ast.Import | ast.ImportFrom) for node in nodes)
+        )
 
     def is_variable(self, name: str) -> bool:
         functions, module = self.place.functions, self.module

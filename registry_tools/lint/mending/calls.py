@@ -139,13 +139,14 @@ class _Mender:
             if not any(site.hints or not site.hints_complete for site in written.sites):
                 yield self._append(hints, partial(layout.string_lines, mend.new))
             return
-        for items in written.lists:
-            for number, item in enumerate(items.elts):
-                if isinstance(item, ast.Starred) and last_name(item.value) == mend.old:
-                    code = self._code(item).removesuffix(mend.old) + mend.new
-                    rest = layout.without_item(self._code(items), number)
-                    yield self._replace(item, code) if mend.new else self._replace(items, rest)
-                    return
+        if mend.rule == "false-user-error":
+            if not any(mend.new == hint.text for site in written.sites for hint in site.hints):
+                yield self._append(hints, partial(layout.string_lines, mend.new))
+            return
+        for item in (each for items in written.lists for each in items.elts):
+            if isinstance(item, ast.Starred) and last_name(item.value) == mend.old:
+                yield self._replace(item, self._code(item).removesuffix(mend.old) + mend.new)
+                return
         shared = f"*{HINTS_MODULE}.{mend.new}"
         if not mend.old and shared not in self._code(hints):
             yield self._append(hints, lambda _: [shared])

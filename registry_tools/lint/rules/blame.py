@@ -1,7 +1,7 @@
 """Rules that ask whether a call site is right to blame the user, or not to."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location, Severity
@@ -12,108 +12,169 @@ from registry_tools.registry.models import USER_ERROR, classify_hints
 from registry_tools.terminal import one_line
 
 if TYPE_CHECKING:
-    from registry_tools.verify.cases import CaseResult
     from registry_tools.verify.corpus_run import CorpusRun
 
+# It has a condition, so that it is true beside USER_ERROR whoever is at fault.
+FOR_VALID_CODE = (
+    "If your code does run in eager, Dynamo could not trace it: try moving this part out of the "
+    "compiled function."
+)
 
-class _Evidence(NamedTuple):
-    """All reproducers of one id, with the hints that they were shown."""
+_NOT_ORDINARY = "But no ordinary program does that."
 
-    gb_id: str
-    results: list["CaseResult"]
-    classes: set[str | None]
-    """None stands for a hint of the call site's own."""
-
-    @property
-    def valid(self) -> list["CaseResult"]:
-        return [each for each in self.results if each.is_valid_code]
-
-    @property
-    def mistaken(self) -> list["CaseResult"]:
-        return [each for each in self.results if each.is_users_error]
+_Classes = set[str | None]
+"""Those of some hints. None stands for a hint of the call site's own."""
 
 
-def _evidence(run: "CorpusRun") -> list[_Evidence]:
-    found: dict[str, _Evidence] = {}
-    for result in sorted(run.results, key=lambda each: each.case.script.declared.contrived):
-        if (gb_id := result.case.gb_id) and result.reproduced and result.sighting:
-            own = found.setdefault(gb_id, _Evidence(gb_id, [], set()))
-            own.results.append(result)
-            hints = classify_hints(result.sighting.message.hints, run.hint_classes)
-            own.classes.update(hint.hint_class for hint in hints)
-    return list(found.values())
+class _Witness(NamedTuple):
+    """A reproducer or a sample that reaches a call site."""
+
+    program: str
+    """All samples of one function are one program."""
+    description: str
+    in_eager: Literal["runs", "fails", "unknown"]
+    shown: _Classes
+    is_contrived: bool = False
+    script: Location | None = None
 
 
-def _line(result: "CaseResult") -> str:
-    name = result.case.script.name
-    if result.is_valid_code or not (result.eager and result.eager.error):
-        return f"runs in eager:  {name}"
-    return f"fails in eager: {name} ({one_line(result.eager.error.summary)})"
+def _written(linked: LinkedRegistry, gb_id: str, *, always: bool = False) -> _Classes:
+    hints = (hint for site in linked.live.get(gb_id, ()) for hint in site.hints)
+    texts = [hint.text for hint in hints if not (always and hint.conditional)]
+    return {hint.hint_class for hint in classify_hints(texts, linked.scan.hint_classes)}
 
 
-def _doubt(linked: LinkedRegistry, evidence: _Evidence, agreeing: list["CaseResult"]) -> str | None:
-    """Why the scripts do not speak for the whole call site."""
-    if evidence.valid and evidence.mistaken:
-        return "The call site is mixed, so no hint is right for all that reaches it."
-    if len(agreeing) < len(evidence.results):
-        return "Of another of its scripts, it is not known whose fault it is."
-    if any(site.catches_all for site in linked.live.get(evidence.gb_id, ())):
-        return "But it is raised by a blanket `except`, for errors of any kind."
-    if all(each.case.script.declared.contrived for each in agreeing):
-        return "But no ordinary program does that."
-    return None
+def _scripts(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[tuple[str, _Witness]]:
+    for result in run.results:
+        if not ((gb_id := result.case.gb_id) and result.reproduced and result.sighting):
+            continue
+        script, hints = result.case.script, result.sighting.message.hints
+        # The source may be ahead of the torch that ran.
+        shown = _written(linked, gb_id, always=True)
+        shown |= {hint.hint_class for hint in classify_hints(hints, run.hint_classes)}
+        at = Location(short_path(script.path), 1, "reproducer")
+        found = _Witness(script.name, script.name, "unknown", shown, script.declared.contrived, at)
+        if result.is_valid_code:
+            found = found._replace(in_eager="runs")
+        elif result.is_users_error and result.eager and result.eager.error:
+            description = f"{script.name} ({one_line(result.eager.error.summary)})"
+            found = found._replace(in_eager="fails", description=description)
+        yield gb_id, found
+
+
+def _samples(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[tuple[str, _Witness]]:
+    """They were recorded earlier, so what they would be shown is read from the source."""
+    reaching = [each for each in run.samples if each.ids and each.outcome != "lost"]
+    valid = {(x.function, gb_id) for x in reaching if not x.fails_in_eager for gb_id in x.ids}
+    unseen = {case.gb_id for case in run.left_out}
+    readable = {k for k, sites in linked.live.items() if all(x.hints_complete for x in sites)}
+    shown = {gb_id: _written(linked, gb_id) for gb_id in readable - unseen}
+    for each in reaching:
+        description = f"the sample {each.name} of {each.function}"
+        in_eager: Literal["runs", "fails"] = "fails" if each.fails_in_eager else "runs"
+        for gb_id in each.ids[:1] if each.fails_in_eager else each.ids:
+            # A break that valid calls of the function give too has nothing to do with the mistake.
+            if gb_id in shown and not (each.fails_in_eager and (each.function, gb_id) in valid):
+                yield gb_id, _Witness(each.function, description, in_eager, shown[gb_id])
+
+
+def _witnesses(linked: LinkedRegistry, run: "CorpusRun") -> dict[str, list[_Witness]]:
+    """The contrived ones come last."""
+    found: dict[str, list[_Witness]] = {}
+    pairs = [*_scripts(linked, run), *_samples(linked, run)]
+    for gb_id, witness in sorted(pairs, key=lambda pair: pair[1].is_contrived):
+        found.setdefault(gb_id, []).append(witness)
+    return found
+
+
+def _behind(witnesses: Sequence[_Witness]) -> list[_Witness]:
+    """The first script and the first sample, of those that run and of those that fail."""
+    firsts: dict[tuple[str, bool], _Witness] = {}
+    for each in witnesses:
+        if each.in_eager != "unknown":
+            firsts.setdefault((each.in_eager, each.script is None), each)
+    return sorted(firsts.values(), key=lambda each: each.in_eager == "fails")
 
 
 def _about(
-    linked: LinkedRegistry, evidence: _Evidence, text: str, doubt: str | None, mend: Mend
+    linked: LinkedRegistry,
+    gb_id: str,
+    text: str,
+    witnesses: Sequence[_Witness],
+    doubt: str | None,
+    mend: Mend,
 ) -> Violation:
-    shown = [*evidence.valid[:1], *evidence.mistaken[:1]]
-    message = "\n".join([f"{text} {doubt or ''}".strip(), *map(_line, shown)])
-    related = [Location(short_path(each.case.script.path), 1, "reproducer") for each in shown]
-    if entry := linked.registry.entries.get(evidence.gb_id):
-        related[:0] = [*call_sites(linked, entry.gb_id), in_registry(linked.registry, entry)]
-    sites = () if doubt else linked.live.get(evidence.gb_id, ())
+    shown = _behind(witnesses)
+    lines = (f"{each.in_eager + ' in eager:':15} {each.description}" for each in shown)
+    message = "\n".join([f"{text} {doubt or ''}".strip(), *lines])
+    related = [each.script for each in shown if each.script]
+    if entry := linked.registry.entries.get(gb_id):
+        related[:0] = [*call_sites(linked, gb_id), in_registry(linked.registry, entry)]
+    sites = () if doubt else linked.live.get(gb_id, ())
     mends = [mend._replace(path=site.path, line=site.line, is_unsafe=True) for site in sites]
     severity: Severity | None = "note" if doubt else None
     at, *others = related
-    return Violation(evidence.gb_id, message, at, tuple(others), severity=severity, mends=mends)
+    return Violation(gb_id, message, at, tuple(others), severity=severity, mends=mends)
 
 
 @rule("warning", "entries", "torch")
 def false_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
-    """A call site gives the USER_ERROR hint, and none of its reproducers fails in eager.
+    """The USER_ERROR hint is the only advice for code that runs in eager.
 
-    The hint sends the user looking for a mistake that is not there. It is only a note where other
-    programs may well be at fault: some reproducers do fail in eager, all are `contrived`, or the
-    break comes from a blanket `except`.
+    A reproducer, or a sample of the sweep, is sent looking for a mistake that is not there. The
+    hint must stay, since other code may reach the same call by a mistake. It is only a note where
+    all such scripts are `contrived`.
 
-    Fix: delete the hint, or use SUPPORTABLE where it is the only one. `--unsafe-fixes` does that.
-    For a note, nothing; or tell the two cases apart at the call site.
+    Fix: add advice for valid code beside the hint. `--unsafe-fixes` adds a general sentence.
     """
-    for evidence in _evidence(run):
-        if USER_ERROR in evidence.classes and evidence.valid:
-            is_alone = evidence.classes == {USER_ERROR}
-            mend = Mend("false-user-error", "", 0, USER_ERROR, "SUPPORTABLE" * is_alone)
-            text = "Code that runs in eager is shown the USER_ERROR hint."
-            yield _about(linked, evidence, text, _doubt(linked, evidence, evidence.valid), mend)
+    for gb_id, witnesses in _witnesses(linked, run).items():
+        if misled := [x for x in witnesses if x.in_eager == "runs" and x.shown == {USER_ERROR}]:
+            text = "Code that runs in eager is shown the USER_ERROR hint, and no other."
+            doubt = _NOT_ORDINARY if all(each.is_contrived for each in misled) else None
+            mistaken = [each for each in witnesses if each.in_eager == "fails"]
+            mend = Mend("false-user-error", "", 0, "", FOR_VALID_CODE)
+            yield _about(linked, gb_id, text, misled + mistaken, doubt, mend)
+
+
+def _doubt(
+    linked: LinkedRegistry, gb_id: str, witnesses: Sequence[_Witness], shown: _Classes
+) -> str | None:
+    """Why the code that fails in eager does not speak for the whole call site."""
+    if any(each.in_eager == "runs" for each in witnesses):
+        return "The call site is mixed, so no hint is right for all that reaches it."
+    if any(each.in_eager == "unknown" for each in witnesses):
+        return "Of another of its scripts, it is not known whose fault it is."
+    if any(site.catches_all for site in linked.live.get(gb_id, ())):
+        return "But it is raised by a blanket `except`, for errors of any kind."
+    programs = {each.program for each in witnesses if not each.is_contrived}
+    if not programs:
+        return _NOT_ORDINARY
+    if "DYNAMO_BUG" in shown:
+        return "But only one program shows that." if len(programs) == 1 else None
+    return "But it has a hint of its own." if None in shown else None
 
 
 @rule("warning", "entries", "torch")
 def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
-    """Every reproducer of a call site fails in eager too, and it gives no USER_ERROR hint.
+    """All code that was seen to reach a call site fails in eager too, and gets no USER_ERROR hint.
 
-    The user is led to blame Dynamo for a mistake of their own. It is only a note where the call
-    site has a hint of its own, which says more, and in the cases that `false-user-error` lists.
+    The user is led to blame Dynamo for a mistake of their own. Reproducers and the sweep's samples
+    both count. It is only a note where valid code gets there too, all scripts are `contrived`, the
+    break comes from a blanket `except`, the call site has a hint of its own, or a single program
+    stands against its DYNAMO_BUG.
 
     Fix: add `*graph_break_hints.USER_ERROR`, in place of any DYNAMO_BUG, and import that module.
     `--unsafe-fixes` does that. For a note, nothing; or tell the two cases apart at the call site.
     """
-    for evidence in sorted(_evidence(run), key=lambda each: "DYNAMO_BUG" not in each.classes):
-        if USER_ERROR not in evidence.classes and evidence.mistaken:
-            blames_dynamo = "DYNAMO_BUG" in evidence.classes
-            doubt = _doubt(linked, evidence, evidence.mistaken)
-            if not doubt and None in evidence.classes and not blames_dynamo:
-                doubt = "But it has a hint of its own."
-            told = "is called a bug in Dynamo" if blames_dynamo else "is shown no USER_ERROR hint"
-            mend = Mend("missing-user-error", "", 0, "DYNAMO_BUG" * blames_dynamo, USER_ERROR)
-            yield _about(linked, evidence, f"Code that fails in eager too {told}.", doubt, mend)
+    found = _witnesses(linked, run)
+    classes = {gb_id: {name for x in own for name in x.shown} for gb_id, own in found.items()}
+    for gb_id in sorted(found, key=lambda gb_id: "DYNAMO_BUG" not in classes[gb_id]):
+        witnesses, shown = found[gb_id], classes[gb_id]
+        if USER_ERROR in shown or not any(each.in_eager == "fails" for each in witnesses):
+            continue
+        if "DYNAMO_BUG" in shown:
+            text, replaced = "Code that fails in eager too is called a bug in Dynamo.", "DYNAMO_BUG"
+        else:
+            text, replaced = "Code that fails in eager too is shown no USER_ERROR hint.", ""
+        mend = Mend("missing-user-error", "", 0, replaced, USER_ERROR)
+        yield _about(linked, gb_id, text, witnesses, _doubt(linked, gb_id, witnesses, shown), mend)

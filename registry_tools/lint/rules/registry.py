@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from registry_tools.corpus.checked_hints import hint_hash, read_checked
+from registry_tools.corpus.folders import BUNDLED, sentences_in
 from registry_tools.files import short_path
 from registry_tools.formats.located import Location
 from registry_tools.lint.findings import Mend, Violation
@@ -10,6 +12,8 @@ from registry_tools.placeholders import has_prose
 from registry_tools.registry.comparison import stored_form
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry, StructureRule
+from registry_tools.torch_settings import settings_named
+from registry_tools.torches.source import TorchSource
 
 
 def _structure_errors(registry: Registry, kind: StructureRule) -> Iterator[Violation]:
@@ -27,6 +31,20 @@ def _live_entries(linked: LinkedRegistry) -> Iterator[Entry]:
             yield entry
 
 
+def _unproven(advice: Mapping[str, str], release: str | None) -> dict[str, str]:
+    """The ids whose sentence is not to be put into this release, each with the reason."""
+    bundled, checked = sentences_in("hints.toml", [BUNDLED]), read_checked()
+    reasons = {}
+    for gb_id, text in advice.items():
+        passed = [name for name, hashes in checked.items() if hashes.get(gb_id) == hint_hash(text)]
+        if text == bundled.get(gb_id):
+            if release not in passed:
+                reasons[gb_id] = f"it is known to hold only on torch {' and '.join(passed)}"
+        elif settings := settings_named(text):
+            reasons[gb_id] = f"no run has shown that {settings[0]} helps here"
+    return reasons
+
+
 @rule("error")
 def invalid_json(registry: Registry) -> Iterator[Violation]:
     """The file is not JSON that torch can load.
@@ -34,7 +52,7 @@ def invalid_json(registry: Registry) -> Iterator[Violation]:
     torch reads the registry with a plain `json.load`. After a syntax error, a conflict marker, a
     cut-off end or a byte-order mark it carries on with no registry, and every break loses its link.
 
-    Fix: mend the line, and save the file as UTF-8 with no byte-order flagged.
+    Fix: mend the line, and save the file as UTF-8 with no byte-order mark.
     """
     return _structure_errors(registry, "invalid-json")
 
@@ -120,10 +138,13 @@ def no_hints(linked: LinkedRegistry, advice: Mapping[str, str]) -> Iterator[Viol
     """A live entry has no hint.
 
     The user learns that something is unsupported, but not whose fault it is or what to try. For
-    most such ids the corpus has a sentence of advice, in `hints.toml`.
+    some such ids the corpus has a sentence of advice, in `hints.toml`.
 
-    Fix: add a hint at the call site. `--unsafe-fixes` adds the corpus's sentence.
+    Fix: add a hint at the call site. `--unsafe-fixes` adds a bundled sentence on the releases where
+    it has passed its trials, and one of your own unless it names a setting.
     """
+    root = linked.scan.root
+    unproven = _unproven(advice, TorchSource.at(root).version if root else None)
     for entry in _live_entries(linked):
         if any(map(str.strip, entry.current.hints)):
             continue
@@ -133,6 +154,9 @@ def no_hints(linked: LinkedRegistry, advice: Mapping[str, str]) -> Iterator[Viol
             message += " Its call site has some."
         elif text := advice.get(entry.gb_id):
             message += f"\nadvice: {text}"
-            mends = [Mend("no-hints", x.path, x.line, "", text, is_unsafe=True) for x in sites]
+            if why := unproven.get(entry.gb_id):
+                message += f"\nIt is not added, as {why}."
+            else:
+                mends = [Mend("no-hints", x.path, x.line, "", text, is_unsafe=True) for x in sites]
         at = in_registry(linked.registry, entry, "Hints")
         yield Violation(entry.gb_id, message, at, call_sites(linked, entry.gb_id), mends=mends)

@@ -221,13 +221,15 @@ def unchained_exception(linked: LinkedRegistry) -> Iterator[Violation]:
     The break does not take over the caught exception's user stack, nor name it as its cause.
 
     Fix: pass `from_exc=error`, or `from_exc=None` where the caught exception says nothing.
-    `--unsafe-fixes` does the first, unless a break was caught: users would then see that one's id.
+    `--unsafe-fixes` does the first, but only where the `try` does nothing but run the user's import
+    or call an operator. An error of Dynamo's own would be noise at the top of the traceback.
     """
     for file in linked.scan.files:
         for flagged in file.unchained:
             message = f"{quoted(flagged.detail)} has no from_exc."
             mend = Mend("unchained-exception", *flagged[:2], is_unsafe=True)
-            yield about_type(linked, flagged.detail, message, flagged, *[mend] * flagged.can_mend)
+            mends = [mend] if flagged.can_mend else []
+            yield about_type(linked, flagged.detail, message, flagged, *mends)
 
 
 @rule("error", "source")
