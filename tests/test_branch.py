@@ -33,7 +33,9 @@ def lintrunner():
     manual = (Path(__file__).parent.parent / "docs/pytorch-checkout.md").read_text()
     write(Path(".lintrunner.toml"), re.search(r"```toml\n(.*?)```", manual, re.S)[1])
     more = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "XDG_DATA_HOME": f"{Path.cwd()}/.git"}
-    return process(BIN / "lintrunner", "-a", env=os.environ | more)
+    in_terminal = "import os, pty, sys; exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))"
+    command = [sys.executable, "-c", in_terminal, BIN / "lintrunner", "-a"]
+    return process(*command, env=os.environ | more, input="")
 
 
 def test_a_reworded_rename_stops_real_lintrunner_until_it_is_stated(branch):
@@ -72,6 +74,8 @@ def test_a_deleted_call_passes_and_is_told(branch):
         result = branch.lint("--format", name)
         assert result.exit_code == 0 and "This change retires GB0002" in result.output
     assert result.stdout == ""  # any message would fail lintrunner
+    done = lintrunner()
+    assert done.returncode == 0 and "This change retires GB0002" in done.stdout
     assert as_json("diff", "main", ".")["retired"] == ["GB0002"]
     assert "Retired:\n  GB0002  Lost" in regtool("diff", "main", ".").stdout
     assert "### GB0002: retired" in regtool("diff", "main", ".", "--format", "markdown").stdout

@@ -130,6 +130,8 @@ def command(
         click.echo(lintrunner.render(outcome, verdict.unchecked, strict=strict), nl=False)
         for remark in report.remarks():
             say(remark, err=True)
+        if any(name.startswith("@") for name in files) and not sys.stderr.isatty():
+            lintrunner.tell_terminal(report.notices)
         return
     # Who names rules, or asks for notes, wants to see them whoever wrote them.
     show_notes = show_notes or bool(select)

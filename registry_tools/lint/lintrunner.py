@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 
 from registry_tools.lint.findings import Finding
 from registry_tools.lint.linting import LintOutcome
@@ -29,6 +30,14 @@ def _message(
 
 def _described(finding: Finding) -> str:
     return " ".join(filter(None, [finding.gb_id, finding.located().with_places()]))
+
+
+def tell_terminal(notices: list[str]) -> None:
+    """lintrunner fails on any message and drops standard error, so good news has no other way."""
+    if notices:
+        name = "CONOUT$" if os.name == "nt" else "/dev/tty"
+        with suppress(OSError), open(os.open(name, os.O_WRONLY), "w", errors="replace") as terminal:
+            terminal.write("".join(f"\n{CODE}: {printable(each)}\n" for each in notices))
 
 
 def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
