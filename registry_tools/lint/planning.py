@@ -8,10 +8,13 @@ from registry_tools.callsites.scan import with_edits
 from registry_tools.files import short_path
 from registry_tools.lint.base import Base
 from registry_tools.lint.findings import Finding, Mend
+from registry_tools.lint.mending.edits import Change
+from registry_tools.lint.mending.stored import store_changes
 from registry_tools.lint.repair import Repair, plan_repair, refusal_to_repair
 from registry_tools.registry.editor import Editor
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import parse_registry
+from registry_tools.torches.source import TorchSource
 
 Check = Callable[[LinkedRegistry], list[Finding]]
 """The findings of the static rules that were asked for, without those of the baseline."""
@@ -38,18 +41,24 @@ def plan_fix(
         registry = parse_registry(editor.result().encode(), linked.registry.path)
         linked = replace(linked, registry=registry)
     calls = _mend_calls(linked, check, of_runs, allowed)
-    gone = (old for old in calls.renamed if old not in calls.linked.scan.sites_by_type)
-    stated = {linked.registry.id_of_type.get(old): calls.renamed[old] for old in gone}
-    renames = {gb_id: name for gb_id, name in stated.items() if gb_id} | dict(renames)
-    findings = [each for each in check(calls.linked) if each.rule != "removed-id"]
-    repair = plan_repair(
-        calls.linked, base, findings, renames, _edited_fields(linked, calls.linked)
-    )
+    renamed = {x.was.gb_type: x.now.gb_type for x in calls.changes}
+    stored = store_changes(calls.linked, base, calls.changes)
+    ids = stored.linked.registry.id_of_type
+    stated = {
+        ids[old]: new
+        for old, new in renamed.items()
+        if old in ids and old not in calls.linked.scan.sites_by_type and ids.get(new) != ids[old]
+    }
+    findings = [each for each in check(stored.linked) if each.rule != "removed-id"]
+    repair = plan_repair(stored.linked, base, findings, stated | dict(renames), stored.revised)
     repair.sources, repair.mended = calls.sources, calls.mended
     repair.actions[:0] = [
         *(f"{gb_id}: put back" for gb_id in restored),
         *(f"{x.gb_id or 'a call'}: mended {x.rule} in {short_path(at)}" for at, x in calls.mended),
+        *stored.actions,
     ]
+    if calls.changes:
+        _add_tests(repair, linked, calls)
     return repair
 
 
@@ -58,7 +67,7 @@ class _MendedCalls:
     linked: LinkedRegistry
     sources: dict[Path, tuple[bytes, bytes]] = field(default_factory=dict)
     mended: list[tuple[Path, Finding]] = field(default_factory=list)
-    renamed: Mapping[str, str] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
 
 
 def _mend_calls(
@@ -86,17 +95,23 @@ def _mend_calls(
     result.sources = {
         root / path: (patch.before[path], x) for path, x in sorted(patch.after.items())
     }
-    result.renamed = patch.renamed
+    result.changes = patch.changes
     return result
 
 
-def _edited_fields(before: LinkedRegistry, after: LinkedRegistry) -> dict[str, set[str]]:
-    fields = {"Context": "contexts", "Explanation": "explanations", "Hints": "hints"}
-    found: dict[str, set[str]] = {}
-    for entry, now in after.comparisons if after is not before else ():
-        for was in before.live.get(entry.gb_id, ())[:1]:
-            (site, *_) = after.live[entry.gb_id]
-            edited = {k for k, x in fields.items() if getattr(was, x) != getattr(site, x)}
-            if stale := edited & {*now.drifted, *["Explanation"] * (now.explanation == "code")}:
-                found[entry.gb_id] = stale
-    return found
+def _add_tests(repair: Repair, linked: LinkedRegistry, calls: _MendedCalls) -> None:
+    root = linked.scan.root
+    if not root or TorchSource.at(root).is_installed:  # a `test` beside it is another package
+        return
+    from registry_tools.lint.mending.expectations import update_tests
+
+    tests = update_tests(root.parent / "test", calls.changes, linked.scan, calls.linked.scan)
+    for path, name in dict.fromkeys(tests.updated):
+        gb_id = linked.registry.id_of_type.get(name)
+        file = root / next(x.was.path for x in calls.changes if x.was.gb_type == name)
+        causes = [each for at, each in calls.mended if at == file]
+        repair.mended.append((path, next((x for x in causes if x.gb_id == gb_id), causes[0])))
+        repair.actions.append(f"{gb_id or 'a call'}: updated its quote in {short_path(path)}")
+    repair.sources |= tests.sources
+    repair.stale_tests = tests.left
+    repair.actions += tests.left

@@ -33,6 +33,8 @@ class Repair:
     """Each source file that changes, before and afterwards."""
     mended: list[tuple[Path, Finding]] = field(default_factory=list)
     """What is mended in those."""
+    stale_tests: list[str] = field(default_factory=list)
+    """The actions that name a test which may quote a changed message, and is not updated."""
     orphans: list[tuple[str, str]] = field(default_factory=list)
     """Each published id that loses its last call site, with each type that gets a new id in the
     same change. The two may be one break, renamed and reworded."""
@@ -61,14 +63,15 @@ def plan_repair(
     base: Base,
     findings: Iterable[Finding],
     stated: Mapping[str, str],
-    edited: Mapping[str, set[str]],
+    revised: Collection[str],
 ) -> Repair:
     """The registry with these findings mended.
 
-    `stated` has the new type of each renamed id, and `edited` the fields of each whose text has
-    just been mended at its call site.
+    `stated` has the new type of each renamed id, and `revised` the ids that have just got a new
+    revision, and need no second one.
     """
-    new_types, retired, fields = set(), set(), {key: set(each) for key, each in edited.items()}
+    new_types, retired = set(), set()
+    fields: dict[str, set[str]] = {}
     for finding in findings:
         if finding.rule == "retired-entry":
             retired.add(str(finding.gb_id))
@@ -97,7 +100,7 @@ def plan_repair(
         if base.drafts(entry) == len(entry.revisions):
             linked = replace(linked, registry=without_entry(linked.registry, entry.gb_id))
             actions.append(f"{entry.gb_id}: removed a draft that no call site needs")
-    planner, entries = _Planner(linked, base, actions, edited), linked.registry.entries
+    planner, entries = _Planner(linked, base, actions, revised), linked.registry.entries
     for gb_id in (each.gb_id for each in abandoned if each.gb_id in entries):
         planner.drop_drafts(entries[gb_id])
     for entry, found in linked.comparisons:
@@ -152,9 +155,9 @@ def _is_abandoned(entry: Entry, linked: LinkedRegistry, base: Base) -> bool:
 
 class _Planner:
     def __init__(
-        self, linked: LinkedRegistry, base: Base, actions: list[str], edited: Collection[str]
+        self, linked: LinkedRegistry, base: Base, actions: list[str], revised: Collection[str]
     ) -> None:
-        self._edited = edited
+        self._revised = revised
         self._linked = linked
         self._base = base
         self._actions = actions
@@ -190,8 +193,10 @@ class _Planner:
             how = "replaced the draft"
         else:
             changed = fields & {"Gb_type", *found.drifted}
-            in_place = not changed or (
-                changed == {"Hints"} and self._hints_mean_the_same(entry, found)
+            in_place = (
+                not changed
+                or entry.gb_id in self._revised
+                or (changed == {"Hints"} and self._hints_mean_the_same(entry, found))
             )
             self.editor.revise(entry, changes, in_place=in_place)
             how = "repaired in place" if in_place else "new revision"
@@ -202,7 +207,7 @@ class _Planner:
 
     def _hints_mean_the_same(self, entry: Entry, found: Comparison) -> bool:
         """Whether hints were only lost in extraction, or a shared one was reworded."""
-        if entry.gb_id in self._edited or self._base.had_other_hints(found.site, self._linked.scan):
+        if self._base.had_other_hints(found.site, self._linked.scan):
             return False
         if found.site.hints_code and not entry.current.hints:
             return True

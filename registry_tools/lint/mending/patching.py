@@ -1,13 +1,17 @@
 """Applying mends to files, in memory."""
 
+import ast
 import difflib
 from collections.abc import Iterable
 
 from registry_tools.callsites.extract import written_calls
 from registry_tools.callsites.model import SourceScan
+from registry_tools.callsites.slips import strings_in
+from registry_tools.callsites.written import WrittenCall
 from registry_tools.files import read_bytes
 from registry_tools.lint.findings import Mend
 from registry_tools.lint.mending.calls import Splice, splices_for
+from registry_tools.lint.mending.edits import Change
 from registry_tools.patches import split_lines
 from registry_tools.syntax import UNPARSABLE
 from registry_tools.usercode.files import Line, SourceFile
@@ -23,8 +27,16 @@ class Patch:
         self._root, self._definitions = scan.root, scan.definitions
         self.before: dict[str, bytes] = {}
         self.after: dict[str, bytes] = {}
-        self.renamed: dict[str, str] = {}
-        """The new type of each that was mended."""
+        self._calls: dict[tuple[str, int], tuple[WrittenCall, WrittenCall, set[str]]] = {}
+
+    @property
+    def changes(self) -> list[Change]:
+        return [
+            Change(old, site, frozenset(rules), _gains_cause(was, now), _hint_strings(was, now))
+            for was, now, rules in self._calls.values()
+            for old, site in zip(was.sites, now.sites, strict=False)
+            if rules or old.wordings != site.wordings
+        ]
 
     def apply(self, mends: Iterable[Mend]) -> set[Mend]:
         """Gives those that changed something. Their lines are those of the source so far."""
@@ -63,22 +75,36 @@ class Patch:
             text = calls[0].module.text
             for start, end, code in sorted(chosen, reverse=True):
                 text = text[:start] + code + text[end:]
-            data = _saved_like(SourceFile(data), text)
+            data = saved_like(SourceFile(data), text)
             try:
                 calls = written_calls(path, data, self._definitions)
             except UNPARSABLE:  # an odd layout. The file is left to its author
                 return set()
-        for was, now in zip(first, calls, strict=True):
-            for old, site in zip(was.sites, now.sites, strict=False):
-                if old.gb_type != site.gb_type:
-                    origins = (x for x, name in self.renamed.items() if name == old.gb_type)
-                    self.renamed[next(origins, old.gb_type)] = site.gb_type
+        for number, (was, now) in enumerate(zip(first, calls, strict=True)):
+            was, _, rules = self._calls.get((path, number), (was, now, set()))
+            rules |= {mend.rule for n, mend in waiting if n == number and mend in applied}
+            self._calls[path, number] = was, now, rules
         if applied:
             self.before[path], self.after[path] = original, data
         return applied & set(mends)
 
 
-def _saved_like(file: SourceFile, text: str) -> bytes:
+def _gains_cause(was: WrittenCall, now: WrittenCall) -> bool:
+    before, after = ({each.arg for each in x.call.keywords} for x in (was, now))
+    return "from_exc" in after - before
+
+
+def _hint_strings(was: WrittenCall, now: WrittenCall) -> dict[str, str]:
+    def bodies(written: WrittenCall) -> list[str]:
+        hints = written.fields.get("hints")
+        code = hints and ast.get_source_segment(written.module.text, hints)
+        return [each[3] for each in strings_in(code or "")]
+
+    old, new = bodies(was), bodies(now)
+    return dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
+
+
+def saved_like(file: SourceFile, text: str) -> bytes:
     """Each line that stays keeps its bytes."""
     lines = [Line(each, 0) for each in split_lines(text)]
     old, new = ([line.text for line in each] for each in (file.lines, lines))
