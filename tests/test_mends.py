@@ -78,11 +78,11 @@ def test_hints_that_are_not_imported_are_found_and_imported(checkout):
 HANDLERS = """\
 def check(e):
     try:
-        e()
-    except KeyError{}:
+        __import__(e)
+    except ImportError{}:
         try:
-            e()
-        except OSError{}:
+            torch.broadcast_shapes(e, e)
+        except RuntimeError{}:
             unimplemented(gb_type="A", context="", explanation="Why.", hints=["Do."]{})
         unimplemented(gb_type="B", context="", explanation="Why.", hints=["Do."]{})
 """
@@ -98,8 +98,18 @@ def test_chaining_is_unsafe_and_takes_no_name_that_is_in_use(checkout):
     assert path.read_text() == HANDLERS.format(*names) and checkout.findings() == []
 
 
-def test_a_caught_break_is_not_chained(checkout):
-    text = HANDLERS.format(*[""] * 4).replace("OSError", "exc.Unsupported")
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("RuntimeError", "exc.Unsupported"),
+        ("RuntimeError", "(RuntimeError, NotImplementedError)"),
+        ("RuntimeError", "KeyError"),
+        ("torch.broadcast_shapes", "torch._dynamo.utils.get_fake_value"),
+        ("(e, e)", "(e, e.as_python_constant())"),
+    ],
+)
+def test_an_error_that_may_be_dynamos_own_is_not_chained(checkout, old, new):
+    text = HANDLERS.format(*[""] * 4).replace(old, new)
     checkout.set({}, text).lint("--fix", "--unsafe-fixes")
     assert [each["fixable_unsafely"] for each in checkout.findings()] == [False]
 

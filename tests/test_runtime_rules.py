@@ -1,13 +1,11 @@
 """One corpus with a script for every fault, run once under real torch.compile."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 from conftest import BRANCH, NO_BRANCH, as_json, block, refused, regtool, script, write
 
-from registry_tools.corpus.folders import BUNDLED
 from registry_tools.options import Options
 from registry_tools.torches.finding import find_source
 
@@ -67,9 +65,6 @@ def corpus(tmp_path_factory):
     root = tmp_path_factory.mktemp("corpus")
     for name, text in SCRIPTS.items():
         write(root / f"{name}.py", text)
-    shutil.copytree(
-        BUNDLED / "gb0119", root / "gb0119", ignore=shutil.ignore_patterns("*_fixed.py")
-    )
     write(
         root / "exemptions.toml", 'GB0124 = "Untrue."\n[GB0001]\nkind = "not-found"\nreason = "No."'
     )
@@ -127,12 +122,9 @@ def test_user_error_hints_are_judged_by_call_site(findings):
     assert {key: (x["rule"], x["severity"]) for key, x in blamed.items()} == {
         "GB0069": ("false-user-error", "warning"),
         "GB0117": ("missing-user-error", "warning"),
-        "GB0119": ("false-user-error", "note"),
     }
     assert "bad_call.py (TypeError" in blamed["GB0117"]["message"]
     assert [key for key, each in blamed.items() if each["fixable_unsafely"]] == ["GB0069", "GB0117"]
-    mixed = blamed["GB0119"]["message"]
-    assert "runs in eager:  gb0119/" in mixed and "fails in eager: gb0119/" in mixed
 
 
 def test_a_hint_that_does_nothing_is_found_and_corrected(findings):

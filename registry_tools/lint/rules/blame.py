@@ -20,6 +20,7 @@ FOR_VALID_CODE = (
     "compiled function."
 )
 
+_ADVISE = Mend("false-user-error", "", 0, "", FOR_VALID_CODE, is_unsafe=True)
 _NOT_ORDINARY = "But no ordinary program does that."
 
 _Classes = set[str | None]
@@ -70,7 +71,7 @@ def _samples(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[tuple[str, _W
     readable = {k for k, sites in linked.live.items() if all(x.hints_complete for x in sites)}
     shown = {gb_id: _written(linked, gb_id) for gb_id in readable - unseen}
     for each in reaching:
-        description = f"the sample {each.name} of {each.function}"
+        description = f"{each.function}, as recorded by `regtool corpus sweep {each.name}`"
         in_eager: Literal["runs", "fails"] = "fails" if each.fails_in_eager else "runs"
         for gb_id in each.ids[:1] if each.fails_in_eager else each.ids:
             # A break that valid calls of the function give too has nothing to do with the mistake.
@@ -102,7 +103,7 @@ def _about(
     text: str,
     witnesses: Sequence[_Witness],
     doubt: str | None,
-    mend: Mend,
+    *edits: Mend,
 ) -> Violation:
     shown = _behind(witnesses)
     lines = (f"{each.in_eager + ' in eager:':15} {each.description}" for each in shown)
@@ -111,7 +112,7 @@ def _about(
     if entry := linked.registry.entries.get(gb_id):
         related[:0] = [*call_sites(linked, gb_id), in_registry(linked.registry, entry)]
     sites = () if doubt else linked.live.get(gb_id, ())
-    mends = [mend._replace(path=site.path, line=site.line, is_unsafe=True) for site in sites]
+    mends = [x._replace(path=site.path, line=site.line) for site in sites for x in edits]
     severity: Severity | None = "note" if doubt else None
     at, *others = related
     return Violation(gb_id, message, at, tuple(others), severity=severity, mends=mends)
@@ -132,8 +133,7 @@ def false_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Viola
             text = "Code that runs in eager is shown the USER_ERROR hint, and no other."
             doubt = _NOT_ORDINARY if all(each.is_contrived for each in misled) else None
             mistaken = [each for each in witnesses if each.in_eager == "fails"]
-            mend = Mend("false-user-error", "", 0, "", FOR_VALID_CODE)
-            yield _about(linked, gb_id, text, misled + mistaken, doubt, mend)
+            yield _about(linked, gb_id, text, misled + mistaken, doubt, _ADVISE)
 
 
 def _doubt(
@@ -164,7 +164,8 @@ def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Vio
     stands against its DYNAMO_BUG.
 
     Fix: add `*graph_break_hints.USER_ERROR`, in place of any DYNAMO_BUG, and import that module.
-    `--unsafe-fixes` does that. For a note, nothing; or tell the two cases apart at the call site.
+    `--unsafe-fixes` does that, with advice for valid code where the hint would stand alone. For a
+    note, nothing; or tell the two cases apart at the call site.
     """
     found = _witnesses(linked, run)
     classes = {gb_id: {name for x in own for name in x.shown} for gb_id, own in found.items()}
@@ -176,5 +177,8 @@ def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Vio
             text, replaced = "Code that fails in eager too is called a bug in Dynamo.", "DYNAMO_BUG"
         else:
             text, replaced = "Code that fails in eager too is shown no USER_ERROR hint.", ""
-        mend = Mend("missing-user-error", "", 0, replaced, USER_ERROR)
-        yield _about(linked, gb_id, text, witnesses, _doubt(linked, gb_id, witnesses, shown), mend)
+        edits = [Mend("missing-user-error", "", 0, replaced, USER_ERROR, is_unsafe=True)]
+        if shown <= {"DYNAMO_BUG"}:  # no run proves that valid code never gets here
+            edits.append(_ADVISE)
+        doubt = _doubt(linked, gb_id, witnesses, shown)
+        yield _about(linked, gb_id, text, witnesses, doubt, *edits)
