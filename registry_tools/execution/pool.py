@@ -103,9 +103,8 @@ class Pool:
         return self.run([job])[job].executed
 
     def run(self, jobs: Iterable[Job], label: str = "Running scripts") -> dict[Job, Report]:
-        watched = self._variables[executed.VARIABLE]
-        keys = {job: digest(self._setup, watched, repr(job)) for job in jobs}
-        reports = {job: report for job, key in keys.items() if (report := self._cache.get(key))}
+        keys = {job: digest(self._setup, repr(job)) for job in jobs}
+        reports = {job: report for job, key in keys.items() if (report := self._cached(job, key))}
         missing = _in_order(job for job in keys if job not in reports)
         with _progress(label, len(missing)) as advance:
             running = {self._threads.submit(self._run_one, job): job for job in missing}
@@ -117,6 +116,12 @@ class Pool:
                     self._cache.put(keys[job], reports[job].model_dump())
                 advance()
         return reports
+
+    def _cached(self, job: Job, key: str) -> Report | None:
+        """The report of a watched run serves one that is not watched, but not the reverse."""
+        report = self._cache.get(key)
+        must_tell = self._variables[executed.VARIABLE] and job.mode != "names"
+        return None if report and must_tell and report.executed is None else report
 
     def _run_one(self, job: Job) -> Report:
         if job.device and not self._can_use(job.device):

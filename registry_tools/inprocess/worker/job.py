@@ -27,7 +27,7 @@ _MAX_ELEMENTS = 1_000_000
 _TORCH_FOLDER = internals.torch_folder()
 _counters = internals.get("counters")
 
-executed.watch_inlining()
+executed.watch_dynamo()
 
 
 class _Recorder(logging.Handler):
@@ -50,7 +50,7 @@ def end_warm_up() -> None:
     torch.compiler.reset()
     _counters.clear()
     internals.get("clear the metrics")()
-    executed.by_warm_up.update(executed.stop(_TORCH_FOLDER) or {})
+    executed.end_warm_up()
 
 
 def _has_device(name: str) -> bool:
@@ -212,12 +212,14 @@ def do_job_and_exit(folder: str) -> NoReturn:
         prefix = os.getcwd() + os.sep
         report: dict[str, Any]
         if job["mode"] == "warm-up":
-            report = {"status": "finished", "executed": executed.by_warm_up}
+            report = {"status": "finished", "executed": executed.functions(with_warm_up=True)}
         elif job["mode"] == "names":
             names = {name: nearest_name(name) for name in job["text"].split()}
             report = {"status": "finished", "names": names}
         else:
-            report = _run_script(job) | {"executed": executed.stop(_TORCH_FOLDER)}
+            has_own_parent = bool(job["environment"] or job["hidden_packages"])
+            report = _run_script(job)
+            report["executed"] = executed.functions(with_warm_up=has_own_parent)
         if os.getpid() == own_pid:  # not a copy that the script forked
             with open(os.path.join(folder, "report.json"), "w", encoding="utf-8") as file:
                 file.write(json.dumps(report).replace(json.dumps(prefix)[1:-1], ""))

@@ -19,7 +19,6 @@ from typing import NoReturn
 
 import torch
 
-from . import executed
 from .job import do_job_and_exit, end_warm_up
 
 _POLL_SECONDS = 0.004
@@ -90,7 +89,6 @@ def _serve_on(orders: int, answers: int) -> None:
             os.setpgid(0, 0)
             os.close(orders)
             os.close(answers)
-            executed.start()
             do_job_and_exit(folder)
         with contextlib.suppress(OSError):
             os.setpgid(child, child)
