@@ -8,6 +8,7 @@ import pytest
 from conftest import BRANCH, REGTOOL, Checkout, call, functions, process, refused, script, write
 
 from benchmarks.changed import copy_torch
+from registry_tools.changes.additions import Approaches
 from registry_tools.changes.change import read_change
 from registry_tools.changes.edits import MODULE, compare, first_lines
 from registry_tools.changes.history import open_history
@@ -45,7 +46,6 @@ class Box:
         ("if lid:", "if not lid:", ["Box.open"], [], []),
         ("lambda: 2", "lambda: 3", ["Box.open"], [], []),
         ("return 1", "return 0", ["Box.open.inner"], [], []),
-        ("LIMIT = 1", "LIMIT = 1\ndef helper(x=1): pass", ["helper"], [], []),
         ("LIMIT = 1", "LIMIT = 1\ndef os(): pass", [MODULE, "os"], [], []),
         ("LIMIT = 1", "LIMIT = 2", [MODULE], [], []),
         ("size = 1", "size = 2", [MODULE], [], []),
@@ -57,7 +57,65 @@ class Box:
 )
 def test_an_edit_is_placed(old, new, changed, reworded, reworked):
     edit = compare(SOURCE.encode(), SOURCE.replace(old, new).encode())
-    assert list(map(sorted, edit)) == [changed, reworded, reworked]
+    assert list(map(sorted, edit)) == [changed, reworded, reworked, []]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "added"),
+    [
+        ("LIMIT = 1", "\ndef helper(x=1): pass", {"helper"}),
+        ("size = 1", "\n    @classmethod\n    def shut(cls): pass", {"Box.shut"}),
+        ("size = 1", "\n    def size(self): pass", set()),
+        ("size = 1", "\n    def __len__(self): pass", set()),
+        ("size = 1", "\n    def shut(self, how=register()): pass", set()),
+        ("size = 1", "\n    @register\n    def shut(self): pass", set()),
+    ],
+)
+def test_a_new_def_is_an_addition_only_where_it_just_binds_a_name(old, new, added):
+    edit = compare(SOURCE.encode(), SOURCE.replace(old, old + new).encode())
+    assert (edit.added, MODULE in edit.functions) == (added, not added)
+
+
+CLASSES = """
+class Base:
+    def size(self): pass
+    def items(self): yield
+    def dispatch(self, name): getattr(self, f"call_{name}")()
+class Mixin:
+    def shut(self): pass
+class Box(Base): pass
+class Crate(Box, Mixin): pass
+class Proxy(Base):
+    def forward(self, name): getattr(self, name)
+class Visitor(ast.NodeVisitor): pass
+class Listed: pass
+MEMBERS = dir(Listed)
+def calls(x): x.size(), x.items(), x.fresh()
+def asks(x): hasattr(x, "size")
+def measures(x): len(x)
+"""
+
+
+@pytest.mark.parametrize(
+    ("added", "through"),
+    [
+        ("Box.unheard_of", set()),
+        ("Box.fresh", {"calls"}),
+        ("Box.size", {"Base.size", "asks"}),
+        ("Box.items", {"Base.items", "calls"}),
+        ("Box.shut", {"Mixin.shut"}),
+        ("Box.call_len", {"Base.dispatch"}),
+        ("Proxy.unheard_of", {"Proxy.forward"}),
+        ("Box.LOAD_FAST", {MODULE}),
+        ("Visitor.visit_Name", {MODULE}),
+        ("Listed.unheard_of", {MODULE}),
+        ("len", {"measures"}),
+    ],
+)
+def test_a_new_function_is_reached_through_what_has_its_name(tmp_path, added, through):
+    write(tmp_path / "torch/_dynamo/box.py", CLASSES)
+    found = Approaches(TorchSource.at(tmp_path / "torch")).to({"_dynamo/box.py": {added}})
+    assert found["_dynamo/box.py"] - {added} == through
 
 
 def test_functions_are_known_by_the_line_of_their_code():
@@ -163,9 +221,12 @@ def test_a_function_selects_the_scripts_that_run_or_inline_it(root):
     header = next(line for line in polyfills.read_text().split("\n") if line.startswith("def sum("))
     edit(polyfills, header, f"{header}\n    torch._dynamo.graph_break()")
     edit(polyfills, "import functools", "import functools  # and a line that moves the rest\n")
+    first = "    def python_type(self)"
+    lists = root / "torch/_dynamo/variables/lists.py"
+    edit(lists, first, f"    def describe_it(self):\n        pass\n\n{first}")
     report = lint(root, "--changed", "HEAD")
     assert sorted(report["left_out_ids"]) == ["GB0025", "GB0170"]
-    assert "Chose 1 script for executing sum." in report["notices"]
+    assert "Chose 1 script for executing sum, what may call " in "".join(report["notices"])
     assert found(report, "wrong-break", "case-error") == {"GB0059"}
 
 

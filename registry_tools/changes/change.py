@@ -23,6 +23,8 @@ class Change:
     """Those of them where it can matter to any script that shows the break."""
     functions: dict[str, set[str]] = field(default_factory=dict)
     """The names of the changed functions, by their file below `torch/`."""
+    added: dict[str, set[str]] = field(default_factory=dict)
+    """Those of the new functions and methods, likewise."""
     wide: list[str] = field(default_factory=list)
     """Why it can affect every script."""
     unseen: list[str] = field(default_factory=list)
@@ -89,5 +91,9 @@ def _read_file(change: Change, path: Path, torch: Path, id_maps: list[dict[str, 
         change.reworked.update(ids[name] for name in edit.reworked if name in ids)
     if MODULE in edit.functions:
         change.wide.append(f"{shown} changed outside the bodies of its functions")
-    elif edit.functions:
-        change.functions[path.relative_to(torch).as_posix()] = set(edit.functions)
+        return
+    name = path.relative_to(torch).as_posix()
+    if edit.functions:
+        change.functions[name] = set(edit.functions)
+    if edit.added:
+        change.added[name] = edit.added

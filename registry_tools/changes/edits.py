@@ -2,7 +2,7 @@
 
 import ast
 import importlib.util
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from registry_tools.syntax import UNPARSABLE, parse_quietly
 MODULE = "<module>"
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
+_PLAIN_DECORATORS = ("staticmethod", "classmethod", "override")
 
 
 class FileChange(NamedTuple):
@@ -23,6 +24,8 @@ class FileChange(NamedTuple):
     """The types of the breaks whose text differs."""
     reworked: set[str]
     """Those of them where more than prose differs: the type, or code such as a placeholder."""
+    added: set[str]
+    """The new functions and methods, which matter only to code that looks for their names."""
 
 
 class _Text(NamedTuple):
@@ -43,12 +46,12 @@ class _Scope:
 def compare(old: bytes, new: bytes) -> FileChange:
     try:
         old_tree, new_tree = (parse_quietly(importlib.util.decode_source(x)) for x in (old, new))
-        helpers = _take_new_helpers(new_tree, old)
+        added = _take_additions(new_tree, old_tree)
         _drop_unmoved_bodies(old_tree, new_tree, old, new)
         before, after = _outline(old_tree), _outline(new_tree)
     except UNPARSABLE:
-        return FileChange({MODULE: [0]}, set(), set())
-    edit = FileChange({name: [] for name in helpers}, set(), set())
+        return FileChange({MODULE: [0]}, set(), set(), set())
+    edit = FileChange({}, set(), set(), added)
     for name in before.keys() | after.keys():
         was, now = before.get(name, _Scope()), after.get(name, _Scope())
         if was.bodies != now.bodies:
@@ -66,7 +69,7 @@ def compare(old: bytes, new: bytes) -> FileChange:
 
 def first_lines(data: bytes, names: set[str]) -> set[int]:
     """Where the functions of these names start, as their code objects have it."""
-    lines = set()
+    lines = {0} if MODULE in names else set()
 
     def read(node: ast.AST, owner: str) -> None:
         if isinstance(node, _Function) and owner + node.name in names:
@@ -88,19 +91,53 @@ def _first_line(node: _Function) -> int:
     return node.decorator_list[0].lineno if node.decorator_list else node.lineno
 
 
-def _take_new_helpers(tree: ast.Module, old: bytes) -> list[str]:
-    """A plain function with a name that is new to the file changes nothing on import."""
+def is_plain(node: _Function) -> bool:
+    """Whether no decorator stands between a call and its body."""
+    return all(ast.unparse(each) in _PLAIN_DECORATORS for each in node.decorator_list)
 
-    def is_new_helper(node: _Function) -> bool:
-        if node.decorator_list or node.name.startswith("__"):
-            return False
+
+def yields(node: _Function) -> bool:
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(node))
+
+
+def _take_additions(
+    new: ast.Module | ast.ClassDef, old: ast.Module | ast.ClassDef, owner: str = ""
+) -> set[str]:
+    """Cut out the new functions and methods whose `def` does nothing but bind a name."""
+
+    def is_addition(node: _Function) -> bool:
         defaults = filter(None, (*node.args.defaults, *node.args.kw_defaults))
-        is_inert = all(isinstance(each, ast.Constant) for each in defaults)
-        return is_inert and not re.search(rb"\b%s\b" % node.name.encode(), old)
+        is_inert = is_plain(node) and all(isinstance(each, ast.Constant) for each in defaults)
+        return is_inert and not node.name.startswith("__") and node.name not in taken
 
-    helpers = [node for node in tree.body if isinstance(node, _Function) and is_new_helper(node)]
-    tree.body = [node for node in tree.body if node not in helpers]
-    return [node.name for node in helpers]
+    taken = set(_names_in(old))
+    added = [node for node in new.body if isinstance(node, _Function) and is_addition(node)]
+    new.body = [node for node in new.body if node not in added]
+    names = {owner + node.name for node in added}
+    classes = ([x for x in each.body if isinstance(x, ast.ClassDef)] for each in (new, old))
+    for now, was in zip(*classes, strict=False):  # where they do not pair up, the module differs
+        if not now.decorator_list or all(map(_is_dataclass, now.decorator_list)):
+            names |= _take_additions(now, was, f"{owner}{now.name}.")
+    return names
+
+
+def _is_dataclass(decorator: ast.expr) -> bool:
+    return (
+        last_name(decorator.func if isinstance(decorator, ast.Call) else decorator) == "dataclass"
+    )
+
+
+def _names_in(scope: ast.AST) -> Iterator[str]:
+    """Those that the body of a module or a class binds or reads."""
+    for node in ast.iter_child_nodes(scope):
+        if isinstance(node, _Function | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name.partition(".")[0]
+        elif isinstance(node, ast.Name):
+            yield node.id
+        else:
+            yield from _names_in(node)
 
 
 def _drop_unmoved_bodies(
@@ -141,8 +178,7 @@ def _outline(tree: ast.Module) -> dict[str, _Scope]:
     def read(node: ast.AST, scope: _Scope, owner: str) -> None:
         if isinstance(node, _Function):
             # A generator is made, or not, before its first line runs.
-            yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(node))
-            node.type_comment = "yields" if yields else None
+            node.type_comment = "yields" if yields(node) else None
             read_scope(owner + node.name, _first_line(node), node)
             return
         if isinstance(node, ast.ClassDef):

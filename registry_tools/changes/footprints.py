@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.cache import Cache, digest
+from registry_tools.changes.additions import Approaches
+from registry_tools.changes.change import Change
 from registry_tools.changes.edits import compare, first_lines
 from registry_tools.corpus.reader import Case
 from registry_tools.execution.jobs import Executed, Report
@@ -41,10 +43,21 @@ class _Drift(NamedTuple):
 
     lines: dict[str, set[int]]
     types: set[str]
+    added: dict[str, set[str]]
     warm_up: Executed
 
-    def touches(self, executed: Executed) -> bool:
-        return any(not each.isdisjoint(executed.get(path, ())) for path, each in self.lines.items())
+    def touches(self, case: Case, executed: Executed) -> bool:
+        texts = case.script.text + (case.fix.text if case.fix else "")
+        return any(
+            not lines.isdisjoint(each.get(path, ()))
+            for path, lines in self.lines.items()
+            for each in (executed, self.warm_up)
+        ) or any(
+            # A new `def` can fail on import, which shows at once only if the warm-up imports it.
+            (path in executed and path not in self.warm_up) or name.rpartition(".")[2] in texts
+            for path, names in self.added.items()
+            for name in names
+        )
 
 
 class Footprints:
@@ -57,6 +70,7 @@ class Footprints:
         self._footprints = Cache(here, lambda rows: [_Footprint(*x) for x in rows], enabled=True)
         self._states = Cache(here, _State._make, enabled=True)
         self._texts = Cache(here, str, enabled=True)
+        self._approaches = Approaches(pool.torch)
         self._digests = self._read_digests()
         self._state = digest(self._setup, repr(self._digests))
 
@@ -93,7 +107,7 @@ class Footprints:
         warm_up = self._pool.executed_by_warm_up() if new else None
         if warm_up is None or self._read_digests() != self._digests:  # edited while they ran
             return
-        self._states.put(self._state, _State(self._digests, warm_up))
+        self._states.put(self._state, _State(self._digests, _with_modules(warm_up)))
         for path in {*warm_up, *(path for each in new.values() for path in each[0].executed)}:
             if path in self._digests and self._texts.get(self._digests[path]) is None:
                 data = read_bytes(self._pool.torch.root / path)
@@ -102,9 +116,9 @@ class Footprints:
             self._footprints.put(self._key(case), footprints)
 
     def affected(
-        self, cases: Iterable[Case], functions: Mapping[str, set[str]], *, with_hints: bool
+        self, cases: Iterable[Case], change: Change, *, with_hints: bool
     ) -> dict[Case, bool | None]:
-        """Whether each case executes one of these functions. None where that is not known."""
+        """Whether each case executes a changed function, or may reach a new one. None: unknown."""
         drifts: dict[str, tuple[_Drift, _Drift] | None] = {}
 
         def judge(case: Case) -> bool | None:
@@ -112,15 +126,14 @@ class Footprints:
             verdict = None
             for footprint in self._footprints.get(self._key(case)) or []:
                 if footprint.state not in drifts:
-                    drifts[footprint.state] = self._drifts(footprint.state, functions)
+                    drifts[footprint.state] = self._drifts(footprint.state, change)
                 if not (pair := drifts[footprint.state]) or footprint.with_hints < with_hints:
                     continue
                 asked, since = pair
-                if asked.touches(footprint.executed) or asked.touches(asked.warm_up):
+                if asked.touches(case, footprint.executed):
                     verdict = True
                 elif not (
-                    since.touches(footprint.executed)
-                    or since.touches(since.warm_up)
+                    since.touches(case, footprint.executed)
                     or (entry and since.types.intersection(entry.types))
                 ):
                     return False
@@ -128,29 +141,38 @@ class Footprints:
 
         return {case: judge(case) for case in cases}
 
-    def _drifts(self, name: str, functions: Mapping[str, set[str]]) -> tuple[_Drift, _Drift] | None:
-        """Where these functions lay in an earlier torch, and what has changed since that one."""
+    def _drifts(self, name: str, change: Change) -> tuple[_Drift, _Drift] | None:
+        """Where the change's functions lay in an earlier torch, and what has changed since that."""
         state = self._states.get(name)
         if state is None or state.digests.keys() != self._digests.keys():
             return None
-        asked, since = (_Drift({}, set(), state.warm_up) for _ in range(2))
-        for path, was in state.digests.items():
-            differs = was != self._digests[path]
-            if not differs and path not in functions:
-                continue
+        asked = _Drift({}, set(), change.added, state.warm_up)
+        since = _Drift({}, set(), {}, state.warm_up)
+
+        def old(path: str) -> bytes | None:
+            """None where no script imported it, or the cache has dropped it."""
+            text = self._texts.get(state.digests.get(path, ""))
+            return None if text is None else text.encode("latin-1")
+
+        def mark(drift: _Drift, functions: Mapping[str, set[str]]) -> None:
+            for path, names in functions.items():
+                data = old(path)
+                lines = {0} if data is None else first_lines(data, names)
+                drift.lines.setdefault(path, set()).update(lines)
+
+        for path in (path for path, was in state.digests.items() if was != self._digests[path]):
             if not path.endswith(".py"):
                 return None
-            text = self._texts.get(was)
-            if text is None:  # no script imported it, or the cache has dropped it
-                asked.lines[path] = since.lines[path] = {0}
+            if (data := old(path)) is None:
+                since.lines[path] = {0}
                 continue
-            old = text.encode("latin-1")
-            if path in functions:
-                asked.lines[path] = first_lines(old, functions[path])
-            if differs:
-                edit = compare(old, read_bytes(self._pool.torch.root / path))
-                since.lines[path] = {line for lines in edit.functions.values() for line in lines}
-                since.types.update(edit.reworded)
+            edit = compare(data, read_bytes(self._pool.torch.root / path))
+            since.lines[path] = {line for lines in edit.functions.values() for line in lines}
+            since.types.update(edit.reworded)
+            since.added[path] = edit.added
+        mark(asked, change.functions)
+        for drift in (asked, since):
+            mark(drift, self._approaches.to(drift.added))
         return asked, since
 
 
@@ -161,5 +183,9 @@ def _union(reports: list[Report]) -> Executed | None:
             return None
         for path, found in report.executed.items():
             lines.setdefault(path, set()).update(found)
-    # The module counts too, though the warm-up may have been the one to import it.
-    return {path: sorted(found | {0}) for path, found in lines.items()}
+    return _with_modules(lines)
+
+
+def _with_modules(lines: Mapping[str, Iterable[int]]) -> Executed:
+    """Line 0 stands for what a file does on import."""
+    return {path: sorted({0, *found}) for path, found in lines.items()}

@@ -61,7 +61,7 @@ def open_scope(
         footprints = "with --no-cache, what they execute is not known"
     elif source is None or source.root.resolve() != pool.torch.root.resolve():
         footprints = "the torch that runs is another, so what they execute is not known"
-    elif change and not (change.functions or change.wide):
+    elif change and not (change.functions or change.added or change.wide):
         footprints = "not needed"
     elif not is_tracked(source.dynamo):  # watching costs time, and only a checkout repays it
         footprints = "git does not track this torch"

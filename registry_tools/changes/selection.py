@@ -43,12 +43,14 @@ def select(
     chosen.add(_edited(change, corpus, runnable), "for changes in the corpus")
     if change.reworked:
         chosen.add(_showing(change.reworked, corpus, runnable), "on record as showing such a break")
-    if change.functions and (rest := [case for case in runnable if case not in chosen.cases]):
-        names = _some(sorted(name for each in change.functions.values() for name in each))
+    functions = [name for each in change.functions.values() for name in each]
+    functions += [f"what may call {name}" for each in change.added.values() for name in each]
+    if functions and (rest := [case for case in runnable if case not in chosen.cases]):
+        names = _some(sorted(functions))
         if isinstance(footprints, str):
             chosen.add(rest, f"that may execute {names}: {footprints}")
         else:
-            found = footprints.affected(rest, change.functions, with_hints=with_hints)
+            found = footprints.affected(rest, change, with_hints=with_hints)
             chosen.add([case for case in rest if found[case]], f"for executing {names}")
             chosen.add(
                 [case for case in rest if found[case] is None],
