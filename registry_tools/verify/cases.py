@@ -51,8 +51,7 @@ class CaseResult:
         frames = [*seen.record.frames, *filter(None, [seen.record.named_place])]
         lines = [frame.line for frame in frames if frame.path == script.path.name]
         lines = lines or [x for error in self.compiled.report.exceptions for x in error.lines]
-        above = script.lines_above_code
-        return lines[-1] - above if lines and lines[-1] > above else None
+        return lines[-1] if lines else None
 
     @property
     def fixed(self) -> bool:

@@ -21,17 +21,15 @@ _LOG_MORE = (
 def shown_messages(
     results: Iterable[CaseResult], pool: Pool, identifier: Identifier
 ) -> dict[str, str]:
-    """A page leaves out a script's docstring, which moves every line that a message cites. So the
-    script is run once more, exactly as a reader would copy it."""
-    jobs = {}
+    """Only a scenario is run again, since its message is in a log that is otherwise off."""
+    runs, jobs = {}, {}
     for result in results:
         case = result.case
-        if result.reproduced or (result.compiled and case.gb_id is None):
-            prelude = () if case.gb_id else ("; ".join(_LOG_MORE),)
-            changes = {"text": case.script.code, "prelude": prelude}
+        if result.compiled and case.gb_id is None:
+            changes = {"prelude": ("; ".join(_LOG_MORE),)}
             jobs[case] = job_for(case, "compiled").model_copy(update=changes)
-    reports = pool.run(jobs.values(), "Running the examples as they are shown")
-    return {
-        case.script.name: Run(reports[job], identifier).shown_text(case.gb_id)
-        for case, job in jobs.items()
-    }
+        elif result.compiled and result.reproduced:
+            runs[case] = result.compiled
+    reports = pool.run(jobs.values(), "Running the scenarios with more logs")
+    runs |= {case: Run(reports[job], identifier) for case, job in jobs.items()}
+    return {case.script.name: run.shown_text(case.gb_id) for case, run in runs.items()}

@@ -23,12 +23,15 @@ _SAME_RANDOM_NUMBERS = ("import torch._inductor.config as config", "config.fallb
 
 
 def job_for(case: Case, mode: ScriptMode, *, of_fix: bool = False) -> Job:
-    """A fix has the needs of its reproducer, beside any of its own."""
+    """A script runs as its page shows it, so the site can quote the same run's line numbers.
+
+    A fix has the needs of its reproducer, beside any of its own.
+    """
     script = case.fix if of_fix and case.fix else case.script
     own, inherited = script.declared, case.script.declared
     return Job(
         mode=mode,
-        text=script.text,
+        text=script.code,
         file_name=script.path.name,
         device=own.device or inherited.device,
         slow=own.slow or inherited.slow,
@@ -147,7 +150,7 @@ def _reference_job(result: CaseResult) -> Job:
         other_data=tuple((k, x) for k, others in fix.declared.other_data.items() for x in others),
     )
     job = job_for(case, "eager", of_fix=script is fix)
-    return job.model_copy(update={"text": script.code, "drill": plan})
+    return job.model_copy(update={"drill": plan})
 
 
 def _inlined_job(case: Case, reference: Job, played: tuple[str, ...], backend: str | None) -> Job:
@@ -158,7 +161,7 @@ def _inlined_job(case: Case, reference: Job, played: tuple[str, ...], backend: s
         only=played,
         backend=backend,
     )
-    changes: dict[str, object] = {"text": case.fix.code, "drill": plan}
+    changes: dict[str, object] = {"drill": plan}
     if backend:
         changes |= {"slow": True, "prelude": _SAME_RANDOM_NUMBERS}
     return job_for(case, "fix", of_fix=True).model_copy(update=changes)
