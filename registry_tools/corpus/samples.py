@@ -21,7 +21,7 @@ SampleOutcome = Literal["compiles", "breaks", "raises", "crashes", "not-traced",
 compiles: Dynamo traced it with no break. breaks: it showed a break, and went on as eager does.
 raises: it ended in an error, which for an invalid sample is only right. crashes: that error came
 from Dynamo's own code. not-traced: Dynamo left it alone and said nothing. lost: its process hung
-or died, perhaps in eager, so nothing is known of it.
+or died. With an `error` that was under Dynamo; with none it was in eager, and nothing is known.
 """
 
 _FOLDER = "sweeps"

@@ -15,7 +15,7 @@ _WORDS: dict[SampleOutcome, str] = {
     "raises": "raises an error",
     "crashes": "crashes Dynamo",
     "not-traced": "makes no graph, and shows no break",
-    "lost": "did not end",
+    "lost": "hangs, or kills its process",
 }
 
 

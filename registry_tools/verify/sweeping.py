@@ -25,6 +25,7 @@ DEFAULT_SECONDS = 10.0
 
 _MODULE = "_regtool.sweep.running"
 _SCRIPT = f"import sys\nfrom {_MODULE} import main\nmain(*sys.argv[1:])\n"
+_KILLED = "a hang or a kill while compiling"
 _SERIES_IN_A_JOB = 40
 # Each sample has a limit of its own. This is for one that hangs without using the processor.
 _SECONDS_FOR_A_JOB = 900
@@ -61,9 +62,11 @@ class Swept:
 
 
 def _outcome(run: Run, eager: Raised | None) -> SampleOutcome:
-    is_as_eager = run.error is None or (eager is not None and run.error.name == eager.name)
-    if not is_as_eager:
-        return "crashes" if run.outcome in ("internal-error", "backend-failure") else "raises"
+    if (error := run.error) and not (eager and error.name == eager.name):
+        # A plain error about an invalid sample blames nobody, even if eager's has another class.
+        is_plain = eager and error.module == "builtins" and error.name != "AssertionError"
+        is_internal = run.outcome in ("internal-error", "backend-failure")
+        return "crashes" if is_internal and not is_plain else "raises"
     if run.report.logged or run.sightings:
         return "breaks"
     if run.error:
@@ -148,9 +151,8 @@ class _Sweeper:
                 raise RegtoolError(f"The sweep could not start: it {report.detail}.")
             yield lines, report
 
-    def _judge(self, name: str, function: str, ran: dict[str, Any]) -> Tried:
+    def _judge(self, name: str, function: str, eager: Raised | None, ran: dict[str, Any]) -> Tried:
         run = Run(Report.model_validate(ran["report"]), self._identifier)
-        eager = Raised.model_validate(ran["eager"]) if ran["eager"] else None
         texts = run.sightings[0].message.hints if run.sightings else []
         hints = {x.hint_class for x in classify_hints(texts, self._hint_classes) if x.hint_class}
         sample = Sample(
@@ -169,22 +171,26 @@ class _Sweeper:
 
     def _take(self, lines: list[Any], report: Report, waiting: Chosen) -> None:
         """Where the job died, the sample that it had begun is lost, and the rest go on waiting."""
+        told: dict[str, dict[str, Any]] = {}
         for line in lines:
-            series = line["series"]
             if "trouble" in line:
-                self._swept.troubles[series] = line["trouble"]
+                self._swept.troubles[line["series"]] = line["trouble"]
             if "sample" in line:
-                self._done.add(line["sample"])
-            if line.get("ran"):
-                function = self._functions[series]
-                self._swept.tried.append(self._judge(line["sample"], function, line["ran"]))
+                told.setdefault(line["sample"], {}).update(line)
             if "finished" in line:
-                del waiting[series]
-        last = lines[-1]
-        if "sample" in last and "ran" not in last:
-            lost = Sample(last["sample"], self._functions[last["series"]], "lost")
-            self._swept.tried.append(Tried(lost, message=f"Its process {report.detail}."))
-        elif "finished" not in last:
+                del waiting[line["series"]]
+        self._done.update(told)
+        for name, ran in told.items():
+            function = self._functions[ran["series"]]
+            eager = Raised.model_validate(ran["eager"]) if ran.get("eager") else None
+            if "report" in ran:
+                self._swept.tried.append(self._judge(name, function, eager, ran))
+            elif "is_void" not in ran:
+                error = _KILLED if "code" in ran else None
+                lost = Sample(name, function, "lost", fails_in_eager=bool(eager), error=error)
+                ending = f"Its process {report.detail}."
+                self._swept.tried.append(Tried(lost, ran.get("code", ""), eager, ending))
+        if not {"sample", "finished"} & (last := lines[-1]).keys():
             self._swept.troubles[last["series"]] = f"its process {report.detail}"
             del waiting[last["series"]]
 

@@ -1,11 +1,12 @@
 """The jobs of a sweep. A worker imports this once, and each job is a fork of that worker.
 
-A job writes a line before and after each sample, so that one which kills it can be told.
+A job writes a line at each step of a sample, so that one which kills it can be told.
 """
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import json
 import linecache
@@ -79,6 +80,7 @@ def _origin(error: BaseException) -> str:
         f"{frame.f_code.co_filename.removeprefix(folder)}:{frame.f_code.co_name}"
         for frame, _ in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename.startswith(folder + "_dynamo")
+        and not frame.f_code.co_filename.endswith("eval_frame.py")  # it only wraps other code
     ]
     return places[-1].replace("\\", "/") if places else ""
 
@@ -93,7 +95,7 @@ def _described(value: Any) -> str:
     return " ".join(brief.repr(value).split())
 
 
-def _run(call: Call, series: Series) -> dict[str, Any] | None:
+def _run(call: Call, series: Series, write: Callable[..., None]) -> None:
     inputs = call.inputs()
     code = f"def sample({', '.join(inputs)}):\n    {call.body}\n"
     shown = "".join(f"# {name}: {_described(x)}\n" for name, x in inputs.items()) + code
@@ -103,7 +105,9 @@ def _run(call: Call, series: Series) -> dict[str, Any] | None:
     exec(compile(code, _FILE, "exec", dont_inherit=True), vars(module))
     eager = _ending(module.sample, inputs)
     if eager and series.is_valid:
-        return None
+        write(is_void=True)
+        return
+    write(code=shown, eager=_chain(eager, _FILE)[-1] if eager else None)
     inputs, counters, recorder = call.inputs(), internals.get("counters"), _Recorder()
     torch.compiler.reset()
     counters.clear()
@@ -116,12 +120,7 @@ def _run(call: Call, series: Series) -> dict[str, Any] | None:
         "exceptions": _chain(error, _FILE),
         "graphs": counters["stats"]["unique_graphs"],
     }
-    return {
-        "code": shown,
-        "eager": _chain(eager, _FILE)[-1] if eager else None,
-        "report": report,
-        "origin": _origin(error) if error else "",
-    }
+    write(report=report, origin=_origin(error) if error else "")
 
 
 def _limit(seconds: float) -> None:
@@ -156,12 +155,13 @@ def _sweep(order: dict[str, Any], write: Callable[..., None]) -> None:
         count = min(series.most, len(calls))
         for number in numbers or [each * len(calls) // count for each in range(count)]:
             if number < len(calls) and (sample := f"{name}/{number}") not in order["done"]:
-                write(series=name, sample=sample)
+                tell = functools.partial(write, series=name, sample=sample)
+                tell()
                 _limit(order["seconds"])
                 try:
-                    write(series=name, sample=sample, ran=_run(calls[number], series))
+                    _run(calls[number], series, tell)
                 except Exception as error:
-                    write(series=name, sample=sample, ran=None, trouble=repr(error))
+                    tell(is_void=True, trouble=repr(error))
         write(series=name, finished=True)
     _limit(0)
 

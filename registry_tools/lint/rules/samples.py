@@ -35,7 +35,7 @@ def _grouped(
     for gb_id, by_error in groups.items():
         places = sorted(by_error.values(), key=len, reverse=True)
         count = plural(sum(map(len, places)), f"{kind} sample")
-        what = told if gb_id else "ended in an error of Dynamo's own"
+        what = told if gb_id else "crashed Dynamo"
         lines = [f"In the recorded sweep of torch {sweep.release}, {count} {what}."]
         lines += map(_line, places[:_SHOWN])
         if len(places) > _SHOWN:
@@ -46,7 +46,7 @@ def _grouped(
 
 @rule("warning", "entries", "torch")
 def crashing_sample(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
-    """A sample from torch's or CPython's own tests runs in eager, and raises when it is compiled.
+    """A sample from torch's or CPython's own tests runs in eager, and fails when it is compiled.
 
     In default mode, what Dynamo cannot trace should fall back to eager. The samples are not run by
     `lint`. They come from `regtool corpus sweep`, and count only for the very Dynamo that it ran.
@@ -54,11 +54,7 @@ def crashing_sample(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violat
     Fix: run the command in the finding, and mend the error or turn it into a graph break.
     """
     if sweep := run.own_sweep:
-        failing = (
-            each
-            for each in sweep.samples
-            if each.outcome in ("crashes", "raises") and not each.fails_in_eager
-        )
+        failing = (each for each in sweep.samples if each.error and not each.fails_in_eager)
         yield from _grouped(linked, sweep, failing, "valid", "raised this in default mode")
 
 
@@ -77,7 +73,8 @@ def misblamed_sample(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Viola
         blamed = (
             each
             for each in sweep.samples
-            if each.outcome == "crashes" or "DYNAMO_BUG" in each.hints
+            if each.fails_in_eager
+            if each.outcome in ("crashes", "lost") or "DYNAMO_BUG" in each.hints
             if (each.function, each.ids[:1], each.error) not in valid
         )
         yield from _grouped(linked, sweep, blamed, "invalid", "got the DYNAMO_BUG hint here")
