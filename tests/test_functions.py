@@ -47,7 +47,7 @@ def test_it_never_says_that_a_function_compiles(explain):
 def test_a_bare_name_finds_each_function_that_has_it(inputs):
     found = as_json("explain", "relu", *inputs)
     names = [each["name"] for each in found["functions"]]
-    assert names == ["Tensor.relu", "torch.nn.functional.relu"] and found["matches"] == []
+    assert names == ["torch.nn.functional.relu", "Tensor.relu"] and found["matches"] == []
     assert refused(regtool("explain", "torch.relu", *inputs), "no swept function")
 
 

@@ -50,6 +50,12 @@ def test_the_site_and_the_terminal_find_the_same(answer, query, first):
     assert answer(query)[0] == first and regtool("explain", query).output.startswith(first)
 
 
+def test_the_site_and_the_terminal_find_a_function(answer, shown):
+    assert answer("torch.corrcoef")[0] == "functions.html?text=torch.corrcoef"
+    assert "samples break (GB0033), on torch 2.13.0" in regtool("explain", "corrcoef").output
+    assert "torch.corrcoef" in shown("gb/gb0033").text_content(".giving")
+
+
 def test_the_start_of_an_id_lists_those_that_have_it(answer):
     assert answer("gb017") == [f"GB017{last}" for last in range(10)]
     assert "10 breaks fit" in regtool("explain", "gb017").output

@@ -322,7 +322,7 @@ def test_the_table_of_functions_has_those_that_did_not_compile(page):
     page.goto("index.html")
     page.click("article >> text=the functions that do not compile")
     rows = page.locator("#functions tbody tr:visible")
-    expect(rows.locator("code")).to_have_text(["Tensor.relu", "torch.corrcoef"])
+    expect(rows.locator("code")).to_have_text(["torch.corrcoef", "Tensor.relu"])
     expect(page.locator("#functions th")).to_have_text(["Function", "torch 9.0.0", "torch 9.1.0"])
     page.fill("[name=text]", "gb0001")
     expect(rows.locator("td")).to_contain_text(["corrcoef", "1 of 1", "2 of 5 valid samples break"])

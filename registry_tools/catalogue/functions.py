@@ -62,6 +62,10 @@ class Tally(BaseModel):
         return f"{self.words}{ids}, on torch {self.release}, {CONDITIONS}."
 
 
+def _torch_first(name: str) -> tuple[bool, bool, str, str]:
+    return not name.startswith("torch."), not name.startswith("Tensor."), name.lower(), name
+
+
 def _tally(function: str, release: str, samples: Iterable[Sample]) -> Tally:
     tried = [each for each in samples if not each.fails_in_eager]
     valid = [each for each in tried if each.outcome != "lost"]
@@ -109,7 +113,7 @@ class Functions:
 
     @cached_property
     def names(self) -> list[str]:
-        return sorted({name for each in self.sweeps for name in each.by_function}, key=str.lower)
+        return sorted({name for each in self.sweeps for name in each.by_function}, key=_torch_first)
 
     def named(self, query: str) -> list[str]:
         """It gives those whose name ends so. site/assets/search.js matches in the same way."""
@@ -130,7 +134,7 @@ class Functions:
     def _by_id(self) -> dict[str, list[Tally]]:
         found: dict[str, list[Tally]] = {}
         if sweep := self.nearest:
-            for name in sorted({x.function for x in sweep.samples if x.ids}, key=str.lower):
+            for name in sorted({x.function for x in sweep.samples if x.ids}, key=_torch_first):
                 tally = _tally(name, sweep.release, sweep.by_function[name])
                 for gb_id in tally.ids:
                     found.setdefault(gb_id, []).append(tally)
