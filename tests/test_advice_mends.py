@@ -1,15 +1,18 @@
 """What `--unsafe-fixes` may tell a user, and on what evidence."""
 
+import json
 from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-from conftest import HINT_CLASSES, as_json, call, functions, regtool, revision, write
+from conftest import HINT_CLASSES, as_json, call, functions, regtool, revision, script, write
 
 from registry_tools.corpus.checked_hints import hint_hash, read_checked
 from registry_tools.corpus.folders import BUNDLED, sentences_in
 from registry_tools.corpus.samples import Sample, Sweep, write_sweep
 from registry_tools.lint.rules.blame import FOR_VALID_CODE
+from registry_tools.torches.interpreter import find_interpreter
+from registry_tools.torches.source import TorchSource
 
 BLAME = ("--corpus", "corpus", "--select", "false-user-error,missing-user-error,text-drift")
 OWN_FAULT, BUG = "Your own code may be wrong.", "Report it."
@@ -19,15 +22,15 @@ from .exc import unimplemented
 
 
 def check():
-    unimplemented(gb_type="T", context="", explanation="Why.", hints=[*graph_break_hints.{}])
+    unimplemented(gb_type="{}", context="", explanation="Why.", hints=[*graph_break_hints.{}])
 """
 
 
-def swept(checkout, hint_class, *calls):
+def swept(checkout, hint_class, *calls, gb_type="T"):
     """Each call is a function, and whether it fails in eager."""
     write(checkout.dynamo / "graph_break_hints.py", f"{HINT_CLASSES}DYNAMO_BUG = [{BUG!r}]\n")
     hint = OWN_FAULT if hint_class == "USER_ERROR" else BUG
-    checkout.set({"GB0001": [revision("T", hints=[hint])]}, SITE.format(hint_class))
+    checkout.set({"GB0001": [revision(gb_type, hints=[hint])]}, SITE.format(gb_type, hint_class))
     samples = [
         Sample(f"op/{name}/{number}", f"torch.{name}", "breaks", ("GB0001",), fails)
         for number, (name, fails) in enumerate(calls)
@@ -50,15 +53,20 @@ def test_valid_code_gets_advice_beside_user_error_which_stays(checkout):
     assert as_json("lint", "--torch", checkout.root, *BLAME)["findings"] == []
 
 
-def test_two_programs_overturn_dynamo_bug_and_valid_code_is_not_left_out(checkout):
-    swept(checkout, "DYNAMO_BUG", ("add", True), ("cat", True))
+def test_one_script_does_not_overturn_dynamo_bug_but_with_a_sample_it_does(checkout):
+    real = json.loads(TorchSource.at(find_interpreter(None).torch_root).registry_path.read_bytes())
+    write(Path("corpus/gb0001/bad_call.py"), script("return x.size(1, 2, foo=3)"))
+    gb_type = real["GB0117"][0]["Gb_type"]
+    (finding,) = swept(checkout, "DYNAMO_BUG", gb_type=gb_type)
+    assert "only one program" in finding["message"] and not finding["fixable_unsafely"]
+    swept(checkout, "DYNAMO_BUG", ("add", True), gb_type=gb_type)
     assert hints_after_mending(checkout) == [OWN_FAULT, FOR_VALID_CODE]
 
 
 @pytest.mark.parametrize(
     ("calls", "doubt"),
     [
-        ([("add", True), ("add", True)], "only one program"),
+        ([("add", True), ("cat", True)], "only samples"),
         ([("add", True), ("cat", True), ("sum", False)], "mixed"),
     ],
 )

@@ -30,8 +30,6 @@ _Classes = set[str | None]
 class _Witness(NamedTuple):
     """A reproducer or a sample that reaches a call site."""
 
-    program: str
-    """All samples of one function are one program."""
     description: str
     in_eager: Literal["runs", "fails", "unknown"]
     shown: _Classes
@@ -54,7 +52,7 @@ def _scripts(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[tuple[str, _W
         shown = _written(linked, gb_id, always=True)
         shown |= {hint.hint_class for hint in classify_hints(hints, run.hint_classes)}
         at = Location(short_path(script.path), 1, "reproducer")
-        found = _Witness(script.name, script.name, "unknown", shown, script.declared.contrived, at)
+        found = _Witness(script.name, "unknown", shown, script.declared.contrived, at)
         if result.is_valid_code:
             found = found._replace(in_eager="runs")
         elif result.is_users_error and result.eager and result.eager.error:
@@ -76,7 +74,7 @@ def _samples(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[tuple[str, _W
         for gb_id in each.ids[:1] if each.fails_in_eager else each.ids:
             # A break that valid calls of the function give too has nothing to do with the mistake.
             if gb_id in shown and not (each.fails_in_eager and (each.function, gb_id) in valid):
-                yield gb_id, _Witness(each.function, description, in_eager, shown[gb_id])
+                yield gb_id, _Witness(description, in_eager, shown[gb_id])
 
 
 def _witnesses(linked: LinkedRegistry, run: "CorpusRun") -> dict[str, list[_Witness]]:
@@ -146,11 +144,12 @@ def _doubt(
         return "Of another of its scripts, it is not known whose fault it is."
     if any(site.catches_all for site in linked.live.get(gb_id, ())):
         return "But it is raised by a blanket `except`, for errors of any kind."
-    programs = {each.program for each in witnesses if not each.is_contrived}
-    if not programs:
+    if not (ordinary := [each for each in witnesses if not each.is_contrived]):
         return _NOT_ORDINARY
+    if not any(each.script for each in ordinary):
+        return "But only samples show that, and their mistake need not be what breaks."
     if "DYNAMO_BUG" in shown:
-        return "But only one program shows that." if len(programs) == 1 else None
+        return "But only one program shows that." if len(ordinary) == 1 else None
     return "But it has a hint of its own." if None in shown else None
 
 
@@ -159,9 +158,9 @@ def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Vio
     """All code that was seen to reach a call site fails in eager too, and gets no USER_ERROR hint.
 
     The user is led to blame Dynamo for a mistake of their own. Reproducers and the sweep's samples
-    both count. It is only a note where valid code gets there too, all scripts are `contrived`, the
-    break comes from a blanket `except`, the call site has a hint of its own, or a single program
-    stands against its DYNAMO_BUG.
+    both count. It is only a note where valid code gets there too, no script but a `contrived` one
+    does, the break comes from a blanket `except`, the call site has a hint of its own, or a single
+    script stands against its DYNAMO_BUG.
 
     Fix: add `*graph_break_hints.USER_ERROR`, in place of any DYNAMO_BUG, and import that module.
     `--unsafe-fixes` does that, with advice for valid code where the hint would stand alone. For a
