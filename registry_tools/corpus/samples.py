@@ -50,7 +50,7 @@ class Alike(BaseModel):
     """Samples of one series that did the same."""
 
     numbers: list[int]
-    outcome: SampleOutcome = "compiles"
+    outcome: SampleOutcome
     ids: tuple[_Id, ...] = ()
     fails_in_eager: bool = False
     hints: tuple[str, ...] = ()
