@@ -161,7 +161,7 @@ def _show_diff(outcome: LintOutcome) -> bool:
     def name(path: Path) -> str:
         """As a checkout has it, unless this is one that lies around here."""
         is_elsewhere = source.is_installed or source.is_copy or os.path.isabs(short_path(path))
-        if is_elsewhere and path.is_relative_to(source.root):
+        if is_elsewhere and path.is_relative_to(source.root.parent):
             return path.relative_to(source.root.parent).as_posix()
         return short_path(path).lstrip("/")
 

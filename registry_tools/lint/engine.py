@@ -36,6 +36,7 @@ class Missing(NamedTuple):
 NO_EARLIER = Missing("git has no earlier registry, and --against names none", by_choice=True)
 NO_FORK = Missing("git has no earlier source with a valid registry", by_choice=True)
 NO_TRACE = Missing("no run was named with --observed", by_choice=True)
+NO_SWEEP = Missing("`regtool corpus sweep` has not recorded this very Dynamo", by_choice=True)
 STATIC = Missing("--static leaves out the rules that run torch", by_choice=True)
 NO_TORCH = Missing("no torch to run was found; install one, or name its interpreter with --python")
 
@@ -83,7 +84,11 @@ def choose_rules(select: str | None, ignore: str | None) -> list[Rule]:
 
 
 def obstacle(
-    rule: Rule, linked: LinkedRegistry, background: Background, no_torch: Missing | None = None
+    rule: Rule,
+    linked: LinkedRegistry,
+    background: Background,
+    no_torch: Missing | None = None,
+    no_sweep: Missing | None = None,
 ) -> Missing | None:
     unmet: dict[Need, Missing | Literal[False] | None] = {
         "json": not linked.registry.is_json and Missing(UNREADABLE_REGISTRY),
@@ -95,6 +100,7 @@ def obstacle(
         "earlier": background.earlier is None and NO_EARLIER,
         "fork": background.fork is None and NO_FORK,
         "torch": no_torch,
+        "sweep": no_sweep,
         "messages": background.trace is None and no_torch,
         "trace": background.trace is None and NO_TRACE,
     }
@@ -116,9 +122,11 @@ def run_rules(
     }
     no_torch = observed if isinstance(observed, Missing) else None
     values |= {"unknown_names": {}, "run": None} if no_torch else observed._asdict()
+    has_sweep = isinstance(observed, Missing) or observed.run.own_sweep
+    no_sweep = None if has_sweep else NO_SWEEP
     report, by_scripts = LintReport(), []
     for each in rules:
-        if missing := obstacle(each, linked, background, no_torch):
+        if missing := obstacle(each, linked, background, no_torch, no_sweep):
             report.skipped.append(Skipped(each.name, *missing))
             continue
         report.checked.append(each.name)

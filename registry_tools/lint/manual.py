@@ -11,10 +11,11 @@ _GROUP_TITLES = {
     "registry": "The registry file",
     "source": "Against torch's source",
     "wording": "Slips in a call's text",
-    "history": "Against an earlier registry (`--against`)",
+    "history": "Against an earlier registry",
     "runtime": "Against running reproducers",
     "blame": "Whose fault a break is",
     "hints": "Whether hints are true",
+    "samples": "Against the recorded sweep",
 }
 
 

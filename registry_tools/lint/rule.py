@@ -16,7 +16,16 @@ if TYPE_CHECKING:
     from registry_tools.verify.cases import CaseResult
 
 Need = Literal[
-    "json", "entries", "source", "all-source", "earlier", "fork", "torch", "messages", "trace"
+    "json",
+    "entries",
+    "source",
+    "all-source",
+    "earlier",
+    "fork",
+    "torch",
+    "messages",
+    "trace",
+    "sweep",
 ]
 Check = Callable[..., Iterable[Violation]]
 

@@ -51,18 +51,13 @@ class CorpusRun:
         """The sweep, unless Dynamo has changed since, as it does in a checkout."""
         return self.sweep if self.sweep and self.sweep.dynamo == dynamo_hash(self.torch) else None
 
-    def _describe_samples(self) -> str:
-        if self.own_sweep:
-            return f"Read the recorded results of {plural(len(self.samples), 'sample')}."
-        why = "Dynamo has changed since its sweep" if self.sweep else "it has no recorded sweep"
-        return f"Skipped the rules on samples, as {why}; see `regtool corpus sweep`."
-
     def describe(self) -> str:
         skipped = sum(bool(result.skipped) for result in self.results)
         ran = plural(len(self.results) - skipped, "script")
         rest = f"; {skipped} need another release, Python, package or device" * bool(skipped)
         scripts = f"Ran {ran} on {self.torch.label}, Python {self.python}{rest}."
-        return f"{scripts} {self._describe_samples()}"
+        read = f" Read the recorded results of {plural(len(self.samples), 'sample')}."
+        return scripts + read if self.samples else scripts
 
 
 def run_corpus(

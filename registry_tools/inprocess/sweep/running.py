@@ -24,7 +24,7 @@ from typing import Any
 import torch
 
 from .. import internals
-from ..worker.job import _chain, _Recorder
+from ..worker.job import LogRecorder, chain_of
 from . import of_python, of_torch
 from .calls import Call, Series
 
@@ -107,8 +107,8 @@ def _run(call: Call, series: Series, write: Callable[..., None]) -> None:
     if eager and series.is_valid:
         write(is_void=True)
         return
-    write(code=shown, eager=_chain(eager, _FILE)[-1] if eager else None)
-    inputs, counters, recorder = call.inputs(), internals.get("counters"), _Recorder()
+    write(code=shown, eager=chain_of(eager, _FILE)[-1] if eager else None)
+    inputs, counters, recorder = call.inputs(), internals.get("counters"), LogRecorder()
     torch.compiler.reset()
     counters.clear()
     logging.getLogger(internals.DYNAMO).handlers[:] = [recorder]
@@ -117,7 +117,7 @@ def _run(call: Call, series: Series, write: Callable[..., None]) -> None:
         "status": "finished",
         "logged": list(recorder.logged),
         "warned": list(recorder.warned),
-        "exceptions": _chain(error, _FILE),
+        "exceptions": chain_of(error, _FILE),
         "graphs": counters["stats"]["unique_graphs"],
     }
     write(report=report, origin=_origin(error) if error else "")

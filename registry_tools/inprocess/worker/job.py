@@ -30,7 +30,7 @@ _counters = internals.get("counters")
 executed.watch_dynamo()
 
 
-class _Recorder(logging.Handler):
+class LogRecorder(logging.Handler):
     """Keeps the graph_breaks log and Dynamo's warnings, which is what a user would see."""
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ def _has_device(name: str) -> bool:
     return True
 
 
-def _chain(error: BaseException | None, script: str) -> list[dict[str, Any]]:
+def chain_of(error: BaseException | None, script: str) -> list[dict[str, Any]]:
     """The exceptions that Python would print, the cause first."""
     chain: list[dict[str, Any]] = []
     while error is not None and len(chain) < 20:
@@ -127,8 +127,8 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     try:
         exec("\n".join(job["prelude"]), {})
     except Exception as refusal:
-        return {"status": "finished", "exceptions": _chain(refusal, path)}
-    recorder = _Recorder()
+        return {"status": "finished", "exceptions": chain_of(refusal, path)}
+    recorder = LogRecorder()
     logging.getLogger(internals.DYNAMO).handlers[:] = [recorder]
 
     module = types.ModuleType("__main__")
@@ -147,7 +147,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
         "status": "finished",
         "logged": list(recorder.logged),
         "warned": list(recorder.warned),
-        "exceptions": _chain(error, path),
+        "exceptions": chain_of(error, path),
         "graphs": _counters["stats"]["unique_graphs"],
         "compiles": len(compiled),
         "recompile_reasons": [
@@ -171,7 +171,7 @@ def _outline(result: Any) -> dict[str, Any]:
 
 
 def _drill_script(
-    job: dict[str, Any], path: str, module: types.ModuleType, recorder: _Recorder
+    job: dict[str, Any], path: str, module: types.ModuleType, recorder: LogRecorder
 ) -> dict[str, Any]:
     plan = job["drill"]
     replay = Replay(path, job["text"], plan["counterpart"], plan["changed_lines"], vars(module))
@@ -192,7 +192,7 @@ def _drill_script(
             report["scenarios"] = drilling.scenarios(replay, path, job["text"], plan)
         except Exception as failure:
             error = failure
-    return report | {"exceptions": _chain(error, path)}
+    return report | {"exceptions": chain_of(error, path)}
 
 
 def do_job_and_exit(folder: str) -> NoReturn:

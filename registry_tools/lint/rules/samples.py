@@ -44,7 +44,7 @@ def _grouped(
         yield with_call_site(linked, Violation(gb_id, "\n".join(lines), at, subject=kind))
 
 
-@rule("warning", "entries", "torch")
+@rule("warning", "entries", "torch", "sweep")
 def crashing_sample(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """A sample from torch's or CPython's own tests runs in eager, and fails when it is compiled.
 
@@ -58,7 +58,7 @@ def crashing_sample(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violat
         yield from _grouped(linked, sweep, failing, "valid", "raised this in default mode")
 
 
-@rule("warning", "entries", "torch")
+@rule("warning", "entries", "torch", "sweep")
 def misblamed_sample(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
     """A sample fails in eager too, and Dynamo takes the blame for it.
 
