@@ -1,6 +1,5 @@
 """Sweeping torch's and CPython's own samples, and the rules on what was recorded."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -104,7 +103,8 @@ def test_another_dynamo_is_not_judged_by_the_sweep_of_its_release(torch):
     assert dynamo_hash(changed) == dynamo_hash(torch)
     write(changed.dynamo / "exc.py", "")
     report = lint_samples(torch, FAULTY, dynamo_hash(changed))
-    assert not report["findings"] and "Dynamo has changed since" in json.dumps(report)
+    skipped = {each["rule"] for each in report["skipped"] if "this very Dynamo" in each["reason"]}
+    assert not report["findings"] and skipped == {"crashing-sample", "misblamed-sample"}
 
 
 def test_the_bundled_sweep_is_of_this_torch(torch):

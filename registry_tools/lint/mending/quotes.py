@@ -133,7 +133,7 @@ class Quotable:
             found = {_edits_in_whole(text, at, old, new) for old, new in self._pairs}
             results = {with_edits(text, [*x]): x for x in found if x is not None}
             if len(results) == 1:
-                yield Quote(self.gb_type, *results.values())
+                yield Quote(self.gb_type, next(iter(results.values())))
             elif self._is_reworded:
                 yield Quote(self.gb_type, doubt="its text is not certain")
             if self._gains_cause:
@@ -156,7 +156,7 @@ class Quotable:
             results[mended] = edits if mended in new and _VALUE not in mended else []
         is_sure = len(results) == 1 and len(text) >= _SURE_LENGTH and text not in remaining
         if is_sure and all(results.values()):
-            return Quote(self.gb_type, *results.values())
+            return Quote(self.gb_type, next(iter(results.values())))
         is_near = any(
             before + gone + after in text and before + added + after not in text
             for before, gone, added, after in self._spots
