@@ -119,6 +119,17 @@ def test_where_a_framework_compiles_a_library_model():
     assert report["settings"][-1] == "torch.compile = compile_parts"
 
 
+def test_blocks_of_torchs_own_class_where_a_framework_compiles_in_place():
+    blocks = """layers = lambda: torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.Tanh())
+    model.blocks = torch.nn.Sequential(*(layers() for _ in range(16)))
+    framework.prepare(model, backend=slow)"""
+    project(TRAIN.format("import framework", blocks))
+    write(Path("framework.py"), "def prepare(model, **given):\n    model.compile(**given)")
+    write(Path("framework-1.0.dist-info/RECORD"), "framework.py,,\n")
+    report = fix()
+    assert kept(report) == [("compile-parts", "Sequential of 2")] and report["share_after"] == 1
+
+
 def test_a_module_that_is_compiled_in_place_with_fullgraph_is_the_users_choice():
     project(TRAIN.format("", "model.compile(backend=slow, fullgraph=True)"))
     report = fix()

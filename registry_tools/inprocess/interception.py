@@ -100,7 +100,8 @@ def _site(context: Any, function: Any) -> Site:
     ):
         frame = frame.f_back
     target = "function"
-    if _module_called_by(function) is not None:
+    is_in_place = getattr(function, "__name__", "") == "_call_impl"
+    if _module_called_by(function) is not None and not is_in_place:
         target = "module"
     elif isinstance(getattr(function, "__self__", None), torch.nn.Module):
         target = "method"

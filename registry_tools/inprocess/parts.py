@@ -94,7 +94,9 @@ class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         code, owner = frame.f_code, frame.f_locals.get("self")
         key, path = _function_key(frame), code.co_filename
         if code is self._module_call:
-            key = "module", type(owner).__module__, type(owner).__qualname__
+            # A `Sequential` may be a block or all the blocks, which only its length tells apart.
+            length = f" of {len(owner)}" if type(owner) is torch.nn.Sequential else ""
+            key = "module", type(owner).__module__, type(owner).__qualname__ + length
             path = getattr(sys.modules.get(key[1]), "__file__", None) or ""
         is_forward = self._stack and self._stack[-1].key[0] == "module"
         if key and not (is_forward and code.co_name == "forward"):

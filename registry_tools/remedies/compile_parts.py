@@ -35,20 +35,13 @@ class _Writer:
 
     def __init__(self, region: Region, target: str, here: Path) -> None:
         self._region, self._here = region, here
-        self._is_in_module = target != "function"
-        self.classes = [x.name.rpartition(".")[2] for x in region.parts if self._is_block(x)]
-        self.named = [each for each in region.parts if not self._is_block(each)]
+        # A module's own blocks are compiled one by one. Others are known only by their class.
+        self.blocks = [x for x in region.parts if x.kind == "module" and target != "function"]
+        self.named = [each for each in region.parts if each not in self.blocks]
         for part in self.named:
             is_main = part.module == "__main__" and not self.is_here(part)
-            if is_main or "<" in part.name:
+            if is_main or not part.name.replace(".", "").isidentifier():
                 raise UnsafeError(f"`{part.name}` cannot be named where the program compiles")
-
-    def _is_block(self, part: Part) -> bool:
-        """A module's own blocks are compiled one by one. Others are known only by their class.
-
-        So are torch's own, for which `block.compile()` compiles nothing.
-        """
-        return part.kind == "module" and self._is_in_module and not part.is_torchs
 
     def is_here(self, part: Part) -> bool:
         return Path(part.path).resolve() == self._here
@@ -60,10 +53,22 @@ class _Writer:
     def import_of(self, part: Part) -> list[str]:
         return [] if self.is_here(part) or part.is_torchs else [f"import {part.module}"]
 
-    def blocks_of(self, model: str) -> str:
-        first, *more = (f'"{each}"' for each in self.classes)
-        test = f"in ({', '.join([first, *more])})" if more else f"== {first}"
-        return f"[m for m in {model}.modules() if type(m).__name__ {test}]"
+    def blocks_of(self, model: str, also: str = "") -> str:
+        names = (each.name.rpartition(".")[2].partition(" of ") for each in self.blocks)
+        tests = [
+            f'type(m).__name__ == "{name}"' + (f" and len(m) == {length}" if length else "")
+            for name, _, length in names
+        ]
+        return f"[m for m in {model}.modules() if {' or '.join(tests)}{also}]"
+
+    def loop(self, name: str, blocks: str, options: Sequence[str]) -> list[str]:
+        lines = [f"for {name} in {blocks}:", f"    {name}.compile({', '.join(options)})"]
+        if any(each.is_torchs for each in self.blocks):
+            head = (
+                "with torch._dynamo.config.patch(wrap_top_frame=True):  # for torch's own modules"
+            )
+            return [head, *(f"    {each}" for each in lines)]
+        return lines
 
     def assignment(self, part: Part, options: Sequence[str]) -> str:
         module = re.sub(r"^torch\.nn\.modules\.\w+$", "torch.nn", part.module)
@@ -80,22 +85,22 @@ class _Writer:
         lines += [*self.imports, f"whole = {whole}(model, **options)"]
         # On another day, the same line may be given something else.
         model = 'getattr(model, "__self__", None)' if target == "method" else "model"
-        is_other = f" or not isinstance({model}, torch.nn.Module)" if self.classes else ""
+        is_other = f" or not isinstance({model}, torch.nn.Module)" if self.blocks else ""
         lines += [f"if whole is model{is_other}:", "    return whole"]
-        if self.classes:
-            lines += [f"blocks = {self.blocks_of(model if model == 'model' else 'model.__self__')}"]
-            lines += ["for block in blocks:", "    block.compile(**options)"]
+        is_replaced = whole != "torch.compile"
+        if self.blocks:
+            # Where `torch.compile` is replaced, `block.compile` comes back here with that method.
+            also = " if m._call_impl != model" if is_replaced and target == "method" else ""
+            owner = "model.__self__" if target == "method" else "model"
+            lines += [f"blocks = {self.blocks_of(owner, also)}"]
+            lines += self.loop("block", "blocks", ["**options"])
         lines += [self.assignment(each, ["**options"]) for each in self.named]
-        result = "torch.compiler.disable(model)" + (" if blocks else whole" if self.classes else "")
-        lines.append(
-            f"return {result}  # keeps checkpoint keys"
-            if target == "module"
-            else f"return {result}"
-        )
-        default = "" if whole == "torch.compile" else f"=None, *, {whole}=torch.compile"
-        return f"def {name}(model{default}, **options):\n" + textwrap.indent(
-            "\n".join(lines), "    "
-        )
+        fallback = " if blocks else whole" if self.blocks else ""
+        remark = "  # keeps checkpoint keys" if target == "module" else ""
+        lines.append(f"return torch.compiler.disable(model){fallback}{remark}")
+        default = f"=None, *, {whole}=torch.compile" if is_replaced else ""
+        body = textwrap.indent("\n".join(lines), "    ")
+        return f"def {name}(model{default}, **options):\n{body}"
 
 
 def _at_call(call: CompileCall, writer: _Writer, target: str, source: Source) -> list[Edit | None]:
@@ -117,10 +122,9 @@ def _in_place(call: CompileCall, writer: _Writer, source: Source) -> list[Edit |
     ):
         raise UnsafeError("a part cannot be named where the program compiles")
     lines = [*writer.imports, *(writer.assignment(each, options) for each in writer.named)]
-    if writer.classes:
-        block = source.tree.fresh_name("part")
-        lines += [f"for {block} in {writer.blocks_of(model)} or [{model}]:"]
-        lines += [f"    {block}.compile({', '.join(options)})"]
+    if writer.blocks:
+        blocks = f"{writer.blocks_of(model)} or [{model}]"
+        lines += writer.loop(source.tree.fresh_name("part"), blocks, options)
     return [source.replace_statements([call.statement], "\n".join(lines) + "\n")]
 
 
@@ -160,7 +164,7 @@ def _at_own_site(
     path, line, target, _ = kind["site"]
     source = situation.source(path)
     if not (call := compile_call_at(source, line)):
-        raise UnsafeError("it is not clear how that line compiles")
+        return _for_framework(remedy, writer, target)
     if call.form == "call":
         edits = _at_call(call, writer, target, source)
     elif call.form == "in place":
@@ -176,8 +180,8 @@ def _at_own_site(
 
 
 def _for_framework(remedy: Remedy, writer: _Writer, target: str) -> Remedy:
-    if writer.named and not writer.classes:
-        raise UnsafeError("a library compiles, and the parts are no modules of its model")
+    if not writer.blocks:
+        raise UnsafeError("the call of `torch.compile` cannot be changed, and the part is no block")
     helper = writer.helper("compile_parts", target, whole="compile_whole")
     return replace(remedy, statements=("import torch", helper, "torch.compile = compile_parts"))
 

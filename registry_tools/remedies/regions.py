@@ -10,7 +10,7 @@ _LEAST_BESIDE_LARGEST = 0.1
 _LEAST_OPERATORS = 2
 _MOST_TRACED = 0.6
 _MOST_PARTS = 4
-_CONTAINERS = ("Sequential", "DataParallel", "DistributedDataParallel", "OptimizedModule")
+_WRAPPERS = ("DataParallel", "DistributedDataParallel", "OptimizedModule")
 # torch gives up at eight graphs, and training and evaluating each need their own.
 _MOST_GRAPHS = 4
 
@@ -95,7 +95,7 @@ def regions_of(found: Sequence[dict[str, Any]], breaks: Sequence[SeenBreak]) -> 
         for each in (Part(**x) for x in found)
         if each.inside or each.calls > 1 or each.operators < 1  # else it is the whole
         if each.size >= _LEAST_OPERATORS and each.graphs <= _MOST_GRAPHS
-        if not (each.is_torchs and each.name in _CONTAINERS)
+        if not (each.is_torchs and each.name in _WRAPPERS)
     ]
 
     def cost(region: Region) -> float:
