@@ -118,6 +118,9 @@ class Covered(BaseModel):
 class Payoff(BaseModel):
     calls: int | None = Field(description="To win the compile time back. Null unless it pays.")
     results_agree: bool | None = Field(description="With eager's. Null where that is not known.")
+    agrees_with: list[str] = Field(
+        default=[], description="Statements with which results that differ were seen to agree."
+    )
     verdict: Literal["pays", "never", "unknown"]
     compile_seconds: float
     eager_ms: float | None = Field(default=None, description="A call, with its backward pass.")
@@ -146,6 +149,7 @@ class TriageReport(BaseModel):
     remarks: list[str] = Field(default=[], description="What may have been missed, and why.")
     budget: BudgetResult | None = None
     too_many_compiles: list[TooManyCompiles] = []
+    covered: Covered | None = Field(default=None, description="Null for a log.")
     payoff: Payoff | None = Field(default=None, description="Null without --payoff.")
     gate: GateResult | None = Field(default=None, description="Null unless a gate was asked for.")
 

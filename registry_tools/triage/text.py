@@ -9,6 +9,7 @@ from click import style
 from registry_tools.catalogue.advice import Advice
 from registry_tools.corpus.scripts import fix_command
 from registry_tools.terminal import one_line, plural, printable
+from registry_tools.triage.payoff_text import covered_line, payoff_lines
 from registry_tools.triage.recompiles import FunctionReport
 from registry_tools.triage.report import (
     FAILURES,
@@ -16,7 +17,6 @@ from registry_tools.triage.report import (
     BudgetItem,
     Other,
     OtherKind,
-    Payoff,
     TooManyCompiles,
     TriageReport,
 )
@@ -230,24 +230,6 @@ def _costs(functions: list[FunctionReport], *, everything: bool) -> Iterator[str
         yield ""
 
 
-def _payoff(payoff: Payoff) -> Iterator[str]:
-    words = {
-        "pays": f"Compiling pays after {plural(payoff.calls or 0, 'call')}.",
-        "never": "Compiling never pays here: a call is not measurably faster.",
-        "unknown": "Whether compiling pays is not known.",
-    }
-    yield style(f"\n{words[payoff.verdict]}", bold=True)
-    if payoff.eager_ms is not None:
-        yield (
-            f"A call takes {payoff.eager_ms:.3g} ms in eager and {payoff.compiled_ms:.3g} ms "
-            f"compiled, and compiling took {payoff.compile_seconds:.2f} s."
-        )
-    if payoff.results_agree is not None:
-        how = "agree with" if payoff.results_agree else "DIFFER from"
-        yield f"The compiled results {how} eager's."
-    yield from (_clean(each, 600) for each in payoff.remarks)
-
-
 def excess_line(item: TooManyCompiles) -> str:
     place = ", ".join(filter(None, [item.file, item.function])) or "an unnamed function"
     return _clean(f"Too many compiles: {item.compiles} in {place}; {item.allowed} allowed", 400)
@@ -295,13 +277,14 @@ def render(report: TriageReport, *, everything: bool = False) -> str:
         *_costs(report.functions, everything=everything),
         *_outcome(report),
         frames_line(report),
+        *([covered_line(report.covered)] if report.covered else []),
         *(_clean(remark, 1000) for remark in report.remarks),
     ]
     if budget := report.budget:
         lines += [style(budget_line("New", item), fg="red") for item in budget.new]
         lines += [budget_line("Gone", item) for item in budget.gone]
     lines += [style(excess_line(each), fg="red") for each in report.too_many_compiles]
-    lines += _payoff(report.payoff) if report.payoff else ()
+    lines += payoff_lines(report.payoff) if report.payoff else ()
     if report.gate:
         lines.append(_clean(report.gate.reason, 1000))
     return "\n".join(lines) + "\n"
