@@ -23,6 +23,7 @@ from registry_tools.terminal import one_line
 from registry_tools.triage.compiles import Change
 from registry_tools.triage.grouping import MAX_ITEMS, Group, Tally, summary
 from registry_tools.triage.recompiles import FunctionReport, function_report
+from registry_tools.triage.slow_compiles import SlowCompile, slow_compile_of
 from registry_tools.usercode.places import Origin, origin_of
 
 OtherKind = Literal[
@@ -145,6 +146,7 @@ class TriageReport(BaseModel):
     breaks: list[Break]
     other: list[Other]
     functions: list[FunctionReport] = Field(default=[], description="The dearest first.")
+    slow_compile: SlowCompile | None = Field(default=None, description="Null for a quick one.")
     frames_compiled: int | None = Field(default=None, description="Null where a log does not tell.")
     remarks: list[str] = Field(default=[], description="What may have been missed, and why.")
     budget: BudgetResult | None = None
@@ -262,6 +264,7 @@ def report_of(tally: Tally, catalogue: Catalogue, reader: SourceReader) -> Triag
         breaks=breaks,
         other=other,
         functions=functions,
+        slow_compile=slow_compile_of(compiled),
         frames_compiled=tally.frames_compiled,
         remarks=remarks,
     )
