@@ -53,6 +53,7 @@ FOR_COMPARING = {
     "counters": Private(_UTILS, "counters"),
     "wrap a function": Private(_CALLS, "_TorchDynamoContext.__call__"),
     "hand to the backend": Private(f"{DYNAMO}.output_graph", "OutputGraph.call_user_compiler"),
+    "find a backend": Private(f"{DYNAMO}.backends.registry", "lookup_backend"),
     "recompile limit": Private(f"{DYNAMO}.config", "recompile_limit"),
     "overall recompile limit": Private(f"{DYNAMO}.config", "accumulated_recompile_limit"),
     "random numbers of eager": Private("torch._inductor.config", "fallback_random"),

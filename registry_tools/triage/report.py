@@ -116,6 +116,18 @@ class Covered(BaseModel):
     cut_short: bool = Field(description="The program was stopped before its end.")
 
 
+Stage = Literal["Dynamo", "AOTAutograd", "Inductor", "backend"]
+
+
+class Phase(BaseModel):
+    name: Literal["training", "evaluation"]
+    steps: int
+    calls: int
+    verdict: Literal["pays", "never", "unknown"]
+    eager_ms: float | None = Field(default=None, description="A step, with all of its calls.")
+    compiled_ms: float | None = None
+
+
 class Payoff(BaseModel):
     calls: int | None = Field(description="To win the compile time back. Null unless it pays.")
     results_agree: bool | None = Field(description="With eager's. Null where that is not known.")
@@ -126,6 +138,9 @@ class Payoff(BaseModel):
     compile_seconds: float
     eager_ms: float | None = Field(default=None, description="A call, with its backward pass.")
     compiled_ms: float | None = None
+    phases: list[Phase] = Field(default=[], description="The verdict is that of the first.")
+    first_stage: Stage | None = Field(default=None, description="From which the results differ.")
+    covered: Covered | None = Field(default=None, description="By the runs that were compared.")
     remarks: list[str]
 
 
