@@ -41,6 +41,7 @@ FOR_WATCHING = {
     ),
     "is never traced": Private(f"{DYNAMO}.trace_rules", "check"),
     "is disabled": Private(f"{DYNAMO}.config", "disable"),
+    "settings": Private(f"{DYNAMO}.config", "_config"),
     "dispatch modes": Private("torch.utils._python_dispatch", "_get_current_dispatch_mode_stack"),
     "explain a recompile": Private(f"{DYNAMO}.guards", "get_and_maybe_log_recompilation_reasons"),
     "enter compiled code": Private(_CALLS, "_callback_from_stance"),
@@ -49,6 +50,14 @@ FOR_WATCHING = {
     "leave untraced": Private(_CALLS, "skip_code"),
     "file of compiled calls": Private(_CALLS, "__file__"),
 }
+FOR_EXPLAINING = {
+    "add a node": Private(f"{DYNAMO}.output_graph", "SubgraphTracer.create_node"),
+    "trace an instruction": Private(
+        f"{DYNAMO}.symbolic_convert", "InstructionTranslatorBase.update_block_stack"
+    ),
+    "finish a graph": Private(f"{DYNAMO}.output_graph", "OutputGraph.remove_unused_graphargs"),
+}
+"""Without these a report says less, and misses nothing that a gate checks."""
 FOR_COMPARING = {
     "counters": Private(_UTILS, "counters"),
     "wrap a function": Private(_CALLS, "_TorchDynamoContext.__call__"),
@@ -83,7 +92,7 @@ FOR_SWEEPING = {
     "samples of optimizers": Private(f"{_TESTING}.common_optimizers", "optim_db"),
     "samples of higher-order operators": Private(f"{_TESTING}.hop_db", "hop_db"),
 }
-NAMES = FOR_WATCHING | FOR_COMPARING | FOR_SCRIPTS
+NAMES = FOR_WATCHING | FOR_EXPLAINING | FOR_COMPARING | FOR_SCRIPTS
 
 
 class MissingNameError(Exception):
