@@ -14,7 +14,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from . import bypasses, internals, notes, recompiles
+from . import bypasses, internals, notes, recompiles, repeats
 from .notes import harmlessly, note, report_gap
 
 _Function = Callable[..., Any]
@@ -185,6 +185,8 @@ def install() -> None:
             internals.when_there(key, report_gap, wrap)
         else:
             internals.when_there(key, report_gap)
+    if not is_installed:
+        repeats.install()
     if "torch" in sys.modules and notes.folder:  # it read the variable too early
         with harmlessly():
             if (handler := internals.get("trace handler")) and handler.root_dir is None:

@@ -8,8 +8,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from registry_tools.inprocess.guard_text import FailedGuard, read_guard, without_scope
+from registry_tools.messages.costs import CostReader
 from registry_tools.messages.frames import outside_torch, plain_function
-from registry_tools.messages.model import Clock, Compile, Frame
+from registry_tools.messages.model import Clock, Compile, Frame, Repeat
 
 ENTRIES = (
     "str|create_symbol|symbolic_shape_specialization|(?:bwd_)?compilation_metrics(?:_runtime)?"
@@ -49,6 +50,7 @@ class CompileReader:
         self._clocks: dict[int, Clock] = {}
         self._ended: dict[str, Compile] = {}
         self._open, self._stack = Compile(), list[Frame]()
+        self._costs = CostReader()
 
     def _frames(self, stack: list[_TracedFrame] | None) -> list[Frame]:
         return outside_torch(
@@ -66,13 +68,17 @@ class CompileReader:
                 self._files[number] = path
             case "artifact", {"name": "recompile_reasons"}:
                 self._open = Compile(guards=[read_guard(each) for each in _reasons(payload)])
+            case "artifact", {"name": str(artifact)}:
+                self._costs.take(artifact, payload)
             case _, dict():
+                self._costs.take(name, payload)
                 with suppress(ValidationError):
-                    self._take_part(name, _Part.model_validate(value), _compile_id(entry))
+                    self._take_part(name, _Part.model_validate(value), entry)
 
-    def _take_part(self, name: str, part: _Part, compile_id: str) -> None:
+    def _take_part(self, name: str, part: _Part, entry: dict[str, Any]) -> None:
         if name == "dynamo_start":
             self._stack = self._frames((part.stack or [])[:-1])
+            self._costs, self._open.repeat = CostReader(), None
         elif name == "create_symbol" and len(self._open.symbols) < _MAX_SYMBOLS:
             self._open.symbols.append(without_scope(part.source))
         elif name == "symbolic_shape_specialization":
@@ -80,8 +86,18 @@ class CompileReader:
                 self._open.fixed |= dict.fromkeys(map(without_scope, part.sources), place)
         elif name == "compilation_metrics":
             self._open.seconds = part.seconds
-        elif "compilation_metrics" in name and (ended := self._ended.get(compile_id)):
+            self._add_costs(self._open, name, part, entry)
+        elif "compilation_metrics" in name and (ended := self._ended.get(_compile_id(entry))):
             ended.seconds = (ended.seconds or 0) + (part.seconds or 0)  # a backward pass's
+            self._add_costs(ended, name, part, entry)
+
+    def _add_costs(self, found: Compile, name: str, part: _Part, entry: dict[str, Any]) -> None:
+        self._costs.add_to(found, name, entry[name], part.seconds or 0)
+        if not name.endswith("_runtime"):  # those may come in the middle of a compile
+            self._costs = CostReader()
+
+    def on_repeat(self, repeat: Repeat | None) -> None:
+        self._open.repeat = repeat
 
     def on_clock(self, number: int, calls: int, guards: list[FailedGuard] | None) -> None:
         """With `guards`, a recompile begins."""

@@ -23,6 +23,17 @@ RecordKind = Literal[
     "uncompiled-method",
 ]
 
+Phase = Literal[
+    "tracing",
+    "autograd",
+    "code_generation",
+    "cache_loading",
+    "autograd_and_backend",
+    "backend",
+    "first_run",
+]
+CacheState = Literal["hit", "missed", "bypassed", "off", "unused"]
+
 
 class Frame(NamedTuple):
     path: str
@@ -52,6 +63,22 @@ class Clock:
     calls: int = 0
 
 
+class CacheUse(NamedTuple):
+    state: CacheState
+    reason: str | None = None
+
+
+class Repeat(NamedTuple):
+    """What was traced over and over into one graph, as `inprocess.repeats` notes it."""
+
+    kind: Literal["block", "function", "loop"]
+    name: str
+    path: str
+    line: int
+    times: int
+    share: float
+
+
 @dataclass
 class Compile:
     """One attempt to compile a frame. A log tells only of recompiles, and only the first fields."""
@@ -74,6 +101,10 @@ class Compile:
     """For those that became constants, the line at which they did."""
     clock: Clock | None = None
     call: int = 0
+    phases: dict[Phase, float] = field(default_factory=dict)
+    """Where its seconds went."""
+    cache: list[CacheUse] = field(default_factory=list)
+    repeat: Repeat | None = None
 
 
 @dataclass

@@ -11,18 +11,20 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from registry_tools.inprocess.guard_text import FailedGuard
+from registry_tools.messages import costs
 from registry_tools.messages.compiles import ENTRIES, CompileReader
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
 from registry_tools.messages.frames import plain_function
 from registry_tools.messages.limits import limit_record
-from registry_tools.messages.model import Frame, Record
+from registry_tools.messages.model import Frame, Record, Repeat
 from registry_tools.messages.parser import read_record
 
 HEADER = re.compile(r'(?:\[\w+\]:)?[VDIWE]\d{4} [^\]\n]{1,300}\] (?=\{")')
 
 _WANTED = re.compile(
-    rf'\{{"(?:dynamo_start|{ENTRIES})"|\{{"artifact": \{{"name": '
-    r'"(?:dynamo_graph_break_reason|dynamo_error|recompile_reasons|regtool_note)"'
+    rf'\{{"(?:dynamo_start|{ENTRIES}|{costs.ENTRIES})"|\{{"artifact": \{{"name": '
+    rf'"(?:{costs.ARTIFACTS}|'
+    r'dynamo_graph_break_reason|dynamo_error|recompile_reasons|regtool_note)"'
 )
 _LIMIT = re.compile(r"(?i)(recompile|cache)[ _]?limit")
 _MAX_LINE = 1_000_000
@@ -62,7 +64,9 @@ class _Note(BaseModel):
         "bypassed",
         "recompiling",
         "called",
+        "repeated",
     ]
+    repeat: Repeat | None = None
     guards: list[FailedGuard] | None = None
     clock: int = 0
     calls: int = 0
@@ -253,6 +257,8 @@ class _Reader:
             self._hold(_cudagraphs_record(note.message))
         elif note.event in ("recompiling", "called"):
             self._compiles.on_clock(note.clock, note.calls, note.guards)
+        elif note.event == "repeated":
+            self._compiles.on_repeat(note.repeat)
         elif note.event == "raised":
             self._on_raised(note)
         else:

@@ -18,6 +18,7 @@ nav:
       - Finding your graph breaks: triage.md
       - Fixing them: fix.md
       - Recompiles and their cost: recompiles.md
+      - Slow compiles: slow-compiles.md
       - Your files during a fix: containment.md
       - Graph breaks in CI: ci.md
       - Which logs are read: logs.md

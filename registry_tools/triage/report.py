@@ -161,7 +161,7 @@ class TriageReport(BaseModel):
     breaks: list[Break]
     other: list[Other]
     functions: list[FunctionReport] = Field(default=[], description="The dearest first.")
-    slow_compile: SlowCompile | None = Field(default=None, description="Null for a quick one.")
+    slow_compile: SlowCompile | None = Field(default=None, description="Null for a log.")
     frames_compiled: int | None = Field(default=None, description="Null where a log does not tell.")
     remarks: list[str] = Field(default=[], description="What may have been missed, and why.")
     budget: BudgetResult | None = None
