@@ -20,13 +20,16 @@ KINDS = {
     "under": "The file of any frame of the stack",
     "via": "For a line of torch's, what the nearest other line calls",
     "changed": "For a recompile, the kind of its cause, and more such as `float` or `static`",
+    "unseen": "For a recompile, a setting that the compiling thread does not see",
     "origin": "`user`, `library` or `torch`",
 }
 
 
 def _weight(term: str) -> int:
-    """A place in a library says more than any sign on the line."""
-    return 0 if term.startswith("!") else 3 if term.startswith(("file:", "in:", "under:")) else 1
+    """A place in a library, or a lost setting, says more than any sign on the line."""
+    if term.startswith("!"):
+        return 0
+    return 3 if term.startswith(("file:", "in:", "under:", "unseen:")) else 1
 
 
 class Clues(NamedTuple):

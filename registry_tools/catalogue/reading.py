@@ -48,6 +48,9 @@ class SourceReader:
                 pass
         return self._files[name]
 
+    def tree(self, name: str) -> Tree | None:
+        return found[1] if (found := self._file(name)) else None
+
     def clues(self, record: Record) -> Clues:
         facts, place = set(_told(record)), record.place
         if place is None:
@@ -58,6 +61,9 @@ class SourceReader:
         outside = [frame for frame in record.frames if origin_of(frame.path) != "torch"]
         if outside and origin_of(place.path) == "torch":
             facts |= {f"via:{name}" for name in _calls_in(outside[-1].code)}
+            caller = self.tree(outside[-1].path)
+            if caller and _is_step_alone(outside[-1].line, caller):
+                facts.add("shape:step-alone")
         text, tree = self._file(place.path) or ("", None)
         statement = tree.statement_at(place.line) if tree and _has_line(text, place) else None
         if tree and statement:
@@ -71,6 +77,27 @@ def _has_line(text: str, place: Frame) -> bool:
     return 0 < place.line <= len(lines) and lines[place.line - 1].strip().startswith(
         place.code.strip()[:80]
     )
+
+
+def _is_step_alone(line: int, tree: Tree) -> bool:
+    """Whether the line calls an optimizer's `step` that was compiled with nothing around it."""
+    if (statement := tree.statement_at(line)) is None:
+        return False
+    called = set(map(callee, header_nodes(statement)))
+    compiled: set[str] = set()
+    for node in ast.walk(tree.root):
+        if isinstance(node, ast.Call) and callee(node) == "torch.compile" and node.args:
+            compiled.add(getattr(node.args[0], "id", ""))
+            names = map(ast.unparse, getattr(tree.parent(node), "targets", ()))
+            if getattr(node.args[0], "attr", "") == "step" and called.intersection(names):
+                return True
+    function = tree.scope(statement)
+    if not isinstance(function, ast.FunctionDef):
+        return False
+    calls = {callee(x).rpartition(".")[2] for each in function.body for x in ast.walk(each)}
+    decorators = (ast.unparse(each).partition("(")[0] for each in function.decorator_list)
+    is_compiled = function.name in compiled or "torch.compile" in decorators
+    return is_compiled and calls <= {"", "step", "zero_grad"}
 
 
 def _with_parts(dotted: str) -> set[str]:

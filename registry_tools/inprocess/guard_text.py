@@ -21,6 +21,10 @@ class FailedGuard(NamedTuple):
     """The number of the compile whose guard it is."""
     on_parameter: bool = False
     text: str = ""
+    holder: tuple[str, str] | None = None
+    """For an attribute, the file and the name of its object's class. Only the probe tells."""
+    unseen: tuple[str, ...] = ()
+    """The settings that the program made, and that the compiling thread does not see."""
 
 
 SOURCE = r"""[A-Za-z_]\w*(?:\.\w+|\[(?:-?\d+|'[^']*')\])*"""

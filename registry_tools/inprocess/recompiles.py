@@ -14,6 +14,7 @@ from typing import Any
 
 from .guard_text import SOURCE, FailedGuard, read_guard
 from .notes import harmlessly, note
+from .threads import unseen_settings
 
 _LONGEST_VALUE = 60
 _numbers = itertools.count()
@@ -61,6 +62,15 @@ def _described(value: Any, aspect: str) -> str | None:
     return f"a {type(value).__name__}" if aspect == "identity" else None
 
 
+def _holder(guard: FailedGuard, frame: Any) -> tuple[str, str] | None:
+    if guard.kind in ("value", "object") and re.fullmatch(rf"{SOURCE}\.\w+", guard.source):
+        with suppress(Exception):  # it may be gone, or its class may have no file
+            owner = guard.source.rpartition(".")[0]
+            kind = type(eval(owner, {"G": frame.f_globals}, dict(frame.f_locals)))
+            return str(vars(sys.modules[kind.__module__])["__file__"]), kind.__name__
+    return None
+
+
 def _completed(guard: FailedGuard, frame: Any) -> FailedGuard:
     torch = sys.modules["torch"]
     if guard.aspect == "grad_mode":
@@ -86,6 +96,8 @@ def noting_values(explain: Callable[..., Any]) -> Callable[..., Any]:
             with harmlessly():
                 _latest.recompiled_at = _latest.calls
                 guards = [_completed(read_guard(each), frame) for each in reasons]
+                unseen = unseen_settings()
+                guards = [x._replace(holder=_holder(x, frame), unseen=unseen) for x in guards]
                 note("recompiling", guards=guards, clock=_latest.number, calls=_latest.calls)
         return reasons
 

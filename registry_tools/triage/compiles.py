@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from registry_tools.inprocess.guard_text import SOURCE, FailedGuard, Kind
 from registry_tools.messages.model import Compile, Frame, Record
+from registry_tools.triage.assignments import Assignment, assignment_of
+from registry_tools.usercode.places import origin_of
 
 _MAX_FRAMES = 10_000
 _MAX_KEPT = 300
@@ -67,6 +70,22 @@ class Change:
         found = (each.fixed.get(self.symbol) for each in self.series.compiles.values())
         return next(filter(None, found), None) if self.guard.kind != "stride" else None
 
+    @cached_property
+    def assignment(self) -> Assignment | None:
+        return assignment_of(self.guard, self.series.function, self.compiles[0].callers)
+
+    @property
+    def unseen(self) -> tuple[str, ...]:
+        """The settings that its last compile did not see."""
+        return next((each.unseen for each in self.compiles[-1].guards), ())
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether its frame serves several modules, as a base class or a library's wrapper does."""
+        is_passed_on = re.fullmatch(r"args(?:\[0\])?|kwargs|func|fn", self.guard.source)
+        is_foreign = origin_of(self.series.function.path) == "library"
+        return self.guard.source == "self" or bool(is_passed_on and is_foreign)
+
     @property
     def is_numeric(self) -> bool:
         return bool(self.values) and all(map(_NUMBER.fullmatch, self.values))
@@ -99,6 +118,9 @@ class Change:
     def facts(self) -> frozenset[str]:
         """For the patterns of examples."""
         guard, is_value = self.guard, self.guard.kind == "value"
+        lengths = [int(x) for x in self.values if guard.kind == "length" and x.isdecimal()]
+        assigned = self.assignment
+        is_own = assigned is not None and origin_of(assigned.place.path) == "user"
         holds = {
             guard.kind: True,
             "recurring": self.is_recurring,
@@ -114,9 +136,19 @@ class Change:
             "text": is_value and any(each[0] in "'\"" for each in self.values),
             "attribute": bool(re.search(r"\.\w+$", guard.source)),
             "learning-rate": guard.source.endswith("['lr']"),
+            "limit": self.hit_limit,
+            "shared": self.is_shared,
+            "grows": len(lengths) > 1 and lengths == sorted(lengths),
+            "was-none": self.values[:1] == ["None"],
+            "gains-gradient": guard.aspect == "requires_grad" and self.values[:1] == ["False"],
+            # Only a tensor that was made in inference mode lacks this key.
+            "inference": guard.aspect == "dispatch" and guard.text.count("ADInplaceOrView") == 1,
+            "assigned": is_own,
+            "set-inside": is_own and assigned is not None and assigned.is_compiled,
             guard.aspect: not guard.aspect.isdecimal(),
         }
-        return frozenset(f"changed:{name}" for name, is_so in holds.items() if is_so)
+        unseen = {f"unseen:{each.partition(' ')[0]}" for each in self.unseen}
+        return frozenset(unseen | {f"changed:{name}" for name, is_so in holds.items() if is_so})
 
     def repeats(self, other: "Change") -> bool:
         is_result = "___stack" in self.guard.source
@@ -138,6 +170,15 @@ class Change:
         self.compiles.append(found)
 
 
+def _among_known(guards: list[FailedGuard], known: dict[_Key, Change]) -> FailedGuard | None:
+    """A value that has a graph already is compiled again only because that is for another mode."""
+    modes = [each for each in guards if each.kind == "mode"]
+    others = [each for each in guards if each.kind != "mode"]
+    if modes and all(each.actual in known[_key(each)].values for each in others):
+        return modes[0]
+    return next(iter(guards), None)
+
+
 @dataclass
 class Series:
     """The compiles of one frame in one process, until Dynamo is reset."""
@@ -153,7 +194,7 @@ class Series:
         for _, each in sorted(self.compiles.items()):
             guards = sorted(each.guards, key=lambda guard: -(guard.entry or 0))
             news = (x for x in guards if _key(x) not in found or not found[_key(x)].is_known(x))
-            if chosen := next(news, None) or next(iter(guards), None):
+            if chosen := next(news, None) or _among_known(guards, found):
                 found.setdefault(_key(chosen), Change(chosen, self)).add(each, chosen)
         return list(found.values())
 

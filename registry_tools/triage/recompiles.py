@@ -28,8 +28,9 @@ _WITH_VALUES = {
 _WITHOUT_VALUES = {
     "grad_mode": "Gradients were turned on or off, as by `torch.no_grad()`",
     "autocast": "Autocast was turned on, off or to another dtype",
+    "num_threads": "The number of threads changed, as by `torch.set_num_threads()`",
     "training": "The module went between `train()` and `eval()`",
-    "dispatch": "{} was made or used in another mode, such as `torch.inference_mode()`",
+    "dispatch": "{} was made or used in another mode",
     "marks": "The `mark_dynamic` marks of {} were not those that it was compiled with",
     "identity": "{} was another object",
     "type": "{} was of another type",
@@ -51,6 +52,7 @@ class RecompileCause(BaseModel):
     called_from: str | None
     fixed_at: str | None = Field(description="The line that made a dynamic value a constant.")
     fixed_by: str | None = Field(description="The code of that line.")
+    changed_at: str | None = Field(default=None, description="The line that assigns it.")
     advice: Advice | None
 
 
@@ -84,6 +86,8 @@ def _what_changed(change: Change) -> str:
         return f"{name} had {_listed(values)} rows"
     if aspect.isdecimal():
         return f"{name} had the {kind} {_listed(values)} in dimension {aspect}"
+    if "changed:inference" in change.facts:
+        return f"{name} was made under `torch.inference_mode()` in some calls only"
     if aspect in _WITH_VALUES and len(values) > (aspect in ("identity", "type")):
         return _WITH_VALUES[aspect].format(name, _listed(values))
     return _WITHOUT_VALUES.get(aspect, "{} changed").format(name)
@@ -102,32 +106,46 @@ def caller_of(found: Compile) -> Frame | None:
     return next(own, None)
 
 
+def _line(place: Frame) -> str:
+    return f"{display_path(place.path)}:{place.line}"
+
+
 def _cause(alike: list[Change], catalogue: Catalogue) -> RecompileCause:
     change = max(alike, key=lambda x: ("___stack" not in x.guard.source, len(x.compiles)))
     caller = next(filter(None, map(caller_of, change.compiles)), None)
     fixed, facts = change.fixed_at, change.facts
-    where = f", called from {display_path(caller.path)}:{caller.line}" if caller else ""
-    where *= change.guard.kind != "mark" or not fixed
+    assigned, where = change.assignment, ""
+    if caller and not assigned and not (change.guard.kind == "mark" and fixed):
+        where = f", called from {_line(caller)}"
     sentences = [f"{_what_changed(change)}{where}."]
+    if assigned and assigned.is_compiled:
+        sentences.append(f"The compiled code itself sets it, at {_line(assigned.place)}.")
+    elif assigned:
+        sentences.append(f"{_line(assigned.place)} assigns it.")
     if fixed:
-        sentences.append(f"{display_path(fixed.path)}:{fixed.line} makes it a constant.")
+        sentences.append(f"{_line(fixed)} makes it a constant.")
     elif "changed:static" in facts and change.guard.kind in ("size", "value") and change.is_numeric:
         sentences.append("Dynamic shapes are turned off, as by `dynamic=False`.")
     elif {"changed:one", "changed:dimension"} <= facts:
         sentences.append("The sizes 0 and 1 get graphs of their own.")
+    sentences.append(_what_followed(change))
+    if change.unseen:
+        settings = ", ".join(f"`{each}`" for each in change.unseen)
+        sentences.append(f"The thread that compiled it does not see {settings}, set in another.")
     example = fitting_scenario(catalogue, Clues(facts))
     return RecompileCause(
         kind=change.guard.kind,
         subject=change.subject,
         values=change.values,
         recurring=change.is_recurring,
-        message=" ".join([*sentences, _what_followed(change)]).strip(),
+        message=" ".join(filter(None, sentences)),
         guard=change.guard.text,
         recompiles=sum(each.number != 0 for each in change.compiles),
         seconds=seconds_of([x for each in alike for x in each.compiles]),
         called_from=f"{caller.path}:{caller.line}" if caller else None,
         fixed_at=f"{fixed.path}:{fixed.line}" if fixed else None,
         fixed_by=fixed.code or None if fixed else None,
+        changed_at=f"{assigned.place.path}:{assigned.place.line}" if assigned else None,
         advice=advice_of(example) if example else None,
     )
 

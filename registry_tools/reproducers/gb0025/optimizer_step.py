@@ -1,6 +1,6 @@
 # /// script
 # [tool.regtool]
-# example-of = ["file:torch/optim/*"]
+# example-of = ["file:torch/optim/* !shape:step-alone"]
 # ///
 """Calling `optimizer.step()` in a compiled training step.
 

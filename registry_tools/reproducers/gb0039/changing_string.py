@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
-# example-of = ["named:quoted-text"]
+# example-of = ["named:quoted-text !unseen:recompile_limit"]
 # ///
 """Passing a string that differs at every call.
 

@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
-# example-of = ["changed:size changed:parameter !changed:static"]
+# example-of = ["changed:size changed:parameter !changed:static !unseen:recompile_limit"]
 # ///
 """Calling one compiled function on parameters of many shapes.
 

@@ -1,7 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
-# example-of = ["changed:size changed:static"]
+# example-of = ["changed:size changed:static !unseen:recompile_limit"]
 # ///
 """Compiling with `dynamic=False`, and feeding many sequence lengths.
 

@@ -1,7 +1,9 @@
 # /// script
 # dependencies = ["torch>=2.11"]
 # [tool.regtool]
-# example-of = ["changed:number !changed:float named:self named:*step*|*count*|*iter*"]
+# example-of = [
+#   "changed:number !changed:float named:self named:*step*|*count*|*iter* !unseen:recompile_limit",
+# ]
 # ///
 """Counting steps in an integer attribute of a module.
 

@@ -1,7 +1,6 @@
 # /// script
 # [tool.regtool]
 # first = true
-# example-of = ["named:disable*"]
 # ///
 """Calling a function decorated with `torch.compiler.disable`.
 

@@ -6,7 +6,7 @@
 
 The graph then holds it as one opaque call, whose Python body still runs uncompiled. It needs type
 annotations, a fake implementation that gives the output's shape, and `register_autograd` if
-gradients pass through it; where the helper is traceable, just drop the decorator.
+gradients pass through it.
 """
 
 import math

@@ -1,6 +1,8 @@
 # /// script
 # [tool.regtool]
-# example-of = ["named:disable* word:*metric*|*log*|record*|track* !word:*logit*"]
+# example-of = [
+#   "named:disable* word:*metric*|*log*|record*|track* !word:*logit* !call:self.log|self.log_dict",
+# ]
 # ///
 """Hiding metrics code from the compiler with `torch.compiler.disable`.
 

@@ -1,6 +1,6 @@
 # /// script
 # [tool.regtool]
-# example-of = ["file:torch/optim/* named:disable*"]
+# example-of = ["file:torch/optim/* named:disable* !shape:step-alone"]
 # ///
 """Compiling the step of an optimizer that has `fused=True`.
 

@@ -1,7 +1,3 @@
-# /// script
-# [tool.regtool]
-# example-of = ["named:disable*"]
-# ///
 """Calling a module whose `forward` is decorated with `torch.compiler.disable`.
 
 This is the break that the decorator asks for, as it is reported for methods; a plain function

@@ -2,10 +2,10 @@
 # [tool.regtool]
 # changes = "One NaN in the input makes the whole result NaN."
 # ///
-"""Make the method traceable, and drop the decorator.
+"""Rewrite what the decorator was hiding, if you know what that is.
 
 Here the decorator was hiding a branch on a tensor's value, which `clamp` replaces. Find out why it
-was added first: without such a rewrite the break comes back under another id.
+was added first: without such a rewrite the break, or a crash, comes back.
 """
 
 import torch

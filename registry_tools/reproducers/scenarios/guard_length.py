@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # compiles = 4
-# example-of = ["changed:length"]
+# example-of = ["changed:length changed:grows !changed:shared"]
 # ///
 """A list that grows.
 

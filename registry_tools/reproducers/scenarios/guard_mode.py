@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # compiles = 2
-# example-of = ["changed:mode"]
+# example-of = ["changed:mode changed:grad_mode|training"]
 # ///
 """Training, and then evaluating.
 

@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # compiles = 3
-# example-of = ["changed:object changed:identity"]
+# example-of = ["changed:object changed:identity !changed:shared"]
 # ///
 """Another function or object at each call.
 

@@ -1,7 +1,7 @@
 # /// script
 # [tool.regtool]
 # compiles = 2
-# example-of = ["changed:object changed:type"]
+# example-of = ["changed:object changed:type !changed:shared|attribute"]
 # ///
 """An argument of another type, such as None for a mask.
 
