@@ -58,7 +58,8 @@ def test_the_browser_ranks_alike(browser, catalogue, index):
     titles = [case.script.title for case in catalogue.corpus.cases[::25]]
     for query in (*FIRST, *titles, "constructor", "__proto__", "dict key unhash", "_a__b_"):
         hits = page.evaluate("query => regtoolSearch.answer(query).hits", query)
-        found = [(hit["gb_id"], hit["location"].partition("#")[2]) for hit in hits]
+        pages = [hit for hit in hits if not hit.get("isFunction")]
+        found = [(hit["gb_id"], hit["location"].partition("#")[2]) for hit in pages]
         assert found == [(hit.gb_id, hit.anchor) for hit in search(query, index)], query
 
 

@@ -67,7 +67,8 @@ def containment():
 
 @pytest.fixture
 def start(containment, monkeypatch):
-    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    for name in ("PYTHONUNBUFFERED", "OMP_NUM_THREADS", "GLIBC_TUNABLES"):
+        monkeypatch.delenv(name, raising=False)
 
     @contextmanager
     def start(text, *arguments):

@@ -75,7 +75,8 @@ def test_a_sweep_outlasts_a_hang_and_a_missing_package(packages, torch):
 
 def lint_samples(torch, samples, dynamo):
     write_sweep(Path("corpus"), Sweep(torch.version, "3.11", samples, dynamo=dynamo))
-    return as_json("lint", "--corpus", "corpus", "--select", "crashing-sample,misblamed-sample")
+    rules = "crashing-sample,misblamed-sample,invalid-json"
+    return as_json("lint", "--corpus", "corpus", "--select", rules)
 
 
 FAULTY = [
