@@ -46,6 +46,8 @@ FOR_WATCHING = {
     "explain a recompile": Private(f"{DYNAMO}.guards", "get_and_maybe_log_recompilation_reasons"),
     "enter compiled code": Private(_CALLS, "_callback_from_stance"),
     "attribute of a compiled module": Private(_CALLS, "OptimizedModule.__getattr__"),
+    "prepare a backward pass": Private("torch.autograd", "_make_grads"),
+    "running backward pass": Private("torch", "_C._current_graph_task_id"),
     "active compiler": Private("torch", "_C._dynamo.eval_frame.get_eval_frame_callback"),
     "leave untraced": Private(_CALLS, "skip_code"),
     "file of compiled calls": Private(_CALLS, "__file__"),
