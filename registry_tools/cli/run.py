@@ -25,7 +25,7 @@ from registry_tools.options import Options
 @click.option(
     "--payoff", is_flag=True, help="Also tell whether compiling pays, and agrees with eager."
 )
-@click.option("--steps", type=click.IntRange(1), metavar="N", help="For --payoff: compare N steps.")
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="End the program after N steps.")
 @click.option(
     "--uncontained", is_flag=True, help="For --payoff: run even where files cannot be protected."
 )
@@ -47,23 +47,29 @@ def command(
     """Run a program unchanged, then report its graph breaks and recompiles."""
     from registry_tools.triage.delivery import Delivery, tell
     from registry_tools.triage.gate import Gate
+    from registry_tools.triage.report import Covered
     from registry_tools.triage.triaging import catalogue_for, triage
 
     delivery, gate = Delivery(output_format, output, everything), Gate.open(**gate_options)
     catalogue = catalogue_for(interpreter_of(program), options)
     comparison = None
     if payoff:
-        from registry_tools.remedies.payoff import compare_with_eager
+        from registry_tools.payoff.comparing import compare_with_eager, with_cost
 
         comparison = compare_with_eager(
             program, catalogue, steps, tell, uncontained=uncontained, allow_network=allow_network
         )
-    elif steps or uncontained or allow_network:
+    elif uncontained or allow_network:
         raise RegtoolError(
-            "--steps, --uncontained and --allow-network are for the runs of --payoff. Add that."
+            "--uncontained and --allow-network are for the runs of --payoff. Add that."
         )
-    with watch(program, wait=wait, progress=tell) as watched:
+    with watch(program, wait=wait, steps=steps, progress=tell) as watched:
         report = triage(watched, catalogue, gate)
-    report.payoff = comparison.payoff(report) if comparison else None
+    # A compile with no call was made ahead of time, or in a process that was not counted.
+    if watched.counts and (watched.counts.calls or not report.saw_compile):
+        report.covered = Covered(**watched.counts._asdict())
+    else:
+        report.remarks.append("No call was counted, so what this run covered is not known.")
+    report.payoff = with_cost(comparison, report) if comparison else None
     status = delivery.deliver(report)
     sys.exit(watched.status or status)

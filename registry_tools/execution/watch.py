@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.errors import RegtoolError
+from registry_tools.execution.counts import Counts, counts_in
 from registry_tools.execution.family import Family
 from registry_tools.execution.tracing import Hook, tracing
 from registry_tools.signals import handling
@@ -24,6 +26,7 @@ _FORWARDED = ("SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
 _FROM_KEYBOARD = ("SIGINT", "SIGQUIT")
 _TIMED_OUT = 124
 _POLL_SECONDS = 0.05
+_SECONDS_BETWEEN_LOOKS = 0.5
 _QUIET_SECONDS = 3
 _SECONDS_TO_END = 5
 DEFAULT_WAIT = 30.0
@@ -36,6 +39,7 @@ class Watched(NamedTuple):
     still_running: Sequence[str] = ()
     """The processes that it started, and that had not ended when the wait was over."""
     timed_out: bool = False
+    counts: Counts | None = None
 
 
 def interpreter_of(command: Sequence[str]) -> str | None:
@@ -82,6 +86,18 @@ class _Run:
             time.sleep(_POLL_SECONDS)
         return []
 
+    def status_within_steps(self, counted: Path, seconds: float) -> int:
+        """Once a process is stopped, the rest get `seconds`, as they may wait for it for ever."""
+        assert self.process
+        while not counts_in(counted).cut_short:
+            with suppress(subprocess.TimeoutExpired):
+                return self.process.wait(_SECONDS_BETWEEN_LOOKS)
+        try:
+            return self.process.wait(max(seconds, _SECONDS_BETWEEN_LOOKS))
+        except subprocess.TimeoutExpired:
+            self.kill()
+            return 0
+
     def kill(self) -> None:
         try:
             if self.process:
@@ -102,6 +118,7 @@ def watch(
     capture: Path | None = None,
     timeout: float | None = None,
     wait: float = DEFAULT_WAIT,
+    steps: int | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> Iterator[Watched]:
     """Run the command to its end. The traces last as long as the context.
@@ -111,9 +128,15 @@ def watch(
     running, and that folder gets its traces and the files `stdout` and `stderr`.
     After `timeout` seconds it is killed, with all that it started.
     Processes that outlive it get `wait` seconds more.
+    Any other run has its calls counted. It ends after `steps`, and nothing of it is then left.
     """
     with ExitStack() as stack:
         variables = os.environ | dict(environment or {})
+        counted = None
+        if not capture:
+            scratch = tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True)
+            counted = Path(stack.enter_context(scratch))
+            startup = [*startup, ("counting", [str(counted), steps])]
         traced = stack.enter_context(tracing(variables, startup, capture))
         run = _Run()
         variables = run.family.marked(variables | traced.variables)
@@ -131,11 +154,17 @@ def watch(
                 close_fds=False,
             )
             try:
-                status, timed_out = run.process.wait(timeout), False
+                if steps and counted:
+                    status, timed_out = run.status_within_steps(counted, wait), False
+                else:
+                    status, timed_out = run.process.wait(timeout), False
             except subprocess.TimeoutExpired:
                 run.kill()
                 status, timed_out = _TIMED_OUT, True
+            if counted and counts_in(counted).cut_short:
+                run.outliving(min(wait, _SECONDS_TO_END), None)
+                run.kill()
             still_running = run.outliving(wait, progress)
-        yield Watched(
-            status if status >= 0 else 128 - status, traced.files(), still_running, timed_out
-        )
+        status = status if status >= 0 else 128 - status
+        counts = counts_in(counted) if counted else None
+        yield Watched(status, traced.files(), still_running, timed_out, counts)

@@ -91,12 +91,18 @@ class _Recorder:
             self._untrained.append(kind)
         when, frames = f"call {self._course.calls}", _counters["frames"]["total"]
         graphs = _counters["stats"]["unique_graphs"]
+        facts = {
+            "number": self._course.calls,
+            "step": self._course.backward_passes,
+            "kind": [unit.name, *(unit.site or ())[:2], str(kind.mode)],
+            "has_gradients": torch.is_grad_enabled(),
+        }
         wait_for_device()
         start, cpu_start = perf_counter(), _cpu_seconds()
         try:
             result = unit.call(*args, **kwargs)
         except Exception as error:
-            self._journal.write("call", number=self._course.calls, seconds=None)
+            self._journal.write("call", seconds=None, **facts)
             self._write("result", when, {"exception": f"{type(error).__name__}: {error}"})
             raise
         wait_for_device()
@@ -108,9 +114,7 @@ class _Recorder:
         if not is_steady:
             self._journal.write("compiled", cpu_seconds=_cpu_seconds() - cpu_start)
         if self._course.calls <= _MAX_RESULTS:
-            self._journal.write(
-                "call", number=self._course.calls, seconds=seconds if is_steady else None
-            )
+            self._journal.write("call", seconds=seconds if is_steady else None, **facts)
             results, arguments = (
                 leaves({"result": result}),
                 leaves({"args": args, "kwargs": kwargs}),
@@ -163,7 +167,7 @@ class _Recorder:
 
     def note_backward_time(self, seconds: float) -> None:
         if 0 < self._course.calls <= _MAX_RESULTS:
-            self._journal.write("backward", seconds=seconds)
+            self._journal.write("backward", seconds=seconds, step=self._course.backward_passes - 1)
 
     def after_backward(self, result: Any) -> None:
         self._backwards += bool(self._course.calls)

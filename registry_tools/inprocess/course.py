@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import sys
+import traceback
 from time import monotonic
 from typing import Any
 
@@ -24,9 +26,11 @@ class Course:
         """Where the course `is_set` by an earlier run, it ends after `last_call`, if at all."""
         self.calls = self.backward_passes = 0
         self._steps, self._last_call, self._is_set = steps, last_call, is_set
-        self._has_optimizer = False
         self._enough_since: tuple[float, int] | None = None
         start = torch.optim.Optimizer.__init__
+        # To make the first optimizer imports Dynamo, and that may be what has led here.
+        stack = traceback.walk_stack(sys._getframe())
+        self._has_optimizer = any(frame.f_code is start.__code__ for frame, _ in stack)
 
         def note_optimizer(*args: Any, **kwargs: Any) -> None:
             self._has_optimizer = True

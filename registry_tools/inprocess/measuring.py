@@ -22,8 +22,8 @@ _ROUNDS = ((0.005, 25), (0.1, 9), (1, 7), (float("inf"), 3))
 class Kind:
     """The calls of one unit in one mode."""
 
-    def __init__(self) -> None:
-        self.calls, self.has_backward = 0, False
+    def __init__(self, mode: Hashable) -> None:
+        self.mode, self.calls, self.has_backward = mode, 0, False
         self.replay: Replay | None = None
         self.saves_left = _MAX_SAVES
 
@@ -37,7 +37,7 @@ class Measurer:
 
     def before_call(self, unit: Unit, args: Any, kwargs: Any) -> Kind:
         key = unit.name, current_mode(), getattr(unit.plain, "training", None) is True
-        kind = self._kinds.setdefault(key, Kind())
+        kind = self._kinds.setdefault(key, Kind(key[1:]))
         kind.calls += 1
         # The first calls may build a cache, or come before a size is made dynamic.
         if kind.saves_left and self._rounds != 0:

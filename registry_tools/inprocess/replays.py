@@ -26,8 +26,11 @@ _DEVICES = ("cpu", "cuda")
 
 
 def wait_for_device() -> None:
-    if torch.cuda.is_initialized():
-        torch.cuda.synchronize()
+    """It starts no device that the program has not started."""
+    if (accelerator := torch.accelerator.current_accelerator()) is not None:
+        module = torch.get_device_module(accelerator)
+        if getattr(module, "is_initialized", module.is_available)():
+            torch.accelerator.synchronize()
 
 
 def _seconds_in_queue() -> float:

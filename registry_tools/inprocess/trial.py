@@ -1,4 +1,4 @@
-"""Sets a process up for a run of `regtool fix`, before its program starts."""
+"""Sets a process up for a run of `regtool fix` or of `--payoff`, before its program starts."""
 
 from __future__ import annotations
 
@@ -91,6 +91,8 @@ def install(orders: dict[str, Any]) -> None:
         else:
             _part("precision").install()
             on_call = _part("calls").watch(journal, course, orders["rounds"])
+        if orders["stage"]:
+            _part("stages").install(journal, **orders["stage"])
         _part("interception").intercept(on_call, orders["units"], orders["uncompiled"])
         if orders["in_eager"]:
             sys.modules["torch"].compiler.set_stance("force_eager")
@@ -100,6 +102,7 @@ def install(orders: dict[str, Any]) -> None:
     after_import("torch", seed_torch)
     after_import("numpy.random", lambda module: module.seed(seed))
     after_import(internals.DYNAMO, watch_dynamo)
-    # Inductor's own random numbers depend on where the graph is cut.
-    key = "random numbers of eager"
-    internals.when_there(key, report_gap, lambda: internals.replace(key, lambda _: True))
+    # Inductor's own random numbers depend on where the graph is cut, which only `fix` changes.
+    if not orders["stage"]:
+        key = "random numbers of eager"
+        internals.when_there(key, report_gap, lambda: internals.replace(key, lambda _: True))

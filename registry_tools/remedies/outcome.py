@@ -82,6 +82,10 @@ class Outcome:
     """The compiler's cache after this run."""
     seconds: list[float | None] = field(default_factory=list)
     """Of each compiled call, with the backward pass after it; None where it compiled or failed."""
+    timeline: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
+    """The event of each call and of each backward pass, with its process."""
+    backends: set[str] = field(default_factory=set)
+    """Those that were given a graph, in a run of `--payoff`."""
     compiling_calls: set[int] = field(default_factory=set)
     units: set[str] = field(default_factory=set)
     callers: set[tuple[str, str | None]] = field(default_factory=set)

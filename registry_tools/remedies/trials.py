@@ -91,6 +91,7 @@ class Trials:
             "in_eager": False,
             "is_second": False,
             "drill": None,
+            "stage": None,
         }
         hook = "trial", [defaults | orders]
         with self.launcher.run(handover.files, folder, hook, kernels) as (watched, layer):
@@ -191,7 +192,11 @@ def _unpasted(record: Record, handover: Handover) -> Record:
 
 
 def _note(outcome: Outcome, process: int, event: dict[str, Any], handover: Handover) -> None:
+    if event["event"] in ("call", "backward"):
+        outcome.timeline.append((process, event))
     match event["event"]:
+        case "backend":
+            outcome.backends.add(event["name"])
         case "call":
             outcome.seconds.append(event["seconds"])
             if event["seconds"] is None:

@@ -15,7 +15,8 @@ def _start() -> None:
             sys.modules[__name__] = module = importlib.util.module_from_spec(hidden)
             hidden.loader.exec_module(module)
     finally:
-        if path := os.environ.get("REGTOOL_STARTUP"):
+        # A process that outlives the run may start another once the file is gone.
+        if os.path.exists(path := os.environ.get("REGTOOL_STARTUP", "")):
             from ast import literal_eval
 
             with open(path, encoding="ascii") as file:

@@ -1,0 +1,127 @@
+"""Counts the calls and steps of the user's own run, and ends it after `--steps`.
+
+Unlike a trial, it puts nothing between the program and its compiled functions.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+import sys
+import time
+from collections.abc import Callable
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
+
+from . import internals
+from .importing import after_import
+from .notes import harmlessly
+
+COUNTS_FORMAT = "3q"
+"""A process's file holds its calls, those with a backward pass, and whether it was stopped."""
+_CALLS, _WITH_BACKWARD, _STOPPED = range(3)
+_SIZE = 24
+
+
+def _is_programs_call(wrapper: FrameType) -> bool:
+    """Tells it from one inside another, and from that of an operator such as `torch.cond`."""
+    code, frame = wrapper.f_code, wrapper.f_back
+    if code.co_name == "__exit__" or (frame and "_higher_order_ops" in frame.f_code.co_filename):
+        return False
+    while frame and frame.f_code is not code:
+        frame = frame.f_back
+    return frame is None
+
+
+class _Counter:
+    def __init__(self, folder: str, steps: int | None) -> None:
+        self._folder = folder
+        self._course = None
+        if steps:
+            course = importlib.import_module(".course", __package__)
+            self._course = course.Course(steps, None, is_set=False)
+        self._has_gradients = sys.modules["torch"].is_grad_enabled
+        self._process: int | None = None
+        self._counts: Any = [0, 0, 0]
+        self._untrained = self._steps = self._counted_at = 0
+
+    def _start_process(self) -> None:
+        """A mapped file costs no system call, and is right even if the process is killed."""
+        import mmap
+
+        self._process, self._counts = os.getpid(), [0, 0, 0]
+        self._untrained = self._steps = self._counted_at = 0
+        path = os.path.join(self._folder, f"{self._process}-{time.time_ns()}")
+        with harmlessly(), open(path, "w+b", buffering=0) as file:
+            file.write(bytes(_SIZE))
+            self._counts = memoryview(mmap.mmap(file.fileno(), _SIZE)).cast("q")
+
+    def _count_call(self) -> None:
+        if self._process != os.getpid():
+            self._start_process()
+        if course := self._course:
+            course.calls, course.backward_passes = self._counts[_CALLS], self._steps
+            if course.is_over():
+                self._stop()
+        self._counts[_CALLS] += 1
+        self._untrained += self._has_gradients()
+
+    def _stop(self) -> NoReturn:
+        try:
+            self._counts[_STOPPED] = 1
+            importlib.import_module(".journal", __package__).flush_streams()
+            processes = sys.modules.get("multiprocessing")
+            for child in processes.active_children() if processes else ():
+                if child.daemon:  # as Python does at its exit
+                    child.terminate()
+        finally:
+            os._exit(0)  # an exception could be caught, or have a checkpoint saved
+
+    def counting_calls(self, enter: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        wrappers = internals.get("file of compiled calls")
+        backward_pass = internals.get("running backward pass")
+
+        @functools.wraps(enter)
+        def counting(callback: Any) -> Any:
+            # With checkpointing, a backward pass makes a call again.
+            if callback and backward_pass() < 0:
+                frame: Any = sys._getframe(1)
+                while frame and frame.f_code.co_filename != wrappers:
+                    frame = frame.f_back
+                if frame and _is_programs_call(frame):
+                    self._count_call()
+            return enter(callback)
+
+        return counting
+
+    def counting_steps(self, prepare: Callable[..., Any]) -> Callable[..., Any]:
+        """It returns before the backward pass starts, and so is in none of its tracebacks."""
+        set_compiler, compile_context = map(internals.get, ("set the compiler", "compile context"))
+
+        @functools.wraps(prepare)
+        def counting(*args: Any, **kwargs: Any) -> Any:
+            compiler = set_compiler(None)  # inside a compiled call, what this calls would be traced
+            try:
+                is_new = self._process == os.getpid() and self._counted_at != self._counts[_CALLS]
+                if is_new and not compile_context():
+                    self._counts[_WITH_BACKWARD] += self._untrained
+                    self._untrained, self._counted_at = 0, self._counts[_CALLS]
+                    self._steps += 1
+                return prepare(*args, **kwargs)
+            finally:
+                set_compiler(compiler)
+
+        internals.get("leave untraced")(counting.__code__)
+        return counting
+
+
+def install(folder: str, steps: int | None) -> None:
+    def count(dynamo: ModuleType) -> None:
+        sys.modules["torch"].__dict__["_dynamo"] = dynamo  # the import is only about to bind it
+        with harmlessly():
+            counter = _Counter(folder, steps)
+            internals.replace("prepare a backward pass", counter.counting_steps)
+            internals.replace("enter compiled code", counter.counting_calls)
+
+    after_import(internals.DYNAMO, count)

@@ -1,0 +1,1 @@
+"""`regtool run --payoff`: whether compiling pays, and whether it agrees with eager."""
