@@ -14,7 +14,7 @@ from registry_tools.inprocess.guard_text import FailedGuard
 from registry_tools.messages import costs
 from registry_tools.messages.compiles import ENTRIES, CompileReader
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
-from registry_tools.messages.frames import plain_function
+from registry_tools.messages.frames import plain_function, stack
 from registry_tools.messages.limits import limit_record
 from registry_tools.messages.model import Frame, Record, Repeat
 from registry_tools.messages.parser import read_record
@@ -27,6 +27,7 @@ _WANTED = re.compile(
     r'dynamo_graph_break_reason|dynamo_error|recompile_reasons|regtool_note)"'
 )
 _LIMIT = re.compile(r"(?i)(recompile|cache)[ _]?limit")
+_USER_CODE = "from user code:"
 _MAX_LINE = 1_000_000
 _MAX_PAYLOAD_LINES = 5000
 _MAX_HELD = 1000
@@ -278,6 +279,9 @@ class _Reader:
         record = _error_record(note.error, note.message, note.text)
         if not (record.messages and record.frames):
             record.frames = note.frames
+        if record.kind == "internal-error" and _USER_CODE in note.text:
+            # Such an error has the user's stack in its text alone.
+            record.frames = stack(note.text.rpartition(_USER_CODE)[2]) or record.frames
         cause = self._cause or self._blame(record)
         if not cause.messages and not record.messages:
             cause.kind, cause.detail = record.kind, record.detail

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from registry_tools.messages.identify import printed_type
-from registry_tools.messages.model import Message, Record
+from registry_tools.messages.model import Frame, Message, Record
 from registry_tools.messages.trace import TracedRecord
 from registry_tools.terminal import one_line
 from registry_tools.triage.compiles import CompileTally
@@ -22,6 +22,10 @@ class Group:
     raised: bool = False
     subject: str | None = None
     tests: set[str] = field(default_factory=set)
+    left_in_eager: dict[Frame, None] = field(default_factory=dict)
+    """The functions that Dynamo gave up on at this break. Only a trace tells."""
+    split: dict[Frame, None] = field(default_factory=dict)
+    """Those whose graph it ended there."""
 
     @property
     def is_break(self) -> bool:
@@ -53,6 +57,8 @@ class Tally:
         self.left_out = 0
         self.frames_compiled: int | None = None
         self.has_unprobed_trace = False
+        self._met: list[tuple[Group, bool]] = []
+        """The breaks of the compile that is being read, and whether each left it in eager."""
 
     def add(self, record: Record, gb_id: str | None) -> None:
         self.compiles.add(record)
@@ -61,6 +67,7 @@ class Tally:
             self.has_unprobed_trace |= not record.is_probed
         if record.kind == "compiled-frame":
             self.frames_compiled = (self.frames_compiled or 0) + (not record.skipped_function)
+            self._end_compile(record)
             return
         is_break = record.kind in ("logged-break", "raised-break", "recompile-limit")
         place = record.place
@@ -75,6 +82,14 @@ class Tally:
                 return
             self._groups[key] = Group(record, gb_id)
         self._groups[key].add(record)
+        if isinstance(record, TracedRecord) and record.kind == "logged-break" and not record.raised:
+            self._met.append((self._groups[key], record.skipped_function))
+
+    def _end_compile(self, frame: Record) -> None:
+        for group, gave_up in self._met:
+            if frame.place and gave_up == frame.skipped_function:
+                (group.left_in_eager if gave_up else group.split)[frame.place] = None
+        self._met.clear()
 
     def groups(self) -> list[Group]:
         """A warning is the same break again, and counts only where that was not logged."""

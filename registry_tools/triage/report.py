@@ -22,6 +22,8 @@ from registry_tools.registry.models import USER_ERROR
 from registry_tools.terminal import one_line
 from registry_tools.triage.compiles import Change
 from registry_tools.triage.grouping import MAX_ITEMS, Group, Tally, summary
+from registry_tools.triage.naming import Names
+from registry_tools.triage.ranking import RootCause, root_causes
 from registry_tools.triage.recompiles import FunctionReport, function_report
 from registry_tools.triage.slow_compiles import SlowCompile, slow_compile_of
 from registry_tools.usercode.places import Origin, origin_of
@@ -160,6 +162,7 @@ class TriageReport(BaseModel):
     version: int = 1
     breaks: list[Break]
     other: list[Other]
+    causes: list[RootCause] = Field(default=[], description="The items of the text, in its order.")
     functions: list[FunctionReport] = Field(default=[], description="The dearest first.")
     slow_compile: SlowCompile | None = Field(default=None, description="Null for a log.")
     frames_compiled: int | None = Field(default=None, description="Null where a log does not tell.")
@@ -259,27 +262,30 @@ def report_of(tally: Tally, catalogue: Catalogue, reader: SourceReader) -> Triag
     compiled = list(tally.compiles.functions())
     changes = (x for each in compiled for series in each.series for x in series.changes())
     limited = {each.series.function[:2]: each for each in changes if each.hit_limit}
-    breaks = [_break(x.gb_id, x, catalogue, reader, limited) for x in groups if x.gb_id]
+    breaks = [(_break(x.gb_id, x, catalogue, reader, limited), x) for x in groups if x.gb_id]
     functions = [function_report(each, catalogue) for each in compiled]
     functions.sort(key=lambda each: (-(each.seconds or 0), -each.compiles))
     breaks.sort(
         key=lambda each: (
-            not each.fell_back_to_eager,
-            not each.raised,
-            each.origin != "user",
-            -each.count,
+            not each[0].fell_back_to_eager,
+            not each[0].raised,
+            each[0].origin != "user",
+            -each[0].count,
         )
     )
-    other = [_other(each) for each in groups if not each.gb_id]
+    unidentified = [each for each in groups if not each.gb_id]
+    other = [_other(each) for each in unidentified]
     if left_out := tally.left_out + tally.compiles.left_out:
         message = f"Records past the limit of {MAX_ITEMS} different places."
         other.append(unplaced("left-out", message, left_out))
     remarks = [_UNPROBED] if tally.has_unprobed_trace else []
-    return TriageReport(
-        breaks=breaks,
+    report = TriageReport(
+        breaks=[item for item, _ in breaks],
         other=other,
         functions=functions,
         slow_compile=slow_compile_of(compiled),
         frames_compiled=tally.frames_compiled,
         remarks=remarks,
     )
+    report.causes = root_causes(report, [x for _, x in breaks], unidentified, Names(reader))
+    return report
