@@ -112,6 +112,7 @@ class CompileReader:
         self._open, self._stack, self._ended[_compile_id(entry)] = Compile(), [], found
         number = entry.get("frame_compile_id")
         found.process, found.number = self, number if isinstance(number, int) else None
+        found.frame_id = frame_id if isinstance(frame_id := entry.get("frame_id"), int) else None
         found.is_resumed = bool(function and function.function != metrics.get("co_name"))
         found.is_static = '"automatic_dynamic_shapes": false' in str(metrics.get("dynamo_config"))
         if not found.guards and (reason := metrics.get("recompile_reason")):

@@ -87,6 +87,7 @@ class Compile:
     """For each earlier graph, the first guard that failed."""
     number: int | None = None
     """How many came before it."""
+    frame_id: int | None = None
     was_refused: bool = False
     """By the recompile limit."""
     is_resumed: bool = False

@@ -1,6 +1,7 @@
 """From single compiles to functions, each with what changed between its compiles."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,7 @@ from registry_tools.inprocess.guard_text import SOURCE, FailedGuard, Kind
 from registry_tools.messages.model import Compile, Frame, Record
 from registry_tools.triage.assignments import Assignment, assignment_of
 from registry_tools.usercode.places import origin_of
+from registry_tools.triage.anew import Lineages, lasting_place
 
 _MAX_FRAMES = 10_000
 _MAX_KEPT = 300
@@ -187,6 +189,7 @@ class Series:
     compiles: dict[int, Compile] = field(default_factory=dict)
     count: int = 0
     """Of those that gave code."""
+    lineage: object = field(default_factory=object)
 
     def changes(self) -> list[Change]:
         """Every graph so far tells why it does not fit. The newest that tells news is believed."""
@@ -208,7 +211,10 @@ class CompiledFunction:
 
     @property
     def compiles(self) -> int:
-        return max(each.count for each in self.series)
+        totals: Counter[object] = Counter()
+        for each in self.series:
+            totals[each.lineage] += each.count
+        return max(totals.values())
 
     @property
     def seconds(self) -> float | None:
@@ -238,6 +244,7 @@ class CompileTally:
     def __init__(self) -> None:
         self._series: list[Series] = []
         self._latest: dict[tuple[object, Frame], Series] = {}
+        self._lineages = Lineages()
         self.left_out = 0
 
     def add(self, record: Record) -> None:
@@ -249,7 +256,7 @@ class CompileTally:
             if len(self._series) >= _MAX_FRAMES:
                 self.left_out += 1
                 return
-            self._series.append(Series(function))
+            self._series.append(Series(function, lineage=self._lineages.of(function, found)))
             self._latest[key] = self._series[-1]
         series = self._latest[key]
         number = max(series.count, 1) if found.number is None else found.number
@@ -271,7 +278,7 @@ class CompileTally:
 
         found: dict[tuple[str, str | None], list[CompiledFunction]] = {}
         for series in sorted(self._series, key=lambda each: (each.function.line, is_resumed(each))):
-            place = series.function
+            place = lasting_place(series.function)
             alike = found.setdefault((place.path, place.function), [])
             if not alike or not (is_resumed(series) or alike[-1].place == place):
                 alike.append(CompiledFunction(place, []))
