@@ -87,6 +87,11 @@ FOR_SCRIPTS = {
     "reuse saved tensors": Private("torch._functorch.config", "donated_buffer"),
     "start tracing": Private(f"{DYNAMO}.symbolic_convert", "InstructionTranslatorBase.__init__"),
 }
+FOR_BLOCKS = {
+    "kind of trace handler": Private(_LOGGING, "LazyTraceHandler"),
+    "format of the trace": Private(_LOGGING, "TorchLogsFormatter"),
+    "numbers of files": Private("torch._logging.structured", "INTERN_TABLE"),
+}
 _TESTING = "torch.testing._internal"
 FOR_SWEEPING = {
     "samples of operators": Private(f"{_TESTING}.common_methods_invocations", "op_db"),
@@ -94,7 +99,7 @@ FOR_SWEEPING = {
     "samples of optimizers": Private(f"{_TESTING}.common_optimizers", "optim_db"),
     "samples of higher-order operators": Private(f"{_TESTING}.hop_db", "hop_db"),
 }
-NAMES = FOR_WATCHING | FOR_EXPLAINING | FOR_COMPARING | FOR_SCRIPTS
+NAMES = FOR_WATCHING | FOR_BLOCKS | FOR_EXPLAINING | FOR_COMPARING | FOR_SCRIPTS
 
 
 class MissingNameError(Exception):
