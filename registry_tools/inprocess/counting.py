@@ -99,7 +99,6 @@ class _Counter:
         """It returns before the backward pass starts, and so is in none of its tracebacks."""
         set_compiler, compile_context = map(internals.get, ("set the compiler", "compile context"))
 
-        @functools.wraps(prepare)
         def counting(*args: Any, **kwargs: Any) -> Any:
             compiler = set_compiler(None)  # inside a compiled call, what this calls would be traced
             try:
@@ -113,7 +112,7 @@ class _Counter:
                 set_compiler(compiler)
 
         internals.get("leave untraced")(counting.__code__)
-        return counting
+        return functools.wraps(prepare)(counting)
 
 
 def install(folder: str, steps: int | None) -> None:
