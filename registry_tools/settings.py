@@ -1,11 +1,13 @@
 """`[tool.regtool]` in the nearest `pyproject.toml`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from registry_tools.errors import RegtoolError
 from registry_tools.files import read_bytes, read_toml
+from registry_tools.options import Options
 
 _ALWAYS_PATHS = ("registry", "corpus", "baseline")
 # These also take a release number, a command name or a git revision.
@@ -30,7 +32,7 @@ _SETTINGS = {
 
 
 def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def load_settings(start: Path) -> dict[str, object]:
@@ -45,6 +47,20 @@ def load_settings(start: Path) -> dict[str, object]:
         if (folder / ".git").exists():
             break
     return {}
+
+
+def options_of(settings: Mapping[str, Any], **given: Any) -> Options:
+    """What a command makes of the settings and its flags. A `given` None is not given."""
+    given = {name: value for name, value in given.items() if value is not None}
+    names = {each.name for each in fields(Options)}
+    values = {name: value for name, value in settings.items() if name in names} | given
+    values["python_is_setting"] = "python" in settings and "python" not in given
+    for name in values.keys() & {"registry", "corpus", "dynamo_dir"}:
+        values[name] = Path(values[name])
+    for name in values.keys() & _SOMETIMES_PATHS:
+        values[name] = str(values[name])
+    values["extra_corpus"] = [Path(each) for each in _listed(values.get("extra_corpus", []))]
+    return Options(**values)
 
 
 def _validated(table: object, path: Path) -> dict[str, object]:

@@ -14,7 +14,7 @@ from registry_tools.errors import RegtoolError
 from registry_tools.execution.tracing import tracing
 from registry_tools.execution.watch import Watched
 from registry_tools.inprocess import probe
-from registry_tools.options import Options
+from registry_tools.settings import load_settings, options_of
 from registry_tools.terminal import printable
 from registry_tools.triage.delivery import Delivery
 from registry_tools.triage.gate import Gate
@@ -27,16 +27,15 @@ class GraphBreaks:
         self._folder = config.invocation_params.dir
         self._report: TriageReport | None = None
         self._is_verbose = config.getoption("verbose", 0) > 0
-        if (most := config.option.max_compiles) is not None and most < 1:
-            raise pytest.UsageError("regtool: --max-compiles must be 1 or more.")
         try:
             self._gate = Gate.open(
                 strict=config.option.graph_breaks_strict,
-                max_compiles=most,
+                max_compiles=config.option.max_compiles,
                 baseline=self._path(config.option.graph_breaks_baseline),
                 write_baseline=self._path(config.option.graph_breaks_write_baseline),
             )
-            self._catalogue = catalogue_for(sys.executable, Options())
+            options = options_of(load_settings(self._folder), static=True)
+            self._catalogue = catalogue_for(sys.executable, options)
         except RegtoolError as error:
             raise pytest.UsageError(f"regtool: {printable(str(error))}") from error
         stack = ExitStack()

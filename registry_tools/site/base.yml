@@ -21,6 +21,7 @@ nav:
       - Slow compiles: slow-compiles.md
       - Your files during a fix: containment.md
       - Graph breaks in CI: ci.md
+      - From Python and notebooks: python.md
       - Which logs are read: logs.md
       - Linting the registry: lint.md
       - Lint rules: rules.md

@@ -22,6 +22,10 @@ _UNCHECKED = {
     "still-running": "a process outlived the command. Wait for it there, or raise --wait",
     "left-out": "there are too many different places. Check a part at a time",
 }
+_BLIND_LOG = (
+    "the log does not show that graph breaks were logged. Use `regtool run -- COMMAND` or a "
+    "TORCH_TRACE folder; TORCH_LOGS=graph_breaks shows only once there is a break"
+)
 
 
 @dataclass(frozen=True)
@@ -45,17 +49,23 @@ class Gate:
         max_compiles: int | None = None,
     ) -> "Gate":
         """Tries the files at once: a fault in them should show before a long run, not after."""
+        if max_compiles is not None and max_compiles < 1:
+            raise RegtoolError("--max-compiles must be 1 or more.")
         if write_baseline:
             require_writable(write_baseline)
         budget = read_budget(baseline) if baseline and not write_baseline else None
         most = max_compiles or (budget.max_compiles if budget else None)
         return cls(strict, budget, write_baseline, exit_zero, most)
 
-    def apply(self, report: TriageReport, *, command_failed: bool = False) -> None:
+    def apply(
+        self, report: TriageReport, *, shows_breaks: bool, command_failed: bool = False
+    ) -> None:
         """Put the verdict into the report, and write the budget where that is asked for."""
         if self.budget and report.saw_compile:
             report.budget = check_budget(self.budget, report)
         unchecked = _why_unchecked(report)
+        if not shows_breaks and (self.strict or self.budget or self.write_to):
+            unchecked = unchecked or _BLIND_LOG
         if self.max_compiles and not _tells_of_compiles(report):
             unchecked = unchecked or "the log does not count compiles. Use `regtool run`"
         if self.write_to:
@@ -79,6 +89,8 @@ class Gate:
             report.too_many_compiles, is_over = over, is_over or bool(over)
             outcome = f"fails: {plural(len(over), 'function')}" if over else "passes"
             reason = f"{reason} --max-compiles {most} {outcome}.".strip()
+            if report.frames_compiled is None and not over:
+                reason += " A log shows only recompiles, and no function that is made anew."
         if is_over and report.saw_compile and not self.exit_zero:
             return GateResult(status=1, reason=reason)
         if unchecked:

@@ -1,18 +1,20 @@
 """The library's entry point: from a log or a finished run to a judged report."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
 
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.pages import Catalogue
+from registry_tools.catalogue.reading import SourceReader
 from registry_tools.errors import RegtoolError
 from registry_tools.execution.watch import Watched
+from registry_tools.messages.model import Record
 from registry_tools.messages.sources import records_at
 from registry_tools.options import Options
 from registry_tools.triage.gate import Gate
-from registry_tools.triage.report import TriageReport, build_report, unplaced
+from registry_tools.triage.report import TriageReport, report_of, tally_of, unplaced
 
 _SILENT_LOG = (
     "No compile was seen. torch logs breaks only when asked, and nothing for a clean compile: run "
@@ -24,21 +26,52 @@ _SILENT_RUN = (
     "elsewhere: the program sets TORCH_DTRACE or TORCH_TRACE itself, or tox, a container or a "
     "scheduler does not pass TORCH_TRACE and PYTHONPATH on."
 )
+_SILENT_BLOCK = (
+    "No compile was seen: nothing new was compiled in this block. Code that was compiled earlier "
+    "does not show its breaks again, so call torch.compiler.reset() first. For other processes, "
+    "use `regtool run`."
+)
 
 
-def triage(source: str | Watched, catalogue: Catalogue, gate: Gate | None = None) -> TriageReport:
+def triage(
+    source: str | Watched,
+    catalogue: Catalogue,
+    gate: Gate | None = None,
+    reader: SourceReader | None = None,
+    *,
+    is_block: bool = False,
+) -> TriageReport:
     """`source` is a run, or the path of a log or of a folder, or `-` for standard input."""
     paths = [source] if isinstance(source, str) else [str(path) for path in source.traces]
-    records = chain.from_iterable(records_at(path, catalogue.identifier) for path in paths)
-    report = build_report(records, catalogue)
+    has_logged_break = False
+
+    def records() -> Iterator[Record]:
+        nonlocal has_logged_break
+        for path in paths:
+            for record in records_at(path, catalogue.identifier):
+                has_logged_break |= _needs_logging(record)
+                yield record
+
+    tally = tally_of(records(), catalogue.identifier)
+    report = report_of(tally, catalogue, reader or SourceReader())
     if isinstance(source, Watched):
         report.frames_compiled = report.frames_compiled or 0
         report.other += [unplaced("still-running", each) for each in source.still_running]
     if not report.saw_compile:
-        report.remarks.append(why_silent(report, is_run=isinstance(source, Watched)))
+        why = why_silent(report, is_run=isinstance(source, Watched))
+        report.remarks.append(_SILENT_BLOCK if is_block and why == _SILENT_RUN else why)
     if gate:
-        gate.apply(report, command_failed=isinstance(source, Watched) and source.status != 0)
+        gate.apply(
+            report,
+            shows_breaks=has_logged_break or report.frames_compiled is not None,
+            command_failed=isinstance(source, Watched) and source.status != 0,
+        )
     return report
+
+
+def _needs_logging(record: Record) -> bool:
+    """Warnings, errors and what `torch._dynamo.explain` prints come without `graph_breaks`."""
+    return record.kind == "logged-break" and bool(record.named_place or record.skipped_function)
 
 
 def why_silent(report: TriageReport, *, is_run: bool) -> str:
