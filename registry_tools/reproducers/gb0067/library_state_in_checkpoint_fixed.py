@@ -16,13 +16,13 @@ from torch.utils.checkpoint import checkpoint
 torch._dynamo.config.skip_fwd_side_effects_in_bwd_under_checkpoint = True
 
 
-class Layer(nn.Linear):  # the library's code
+class Layer(nn.Module):  # the library's code
     def forward(self, x):
-        self.was_called = True
-        return super().forward(x)
+        self.last_input = x
+        return x.sin()
 
 
-layer = Layer(3, 3)
+layer = Layer()
 
 
 @torch.compile(backend="eager")
@@ -30,4 +30,4 @@ def run(x):
     return checkpoint(layer, x, use_reentrant=False)
 
 
-result = run(torch.ones(3))
+result = run(torch.ones(3, requires_grad=True))

@@ -3,8 +3,8 @@
 # ///
 """With `use_reentrant=False`, keep the hook from being added.
 
-Do so on the base model, before `get_peft_model` and Trainer. With `use_reentrant=True` the hook must
-stay: without it, the adapters get no gradients.
+Do so on the base model, before `get_peft_model` and Trainer. With `use_reentrant=True` the hook
+must stay: without it, the adapters get no gradients.
 """
 
 import torch

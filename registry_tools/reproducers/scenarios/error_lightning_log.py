@@ -33,5 +33,5 @@ class Model(LightningModule):
 
 
 model = Model()
-step = torch.compile(model.training_step, backend="eager")
-result = step(torch.ones(3))
+model.training_step = torch.compile(model.training_step, backend="eager")
+result = model.training_step(torch.ones(3))
