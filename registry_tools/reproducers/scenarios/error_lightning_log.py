@@ -2,7 +2,6 @@
 # dependencies = ["torch>=2.13,<2.14"]
 # [tool.regtool]
 # outcome = "internal-error"
-# example-of = ["under:*lightning/*core/module.py under:*lightning/*/signature_utils.py"]
 # ///
 """Calling `self.log` in a compiled LightningModule.
 
