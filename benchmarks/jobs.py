@@ -15,6 +15,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import click
+
 from benchmarks.measure import REGTOOL
 from registry_tools.catalogue.advice import Advice
 from registry_tools.files import read_toml
@@ -81,7 +83,7 @@ def _score(python: str, name: str) -> Counter[str]:
         misfits.append(advice)
     lines = [f"== {name}: {'right' if is_right else 'WRONG'}, it begins with {kind} {at}"]
     lines += [f"MISFIT: {each}" for each in misfits]
-    print("\n".join([*lines, render(report)]), flush=True)
+    click.echo("\n".join([*lines, render(report)]))
     return Counter(
         {"right first": int(is_right), "with advice that fits": int(fits), "misfits": len(misfits)}
     )
