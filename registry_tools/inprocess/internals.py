@@ -54,9 +54,7 @@ FOR_WATCHING = {
 }
 FOR_EXPLAINING = {
     "add a node": Private(f"{DYNAMO}.output_graph", "SubgraphTracer.create_node"),
-    "trace an instruction": Private(
-        f"{DYNAMO}.symbolic_convert", "InstructionTranslatorBase.update_block_stack"
-    ),
+    "take an operand": Private(f"{DYNAMO}.symbolic_convert", "InstructionTranslatorBase.pop"),
     "finish a graph": Private(f"{DYNAMO}.output_graph", "OutputGraph.remove_unused_graphargs"),
 }
 """Without these a report says less, and misses nothing that a gate checks."""

@@ -80,7 +80,9 @@ def _on_node(tracer: Any, op: str, *_: object, **__: object) -> None:
         call.is_counted = True
 
 
-def _on_instruction(translator: Any, instruction: Any) -> None:
+def _on_operand(translator: Any) -> None:
+    """A loop takes an operand to make its iterator, to advance it, and to store each item."""
+    instruction = translator.current_instruction
     call, here = _counts(translator, _Call), translator.instruction_pointer
     before, call.instruction = call.instruction, here
     # Between a generator's turns, its consumer adds operators too.
@@ -119,7 +121,7 @@ def _on_graph(output: Any) -> None:
 def _preceded(count: Callable[..., None], function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def counting(*arguments: Any, **options: Any) -> Any:
-        try:  # noqa: SIM105 (`suppress` would double the cost of each instruction)
+        try:  # noqa: SIM105 (`suppress` is too slow for each operand)
             count(*arguments, **options)
         except Exception:
             pass
@@ -132,7 +134,7 @@ def install() -> None:
     """Each of these returns at once, so no frame of ours stays in the stack of a compile."""
     hooks: dict[str, Callable[..., None]] = {
         "add a node": _on_node,
-        "trace an instruction": _on_instruction,
+        "take an operand": _on_operand,
         "finish a graph": _on_graph,
     }
     for key, count in hooks.items():
