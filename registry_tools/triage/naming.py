@@ -8,7 +8,7 @@ from registry_tools.messages.model import Frame
 from registry_tools.usercode.definitions import definitions, first_line
 from registry_tools.usercode.places import library_path
 
-_TORCHS_WRAPPERS = "torch/_dynamo/external_utils.py"
+TORCHS_WRAPPER = "what was passed to torch.compile"
 
 
 class Named(NamedTuple):
@@ -16,6 +16,11 @@ class Named(NamedTuple):
     is_wrapper: bool = False
     lines: int | None = None
     """Of its body, less the docstring. None where the source is not at hand."""
+
+
+def is_torchs_wrapper(path: str) -> bool:
+    """torch puts one around a module or function of its own, to have a frame to compile."""
+    return library_path(path) == "torch/_dynamo/external_utils.py"
 
 
 def _passes_all_on(node: ast.FunctionDef) -> bool:
@@ -36,8 +41,8 @@ class Names:
         return self._functions[path]
 
     def of(self, frame: Frame) -> Named:
-        if library_path(frame.path) == _TORCHS_WRAPPERS:
-            return Named("the compiled module or function", is_wrapper=True)
+        if is_torchs_wrapper(frame.path):
+            return Named(TORCHS_WRAPPER, is_wrapper=True)
         for name, node in reversed(self._in_file(frame.path)):
             end = node.end_lineno or 0
             if node.name == frame.function and first_line(node) <= frame.line <= end:

@@ -106,6 +106,8 @@ def _break(alike: list[tuple[int, "Break", Group]], names: Names) -> _Ranked:
     split = {(x.path, names.of(x)): None for each in groups for x in each.split}
     cause.split = [named.name for _, named in split if not named.is_wrapper]
     cost = _Cost.UNCOMPILED if first.fell_back_to_eager else _Cost.SPLIT
+    if cost == _Cost.SPLIT and first.origin == "torch" and first.advice and not first.advice.fix:
+        cost = _Cost.ONCE  # torch's own, with nothing to do about it
     size = (0, cause.lines_in_eager or 0, len(cause.split), first.origin == "user", first.count)
     return _Ranked(cause, cost, size, groups)
 
