@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13"]
+# [tool.regtool]
+# changes = "The output of frozen embeddings no longer requires a gradient."
 # ///
 """With `use_reentrant=False`, keep the hook from being added.
 

@@ -1,4 +1,5 @@
 # /// script
+# requires-python = ">=3.11,<3.12"
 # dependencies = ["torch>=2.13,<2.14"]
 # [tool.regtool]
 # outcome = "internal-error"
