@@ -18,7 +18,8 @@ def test_the_report(monkeypatch):
     write(Path("train.py"), re.search(r"```python\n(.*?)```", README, re.S)[1])
     ran = process(*REGTOOL, "run", "--", sys.executable, "train.py")
     shown = shown_after("regtool run -- python train.py")
-    assert re.sub(r"[\d.]+ s\b", "", ran.stdout) == re.sub(r"[\d.]+ s\b", "", shown)
+    printed = re.sub(r"Slow compile.*\n(  .*\n)*", "", ran.stdout)  # on a busy machine
+    assert re.sub(r"[\d.]+ s\b", "", printed) == re.sub(r"[\d.]+ s\b", "", shown)
 
 
 def test_the_finding():

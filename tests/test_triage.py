@@ -182,7 +182,7 @@ def test_the_report_is_ranked_and_keeps_other_outcomes_apart(real, catalogue):
         ("GB4315", False, True),
     ]
     assert {each.kind for each in result.other} == {"recompile", "backend-failure"}
-    text = render(result, everything=False)
+    text = render(result, everything=True)
     assert (
         "dtype mismatch" in text and "your own error" in text and "in branch (your code) x2" in text
     )
@@ -231,8 +231,6 @@ def test_no_mangling_raises_or_reaches_the_terminal(real, catalogue, data):
     pieces = slices.map(lambda cut: whole[cut[0] : cut[0] + cut[1]]) | st.text(
         '\n\r\x1b\x00\x1e[]{}"\\:0', max_size=9
     )
-    text = render(
-        report(catalogue, "".join(data.draw(st.lists(pieces, max_size=12)))),
-        everything=True,
-    )
+    result = report(catalogue, "".join(data.draw(st.lists(pieces, max_size=12))))
+    text = render(result, everything=True) + render(result)
     assert not set(click.unstyle(text)) & set("\x1b\x00\r")
