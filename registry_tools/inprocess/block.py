@@ -71,7 +71,6 @@ def tracing(traces: str, counts: str) -> Iterator[None]:
         stack.enter_context(_gaps_reported_in(traces))
         with notes.harmlessly():
             stack.enter_context(_traced_in(traces))
-            counter = counting._Counter(counts, None)
-            stack.enter_context(_replaced("backward pass", counter.counting_steps))
-            stack.enter_context(_replaced("enter compiled code", counter.counting_calls))
+            for key, wrap in counting.wrappers(counts, None).items():
+                stack.enter_context(_replaced(key, wrap))
         yield

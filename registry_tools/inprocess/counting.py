@@ -115,12 +115,19 @@ class _Counter:
         return functools.wraps(prepare)(counting)
 
 
+def wrappers(folder: str, steps: int | None) -> dict[str, Callable[[Any], Any]]:
+    counter = _Counter(folder, steps)
+    return {
+        "prepare a backward pass": counter.counting_steps,
+        "enter compiled code": counter.counting_calls,
+    }
+
+
 def install(folder: str, steps: int | None) -> None:
     def count(dynamo: ModuleType) -> None:
         sys.modules["torch"].__dict__["_dynamo"] = dynamo  # the import is only about to bind it
         with harmlessly():
-            counter = _Counter(folder, steps)
-            internals.replace("prepare a backward pass", counter.counting_steps)
-            internals.replace("enter compiled code", counter.counting_calls)
+            for key, wrap in wrappers(folder, steps).items():
+                internals.replace(key, wrap)
 
     after_import(internals.DYNAMO, count)
