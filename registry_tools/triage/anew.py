@@ -8,11 +8,14 @@ import re
 from registry_tools.messages.model import Compile, Frame
 
 _SERIAL_NUMBER = re.compile(r"^(<eval_with_key>)\.\d+|^(<(?!ipython-)\D*?)[-_. ]?\d+(?=>$)")
+_FX_SOURCE = re.compile(r"^(<eval_with_key> from )(?:.*[/\\])?([^/\\]+):\d+(?= in )")
 
 
 def lasting_place(function: Frame) -> Frame:
     """Generated code, as an FX module's, often has a number of its own in its file's name."""
-    return function._replace(path=_SERIAL_NUMBER.sub(r"\1\2", function.path))
+    path = _SERIAL_NUMBER.sub(r"\1\2", function.path)
+    # A budget must hold on another machine, and after an edit.
+    return function._replace(path=_FX_SOURCE.sub(r"\1\2", path))
 
 
 class Lineages:
