@@ -8,9 +8,9 @@ from functools import cached_property
 
 from registry_tools.inprocess.guard_text import SOURCE, FailedGuard, Kind
 from registry_tools.messages.model import Compile, Frame, Record
+from registry_tools.triage.anew import Lineages, lasting_place
 from registry_tools.triage.assignments import Assignment, assignment_of
 from registry_tools.usercode.places import origin_of
-from registry_tools.triage.anew import Lineages, lasting_place
 
 _MAX_FRAMES = 10_000
 _MAX_KEPT = 300
