@@ -10,7 +10,6 @@ import traceback
 import types
 import weakref
 from collections.abc import Mapping
-from time import perf_counter
 from typing import Any
 
 import torch
@@ -21,7 +20,7 @@ from .interception import OnCall, Unit, outermost
 from .journal import Journal
 from .measuring import Kind, Measurer
 from .reaching import leaves
-from .replays import wait_for_device
+from .replays import Stopwatch
 from .values import summary
 
 _counters = internals.get("counters")
@@ -97,16 +96,14 @@ class _Recorder:
             "kind": [unit.name, *(unit.site or ())[:2], str(kind.mode)],
             "has_gradients": torch.is_grad_enabled(),
         }
-        wait_for_device()
-        start, cpu_start = perf_counter(), _cpu_seconds()
+        cpu_start, stopwatch = _cpu_seconds(), Stopwatch()
         try:
             result = unit.call(*args, **kwargs)
         except Exception as error:
             self._journal.write("call", seconds=None, **facts)
             self._write("result", when, {"exception": f"{type(error).__name__}: {error}"})
             raise
-        wait_for_device()
-        seconds = perf_counter() - start
+        seconds = stopwatch.seconds()
         is_steady = (frames, graphs) == (
             _counters["frames"]["total"],
             _counters["stats"]["unique_graphs"],
@@ -207,11 +204,9 @@ def watch(journal: Journal, course: Course, rounds: int | None) -> OnCall:
         return run_backward(*args, **kwargs)
 
     def timed(args: Any, kwargs: Any) -> Any:
-        wait_for_device()
-        start = perf_counter()
+        stopwatch = Stopwatch()
         result = counted(*args, **kwargs)
-        wait_for_device()
-        recorder.note_backward_time(perf_counter() - start)
+        recorder.note_backward_time(stopwatch.seconds())
         recorder.after_backward(result)
         return result
 

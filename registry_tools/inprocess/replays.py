@@ -40,15 +40,23 @@ def _seconds_in_queue() -> float:
     return 0
 
 
+class Stopwatch:
+    """It tells the time since it was made, as that would be on a machine with no other load."""
+
+    def __init__(self) -> None:
+        wait_for_device()
+        self._in_queue, self._start = _seconds_in_queue(), perf_counter()
+
+    def seconds(self) -> float:
+        wait_for_device()
+        seconds = perf_counter() - self._start
+        waited = _seconds_in_queue() - self._in_queue
+        return seconds - waited if waited < seconds else seconds
+
+
 def _timed(run: Callable[[], Any]) -> tuple[Any, float]:
-    """Returns the result, and the time that it takes on a machine with no other load."""
-    wait_for_device()
-    in_queue, start = _seconds_in_queue(), perf_counter()
-    result = run()
-    wait_for_device()
-    seconds = perf_counter() - start
-    waited = _seconds_in_queue() - in_queue
-    return result, seconds - waited if waited < seconds else seconds
+    stopwatch = Stopwatch()
+    return run(), stopwatch.seconds()
 
 
 def current_mode() -> tuple[Any, ...]:
