@@ -119,9 +119,9 @@ def _changes(cause: Cause) -> list[str]:
     changed = [line for line in lines if line[0] in "+-" and line[1:].strip()]
     codes = textwrap.dedent("\n".join(line[1:] for line in changed)).split("\n")
     shown = [f"{line[0]} {code}" for line, code in zip(changed, codes, strict=False)]
-    # Without the lines around it, one that has only moved would be shown twice, and tell nothing.
+    # Without the lines around them, those that have only moved would tell nothing.
     removed, added = ({x[1:].strip() for x in shown if x[0] == sign} for sign in "-+")
-    return shown if len(shown) <= _MAX_CHANGED_LINES and removed.isdisjoint(added) else []
+    return shown if len(shown) <= _MAX_CHANGED_LINES and not (added and added <= removed) else []
 
 
 def advice_of(cause: Cause, condition: str | None = None) -> Advice:
