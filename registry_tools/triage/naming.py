@@ -48,7 +48,9 @@ class Names:
             if node.name == frame.function and first_line(node) <= frame.line <= end:
                 outer, _, own = name.rpartition(".<locals>.")
                 if outer and own == node.name and _passes_all_on(node):
-                    return Named(f"a function under @{outer.partition('.<')[0]}", is_wrapper=True)
+                    maker = outer.partition(".<")[0]
+                    how = "that a class has wrapped" if maker.endswith("__") else f"under @{maker}"
+                    return Named(f"a function {how}", is_wrapper=True)
                 body = node.body[1:] if ast.get_docstring(node) else node.body
                 return Named(own, lines=end - body[0].lineno + 1 if body else 0)
         return Named(frame.function or "a function")
