@@ -14,7 +14,8 @@ LONG_JOB = 10_000
 
 # By factor and by seconds. A compile is timed once, so more is asked of it than of a step.
 _COMPILE_GAIN, _COMPILE_LOSS = (1.15, 0.2), (1.5, 2.0)
-_STEP_CHANGE_MS = (SMALLEST_CHANGE, 0.05)
+# Below this, two processes that run the same step differ as much as any remedy does.
+_STEP_CHANGE_MS = (SMALLEST_CHANGE, 0.15)
 
 
 class Quartiles(BaseModel):

@@ -74,7 +74,8 @@ class Change:
 
     @cached_property
     def assignment(self) -> Assignment | None:
-        return assignment_of(self.guard, self.series.function, self.compiles[0].callers)
+        callers = self.compiles[0].callers if self.compiles else []
+        return assignment_of(self.guard, self.series.function, callers)
 
     @property
     def unseen(self) -> tuple[str, ...]:
