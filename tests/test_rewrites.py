@@ -257,7 +257,8 @@ def as_tensor(text, guarded):
         return [Frame(str(path), number) for number, line in lines if mark in line]
 
     series = Series(frames("# compiled")[0], {0: Compile(callers=frames("# called"))})
-    change = Change(FailedGuard("value", guarded, "value"), series, values=["0.5", "0.25"])
+    guard = FailedGuard("value", guarded, "value")
+    change = Change(guard, series, [series.compiles[0]], ["0.5", "0.25"])
     return number_to_tensor(change, Program(lambda _: Source(path, text), [path]))
 
 

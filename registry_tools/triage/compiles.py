@@ -74,8 +74,7 @@ class Change:
 
     @cached_property
     def assignment(self) -> Assignment | None:
-        callers = self.compiles[0].callers if self.compiles else []
-        return assignment_of(self.guard, self.series.function, callers)
+        return assignment_of(self.guard, self.series.function, self.compiles[0].callers)
 
     @property
     def unseen(self) -> tuple[str, ...]:
