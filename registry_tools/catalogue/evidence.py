@@ -33,7 +33,7 @@ class Span(NamedTuple):
     ending: ScriptEnding
 
 
-def _order(release: str | None) -> Version | None:
+def version_of(release: str | None) -> Version | None:
     try:
         return Version(Version(release or "").base_version)
     except InvalidVersion:
@@ -86,7 +86,7 @@ class Evidence:
         return True, Version("0")
 
     def is_later(self, release: str) -> bool:
-        own, other = _order(self.release), _order(release)
+        own, other = version_of(self.release), version_of(release)
         return own is not None and other is not None and other > own
 
     def endings(self, case: Case) -> dict[Environment, ScriptEnding]:

@@ -8,9 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from packaging.version import Version
-
 from registry_tools.callsites.hint_names import ConfigModules
+from registry_tools.catalogue.evidence import version_of
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.errors import RegtoolError
 from registry_tools.execution.containment.choosing import choose_containment
@@ -97,6 +96,10 @@ def _require_usable(plain: Outcome, limits: Limits) -> None:
         raise RegtoolError(" ".join([cause, *plain.obstacles]))
 
 
+def _out_of_runs(trials: Trials) -> str:
+    return f"It stopped at {plural(trials.count, 'run')}. Raise --max-runs."
+
+
 @contextmanager
 def _noting_the_end(result: Result, trials: Trials) -> Iterator[None]:
     try:
@@ -105,7 +108,7 @@ def _noting_the_end(result: Result, trials: Trials) -> Iterator[None]:
         result.is_verified = False
         result.remarks.append(f"Nothing can be verified: {one_line(str(error), 400)}.")
     except OutOfRunsError:
-        result.remarks.append(f"It stopped at {plural(trials.count, 'run')}. Raise --max-runs.")
+        result.remarks.append(_out_of_runs(trials))
     except (KeyboardInterrupt, SystemExit) as error:
         result.status = getattr(error, "code", 128 + signal.SIGINT)
         result.remarks.append("It was interrupted. This is the best result so far.")
@@ -126,8 +129,7 @@ def _reference(plain: Outcome, trials: Trials) -> Reference:
 def _search(
     plain: Outcome, config: ConfigModules, trials: Trials, wishes: Wishes, result: Result
 ) -> None:
-    reference, name = _reference(plain, trials), trials.catalogue.evidence.release
-    release = Version(name) if name else None
+    reference, release = _reference(plain, trials), version_of(trials.catalogue.evidence.release)
 
     def propose(best: Outcome) -> Iterator[Remedy | Declined]:
         situation = Situation(
@@ -143,15 +145,13 @@ def _search(
             raise OutOfRunsError
         if plain.breaks and trials.count == 1:
             reference.require_repeatable()
-    except (IncomparableError, OutOfRunsError):
-        result.declined = list(search.rejected.values())
-        raise
     except (KeyboardInterrupt, SystemExit):
         # What only tells the compiler something needs no drill to be safe.
         result.best = next(x for x in reversed(search.kept) if not x.plan.has_rewrite)
         result.is_verified = bool(result.best.plan.remedies)
-        result.declined = list(search.rejected.values())
         raise
+    finally:
+        result.declined = list(search.rejected.values())
     best, examined = search.kept[-1], search.examined or Examined()
     seen = reference.differences(best) if best.plan.remedies else []
     result.best, result.is_verified, result.examined = best, True, examined
@@ -161,4 +161,4 @@ def _search(
     in_use = {each.key for each in best.plan.remedies}
     result.declined = [x for key, x in (unrun | search.rejected).items() if key not in in_use]
     if search.was_cut_short:
-        result.remarks.append(f"It stopped at {plural(trials.count, 'run')}. Raise --max-runs.")
+        result.remarks.append(_out_of_runs(trials))
