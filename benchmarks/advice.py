@@ -12,7 +12,7 @@ from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.reading import SourceReader
 from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.survey import LABELS, SURVEY, read_labels, read_results
-from registry_tools.options import Options
+from registry_tools.support.options import Options
 from registry_tools.survey.running import run_workloads, sites_in
 from registry_tools.survey.workloads import Workload, all_workloads
 

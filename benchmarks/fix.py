@@ -19,14 +19,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.catalogue.opening import recorded_catalogue
-from registry_tools.errors import RegtoolError
-from registry_tools.options import Options, usable_cores
 from registry_tools.remedies.fixing import Wishes, fix
 from registry_tools.remedies.report import FixReport
 from registry_tools.remedies.trials import Limits
-from registry_tools.stored import read_model
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.options import Options, usable_cores
+from registry_tools.support.stored import read_model
+from registry_tools.support.writing import write_atomically
 from registry_tools.survey.workloads import PROGRAMS
-from registry_tools.writing import write_atomically
 
 _MODELS = {
     "tuned-on": [

@@ -15,15 +15,15 @@ from registry_tools.corpus.folders import BUNDLED, sentences_in
 from registry_tools.corpus.reader import Case, read_corpus
 from registry_tools.corpus.scripts import Script
 from registry_tools.execution.pool import Pool
-from registry_tools.files import read_toml
 from registry_tools.messages.identify import Identifier
-from registry_tools.opening import open_linked, open_pool
-from registry_tools.options import Options
-from registry_tools.torch_settings import settings_named
+from registry_tools.support.files import read_toml
+from registry_tools.support.options import Options
+from registry_tools.support.writing import write_atomically
+from registry_tools.torches.config import settings_named
 from registry_tools.torches.finding import find_source
 from registry_tools.verify.cases import CaseResult
+from registry_tools.verify.inputs import open_linked, open_pool
 from registry_tools.verify.running import run_cases
-from registry_tools.writing import write_atomically
 
 TRIALS = Path(__file__).with_name("hint_trials.toml")
 

@@ -19,13 +19,12 @@ import click
 
 from benchmarks.measure import REGTOOL
 from registry_tools.catalogue.advice import Advice
-from registry_tools.files import read_toml
-from registry_tools.options import usable_cores
-from registry_tools.survey.workloads import PROGRAMS
+from registry_tools.support.files import read_toml
+from registry_tools.support.options import usable_cores
 from registry_tools.triage.report import TriageReport
 from registry_tools.triage.text import render
 
-_FOLDER = PROGRAMS.with_name("jobs")
+_FOLDER = Path(__file__).with_name("whole_jobs")
 _LABELS = read_toml(_FOLDER / "labels.toml")
 
 

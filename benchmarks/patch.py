@@ -13,16 +13,16 @@ from pathlib import Path
 
 from benchmarks.changed import copy_torch
 from benchmarks.measure import REGTOOL
+from registry_tools.callsites.placeholders import fits
 from registry_tools.lint.findings import Finding
 from registry_tools.lint.linting import LintRequest, lint
-from registry_tools.opening import open_corpus, open_linked, open_pool
-from registry_tools.options import Options
-from registry_tools.placeholders import fits
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import USER_ERROR
+from registry_tools.support.options import Options
 from registry_tools.torches.finding import find_source
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.corpus_run import run_corpus
+from registry_tools.verify.inputs import open_corpus, open_linked, open_pool
 
 
 def _state(name: str, options: Options) -> tuple[LinkedRegistry, list[Finding], list[CaseResult]]:

@@ -16,11 +16,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import REGTOOL
-from registry_tools.files import read_toml
-from registry_tools.options import usable_cores
-from registry_tools.survey.workloads import PROGRAMS
+from registry_tools.support.files import read_toml
+from registry_tools.support.options import usable_cores
 
-_FOLDER = PROGRAMS.with_name("changing")
+_FOLDER = Path(__file__).with_name("changing")
 _LABELS = read_toml(_FOLDER / "labels.toml")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.measure import Cost, compare, measure
 from registry_tools.corpus.reader import read_corpus
 from registry_tools.execution.pool import default_jobs
-from registry_tools.options import Options
+from registry_tools.support.options import Options
 from registry_tools.torches.finding import find_source
 
 _SCRIPTS = 90

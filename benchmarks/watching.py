@@ -12,7 +12,6 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import REGTOOL
-from registry_tools.survey.workloads import PROGRAMS
 
 _JOBS = ("accelerate_sentiment", "diffusion_guidance")
 _TINY = """
@@ -69,7 +68,9 @@ def _summary(values: tuple[float, ...], unit: str) -> str:
 
 
 def run(python: str, rounds: str = "3") -> None:
-    jobs = {name: (PROGRAMS.with_name("jobs") / f"{name}.py").read_text() for name in _JOBS}
+    jobs = {
+        name: (Path(__file__).with_name("whole_jobs") / f"{name}.py").read_text() for name in _JOBS
+    }
     for name, source in {"a tiny step": _TINY, **jobs}.items():
         # They take turns, to share any noise.
         runs = [{way: _times(python, source, way) for way in _WAYS} for _ in range(int(rounds))]

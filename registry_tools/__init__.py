@@ -8,4 +8,4 @@ def load_ipython_extension(shell: object) -> None:
     import importlib
 
     # By name, since every layer may import this module, and none may import the top one.
-    importlib.import_module(f"{__name__}.magic").register(shell)
+    importlib.import_module(f"{__name__}.cli.magic").register(shell)

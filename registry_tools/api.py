@@ -18,12 +18,12 @@ import click
 
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.reading import SourceReader
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.counts import counts_in
 from registry_tools.execution.watch import Watched
 from registry_tools.lint import linting, output
 from registry_tools.lint.findings import LintReport
-from registry_tools.settings import load_settings, options_of
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.settings import load_settings, options_of
 from registry_tools.triage import triaging
 from registry_tools.triage.delivery import Delivery
 from registry_tools.triage.gate import Gate

@@ -34,4 +34,4 @@ jobs:
       - run: pip install --editable '.[torch,test]'
       # Ubuntu refuses the user namespaces in which `fix` diverts writes.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: pytest -n auto tests/test_internals.py tests/test_pytest_plugin.py tests/test_fix_verifying.py
+      - run: pytest -n auto tests/inprocess/test_internals.py tests/pytest_plugin tests/remedies/test_verifying.py

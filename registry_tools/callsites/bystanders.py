@@ -4,7 +4,7 @@ import os
 import time
 from pathlib import Path
 
-from registry_tools.cache import Cache, digest
+from registry_tools.support.cache import Cache, digest
 
 # A file system's clock may be this coarse, so that a second edit leaves the times as they were.
 SETTLING_NANOSECONDS = 2 * 10**9

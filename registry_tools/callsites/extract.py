@@ -35,7 +35,7 @@ from registry_tools.callsites.signatures import (
 )
 from registry_tools.callsites.values import Environment, Hints, Text
 from registry_tools.callsites.written import HINTS_MODULE, WrittenCall, written_nodes
-from registry_tools.syntax import UNPARSABLE, parse_quietly
+from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 
 _NOQA = re.compile(r"#\s*noqa:[\w\s,]*\bGB_REGISTRY\b")
 _WORDS = [*STEMS, "Unsupported"]

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import IO, Any
 
-from registry_tools.options import usable_cores
+from registry_tools.support.options import usable_cores
 
 _MAX_PROCESSES = 4
 _MAX_SHARES = 256  # one byte names a share

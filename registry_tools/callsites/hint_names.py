@@ -7,10 +7,10 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from registry_tools.callsites.flow import defined_names
+from registry_tools.callsites.placeholders import pieces
 from registry_tools.callsites.signatures import nearest
-from registry_tools.placeholders import pieces
-from registry_tools.syntax import UNPARSABLE, parse_quietly
-from registry_tools.torch_settings import DOTTED_NAME
+from registry_tools.support.syntax import UNPARSABLE, parse_quietly
+from registry_tools.torches.config import DOTTED_NAME
 
 _ASSIGNED = re.compile(r"`?\s*=(?!=)")
 

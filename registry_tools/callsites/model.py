@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from registry_tools.callsites.placeholders import has_prose
 from registry_tools.callsites.signatures import Signature
-from registry_tools.files import short_path
-from registry_tools.placeholders import has_prose
+from registry_tools.support.files import short_path
 
 
 class HintText(NamedTuple):

@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from registry_tools.callsites.flow import blocks
-from registry_tools.syntax import UNPARSABLE, parse_quietly
+from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 
 # A function, or a method, up to the next line that is indented no further than it is.
 _FUNCTION = re.compile(

@@ -12,7 +12,6 @@ from functools import partial
 from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
 
-from registry_tools.cache import Cache, digest
 from registry_tools.callsites.bystanders import Bystanders
 from registry_tools.callsites.extract import (
     extract,
@@ -23,7 +22,8 @@ from registry_tools.callsites.extract import (
 from registry_tools.callsites.forks import shared_out
 from registry_tools.callsites.model import Definitions, FileScan, SourceScan
 from registry_tools.callsites.outline import parses
-from registry_tools.syntax import UNPARSABLE
+from registry_tools.support.cache import Cache, digest
+from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.torches.source import TorchSource
 
 HINTS_FILE = "graph_break_hints.py"

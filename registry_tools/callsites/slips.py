@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import pairwise
 
 from registry_tools.callsites.model import CallSite
-from registry_tools.placeholders import pieces
+from registry_tools.callsites.placeholders import pieces
 
 Found = Iterator[tuple[str, str]]
 TextEdit = tuple[int, int, str]

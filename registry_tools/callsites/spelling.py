@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from registry_tools.cache import Cache, digest
-from registry_tools.errors import RegtoolError
+from registry_tools.support.cache import Cache, digest
+from registry_tools.support.errors import RegtoolError
 
 # Shorter words are too often one letter away from another real word.
 _MIN_LETTERS = 7

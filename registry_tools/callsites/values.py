@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from registry_tools.callsites.model import HintText, merge_hints
-from registry_tools.placeholders import has_prose
+from registry_tools.callsites.placeholders import has_prose
 
 MAX_PATHS = 24
 MAX_TEXT = 20_000

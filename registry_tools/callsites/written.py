@@ -14,7 +14,7 @@ from registry_tools.callsites.flow import Scope, blocks, names_in, written_names
 from registry_tools.callsites.model import CallSite
 from registry_tools.callsites.module import Module, Place, parameters
 from registry_tools.callsites.signatures import Arguments
-from registry_tools.syntax import UNPARSABLE, parse_quietly
+from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 
 HINTS_MODULE = "graph_break_hints"
 

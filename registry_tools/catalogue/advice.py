@@ -6,11 +6,11 @@ import textwrap
 
 from pydantic import BaseModel, Field
 
+from registry_tools.callsites.placeholders import pieces
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.exactness import Exactness
 from registry_tools.catalogue.pages import Catalogue, Page
-from registry_tools.placeholders import pieces
 
 _MAX_CHANGED_LINES = 12
 # In nearly every script, and so no sign of a cause.

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from registry_tools.corpus.samples import Sample, SampleOutcome, Sweep, read_sweeps, sweep_of
-from registry_tools.terminal import plural
+from registry_tools.support.terminal import plural
 
 CONDITIONS = "CPU, default mode"
 ABOUT_SAMPLES = (

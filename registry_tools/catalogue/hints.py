@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from registry_tools.callsites.model import HintText
 from registry_tools.catalogue.causes import Cause
 from registry_tools.registry.models import USER_ERROR, classify_hints
-from registry_tools.terminal import plural
-from registry_tools.torch_settings import settings_in
+from registry_tools.support.terminal import plural
+from registry_tools.torches.config import settings_in
 
 _Tried = Literal["works", "fails", "not tried"]
 _STATES: dict[str | None, _Tried] = {

@@ -7,6 +7,7 @@ from functools import cached_property
 from urllib.parse import quote
 
 from registry_tools.callsites.model import CallSite, HintText, merge_hints
+from registry_tools.callsites.placeholders import ALTERNATIVE, has_prose
 from registry_tools.catalogue.blame import Blame, blame_of
 from registry_tools.catalogue.causes import Cause, cause_of
 from registry_tools.catalogue.evidence import Evidence
@@ -17,7 +18,6 @@ from registry_tools.corpus.survey import Model, read_prevalence
 from registry_tools.messages.identify import Identifier
 from registry_tools.messages.model import Message
 from registry_tools.messages.phrases import LIMIT
-from registry_tools.placeholders import ALTERNATIVE, has_prose
 from registry_tools.registry.comparison import closest, is_expression
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import Revision

@@ -8,7 +8,7 @@ from pathlib import Path
 from registry_tools.catalogue.clues import Clues
 from registry_tools.messages.identify import printed_type
 from registry_tools.messages.model import Frame, Record
-from registry_tools.syntax import UNPARSABLE
+from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.usercode.files import SourceFile, text_of
 from registry_tools.usercode.places import library_path, origin_of
 from registry_tools.usercode.shapes import shapes_of

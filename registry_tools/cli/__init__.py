@@ -12,9 +12,9 @@ from typing import Any
 import click
 
 from registry_tools import __version__
-from registry_tools.errors import RegtoolError
-from registry_tools.signals import handling
-from registry_tools.terminal import printable
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.signals import handling
+from registry_tools.support.terminal import printable
 
 _COMMANDS = (
     "explain",
@@ -68,7 +68,7 @@ def main(ctx: click.Context) -> None:
 
     Hit a graph break? Use run, fix, triage or explain. Working on Dynamo? Use lint.
     """
-    from registry_tools.settings import load_settings
+    from registry_tools.support.settings import load_settings
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -10,20 +10,20 @@ from registry_tools.corpus.reader import SCENARIOS, read_corpus, writable_root
 from registry_tools.corpus.samples import sweep_of, write_sweep
 from registry_tools.corpus.starter import start_reproducer
 from registry_tools.corpus.survey import read_prevalence
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.pool import Pool
-from registry_tools.files import short_path, to_json
-from registry_tools.formats.corpus import coverage_text, summarise, summary_text
-from registry_tools.opening import mismatch, open_corpus, open_linked, open_pool
-from registry_tools.options import Options
 from registry_tools.registry.links import LinkedRegistry
-from registry_tools.terminal import one_line
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import short_path, to_json
+from registry_tools.support.options import Options
+from registry_tools.support.terminal import one_line
 from registry_tools.torches.finding import find_source
 from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify import recording, sweeping
+from registry_tools.verify.corpus_report import coverage_text, summarise, summary_text
 from registry_tools.verify.corpus_run import run_corpus
 from registry_tools.verify.coverage import measure_coverage
+from registry_tools.verify.inputs import mismatch, open_corpus, open_linked, open_pool
 from registry_tools.verify.observing import observe
 from registry_tools.verify.records import read_records, resolve_conflicts, write_record
 from registry_tools.verify.running import drill_under_inductor

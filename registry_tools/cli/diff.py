@@ -3,10 +3,10 @@
 import click
 
 from registry_tools.cli.options import format_option, index_url_option, say
-from registry_tools.files import to_json
 from registry_tools.registry.diff import diff_markdown, diff_registries, diff_text
 from registry_tools.registry.locate import registry_at
 from registry_tools.registry.past import live_ids
+from registry_tools.support.files import to_json
 
 
 @click.command("diff")

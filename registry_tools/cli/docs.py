@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from registry_tools.cli.options import PATH, Command, require_id, say, with_options
-from registry_tools.options import Options
+from registry_tools.support.options import Options
 
 _STATIC = click.option("--static/--no-static", help="Run nothing: use the recorded results.")
 _ONLY = click.option(

@@ -3,9 +3,9 @@
 import click
 
 from registry_tools.cli.options import format_option, say, with_options
-from registry_tools.files import to_json
-from registry_tools.options import Options
-from registry_tools.terminal import one_line
+from registry_tools.support.files import to_json
+from registry_tools.support.options import Options
+from registry_tools.support.terminal import one_line
 
 _MAX_MATCHES = 15
 
@@ -20,12 +20,16 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
 
     Given a function, such as torch.corrcoef, it tells what its samples did when compiled.
     """
+    from registry_tools.catalogue.function_text import (
+        about_pages,
+        answer_markdown,
+        function_summary,
+    )
+    from registry_tools.catalogue.lookup import look_up
     from registry_tools.catalogue.opening import recorded_catalogue
-    from registry_tools.explain.functions import about_pages, answer_markdown, function_summary
-    from registry_tools.explain.lookup import look_up
-    from registry_tools.explain.plain import page_markdown
-    from registry_tools.explain.summary import Explained, page_summary
-    from registry_tools.explain.text import print_functions, print_page
+    from registry_tools.catalogue.plain import page_markdown
+    from registry_tools.catalogue.summary import Explained, page_summary
+    from registry_tools.catalogue.text import print_functions, print_page
 
     catalogue = recorded_catalogue(options)
     catalogue.linked.require_whole_source()
@@ -33,7 +37,7 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
     ids = [hit.gb_id for hit in hits]
     if runs and ids:
         from registry_tools.catalogue.opening import with_run
-        from registry_tools.opening import open_pool
+        from registry_tools.verify.inputs import open_pool
 
         with open_pool(options) as pool:
             catalogue, observed = with_run(catalogue, pool, ids[:1])

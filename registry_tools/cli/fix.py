@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from registry_tools.cli.options import PATH, format_option, with_options
-from registry_tools.errors import RegtoolError
-from registry_tools.files import to_json
-from registry_tools.options import Options
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import to_json
+from registry_tools.support.options import Options
 
 
 @click.command("fix", context_settings={"allow_interspersed_args": False})

@@ -9,13 +9,13 @@ from typing import Literal
 import click
 
 from registry_tools.cli.options import PATH, format_option, require_id, say, with_options
-from registry_tools.errors import RegtoolError
-from registry_tools.files import short_path
 from registry_tools.lint.linting import LintOutcome, LintRequest, lint
 from registry_tools.lint.output import render
 from registry_tools.lint.policy import Policy
-from registry_tools.options import Options
-from registry_tools.terminal import plural
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import short_path
+from registry_tools.support.options import Options
+from registry_tools.support.terminal import plural
 
 
 @click.command("lint")
@@ -153,7 +153,7 @@ def _tell_of_repair(outcome: LintOutcome) -> None:
 
 def _show_diff(outcome: LintOutcome) -> bool:
     """Whether anything needs a change."""
-    from registry_tools.patches import unified_diff
+    from registry_tools.support.patches import unified_diff
 
     repair, registry, source = outcome.repair, outcome.registry, outcome.source
     assert repair and source

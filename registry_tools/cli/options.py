@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from registry_tools.errors import RegtoolError
-from registry_tools.options import Options
 from registry_tools.registry.models import parse_id
-from registry_tools.terminal import printable
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.options import Options
+from registry_tools.support.terminal import printable
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]

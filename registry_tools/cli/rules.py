@@ -3,9 +3,9 @@
 import click
 
 from registry_tools.cli.options import format_option
-from registry_tools.files import to_json
 from registry_tools.lint.engine import all_rules, find_rule
 from registry_tools.lint.manual import RuleList, rules_manual
+from registry_tools.support.files import to_json
 
 
 @click.command("rules")

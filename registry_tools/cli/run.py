@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from registry_tools.cli.triage import report_options
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.watch import DEFAULT_WAIT, interpreter_of, watch
-from registry_tools.options import Options
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.options import Options
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -54,7 +54,7 @@ def command(
     catalogue = catalogue_for(interpreter_of(program), options)
     comparison = None
     if payoff:
-        from registry_tools.payoff.comparing import compare_with_eager, with_cost
+        from registry_tools.remedies.payoff.comparing import compare_with_eager, with_cost
 
         comparison = compare_with_eager(
             program, catalogue, steps, tell, uncontained=uncontained, allow_network=allow_network

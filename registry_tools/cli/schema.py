@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from registry_tools.cli.options import PATH, say
-from registry_tools.files import read_text
-from registry_tools.writing import write_atomically
+from registry_tools.support.files import read_text
+from registry_tools.support.writing import write_atomically
 
 
 def _is_current(path: Path, text: str) -> bool:
@@ -23,7 +23,7 @@ def _is_current(path: Path, text: str) -> bool:
 @click.option("--check", is_flag=True, help="Write nothing, and fail where a file is out of date.")
 def command(out: Path, check: bool) -> None:
     """Write the JSON Schemas of the registry and of regtool's own files and reports."""
-    from registry_tools.schemas import schema_files
+    from registry_tools.cli.schemas import schema_files
 
     files = {out / name: text for name, text in schema_files().items()}
     stale = [path for path, text in files.items() if not _is_current(path, text)]

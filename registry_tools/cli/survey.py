@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from registry_tools.cli.options import PATH, format_option, say, with_options
-from registry_tools.options import Options
+from registry_tools.support.options import Options
 
 
 @click.command("survey")

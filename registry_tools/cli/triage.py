@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from registry_tools.cli.options import PATH, Command, format_option, say, with_options
-from registry_tools.options import Options
+from registry_tools.support.options import Options
 
 _REPORT_OPTIONS = (
     format_option("github", "sarif"),

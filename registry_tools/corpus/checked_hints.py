@@ -3,9 +3,9 @@
 import json
 from typing import Final
 
-from registry_tools.cache import digest
 from registry_tools.corpus.folders import BUNDLED
-from registry_tools.files import read_text
+from registry_tools.support.cache import digest
+from registry_tools.support.files import read_text
 
 VERSION: Final = 1
 CHECKED = BUNDLED / "hints-checked.json"

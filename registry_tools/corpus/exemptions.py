@@ -7,10 +7,10 @@ from packaging.specifiers import SpecifierSet
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from registry_tools.corpus.scripts import holds_for
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_toml
 from registry_tools.registry.models import ID_PATTERN
-from registry_tools.stored import first_fault
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_toml
+from registry_tools.support.stored import first_fault
 
 Kind = Literal[
     "unreachable", "swallowed", "needs-device", "needs-python", "needs-package", "not-found"

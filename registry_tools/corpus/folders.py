@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_toml
 from registry_tools.registry.models import ID_PATTERN
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_toml
 
 BUNDLED = Path(__file__).parent.parent / "reproducers"
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from registry_tools.corpus.exemptions import Exemption, read_exemptions
 from registry_tools.corpus.folders import BUNDLED, sentences_in
 from registry_tools.corpus.scripts import Script, read_script
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_text
 from registry_tools.registry.models import ID_PATTERN
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_text
 
 SCENARIOS = "scenarios"
 EXEMPTIONS = "exemptions.toml"

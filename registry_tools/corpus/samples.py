@@ -10,10 +10,10 @@ from typing import Annotated, Literal, NamedTuple
 from packaging.version import Version
 from pydantic import BaseModel, Field, field_validator
 
-from registry_tools.files import read_bytes
-from registry_tools.stored import json_in_rows, read_model
+from registry_tools.support.files import read_bytes
+from registry_tools.support.stored import json_in_rows, read_model
+from registry_tools.support.writing import write_atomically
 from registry_tools.torches.source import TorchSource
-from registry_tools.writing import write_atomically
 
 SampleOutcome = Literal["compiles", "breaks", "raises", "crashes", "not-traced", "lost"]
 """In default mode, without `fullgraph=True`.

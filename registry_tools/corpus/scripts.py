@@ -22,10 +22,10 @@ from packaging.version import InvalidVersion, Version
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from registry_tools.callsites.signatures import ENTRY_POINTS, STEMS
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_bytes
-from registry_tools.stored import first_fault
-from registry_tools.syntax import UNPARSABLE, parse_quietly
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_bytes
+from registry_tools.support.stored import first_fault
+from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 from registry_tools.torches.interpreter import Interpreter
 
 Outcome = Literal[

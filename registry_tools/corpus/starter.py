@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from registry_tools.errors import RegtoolError
-from registry_tools.writing import write_atomically
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.writing import write_atomically
 
 _STARTER = '''\
 """What the user did, in a few words.

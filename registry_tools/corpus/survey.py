@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from registry_tools.corpus.scripts import Outcome
 from registry_tools.registry.models import ID_PATTERN
-from registry_tools.stored import read_model
+from registry_tools.support.stored import read_model
 
 SURVEY = "survey/results.json"
 LABELS = "survey/causes.json"

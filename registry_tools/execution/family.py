@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import psutil
 
-from registry_tools.terminal import one_line
+from registry_tools.support.terminal import one_line
 
 _VARIABLE = "REGTOOL_RUNS"
 _SECONDS_TO_EXEC = 0.05

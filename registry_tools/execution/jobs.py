@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from registry_tools.torch_settings import Setting, Variable
+from registry_tools.torches.config import Setting, Variable
 
 # `eager` runs under force_eager, `uncompiled` with only the script's own `torch.compile` turned
 # off, and `fix` without `fullgraph=True`.

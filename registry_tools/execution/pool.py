@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from registry_tools.cache import Cache, digest
 from registry_tools.execution.jobs import Executed, Job, Report
 from registry_tools.execution.workers import CAN_FORK, Workers, broken_environment
 from registry_tools.inprocess.worker import executed
-from registry_tools.options import usable_cores
+from registry_tools.support.cache import Cache, digest
+from registry_tools.support.options import usable_cores
 from registry_tools.torches.interpreter import Interpreter
 from registry_tools.torches.source import TorchSource
 

@@ -13,12 +13,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from registry_tools.cache import cache_dir
 from registry_tools.execution.containment.choosing import Containment
 from registry_tools.execution.containment.diverting import DivertingLayer
 from registry_tools.execution.containment.layer import Layer
 from registry_tools.execution.family import Family
 from registry_tools.execution.tracing import tracing
+from registry_tools.support.cache import cache_dir
 
 _PLACEHOLDER = str(Path(__file__).with_name("placeholder.py"))
 _HARMLESS_OPTION = re.compile(r"-[uBOsqb]+|-W.+")

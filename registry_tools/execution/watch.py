@@ -16,11 +16,11 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.counts import Counts, counts_in
 from registry_tools.execution.family import Family
 from registry_tools.execution.tracing import Hook, tracing
-from registry_tools.signals import handling
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.signals import handling
 
 _FORWARDED = ("SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2")
 _FROM_KEYBOARD = ("SIGINT", "SIGQUIT")

@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.family import Family
 from registry_tools.execution.jobs import Job, Report, Variables
+from registry_tools.support.errors import RegtoolError
 
 # Forking a process that has loaded torch is unsafe on macOS, and impossible on Windows.
 CAN_FORK = sys.platform == "linux"

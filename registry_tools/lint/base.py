@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from registry_tools.callsites.extract import extract
 from registry_tools.callsites.model import CallSite, SourceScan
-from registry_tools.git import file_at_revision, git
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.past import source_at
 from registry_tools.registry.reader import Entry, Registry, parse_registry
+from registry_tools.support.git import file_at_revision, git
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from registry_tools.files import read_text, to_json
 from registry_tools.lint.findings import BaselineEntry, Finding, LintReport, fingerprint_of
+from registry_tools.support.files import read_text, to_json
 
 _SCHEME = 2
 
@@ -32,7 +32,7 @@ def read_baseline(
         is_plain = kinds <= {(str, str, str, int), (str, type(None), str, int)}
         if entries and is_plain and repr(document["version"]) == "1":
             return Baseline(1, entries)
-    from registry_tools.stored import read_model
+    from registry_tools.support.stored import read_model
 
     return read_model(path, Baseline, remedy)
 
@@ -42,7 +42,7 @@ def write_baseline(path: Path, report: LintReport) -> Baseline:
 
     Notes fail no run, and are left out.
     """
-    from registry_tools.writing import write_atomically
+    from registry_tools.support.writing import write_atomically
 
     known = []
     if path.is_file() and path.stat().st_size > 0:

@@ -7,7 +7,7 @@ from registry_tools.lint.engine import Background, run_rules
 from registry_tools.lint.findings import Finding, LintReport
 from registry_tools.lint.rule import RULES, Rule, quoted
 from registry_tools.registry.links import LinkedRegistry
-from registry_tools.terminal import one_line
+from registry_tools.support.terminal import one_line
 
 _FROM_FILES = {"json", "entries", "source", "all-source"}
 

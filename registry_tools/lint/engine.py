@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import registry_tools.lint.rules  # noqa: F401
-from registry_tools.errors import RegtoolError
 from registry_tools.lint.findings import (
     Finding,
     LintReport,
@@ -16,6 +15,7 @@ from registry_tools.lint.findings import (
 from registry_tools.lint.rule import RULES, Need, Rule
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
+from registry_tools.support.errors import RegtoolError
 
 if TYPE_CHECKING:
     from registry_tools.lint.base import Fork

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import ClassVar, NamedTuple
 
-from registry_tools.cache import digest
-from registry_tools.formats.located import Located, Location, Severity
+from registry_tools.support.cache import digest
+from registry_tools.support.located import Located, Location, Severity
 
 
 class _Output:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from registry_tools.callsites.model import SourceScan
 from registry_tools.corpus.folders import BUNDLED, sentences_in
-from registry_tools.errors import RegtoolError
 from registry_tools.lint.base import Base, find_base, find_fork
 from registry_tools.lint.baseline import Baseline, apply_baseline, read_baseline, write_baseline
 from registry_tools.lint.branch import mark_new
@@ -23,15 +22,22 @@ from registry_tools.lint.engine import (
     run_rules,
 )
 from registry_tools.lint.findings import Finding, LintReport
-from registry_tools.opening import mismatch, open_corpus, open_linked, pool_if_any, source_if_any
-from registry_tools.options import Options
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry, read_registry
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.options import Options
 from registry_tools.torches.finding import find_source
 from registry_tools.torches.source import TorchSource
+from registry_tools.verify.inputs import (
+    mismatch,
+    open_corpus,
+    open_linked,
+    pool_if_any,
+    source_if_any,
+)
 
 if TYPE_CHECKING:
-    from registry_tools.changes.history import History
+    from registry_tools.lint.changes.history import History
     from registry_tools.lint.repair import Repair
     from registry_tools.verify.observing import Observations
 
@@ -78,7 +84,7 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         )
     history = None
     if request.changed is not None:
-        from registry_tools.changes.history import open_history
+        from registry_tools.lint.changes.history import open_history
 
         history = open_history(request.changed, source)
     linked = open_linked(options, source)
@@ -141,7 +147,7 @@ def _observe(
         return STATIC, []
     if not (pool := pool_if_any(options, source)):
         return NO_TORCH, []
-    from registry_tools.changes.scope import open_scope
+    from registry_tools.lint.changes.scope import open_scope
     from registry_tools.verify.corpus_run import run_corpus
     from registry_tools.verify.observing import observe
 
@@ -254,7 +260,7 @@ def _plan(
 
 
 def _write(repair: "Repair", registry: Registry) -> None:
-    from registry_tools.writing import write_together
+    from registry_tools.support.writing import write_together
 
     changes = repair.sources | {registry.path: (registry.text.encode(), repair.text.encode())}
     write_together({path: pair for path, pair in changes.items() if pair[0] != pair[1]})

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from registry_tools.lint.findings import Finding
 from registry_tools.lint.linting import LintOutcome
-from registry_tools.terminal import printable
+from registry_tools.support.terminal import printable
 
 CODE = "GB_REGISTRY"
 

@@ -4,8 +4,8 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
-from registry_tools.formats.located import Severity
 from registry_tools.lint.rule import Rule
+from registry_tools.support.located import Severity
 
 _GROUP_TITLES = {
     "registry": "The registry file",

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools.callsites.scan import MAX_SOURCE_BYTES
-from registry_tools.errors import RegtoolError
-from registry_tools.files import short_path
-from registry_tools.formats.located import Location
 from registry_tools.messages.frames import outside_torch
 from registry_tools.messages.identify import Identifier, printed_type
 from registry_tools.messages.model import Message, Record
 from registry_tools.messages.sources import records_at
 from registry_tools.messages.trace import TracedRecord
 from registry_tools.registry.links import LinkedRegistry
-from registry_tools.terminal import one_line, plural
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import short_path
+from registry_tools.support.located import Location
+from registry_tools.support.terminal import one_line, plural
 
 _RAISED_TYPE = re.compile(r"""(?:\bgb_type\s*=|\bunimplemented\w*\()\s*(["'])(.+?)\1""")
 

@@ -1,10 +1,10 @@
 """A lint report in the format that was asked for."""
 
-from registry_tools.files import to_json
-from registry_tools.formats.located import LocatedReport, RuleText
 from registry_tools.lint import text
 from registry_tools.lint.findings import LintReport
 from registry_tools.lint.rule import RULES
+from registry_tools.support.files import to_json
+from registry_tools.support.located import LocatedReport, RuleText
 
 
 def located(report: LintReport, *, show_notes: bool) -> LocatedReport:
@@ -25,7 +25,7 @@ def render(
         return to_json(report.as_json())
     if output_format == "text":
         return text.render(report, show_notes=show_notes, show_old=show_old)
-    from registry_tools.formats import github, sarif
+    from registry_tools.support import github, sarif
 
     writer = github.render if output_format == "github" else sarif.render
     return writer(located(report, show_notes=show_notes))

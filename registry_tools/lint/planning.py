@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from registry_tools.callsites.scan import with_edits
-from registry_tools.files import short_path
 from registry_tools.lint.base import Base
 from registry_tools.lint.findings import Finding, Mend
 from registry_tools.lint.mending.edits import Change
@@ -14,6 +13,7 @@ from registry_tools.lint.repair import Repair, plan_repair, refusal_to_repair
 from registry_tools.registry.editor import Editor
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import parse_registry
+from registry_tools.support.files import short_path
 from registry_tools.torches.source import TorchSource
 
 Check = Callable[[LinkedRegistry], list[Finding]]

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from registry_tools.callsites.model import CallSite
-from registry_tools.files import read_bytes
-from registry_tools.git import file_at_revision, git
+from registry_tools.callsites.placeholders import pieces
 from registry_tools.lint.base import Base
-from registry_tools.placeholders import pieces
 from registry_tools.registry.comparison import Comparison, compare, normal
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry
+from registry_tools.support.files import read_bytes
+from registry_tools.support.git import file_at_revision, git
 
 SIMILAR = 0.6
 _VERY_SIMILAR = 0.75

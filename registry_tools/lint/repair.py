@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from registry_tools.callsites.model import CallSite
-from registry_tools.errors import RegtoolError
+from registry_tools.callsites.placeholders import squash
 from registry_tools.lint.base import Base
 from registry_tools.lint.findings import Finding
 from registry_tools.lint.renames import SIMILAR, infer_renames, likeness, possible_renames
-from registry_tools.placeholders import squash
 from registry_tools.registry.comparison import Comparison, compare, normal, stored_form
 from registry_tools.registry.editor import Editor, Fields, without_entry
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry
+from registry_tools.support.errors import RegtoolError
 from registry_tools.torches.source import TorchSource
 
 _ALL_FIELDS = {"Gb_type", "Context", "Explanation", "Hints"}

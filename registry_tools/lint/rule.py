@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from registry_tools.callsites.model import CallSite, FlaggedLine, SourceScan
-from registry_tools.files import short_path
-from registry_tools.formats.located import Location, Severity
 from registry_tools.lint.findings import Mend, Violation
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry
+from registry_tools.support.files import short_path
+from registry_tools.support.located import Location, Severity
 
 if TYPE_CHECKING:
     from registry_tools.verify.cases import CaseResult

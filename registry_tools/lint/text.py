@@ -4,10 +4,10 @@ import re
 
 from click import style
 
-from registry_tools.formats.located import Severity
 from registry_tools.lint.findings import Finding, LintReport, Related
 from registry_tools.lint.rule import RULES
-from registry_tools.terminal import plural, printable
+from registry_tools.support.located import Severity
+from registry_tools.support.terminal import plural, printable
 
 _COLOURS: dict[Severity, str] = {"error": "red", "warning": "yellow", "note": "blue"}
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 import webencodings
 from xopen import xopen
 
-from registry_tools.errors import RegtoolError
+from registry_tools.support.errors import RegtoolError
 
 BLOCK = 16_384
 MAX_LINE = 1_000_000

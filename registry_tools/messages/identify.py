@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from registry_tools.callsites.placeholders import literals, squash
 from registry_tools.messages.model import Message, Record
 from registry_tools.messages.phrases import OLD_WORDINGS, OPERATOR_LINE
-from registry_tools.placeholders import literals, squash
 
 # Less prose than this could be anybody's sentence.
 MIN_DISTINCTIVE = 30

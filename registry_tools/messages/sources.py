@@ -8,7 +8,6 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from registry_tools.errors import RegtoolError
 from registry_tools.inprocess.notes import GAP_PREFIX
 from registry_tools.messages.decoding import BLOCK, UnreadableLog, blocks
 from registry_tools.messages.identify import Identifier
@@ -18,6 +17,7 @@ from registry_tools.messages.model import Message, Record
 from registry_tools.messages.parser import read_records
 from registry_tools.messages.streams import Stretch, stretches
 from registry_tools.messages.trace import HEADER, read_trace
+from registry_tools.support.errors import RegtoolError
 
 _MAX_PASTE_LINES = 60
 # Any program may log JSON under such a header. A trace's is written by torch, with torch's keys.

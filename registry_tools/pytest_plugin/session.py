@@ -10,12 +10,12 @@ from pathlib import Path
 import click
 import pytest
 
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.tracing import tracing
 from registry_tools.execution.watch import Watched
 from registry_tools.inprocess import probe
-from registry_tools.settings import load_settings, options_of
-from registry_tools.terminal import printable
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.settings import load_settings, options_of
+from registry_tools.support.terminal import printable
 from registry_tools.triage.delivery import Delivery
 from registry_tools.triage.gate import Gate
 from registry_tools.triage.report import TriageReport

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from registry_tools.callsites.model import CallSite
-from registry_tools.placeholders import ALTERNATIVE, has_prose, pieces
+from registry_tools.callsites.placeholders import ALTERNATIVE, has_prose, pieces
 from registry_tools.registry.models import Revision
-from registry_tools.syntax import UNPARSABLE, parse_quietly
+from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 
 TextState = Literal["same", "code", "drift"]
 

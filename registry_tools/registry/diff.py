@@ -4,10 +4,10 @@ from collections.abc import Container
 
 from pydantic import BaseModel
 
-from registry_tools import markdown
 from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Registry
-from registry_tools.terminal import one_line
+from registry_tools.support import markdown
+from registry_tools.support.terminal import one_line
 
 _TEXT_FIELDS = ("context", "explanation", "hints", "additional_info")
 _NO_SOURCE = "What retires is not known, as one side has no source, or some that does not parse."

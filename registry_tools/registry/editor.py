@@ -4,8 +4,8 @@ import hashlib
 import json
 import re
 
-from registry_tools.errors import RegtoolError
 from registry_tools.registry.reader import Entry, Registry, parse_registry
+from registry_tools.support.errors import RegtoolError
 
 # The ids below were given out in order, and some of them were removed since.
 _NEW_IDS = range(1000, 10000)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from registry_tools.callsites.model import CallSite, SourceScan
-from registry_tools.errors import RegtoolError
 from registry_tools.registry.comparison import Comparison, closest
 from registry_tools.registry.reader import Entry, Registry
+from registry_tools.support.errors import RegtoolError
 
 
 @dataclass(frozen=True)

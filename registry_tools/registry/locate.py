@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from registry_tools.errors import RegtoolError
-from registry_tools.git import file_at_revision
 from registry_tools.registry.reader import Registry, parse_registry, read_registry
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.git import file_at_revision
 from registry_tools.torches.finding import RELEASE, named_source
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from registry_tools.placeholders import squash
+from registry_tools.callsites.placeholders import squash
 
 ID_PATTERN = re.compile(r"GB[0-9]{4}")
 

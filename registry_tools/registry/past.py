@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry_tools import callsites
-from registry_tools.cache import Cache, digest
 from registry_tools.callsites.extract import extract, read_definitions, read_hint_classes
 from registry_tools.callsites.model import FileScan, SourceScan
 from registry_tools.callsites.scan import HINTS_FILE, scan_source
-from registry_tools.git import file_at_revision, git
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
-from registry_tools.syntax import UNPARSABLE
+from registry_tools.support.cache import Cache, digest
+from registry_tools.support.git import file_at_revision, git
+from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.torches.source import TorchSource
 
 _DEFINING = (f"_dynamo/{HINTS_FILE}", "_dynamo/exc.py")

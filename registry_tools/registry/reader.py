@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from registry_tools.errors import BrokenRegistryError
-from registry_tools.files import read_bytes
 from registry_tools.registry.models import ID_PATTERN, Revision, revisions_in
 from registry_tools.registry.spans import Finder, Member, members
+from registry_tools.support.errors import BrokenRegistryError
+from registry_tools.support.files import read_bytes
 
 MAX_NESTING = 20
 

@@ -11,7 +11,6 @@ from typing import Any
 from registry_tools.callsites.hint_names import ConfigModules
 from registry_tools.catalogue.evidence import version_of
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.containment.choosing import choose_containment
 from registry_tools.remedies import yours
 from registry_tools.remedies.judging import IncomparableError, Reference
@@ -23,7 +22,8 @@ from registry_tools.remedies.reporting import Fix, Result, fix_of
 from registry_tools.remedies.search import Search
 from registry_tools.remedies.situation import Situation, is_own
 from registry_tools.remedies.trials import Limits, OutOfRunsError, Trials, trying
-from registry_tools.terminal import one_line, plural
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.terminal import one_line, plural
 from registry_tools.triage.triaging import why_silent
 
 _PATCHES_A_LIBRARY = "a run may need a library to be patched"

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from registry_tools.remedies.outcome import Outcome
-from registry_tools.terminal import one_line
+from registry_tools.support.terminal import one_line
 from registry_tools.verify.behaviour import Difference, beyond_rounding, differences
 from registry_tools.verify.values import other_values, with_numbers
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from registry_tools.catalogue.clues import Clues
-from registry_tools.files import short_path
 from registry_tools.messages.model import Frame, Record
 from registry_tools.remedies.model import Aim, Plan
 from registry_tools.remedies.timing import Cost
-from registry_tools.terminal import one_line
+from registry_tools.support.files import short_path
+from registry_tools.support.terminal import one_line
 from registry_tools.triage.compiles import Change
 from registry_tools.triage.report import FAILURES, TriageReport
 from registry_tools.verify.behaviour import Behaviour

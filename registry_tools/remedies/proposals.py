@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from registry_tools.errors import RegtoolError
 from registry_tools.remedies import checks, compile_parts, leave_out, recompiles, settings
 from registry_tools.remedies.model import Declined, Remedy
 from registry_tools.remedies.situation import Situation, is_own
+from registry_tools.support.errors import RegtoolError
 from registry_tools.usercode.editing import UnsafeError
 
 _Propose = Callable[[Situation], Iterator[Remedy | Declined]]

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from registry_tools.errors import RegtoolError
-from registry_tools.files import short_path
 from registry_tools.remedies.model import Declined, Remedy
 from registry_tools.remedies.objections import Examined
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.report import FixReport, Kept, Rejected
 from registry_tools.remedies.search import gain_of
 from registry_tools.remedies.trials import Trials
-from registry_tools.terminal import one_line
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import short_path
+from registry_tools.support.terminal import one_line
+from registry_tools.support.writing import write_together
 from registry_tools.triage.report import Break, Covered
 from registry_tools.usercode.files import Line, SourceFile
 from registry_tools.usercode.handover import Handover, patch_of
 from registry_tools.usercode.places import library_path, origin_of, portable_path
-from registry_tools.writing import write_together
 
 _MAX_DIFFERENCES = 5
 

@@ -10,7 +10,7 @@ from registry_tools.remedies.objections import Examined, Examiner
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.timing import LONG_JOB, Gain, step_timing
 from registry_tools.remedies.trials import OutOfRunsError, Trials
-from registry_tools.terminal import one_line, plural
+from registry_tools.support.terminal import one_line, plural
 
 _RUNS_FOR_DRILLS = 3
 _MOST_UNREWARDED = 3

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from registry_tools.remedies.model import Remedy
 from registry_tools.remedies.outcome import SeenBreak
 from registry_tools.remedies.situation import Situation, is_changeable
-from registry_tools.torch_settings import Assignment, settings_in
+from registry_tools.torches.config import Assignment, settings_in
 from registry_tools.usercode.places import portable_path
 from registry_tools.usercode.tree import callee
 

@@ -10,7 +10,7 @@ from packaging.version import Version
 
 from registry_tools.callsites.hint_names import ConfigModules
 from registry_tools.remedies.outcome import Outcome
-from registry_tools.syntax import UNPARSABLE
+from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.usercode.editing import Source, UnsafeError
 from registry_tools.usercode.files import Originals, text_of
 from registry_tools.usercode.places import library_path, origin_of, portable_path

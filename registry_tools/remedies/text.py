@@ -8,7 +8,7 @@ from click import style
 
 from registry_tools.remedies.report import FixReport, Kept, Rejected
 from registry_tools.remedies.timing import milliseconds
-from registry_tools.terminal import one_line, plural, printable
+from registry_tools.support.terminal import one_line, plural, printable
 from registry_tools.usercode.handover import settings_text
 from registry_tools.usercode.places import display_path
 

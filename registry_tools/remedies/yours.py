@@ -8,8 +8,6 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_text, short_path
 from registry_tools.remedies.checks import tests_in
 from registry_tools.remedies.judging import IncomparableError, Reference
 from registry_tools.remedies.model import Aim, Plan, Remedy, Tests
@@ -17,7 +15,9 @@ from registry_tools.remedies.objections import Examined, Examiner
 from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.reporting import Result
 from registry_tools.remedies.trials import Trials
-from registry_tools.syntax import UNPARSABLE, parse_quietly
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_text, short_path
+from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 from registry_tools.usercode.diffs import FileDiff, applied, file_diffs
 from registry_tools.usercode.editing import Edit
 from registry_tools.usercode.files import Originals, text_of

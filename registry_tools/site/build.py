@@ -15,18 +15,18 @@ from typing import NamedTuple
 
 from registry_tools.catalogue.opening import recorded_catalogue, with_run
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_text
 from registry_tools.lint.engine import all_rules, run_rules
 from registry_tools.lint.findings import LintReport
 from registry_tools.lint.linting import open_background
-from registry_tools.opening import mismatch, pool_if_any
-from registry_tools.options import Options
 from registry_tools.site.generate import generate_pages
 from registry_tools.site.plain import Address
 from registry_tools.site.releases import Releases
-from registry_tools.terminal import one_line
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_text
+from registry_tools.support.options import Options
+from registry_tools.support.terminal import one_line
 from registry_tools.torches.finding import find_source
+from registry_tools.verify.inputs import mismatch, pool_if_any
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from registry_tools.cache import digest
+from registry_tools.callsites.placeholders import squash
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import ABOUT_BACKEND, Catalogue
-from registry_tools.errors import RegtoolError
-from registry_tools.explain.plain import cause_parts
-from registry_tools.files import read_bytes
-from registry_tools.placeholders import squash
-from registry_tools.terminal import plural
-from registry_tools.writing import write_together
+from registry_tools.catalogue.plain import cause_parts
+from registry_tools.support.cache import digest
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_bytes
+from registry_tools.support.terminal import plural
+from registry_tools.support.writing import write_together
 
 _MAX_CAUSES = 4
 _TORCH_NAME = re.compile(r"\btorch(?:\.\w+)+")

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from registry_tools.catalogue.function_text import closing_words
 from registry_tools.catalogue.functions import CONDITIONS, SHORTHANDS, Functions, Tally
-from registry_tools.explain.functions import closing_words
-from registry_tools.markdown import prose
+from registry_tools.support.markdown import prose
 
 TITLE = "Functions that do not compile"
 

@@ -9,19 +9,19 @@ from typing import Any, NamedTuple
 import jinja2
 import markupsafe
 
+from registry_tools.catalogue import search
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.guide import PARTS, RECOMPILE_TITLES, Part, scenarios_by_place
 from registry_tools.catalogue.pages import ABOUT_BACKEND, Catalogue
+from registry_tools.catalogue.plain import page_markdown
 from registry_tools.corpus.survey import seen_words
-from registry_tools.explain import search
-from registry_tools.explain.plain import page_markdown
 from registry_tools.lint.findings import Finding, LintReport
 from registry_tools.registry.models import parse_id
 from registry_tools.site import functions, markup, plain
 from registry_tools.site.health import measure_health
 from registry_tools.site.paste_data import paste_data
 from registry_tools.site.releases import Releases
-from registry_tools.terminal import plural
+from registry_tools.support.terminal import plural
 
 _HERE = Path(__file__).parent
 _COMMON_SHOWN = 12

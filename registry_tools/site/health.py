@@ -3,10 +3,10 @@
 from typing import NamedTuple, get_args
 
 from registry_tools.catalogue.pages import Catalogue, Page
-from registry_tools.formats.located import Severity
 from registry_tools.lint.engine import find_rule
 from registry_tools.lint.findings import Finding, LintReport, Skipped
 from registry_tools.lint.rule import Rule
+from registry_tools.support.located import Severity
 
 
 class Share(NamedTuple):

@@ -12,9 +12,9 @@ from collections.abc import Callable, Container, Iterable
 import markupsafe
 from markupsafe import Markup
 
-from registry_tools.markdown import fenced
-from registry_tools.placeholders import pieces, readable
-from registry_tools.terminal import printable
+from registry_tools.callsites.placeholders import pieces, readable
+from registry_tools.support.markdown import fenced
+from registry_tools.support.terminal import printable
 
 _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 # The marks stay in the text, for search and for copying; the style sheet hides them.

@@ -6,10 +6,10 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 
-from registry_tools.errors import RegtoolError
-from registry_tools.options import Options
 from registry_tools.site.build import site_pages, write_files
 from registry_tools.site.publish import publish
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.options import Options
 
 _plain: dict[str, bytes] = {}
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import ABOUT_FIX, Catalogue
-from registry_tools.explain.plain import cause_parts
-from registry_tools.explain.summary import AllBreaks, page_summary
-from registry_tools.files import to_json
-from registry_tools.markdown import prose
+from registry_tools.catalogue.plain import cause_parts
+from registry_tools.catalogue.summary import AllBreaks, page_summary
 from registry_tools.site.health import Health
+from registry_tools.support.files import to_json
+from registry_tools.support.markdown import prose
 
 Address = Callable[[str], str]
 """Where a page's Markdown is published, by that page's name, such as `gb/gb0170`."""

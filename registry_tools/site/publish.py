@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from registry_tools.errors import RegtoolError
-from registry_tools.files import to_json
-from registry_tools.stored import read_model
-from registry_tools.writing import write_atomically
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import to_json
+from registry_tools.support.stored import read_model
+from registry_tools.support.writing import write_atomically
 
 MANIFEST = ".regtool-files.json"
 

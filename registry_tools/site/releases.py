@@ -9,9 +9,9 @@ import markdown
 from markupsafe import Markup
 
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.errors import RegtoolError
-from registry_tools.explain.plain import page_markdown
+from registry_tools.catalogue.plain import page_markdown
 from registry_tools.site.plain import list_of_breaks
+from registry_tools.support.errors import RegtoolError
 
 
 class Choice(NamedTuple):

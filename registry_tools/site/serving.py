@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from registry_tools.errors import RegtoolError
+from registry_tools.support.errors import RegtoolError
 
 
 class _Handler(SimpleHTTPRequestHandler):

@@ -7,16 +7,16 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from registry_tools.corpus.survey import SurveyResults, SurveyRun, read_results
-from registry_tools.errors import RegtoolError
 from registry_tools.messages.identify import Identifier
-from registry_tools.opening import open_pool
-from registry_tools.options import Options
-from registry_tools.stored import json_in_rows
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.options import Options
+from registry_tools.support.stored import json_in_rows
+from registry_tools.support.writing import write_atomically
 from registry_tools.survey.workloads import PRELOADED, Workload
 from registry_tools.torches.interpreter import Interpreter
 from registry_tools.usercode.places import portable_path
+from registry_tools.verify.inputs import open_pool
 from registry_tools.verify.runs import Run, Sighting
-from registry_tools.writing import write_atomically
 
 _AT_ONCE = 32
 

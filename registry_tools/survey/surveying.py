@@ -7,8 +7,8 @@ from pathlib import Path
 from registry_tools.corpus.survey import model_of
 from registry_tools.lint.findings import LintReport
 from registry_tools.messages.identify import Identifier
-from registry_tools.opening import open_linked
-from registry_tools.options import Options
+from registry_tools.support.options import Options
+from registry_tools.support.terminal import plural
 from registry_tools.survey.checking import check_messages
 from registry_tools.survey.running import (
     add_runs,
@@ -18,9 +18,9 @@ from registry_tools.survey.running import (
     versions_of,
 )
 from registry_tools.survey.workloads import Workload, chosen_workloads
-from registry_tools.terminal import plural
 from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.torches.source import TorchSource
+from registry_tools.verify.inputs import open_linked
 from registry_tools.verify.runs import Run
 
 _RAN_TO_THE_END = ("compiled", "break-resumed", "break-skipped", "recompile-limit")

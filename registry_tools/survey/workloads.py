@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.jobs import Job
-from registry_tools.files import read_text, read_toml
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_text, read_toml
 
 PROGRAMS = Path(__file__).with_name("programs")
 

@@ -15,7 +15,7 @@ import requests
 import urllib3
 from packaging.version import InvalidVersion, Version
 
-from registry_tools.errors import RegtoolError
+from registry_tools.support.errors import RegtoolError
 from registry_tools.torches.index_settings import IndexSettings, PackageIndex, index_settings
 
 _TIMEOUT_SECONDS = 30

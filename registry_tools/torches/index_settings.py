@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from pypi_simple import PYPI_SIMPLE_ENDPOINT
 
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_toml
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_toml
 
 # `python -m pip` would run a `pip.py` in the working directory.
 _PIP = (

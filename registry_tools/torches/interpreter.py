@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from registry_tools.errors import NoTorchError, RegtoolError
+from registry_tools.support.errors import NoTorchError, RegtoolError
 from registry_tools.torches.source import TorchSource
 
 _PROBE = """

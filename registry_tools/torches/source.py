@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from registry_tools.errors import RegtoolError
+from registry_tools.support.errors import RegtoolError
 
 REGISTRY_NAME = "graph_break_registry.json"
 

@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 
 from packaging.version import Version
 
-from registry_tools.cache import cache_dir, digest
-from registry_tools.errors import RegtoolError
-from registry_tools.files import MAX_FILE_BYTES
+from registry_tools.support.cache import cache_dir, digest
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import MAX_FILE_BYTES
 from registry_tools.torches.source import REGISTRY_NAME
 
 # Every call site of 2.8 to 2.16 is in these. A wheel on disk is read whole.

@@ -4,9 +4,9 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from registry_tools.files import short_path
-from registry_tools.formats.located import Located, LocatedReport, Location, RuleText, Severity
-from registry_tools.terminal import plural
+from registry_tools.support.files import short_path
+from registry_tools.support.located import Located, LocatedReport, Location, RuleText, Severity
+from registry_tools.support.terminal import plural
 from registry_tools.triage.budget import counted, key_of
 from registry_tools.triage.report import Break, Other, TriageReport
 from registry_tools.triage.text import OTHER_TITLES, budget_line, frames_line

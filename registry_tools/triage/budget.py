@@ -7,8 +7,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from registry_tools.files import to_json
-from registry_tools.stored import read_model
+from registry_tools.support.files import to_json
+from registry_tools.support.stored import read_model
+from registry_tools.support.writing import write_atomically
 from registry_tools.triage.recompiles import FunctionReport
 from registry_tools.triage.report import (
     FAILURES,
@@ -22,7 +23,6 @@ from registry_tools.triage.report import (
     TriageReport,
 )
 from registry_tools.usercode.places import portable_path
-from registry_tools.writing import write_atomically
 
 _Key = tuple[str | None, str | None, str | None, OtherKind | None]
 

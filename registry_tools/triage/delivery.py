@@ -7,14 +7,14 @@ from pathlib import Path
 
 import click
 
-from registry_tools.errors import RegtoolError
-from registry_tools.files import to_json
-from registry_tools.formats import github, sarif
-from registry_tools.terminal import printable
+from registry_tools.support import github, sarif
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import to_json
+from registry_tools.support.terminal import printable
+from registry_tools.support.writing import require_writable, write_atomically
 from registry_tools.triage import text
 from registry_tools.triage.annotations import located_report
 from registry_tools.triage.report import TriageReport
-from registry_tools.writing import require_writable, write_atomically
 
 
 def _echo(message: str, *, err: bool = False) -> bool:

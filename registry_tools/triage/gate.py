@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from registry_tools.errors import RegtoolError
-from registry_tools.terminal import plural
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.terminal import plural
+from registry_tools.support.writing import require_writable
 from registry_tools.triage.budget import (
     Budget,
     check_budget,
@@ -14,7 +15,6 @@ from registry_tools.triage.budget import (
     write_budget,
 )
 from registry_tools.triage.report import GateResult, TriageReport
-from registry_tools.writing import require_writable
 
 _UNCHECKED = {
     "unread-file": "a file was not read. Name the logs alone",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from registry_tools.messages.identify import printed_type
 from registry_tools.messages.model import Frame, Message, Record
 from registry_tools.messages.trace import TracedRecord
-from registry_tools.terminal import one_line
+from registry_tools.support.terminal import one_line
 from registry_tools.triage.compiles import CompileTally
 
 MAX_ITEMS = 10_000

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from click import style
 
-from registry_tools.terminal import one_line, plural, printable
+from registry_tools.support.terminal import one_line, plural, printable
 from registry_tools.triage.report import Covered, Payoff, Phase
 
 

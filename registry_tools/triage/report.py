@@ -19,7 +19,7 @@ from registry_tools.catalogue.reading import SourceReader
 from registry_tools.messages.identify import Identifier, identified, printed_type
 from registry_tools.messages.model import Frame, Record
 from registry_tools.registry.models import USER_ERROR
-from registry_tools.terminal import one_line
+from registry_tools.support.terminal import one_line
 from registry_tools.triage.compiles import Change
 from registry_tools.triage.grouping import MAX_ITEMS, Group, Tally, summary
 from registry_tools.triage.naming import Names

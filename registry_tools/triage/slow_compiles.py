@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel, Field
 
 from registry_tools.messages.model import CacheState, CacheUse, Compile, Phase, Repeat
-from registry_tools.terminal import one_line, plural, printable
+from registry_tools.support.terminal import one_line, plural, printable
 from registry_tools.triage.compiles import CompiledFunction
 from registry_tools.usercode.places import display_path
 

@@ -8,7 +8,7 @@ from click import style
 
 from registry_tools.catalogue.advice import Advice
 from registry_tools.corpus.scripts import fix_command
-from registry_tools.terminal import one_line, plural, printable
+from registry_tools.support.terminal import one_line, plural, printable
 from registry_tools.triage.naming import TORCHS_WRAPPER, is_torchs_wrapper
 from registry_tools.triage.payoff_text import covered_line, payoff_lines
 from registry_tools.triage.ranking import ABOUT_NO_LINE, RootCause

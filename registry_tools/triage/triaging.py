@@ -8,11 +8,11 @@ from dataclasses import replace
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.catalogue.reading import SourceReader
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.watch import Watched
 from registry_tools.messages.model import Record
 from registry_tools.messages.sources import records_at
-from registry_tools.options import Options
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.options import Options
 from registry_tools.triage.gate import Gate
 from registry_tools.triage.report import TriageReport, report_of, tally_of, unplaced
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator, Sequence
 
-from registry_tools.syntax import parse_quietly
+from registry_tools.support.syntax import parse_quietly
 from registry_tools.usercode.files import Line, text_of
 
 Definition = ast.FunctionDef | ast.ClassDef

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from registry_tools.errors import RegtoolError
+from registry_tools.support.errors import RegtoolError
 
 _FILE = re.compile(r"^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*\n(?=@@)", re.MULTILINE)
 _HUNK = re.compile(r"^@@(?: -(\d+))?.*\n((?:[-+ \\].*\n|\n)*)", re.MULTILINE)

@@ -11,7 +11,7 @@ import libcst as cst
 from libcst import matchers
 from libcst.metadata import MetadataWrapper, PositionProvider
 
-from registry_tools.patches import split_lines
+from registry_tools.support.patches import split_lines
 from registry_tools.usercode.tree import Tree
 
 LAYOUT = "its layout, such as a shared line, cannot be kept"

@@ -9,9 +9,9 @@ from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_bytes
-from registry_tools.syntax import UNPARSABLE
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_bytes
+from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.usercode.places import portable_path
 
 

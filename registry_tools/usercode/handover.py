@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from registry_tools.messages.model import Frame
-from registry_tools.patches import split_lines, unified_diff
-from registry_tools.syntax import parse_quietly
+from registry_tools.support.patches import split_lines, unified_diff
+from registry_tools.support.syntax import parse_quietly
 from registry_tools.usercode.files import Line, Originals, SourceFile, text_of
 
 _FOR_THE_SYSTEM = re.compile(r"#!|\s*#.*coding[:=]")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
-from registry_tools.files import short_path
+from registry_tools.support.files import short_path
 
 Origin = Literal["user", "library", "torch"]
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from functools import cached_property
 
-from registry_tools.syntax import parse_quietly
+from registry_tools.support.syntax import parse_quietly
 
 FEEDING_STEPS = 3
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from registry_tools.terminal import one_line
+from registry_tools.support.terminal import one_line
 from registry_tools.verify.output import Text, other_text
 from registry_tools.verify.values import (
     Summary,

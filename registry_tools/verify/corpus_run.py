@@ -10,7 +10,7 @@ from registry_tools.corpus.samples import Sample, Sweep, dynamo_hash, sweep_of
 from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
 from registry_tools.registry.reader import Registry
-from registry_tools.terminal import plural
+from registry_tools.support.terminal import plural
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.coverage import reproduced_elsewhere

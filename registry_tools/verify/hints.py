@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from registry_tools.callsites.hint_names import names_in
-from registry_tools.errors import RegtoolError
+from registry_tools.callsites.placeholders import squash
 from registry_tools.execution.jobs import Job
 from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
-from registry_tools.placeholders import squash
 from registry_tools.registry.links import LinkedRegistry
-from registry_tools.torch_settings import Assignment, Setting, settings_in
+from registry_tools.support.errors import RegtoolError
+from registry_tools.torches.config import Assignment, Setting, settings_in
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.records import Effect
 from registry_tools.verify.running import job_for

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from registry_tools.terminal import one_line
+from registry_tools.support.terminal import one_line
 
 Text = Path | str
 """A file, or the text itself."""

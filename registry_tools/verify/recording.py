@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import drill_fingerprint
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.pool import Pool
 from registry_tools.registry.links import LinkedRegistry
+from registry_tools.support.errors import RegtoolError
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.observing import Observations

@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field, field_validator
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Outcome, Script, drill_fingerprint
-from registry_tools.errors import RegtoolError
-from registry_tools.files import read_text
-from registry_tools.stored import json_in_rows, read_model
-from registry_tools.writing import write_atomically
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.files import read_text
+from registry_tools.support.stored import json_in_rows, read_model
+from registry_tools.support.writing import write_atomically
 
 Effect = Literal["works", "moves", "no-effect"]
 DrillVerdict = Literal["same", "differs", "incomplete"]

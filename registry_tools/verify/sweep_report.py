@@ -6,7 +6,7 @@ from textwrap import indent
 from pydantic import BaseModel, Field
 
 from registry_tools.corpus.samples import Sample, SampleOutcome
-from registry_tools.terminal import one_line, plural
+from registry_tools.support.terminal import one_line, plural
 from registry_tools.verify.sweeping import Swept, Tried
 
 _WORDS: dict[SampleOutcome, str] = {

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from registry_tools.callsites.scan import shared_hints
 from registry_tools.corpus.samples import Sample, SampleOutcome, Sweep, dynamo_hash
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.jobs import Job, Raised, Report
 from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
 from registry_tools.registry.models import classify_hints
 from registry_tools.registry.reader import read_registry
-from registry_tools.terminal import one_line
+from registry_tools.support.errors import RegtoolError
+from registry_tools.support.terminal import one_line
 from registry_tools.torches.interpreter import Interpreter
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.runs import Run

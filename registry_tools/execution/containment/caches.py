@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from registry_tools.cache import cache_dir
+from registry_tools.support.cache import cache_dir
 
 MAX_BYTES = 2 * 2**30
 _OF_EARLIER_RELEASES = ("inductor", "triton", "cuda", "headers")

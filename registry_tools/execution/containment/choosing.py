@@ -8,14 +8,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from registry_tools.cache import cache_dir
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.containment.caches import caches_for_run
 from registry_tools.execution.containment.diverting import DivertingLayer
 from registry_tools.execution.containment.layer import Layer, SetupError, layer_folder
 from registry_tools.execution.containment.mounts import Mounts
 from registry_tools.execution.containment.obstacles import way_to_full_containment
 from registry_tools.execution.containment.refusing import OpenLayer, RefusingLayer
+from registry_tools.support.cache import cache_dir
+from registry_tools.support.errors import RegtoolError
 
 _NEVER_CONTAINED = "devices, the kernel's settings, and what other processes and services do for it"
 _OPEN = (

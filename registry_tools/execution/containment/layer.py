@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.containment.caches import Caches
 from registry_tools.execution.containment.network import looks_like_network_failure
 from registry_tools.execution.tracing import Hook
+from registry_tools.support.errors import RegtoolError
 
 _HERE = Path(__file__).parent
 

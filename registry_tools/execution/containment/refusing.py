@@ -4,9 +4,9 @@ import errno
 import os
 from pathlib import Path
 
-from registry_tools.errors import RegtoolError
 from registry_tools.execution.containment.layer import Layer
 from registry_tools.execution.containment.refusals import could_write, is_bytecode, refused_in
+from registry_tools.support.errors import RegtoolError
 
 _SHARED_MEMORY = "/dev/shm"  # semaphores are files there
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from registry_tools.callsites.expressions import last_name
 from registry_tools.callsites.model import SourceScan
 from registry_tools.callsites.slips import TextEdit, strings_in
-from registry_tools.files import short_path
 from registry_tools.lint.mending.edits import Change, with_edits
 from registry_tools.lint.mending.patching import saved_like
 from registry_tools.lint.mending.quotes import Quotable, Quote
-from registry_tools.syntax import UNPARSABLE, parse_quietly
-from registry_tools.terminal import printable
+from registry_tools.support.files import short_path
+from registry_tools.support.syntax import UNPARSABLE, parse_quietly
+from registry_tools.support.terminal import printable
 from registry_tools.usercode.files import SourceFile, text_of
 
 _NOT_LETTERS = bytes(set(range(256)) - set((string.ascii_letters + string.digits).encode()))

@@ -8,12 +8,12 @@ from registry_tools.callsites.extract import written_calls
 from registry_tools.callsites.model import SourceScan
 from registry_tools.callsites.slips import strings_in
 from registry_tools.callsites.written import WrittenCall
-from registry_tools.files import read_bytes
 from registry_tools.lint.findings import Mend
 from registry_tools.lint.mending.calls import Splice, splices_for
 from registry_tools.lint.mending.edits import Change
-from registry_tools.patches import split_lines
-from registry_tools.syntax import UNPARSABLE
+from registry_tools.support.files import read_bytes
+from registry_tools.support.patches import split_lines
+from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.usercode.files import Line, SourceFile
 
 _MAX_PASSES = 30

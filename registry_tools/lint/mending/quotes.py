@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from registry_tools.callsites.model import CallSite, Wording
+from registry_tools.callsites.placeholders import pieces
 from registry_tools.callsites.slips import TextEdit
 from registry_tools.lint.mending.edits import Change, edits_between, with_edits
-from registry_tools.placeholders import pieces
 
 _VALUE = "\0"
 # torch indents the later lines of a value, so a value never takes in the next hint.

@@ -7,10 +7,10 @@ import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from registry_tools.callsites.placeholders import squash
 from registry_tools.lint.base import Base
 from registry_tools.lint.mending.edits import Change, carried
 from registry_tools.lint.rule import RULES
-from registry_tools.placeholders import squash
 from registry_tools.registry.comparison import compare, normal, stored_form, text_state
 from registry_tools.registry.editor import Editor, Fields
 from registry_tools.registry.links import LinkedRegistry

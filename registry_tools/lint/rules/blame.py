@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from registry_tools.files import short_path
-from registry_tools.formats.located import Location, Severity
 from registry_tools.lint.findings import Mend, Violation
 from registry_tools.lint.rule import call_sites, in_registry, rule
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import USER_ERROR, classify_hints
-from registry_tools.terminal import one_line
+from registry_tools.support.files import short_path
+from registry_tools.support.located import Location, Severity
+from registry_tools.support.terminal import one_line
 
 if TYPE_CHECKING:
     from registry_tools.verify.corpus_run import CorpusRun

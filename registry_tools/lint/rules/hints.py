@@ -9,10 +9,10 @@ from registry_tools.lint.base import Fork
 from registry_tools.lint.findings import Mend, Violation
 from registry_tools.lint.rule import about_case, in_registry, in_source, rule, with_call_site
 from registry_tools.registry.links import LinkedRegistry
-from registry_tools.terminal import one_line
+from registry_tools.support.terminal import one_line
 
 if TYPE_CHECKING:
-    from registry_tools.torch_settings import Setting
+    from registry_tools.torches.config import Setting
     from registry_tools.verify.hints import HintTrial, UnknownNames
 
 

@@ -5,14 +5,14 @@ import shlex
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from registry_tools.files import read_bytes, short_path
-from registry_tools.formats.located import Location
 from registry_tools.lint.base import Base, Fork
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import in_registry, in_source, quoted, rule
 from registry_tools.registry.comparison import bare_code
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
+from registry_tools.support.files import read_bytes, short_path
+from registry_tools.support.located import Location
 
 _RETIRES = re.compile(rb"#[ \t]*GB_REGISTRY:[ \t]*retires((?:[ \t,]+GB\d{4}\b)+)")
 _MAX_CANDIDATES = 3

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
+from registry_tools.callsites.placeholders import has_prose
 from registry_tools.corpus.checked_hints import hint_hash, read_checked
 from registry_tools.corpus.folders import BUNDLED, sentences_in
-from registry_tools.files import short_path
-from registry_tools.formats.located import Location
 from registry_tools.lint.findings import Mend, Violation
 from registry_tools.lint.rule import call_sites, in_registry, quoted, rule
-from registry_tools.placeholders import has_prose
 from registry_tools.registry.comparison import stored_form
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry, StructureRule
-from registry_tools.torch_settings import settings_named
+from registry_tools.support.files import short_path
+from registry_tools.support.located import Location
+from registry_tools.torches.config import settings_named
 from registry_tools.torches.source import TorchSource
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from registry_tools.files import short_path
-from registry_tools.formats.located import Location
+from registry_tools.callsites.placeholders import ALTERNATIVE, fits
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import (
     about_case,
@@ -14,10 +13,11 @@ from registry_tools.lint.rule import (
     rule,
     with_call_site,
 )
-from registry_tools.placeholders import ALTERNATIVE, fits
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
-from registry_tools.terminal import one_line
+from registry_tools.support.files import short_path
+from registry_tools.support.located import Location
+from registry_tools.support.terminal import one_line
 
 if TYPE_CHECKING:
     from registry_tools.lint.observed import ObservedRun, Seen

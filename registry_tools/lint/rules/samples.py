@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from registry_tools.files import short_path
-from registry_tools.formats.located import Location
 from registry_tools.lint.findings import Violation
 from registry_tools.lint.rule import rule, with_call_site
 from registry_tools.registry.links import LinkedRegistry
-from registry_tools.terminal import plural
+from registry_tools.support.files import short_path
+from registry_tools.support.located import Location
+from registry_tools.support.terminal import plural
 
 if TYPE_CHECKING:
     from registry_tools.corpus.samples import Sample, Sweep

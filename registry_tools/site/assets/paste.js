@@ -1,5 +1,5 @@
 // Reads a paste as `regtool triage` does, with the phrases that site/paste_data.py hands over.
-// tests/paste_cases.json holds both to the same answers.
+// tests/site/paste_cases.json holds both to the same answers.
 self.readPaste = (paste, data) => {
   const pattern = (name, flags) => new RegExp(data.patterns[name], flags);
   const bare = (text) => text.replace(/[\s`]/g, "");

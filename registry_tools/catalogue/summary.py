@@ -1,0 +1,100 @@
+"""A break's page, for programs."""
+
+from pydantic import BaseModel, Field
+
+from registry_tools.catalogue.exactness import Exactness
+from registry_tools.catalogue.function_text import FunctionSummary
+from registry_tools.catalogue.functions import Tally
+from registry_tools.catalogue.pages import Catalogue, Page
+
+
+class CauseSummary(BaseModel):
+    title: str
+    reproducer: str
+    fix: str | None
+    fix_verified_on: str | None
+    exactness: Exactness | None
+    verified_on: str | None
+    python: str | None
+    device: str | None
+    compiles_from: str | None
+    seen_in: list[str]
+    name: str = Field(description="The reproducer's file.")
+    line: int | None = Field(description="The line of `reproducer` that breaks.")
+    fix_title: str | None
+    results: dict[str, str] = Field(description="What the reproducer does, by release.")
+    settings: dict[str, str] = Field(description="What those of torch's hints did to it.")
+
+
+class PageSummary(BaseModel):
+    gb_id: str
+    gb_type: str
+    live: bool
+    explanations: list[str]
+    verdict: str
+    hints: list[str]
+    causes: list[CauseSummary]
+    release: str | None = Field(description="That which it describes.")
+    releases: list[str] = Field(description="The recorded ones that can raise it.")
+    former_types: list[str]
+    call_sites: list[str]
+    remedy: str | None
+    when_to_leave: str
+    functions: list[Tally] = Field(description="Those that give it, on the nearest swept release.")
+
+
+class AllBreaks(BaseModel):
+    """The site's `breaks.json`."""
+
+    version: int = 1
+    release: str | None
+    breaks: list[PageSummary]
+
+
+class Explained(BaseModel):
+    """The output of `regtool explain --format json`. The best match comes first."""
+
+    version: int = 1
+    matches: list[PageSummary]
+    functions: list[FunctionSummary] = Field(description="The swept ones that the text names.")
+
+
+def page_summary(page: Page, catalogue: Catalogue) -> PageSummary:
+    causes = [
+        CauseSummary(
+            title=cause.script.title,
+            reproducer=cause.script.text,
+            fix=cause.fix.text if cause.fix else None,
+            fix_verified_on=cause.fixed_on.release if cause.fixed_on else None,
+            exactness=cause.exactness,
+            verified_on=cause.release,
+            python=cause.environment.python if cause.environment else None,
+            device=cause.environment.device if cause.environment else None,
+            compiles_from=cause.compiles_from,
+            seen_in=list(map(str, cause.seen_in)),
+            name=cause.script.name,
+            line=cause.line and cause.line + cause.script.lines_above_code,
+            fix_title=cause.fix.title if cause.fix else None,
+            results={x.label: " ".join([x.ending.words, *x.ending.ids]) for x in cause.spans},
+            settings={
+                x.setting: x.effect for x in (cause.recorded.settings if cause.recorded else ())
+            },
+        )
+        for cause in page.causes
+    ]
+    return PageSummary(
+        gb_id=page.gb_id,
+        gb_type=page.gb_type,
+        live=page.is_live,
+        explanations=page.explanations,
+        verdict=page.blame.kind,
+        hints=[hint.text for hint in page.hints],
+        causes=causes,
+        release=catalogue.evidence.release,
+        releases=page.raised_by,
+        former_types=page.former_types,
+        call_sites=[f"torch/{site.path}:{site.line}" for site in page.sites],
+        remedy=page.remedy,
+        when_to_leave=page.when_to_leave,
+        functions=catalogue.functions.giving(page.gb_id),
+    )

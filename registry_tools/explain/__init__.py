@@ -1,1 +1,0 @@
-"""`regtool explain`: finding a break's page, and showing it in the terminal."""

@@ -1,1 +1,0 @@
-"""Writers: each turns values into the text of one `--format`."""

@@ -1,0 +1,1 @@
+"""What any command needs: errors, settings, the cache, git, files and annotations."""

@@ -1,0 +1,104 @@
+"""The pages of the real torch, from its recorded results."""
+
+import re
+import sys
+
+import markdown
+import pytest
+
+from registry_tools.catalogue.opening import recorded_catalogue
+from registry_tools.support.options import Options
+from tests.helpers import process, regtool, script, write
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    assert regtool("docs", "generate", "--static", "--out", folder).exit_code == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def answer(browser, pages):
+    page = browser.new_page()
+    for name in ("breaks", "search", "paste"):
+        page.add_script_tag(path=pages / f"assets/{name}.js")
+    ask = "text => regtoolSearch.answer(text).hits.map(hit => hit.gb_id ?? hit.location)"
+    return lambda text: page.evaluate(ask, text)
+
+
+@pytest.fixture
+def shown(browser, pages):
+    def open_page(name):
+        page, text = browser.new_page(), (pages / f"{name}.md").read_text()
+        page.set_content(markdown.markdown(text, extensions=["md_in_html", "fenced_code"]))
+        return page
+
+    return open_page
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("logger", "GB0291"),
+        ("how do I fix item", "GB0124"),
+        ("Unsupported: Data-dependent branching", "GB0170"),
+        ("  Break Reason 1:\n    Reason: generic_jump TensorVariable()", "GB0170"),
+    ],
+)
+def test_the_site_and_the_terminal_find_the_same(answer, query, first):
+    assert answer(query)[0] == first and regtool("explain", query).output.startswith(first)
+
+
+def test_the_site_and_the_terminal_find_a_function(answer, shown):
+    assert answer("torch.corrcoef")[0] == "functions.html?text=torch.corrcoef"
+    assert "samples break (GB0033), on torch 2.13.0" in regtool("explain", "corrcoef").output
+    assert "torch.corrcoef" in shown("gb/gb0033").text_content(".giving")
+
+
+def test_the_start_of_an_id_lists_those_that_have_it(answer):
+    assert answer("gb017") == [f"GB017{last}" for last in range(10)]
+    assert "10 breaks fit" in regtool("explain", "gb017").output
+
+
+def test_a_setting_that_failed_somewhere_is_not_called_verified(shown):
+    page = shown("gb/gb0033")
+    hint = page.locator("li:has(.check:has-text('capture_scalar_outputs'))").first
+    counts = re.search(r"works in (\d+) of \d+ examples, and fails in (\d+)", hint.text_content())
+    marks = [hint.locator(f".tried .{state}").count() for state in ("works", "fails")]
+    assert marks == list(map(int, counts.groups())) and hint.locator(".holds").count() == 0
+
+
+def test_the_pages_say_no_more_than_was_run(shown):
+    def text(name):
+        return shown(f"gb/{name}").text_content("body")
+
+    assert "error of its own" not in text("gb0020")
+    assert "has not been run" in text("gb0216") and "another release" not in text("gb0216")
+    assert "limit type" not in text("gb0039")
+    assert shown("gb/gb0039").locator("a[href$='#recompile-limit']").count() == 1
+
+
+def test_every_example_marks_its_line_and_no_stand_in_promises_an_upgrade():
+    catalogue = recorded_catalogue(Options())
+    causes = [x for gb_id in catalogue.linked.live for x in catalogue.page(gb_id).current_causes]
+    lines = [each.script.code.split("\n")[each.line - 1] for each in causes if each.line]
+    assert len(lines) > 0.97 * len(causes) and all(map(str.strip, lines))
+    assert not [x for x in causes if x.script.path.name.startswith("library_") and x.upgrade]
+
+
+def test_the_markdown_opens_with_a_small_table_of_causes(pages):
+    _, table, _ = (pages / "plain/gb/gb0170.txt").read_bytes().split(b"\n\n", 2)
+    assert table.startswith(b"| # | Cause") and table.count(b"\n") > 15 and len(table) < 4000
+
+
+def test_each_kind_of_recompile_has_a_page_with_a_fix(pages):
+    texts = [path.read_text() for path in (pages / "recompile").iterdir()]
+    assert len(texts) == 8 and all("Verified on torch" in each for each in texts)
+
+
+def test_the_guides_test_for_ones_own_errors_passes_a_correct_program(pages, tmp_path):
+    part = (pages / "not-a-break.md").read_text().partition("## Your own errors")[2]
+    line = re.search(r"Put `(.*?)`", part)[1]
+    text = script("return x + 1", options=", fullgraph=True").replace("\n\n", f"\n{line}\n", 1)
+    assert process(sys.executable, write(tmp_path / "a.py", text)).returncode == 0

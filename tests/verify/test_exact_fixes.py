@@ -1,0 +1,196 @@
+"""A fix keeps every message and error or says what it changes, and only a drill makes it exact."""
+
+import json
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+
+from registry_tools.catalogue.advice import fitting_cause
+from registry_tools.catalogue.clues import Clues
+from registry_tools.catalogue.opening import recorded_catalogue
+from registry_tools.corpus.folders import BUNDLED
+from registry_tools.corpus.reader import read_corpus
+from registry_tools.corpus.survey import Prevalence, read_prevalence
+from registry_tools.execution.pool import Pool
+from registry_tools.support.options import Options
+from registry_tools.verify import running
+from registry_tools.verify.recording import without_stale
+from registry_tools.verify.records import read_records, write_record
+from tests.helpers import as_json, block, refused, regtool, script, write
+
+LOGS = "if x.sum() > 9:\n    print('large', x.sum().item())"
+RARELY = "if x.sum() == 42:\n    x = x + 1\nreturn x * 2"
+NO_BRANCH = "return (x + (x.sum() == 42)) * 2"
+POSTPONED = "torch._dynamo.config.reorderable_logging_functions.add(%s)\n"
+OPERATOR = """\
+@torch.library.custom_op("test::report", mutates_args=())
+def report(x: torch.Tensor) -> None:
+    if x.sum() > 9:
+        print('large', x.sum().item())
+report.register_fake(lambda x: None)
+"""
+EFFECT = "torch.fx.node.has_side_effect(torch.ops.test.report.default)\n"
+
+
+def fix(body, before="", *declared):
+    text = script(body, header=block("[tool.regtool]", *declared))
+    return text.replace("@", before + "@")
+
+
+def deferred(statement):
+    helper = "@torch.compiler.disable\ndef report(x):\n    " + statement.replace("\n", "\n    ")
+    return fix("report(x)\nreturn x * 2", f"{helper}\n{POSTPONED % 'report'}")
+
+
+def reporting(statement):
+    return script(
+        f"{statement}\nreturn x * 2", header=block("[tool.regtool]", 'example-of = ["shape:if"]')
+    )
+
+
+ITEM = "print(f'{x.sum().item():.3f}')"
+LOOP = "for _ in range(2):\n    x = x + 1\n    print('now', x)\nreturn x"
+CASES = {
+    "gb0170/branch": (reporting(LOGS), deferred(LOGS)),
+    "gb0124/item": (reporting(ITEM), deferred(ITEM)),
+    "gb0059/loop": (script(LOOP), fix(LOOP, POSTPONED % "print")),
+    "gb0059/reworded": (reporting("print(1)"), fix("return x * 2", "print(2)\n")),
+    "gb0170/other_error": (
+        reporting("if x.sum() < 0:\n    raise ValueError('negative')"),
+        fix("torch._assert_async(~(x.sum() < 0), 'negative')\nreturn x * 2"),
+    ),
+    "gb0170/declared": (reporting(LOGS), fix("return x * 2", "", 'changes = "It is silent."')),
+    "gb0170/no_effect": (reporting(LOGS), fix("report(x)\nreturn x * 2", OPERATOR)),
+    "gb0170/operator": (reporting(LOGS), fix("report(x)\nreturn x * 2", OPERATOR + EFFECT)),
+    "gb0170/never_taken": (script(RARELY), fix(NO_BRANCH)),
+    "gb0170/taken": (
+        script(RARELY),
+        fix(NO_BRANCH, "", """other-data = {"torch.ones(3)" = ["torch.full((3,), 14.0)"]}"""),
+    ),
+}
+
+
+def write_corpus(root):
+    for name, (reproducer, fixed) in CASES.items():
+        write(root / f"{name}.py", reproducer)
+        write(root / f"{name}_fixed.py", fixed)
+    return root
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    """aot_eager drops a call with no effect as Inductor does, and needs no C++ compiler."""
+    root = write_corpus(tmp_path_factory.mktemp("corpus"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(running, "DRILL_BACKEND", "aot_eager")
+        patch.setattr(Pool, "for_backend", lambda pool, _: nullcontext(pool))
+        return root, regtool("corpus", "record", "--corpus", root, "--drill", "170", "--jobs", 1)
+
+
+@pytest.fixture
+def copy(recorded):
+    (record,) = read_records(recorded[0])
+    write_record(write_corpus(Path("copy")), record)
+    return Path("copy")
+
+
+def causes(root):
+    page = recorded_catalogue(Options(corpus=root)).page("GB0170")
+    return {cause.script.path.stem: cause for cause in page.causes}
+
+
+def test_lost_and_changed_output_is_a_broken_fix(recorded):
+    findings = as_json("lint", "--corpus", recorded[0], "--select", "broken-fix")["findings"]
+    found = {Path(each["path"]).stem: each["message"] for each in findings}
+    expected = {
+        "branch_fixed": "in the input, standard output lacks 'large ",
+        "item_fixed": "Inlined, on the data as it was, standard output lacks '3.000'",
+        "loop_fixed": "lacks 'now tensor",
+        "reworded_fixed": "has '2' in place of '1'",
+        "other_error_fixed": "not 'ValueError: negative'",
+    }
+    assert found.keys() == expected.keys()
+    assert all(words in found[name] for name, words in expected.items()), found
+
+
+def test_only_a_complete_drill_makes_a_fix_exact(recorded):
+    root, result = recorded
+    assert "no_effect_fixed.py: Inlined, on" in result.stderr
+    assert {name: each.exactness.state for name, each in causes(root).items() if each.fix} == {
+        "operator": "exact",
+        "taken": "exact",
+        "never_taken": "example-only",
+        "declared": "changes",
+        "no_effect": "changes",
+    }
+    assert regtool("corpus", "record", "--check", "--corpus", root).exit_code == 0
+
+
+def test_an_exact_fix_comes_first_and_each_is_marked(recorded):
+    root = recorded[0]
+    listed = as_json("explain", "170", "--corpus", root)["matches"][0]["causes"]
+    exact = {"state": "exact", "changes": None, "shown_on": "2.13.0"}
+    assert [each["exactness"] for each in listed[:2]] == [exact, exact]
+    shown = regtool("explain", "170", "--corpus", root).output
+    assert shown.index("Exact:") < shown.index("Changes: It is silent.")
+    assert "Not shown to be exact: It was checked only on the example's data." in shown
+    page = recorded_catalogue(Options(corpus=root)).page("GB0170")
+    assert fitting_cause(page, Clues({"shape:if"})).script.path.stem == "operator"
+
+
+def test_a_drill_lapses_with_the_data_that_it_rested_on(copy):
+    write(copy / "gb0170/taken_fixed.py", fix(NO_BRANCH))
+    assert causes(copy)["taken"].exactness.state == "example-only"
+    assert read_records(copy)[0].stale_scripts(read_corpus(copy).cases) == ["gb0170/taken.py"]
+
+
+def test_a_changed_fix_is_not_run_elsewhere_and_its_reproducer_still_is(copy):
+    (record,) = read_records(copy)
+    later = record.model_copy(update={"release": "2.13.1"}, deep=True)
+    write_record(copy, later)
+    record.scripts["gb0170/operator.py"].verified_fix = "of an earlier form"
+    write_record(copy, without_stale(record, read_corpus(copy).cases))
+    cause = causes(copy)["operator"]
+    assert cause.recorded.fix_not_run and not (cause.recorded.verified_fix or cause.recorded.drill)
+    assert (cause.where, cause.fixed_where, cause.exactness.shown_on) == ("2.13.0", *["2.13.1"] * 2)
+
+
+def test_a_fix_is_not_offered_outside_its_range_though_it_passed_there(copy):
+    path = copy / "gb0170/operator_fixed.py"
+    assert causes(copy)["operator"].fix
+    write(path, path.read_text().replace("# [tool", '# dependencies = ["torch>=99"]\n# [tool'))
+    cause = causes(copy)["operator"]
+    assert cause.recorded.verified_fix and cause.fix is None
+
+
+@pytest.mark.parametrize("head", [{"version": 1}, {"version": 2, "device": "cuda"}])
+def test_earlier_records_open_whole(head):
+    setting = {"setting": "a = True", "effect": "works", "instead_of": "b = True"}
+    run = {"hash": "0", "outcome": "break-resumed", "ids": ["GB0170"], "compiles": 2}
+    run |= {"reproduced": True, "eager": "runs", "verified_fix": "1", "settings": [setting]}
+    stored = head | {"release": "2.13.0", "python": "3.11.7", "live": ["GB0170"]}
+    stored["scripts"] = {"gb0170/a.py": run}
+    path = write(Path("old/records/2.13.0.json"), json.dumps(stored))
+    (record,) = read_records(Path("old"))
+    assert record.model_dump(exclude_defaults=True) == stored
+    assert write_record(Path("old"), record) == path
+    assert json.loads(path.read_text()) == {"device": "cpu"} | stored | {"version": 3}
+    path.write_text(json.dumps(stored | {"version": 4}))
+    assert refused(regtool("explain", "170", "--corpus", "old"), "newer format")
+
+
+def test_the_commonest_ids_include_a_tie_for_the_last_place():
+    counts = {"GB0001": 3, "GB0002": 2, "GB0003": 2, "GB0004": 1, "gb0001/a.py": 3}
+    prevalence = Prevalence(3, {key: [None] * count for key, count in counts.items()})
+    assert prevalence.commonest_ids(2) == {"GB0001", "GB0002", "GB0003"}
+
+
+def test_the_bundled_fixes_of_the_commonest_ids_are_drilled_and_hide_no_change():
+    corpus, common = read_corpus(), read_prevalence([BUNDLED]).commonest_ids(30)
+    record = next(x for x in read_records(BUNDLED) if x.environment == ("2.13.0", "3.11", "cpu"))
+    for case in corpus.cases:
+        if (run := record.of(case)) and run.verifies(case.fix):
+            assert run.drill or case.gb_id not in common, case.fix.name
+            differs = run.drill and run.drill.verdict == "differs"
+            assert case.fix.declared.changes or not differs, case.fix.name
