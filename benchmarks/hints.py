@@ -1,4 +1,4 @@
-"""Tries to refute each hint of `hints.toml`, with the scripts of `hint_trials.toml`.
+"""Tries to refute each hint of `hints.toml`, with the scripts of `hint_scripts.toml`.
 
 `python -m benchmarks.hints PYTHON` records those that pass on that torch in `hints-checked.json`.
 """
@@ -20,12 +20,12 @@ from registry_tools.support.files import read_toml
 from registry_tools.support.options import Options
 from registry_tools.support.writing import write_atomically
 from registry_tools.torches.config import settings_named
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.inputs import open_linked, open_pool
 from registry_tools.verify.running import run_cases
 
-TRIALS = Path(__file__).with_name("hint_trials.toml")
+TRIALS = Path(__file__).with_name("hint_scripts.toml")
 
 _HEAD = """\
 import collections, dataclasses, functools, sys, types

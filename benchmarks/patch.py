@@ -19,7 +19,7 @@ from registry_tools.lint.linting import LintRequest, lint
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import USER_ERROR
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.corpus_run import run_corpus
 from registry_tools.verify.inputs import open_corpus, open_linked, open_pool

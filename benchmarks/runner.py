@@ -11,7 +11,7 @@ from benchmarks.measure import Cost, compare, measure
 from registry_tools.corpus.reader import read_corpus
 from registry_tools.execution.pool import default_jobs
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 
 _SCRIPTS = 90
 _POOL = """

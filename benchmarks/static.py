@@ -14,7 +14,7 @@ import registry_tools
 from benchmarks.measure import REGTOOL, Cost, compare, measure
 from registry_tools.callsites.bystanders import SETTLING_NANOSECONDS
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from registry_tools.torches.source import TorchSource
 
 _BASELINE = """

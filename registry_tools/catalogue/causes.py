@@ -9,7 +9,7 @@ from registry_tools.catalogue.exactness import Exactness, exactness_of
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import Script, changed_lines
 from registry_tools.corpus.survey import Model
-from registry_tools.verify.records import Environment, ScriptRecord
+from registry_tools.verify.results import Environment, ScriptResult
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Cause:
     """Where it was seen to give its break; None where it has not been run as it stands."""
     where: str
     """That environment, as far as it matters: `2.13.0`, or `2.13.0, Python 3.12`."""
-    recorded: ScriptRecord | None
+    recorded: ScriptResult | None
     fix: Script | None
     """Only a fix that was verified: there or, if it has not been run there, nearest to there."""
     message: str | None
@@ -119,7 +119,7 @@ def cause_of(case: Case, evidence: Evidence, seen_in: Sequence[Model] = ()) -> C
 
 
 def _fixed_on(
-    fix: Script, nearest: Environment, seen: Mapping[Environment, ScriptRecord]
+    fix: Script, nearest: Environment, seen: Mapping[Environment, ScriptResult]
 ) -> Environment | None:
     """The nearest environment that ran the fix as it stands, if it was verified there."""
     tried = next((where for where, run in seen.items() if run.has_tried(fix)), None)

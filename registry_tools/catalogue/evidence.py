@@ -12,7 +12,7 @@ from packaging.version import InvalidVersion, Version
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import OUTCOME_WORDS
 from registry_tools.verify.recording import completed
-from registry_tools.verify.records import CPU, Environment, EnvironmentRecord, device_of
+from registry_tools.verify.results import CPU, Environment, EnvironmentResults, device_of
 
 State = Literal["breaks", "compiles", "other", "stale", "not-run"]
 
@@ -50,14 +50,14 @@ class Evidence:
     """The release that the reader has."""
     python: str
     """The reader's Python."""
-    records: list[EnvironmentRecord]
+    records: list[EnvironmentResults]
     ran_on: Environment | None = None
     """Where the scripts were run just now, if they were."""
     messages: dict[str, str] = field(default_factory=dict)
     """What torch printed for each script there."""
 
     @cached_property
-    def nearest_first(self) -> list[EnvironmentRecord]:
+    def nearest_first(self) -> list[EnvironmentResults]:
         """The reader's release, then earlier ones, then later ones; in each, by Python."""
         releases = list(dict.fromkeys(record.release for record in self.records))
         ranked = [each for each in reversed(releases) if not self.is_later(each)]
@@ -138,7 +138,7 @@ class Evidence:
                 yield release, f"Python {pythons}" * named, ending
 
 
-def _ending(case: Case, record: EnvironmentRecord) -> ScriptEnding:
+def _ending(case: Case, record: EnvironmentResults) -> ScriptEnding:
     recorded = record.of(case)
     if recorded is None:
         if case.script.name in record.scripts:
@@ -162,8 +162,8 @@ def _ending(case: Case, record: EnvironmentRecord) -> ScriptEnding:
 
 def fresh_evidence(
     release: str | None,
-    stored: Iterable[EnvironmentRecord],
-    runs: Sequence[EnvironmentRecord],
+    stored: Iterable[EnvironmentResults],
+    runs: Sequence[EnvironmentResults],
     cases: Sequence[Case],
     messages: dict[str, str],
 ) -> Evidence:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from registry_tools.catalogue.evidence import Evidence
 from registry_tools.corpus.reader import Case
-from registry_tools.verify.records import ScriptRecord
+from registry_tools.verify.results import ScriptResult
 
 _LABELS = {"exact": "Exact:", "changes": "Changes:", "example-only": "Not shown to be exact:"}
 _MENDS_ERROR = "It removes an error that the program has without `torch.compile` too."
@@ -32,7 +32,7 @@ class Exactness(BaseModel):
         return self.changes or "It was checked only on the example's data."
 
 
-def exactness_of(case: Case, verified: ScriptRecord, evidence: Evidence) -> Exactness:
+def exactness_of(case: Case, verified: ScriptResult, evidence: Evidence) -> Exactness:
     """A declared change counts even where no drill can see it."""
     if case.fix and case.fix.declared.changes:
         return Exactness(state="changes", changes=" ".join(case.fix.declared.changes.split()))

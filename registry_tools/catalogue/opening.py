@@ -10,9 +10,9 @@ from registry_tools.catalogue.pages import Catalogue
 from registry_tools.messages.identify import Identifier
 from registry_tools.support.errors import NoTorchError
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source, torch_of_python
+from registry_tools.torches.discovery import find_source, torch_of_python
 from registry_tools.verify.inputs import open_corpus, open_linked
-from registry_tools.verify.records import read_records
+from registry_tools.verify.results import read_records
 
 if TYPE_CHECKING:
     from registry_tools.execution.pool import Pool

@@ -16,7 +16,7 @@ from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import short_path, to_json
 from registry_tools.support.options import Options
 from registry_tools.support.terminal import one_line
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify import recording, sweeping
@@ -25,7 +25,7 @@ from registry_tools.verify.corpus_run import run_corpus
 from registry_tools.verify.coverage import measure_coverage
 from registry_tools.verify.inputs import mismatch, open_corpus, open_linked, open_pool
 from registry_tools.verify.observing import observe
-from registry_tools.verify.records import read_records, resolve_conflicts, write_record
+from registry_tools.verify.results import read_records, resolve_conflicts, write_record
 from registry_tools.verify.running import drill_under_inductor
 from registry_tools.verify.sweep_report import samples_text, sweep_json, totals_text
 

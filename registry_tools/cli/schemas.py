@@ -16,14 +16,14 @@ from registry_tools.triage.budget import Budget
 from registry_tools.triage.report import TriageReport
 from registry_tools.verify.corpus_report import RunSummary
 from registry_tools.verify.coverage import Coverage
-from registry_tools.verify.records import EnvironmentRecord
+from registry_tools.verify.results import EnvironmentResults
 from registry_tools.verify.sweep_report import SweepReport
 
 _FILES: dict[str, type] = {
     "registry": RegistryDocument,
     "baseline": Baseline,
     "budget": Budget,
-    "record": EnvironmentRecord,
+    "record": EnvironmentResults,
     "sweep": SweepFile,
     "survey": SurveyResults,
 }

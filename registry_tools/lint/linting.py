@@ -26,7 +26,7 @@ from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry, read_registry
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.inputs import (
     mismatch,
@@ -183,8 +183,8 @@ def _with_earlier(
     if earlier is None or background.earlier:
         return background
     if source and (removed := earlier.entries.keys() - linked.registry.entries.keys()):
-        from registry_tools.verify.records import read_records
         from registry_tools.verify.releases import never_released
+        from registry_tools.verify.results import read_records
 
         unreleased = never_released(removed, source.version, read_records(BUNDLED))
         background = background._replace(unreleased=unreleased)
@@ -225,8 +225,8 @@ def _plan(
 
     first = findings(linked) if edits_source else []
     if unknown := {str(each.gb_id) for each in first if each.rule == "unknown-api"}:
-        from registry_tools.verify.records import read_records
         from registry_tools.verify.releases import recorded_corrections
+        from registry_tools.verify.results import read_records
 
         roots = [options.corpus or BUNDLED, *options.extra_corpus]
         corrections = recorded_corrections(read_records(*roots), source.version)

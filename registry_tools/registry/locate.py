@@ -5,7 +5,7 @@ from pathlib import Path
 from registry_tools.registry.reader import Registry, parse_registry, read_registry
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.git import file_at_revision
-from registry_tools.torches.finding import RELEASE, named_source
+from registry_tools.torches.discovery import RELEASE, named_source
 
 
 def registry_at(name: str, tracked: Path | None = None, index_url: str | None = None) -> Registry:

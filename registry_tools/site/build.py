@@ -25,7 +25,7 @@ from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import read_text
 from registry_tools.support.options import Options
 from registry_tools.support.terminal import one_line
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from registry_tools.verify.inputs import mismatch, pool_if_any
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"

@@ -12,7 +12,7 @@ from registry_tools.corpus.scripts import Outcome
 from registry_tools.support.terminal import one_line, plural
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.coverage import Coverage
-from registry_tools.verify.records import DrillVerdict
+from registry_tools.verify.results import DrillVerdict
 from registry_tools.verify.runs import Run
 
 Status = Literal["ok", "failed", "skipped"]

@@ -14,7 +14,7 @@ from registry_tools.support.terminal import plural
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.coverage import reproduced_elsewhere
-from registry_tools.verify.records import read_records
+from registry_tools.verify.results import read_records
 from registry_tools.verify.running import run_cases
 
 

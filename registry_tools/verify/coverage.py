@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from registry_tools.corpus.exemptions import Exemption
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.records import EnvironmentRecord
+from registry_tools.verify.results import EnvironmentResults
 
 
 class Coverage(BaseModel):
@@ -25,7 +25,7 @@ class Coverage(BaseModel):
 
 
 def reproduced_elsewhere(
-    results: Iterable[CaseResult], records: Iterable[EnvironmentRecord], release: str | None
+    results: Iterable[CaseResult], records: Iterable[EnvironmentResults], release: str | None
 ) -> dict[str, str]:
     """The ids of scripts that need another Python or device, and are on record as working there."""
     skipped = [result.case for result in results if result.skipped]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from registry_tools.execution.jobs import Report
 from registry_tools.verify.behaviour import Behaviour, Difference, differences
-from registry_tools.verify.records import DrillVerdict
+from registry_tools.verify.results import DrillVerdict
 
 _ARGUMENT = re.compile(r"""(?:kwargs|function)\[(['"])(.*?)\1\]""")
 # Any compiled function gives its results a node of its own, with or without the fix.

@@ -13,7 +13,7 @@ from registry_tools.registry.links import LinkedRegistry
 from registry_tools.support.errors import RegtoolError
 from registry_tools.torches.config import Assignment, Setting, settings_in
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.records import Effect
+from registry_tools.verify.results import Effect
 from registry_tools.verify.running import job_for
 from registry_tools.verify.runs import Run
 
@@ -21,7 +21,7 @@ UnknownNames = dict[str, dict[str, str | None]]
 """For each id, the `torch.*` names in its hints that do not exist, with the nearest real one."""
 
 
-class HintTrial(NamedTuple):
+class HintRun(NamedTuple):
     result: CaseResult
     setting: Setting
     run: Run
@@ -65,16 +65,16 @@ def look_up_names(linked: LinkedRegistry, pool: Pool) -> UnknownNames:
 
 def try_hints(
     results: Iterable[CaseResult], linked: LinkedRegistry, unknown: UnknownNames, pool: Pool
-) -> list[HintTrial]:
+) -> list[HintRun]:
     """Each reproducer, run again with each setting that its hints give."""
     identifier = Identifier(linked.registry.id_of_type)
     nearest = {name: real for each in unknown.values() for name, real in each.items()}
 
-    def run(wanted: Iterable[tuple[CaseResult, Setting, Setting | None]]) -> list[HintTrial]:
+    def run(wanted: Iterable[tuple[CaseResult, Setting, Setting | None]]) -> list[HintRun]:
         jobs = [(each, job_for(each[0].case, "compiled").with_setting(each[1])) for each in wanted]
         reports = pool.run([job for _, job in jobs], "Applying hints")
         return [
-            HintTrial(result, setting, Run(reports[job], identifier), instead_of)
+            HintRun(result, setting, Run(reports[job], identifier), instead_of)
             for (result, setting, instead_of), job in jobs
             if reports[job].status == "finished"
         ]

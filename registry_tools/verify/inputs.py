@@ -8,7 +8,7 @@ from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import read_registry
 from registry_tools.support.errors import NoTorchError
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from registry_tools.torches.source import TorchSource
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from registry_tools.execution.pool import Pool
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.verify.corpus_run import CorpusRun
-from registry_tools.verify.hints import HintTrial, UnknownNames, look_up_names, try_hints
+from registry_tools.verify.hints import HintRun, UnknownNames, look_up_names, try_hints
 
 
 class Observations(NamedTuple):
     run: CorpusRun
     unknown_names: UnknownNames
-    trials: list[HintTrial]
+    trials: list[HintRun]
 
 
 def observe(

@@ -10,14 +10,14 @@ from registry_tools.support.errors import RegtoolError
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.observing import Observations
-from registry_tools.verify.records import (
+from registry_tools.verify.results import (
     CPU,
     VERSION,
-    DrillRecord,
+    DrillResult,
     Environment,
-    EnvironmentRecord,
-    ScriptRecord,
-    SettingRecord,
+    EnvironmentResults,
+    ScriptResult,
+    SettingResult,
     device_of,
     minor_version,
 )
@@ -29,12 +29,12 @@ def environment_of(torch: TorchSource, python: str, device: str = CPU) -> Enviro
     return Environment(torch.version, minor_version(python), device)
 
 
-def records_of(observed: Observations, linked: LinkedRegistry) -> list[EnvironmentRecord]:
+def records_of(observed: Observations, linked: LinkedRegistry) -> list[EnvironmentResults]:
     """The CPU's record, then one for each device on which a script ran."""
-    settings: dict[str, list[SettingRecord]] = {}
+    settings: dict[str, list[SettingResult]] = {}
     for trial in observed.trials:
         instead_of = str(trial.instead_of) if trial.instead_of else None
-        found = SettingRecord(
+        found = SettingResult(
             setting=str(trial.setting), effect=trial.effect, instead_of=instead_of
         )
         settings.setdefault(trial.result.case.script.name, []).append(found)
@@ -43,7 +43,7 @@ def records_of(observed: Observations, linked: LinkedRegistry) -> list[Environme
         if result.compiled:
             by_device.setdefault(device_of(result.case), []).append(result)
     return [
-        EnvironmentRecord(
+        EnvironmentResults(
             version=VERSION,
             release=environment_of(observed.run.torch, observed.run.python).release,
             python=observed.run.python,
@@ -55,14 +55,17 @@ def records_of(observed: Observations, linked: LinkedRegistry) -> list[Environme
     ]
 
 
-def drilled_ids(cases: Iterable[Case], stored: Sequence[EnvironmentRecord]) -> set[str]:
+def drilled_ids(cases: Iterable[Case], stored: Sequence[EnvironmentResults]) -> set[str]:
     """Those of which any environment has a drill on record, stale or not."""
     names = {name for record in stored for name, run in record.scripts.items() if run.drill}
     return {case.gb_id for case in cases if case.gb_id and case.script.name in names}
 
 
 def unrecorded(
-    cases: Iterable[Case], stored: Sequence[EnvironmentRecord], pool: Pool, drilled: Collection[str]
+    cases: Iterable[Case],
+    stored: Sequence[EnvironmentResults],
+    pool: Pool,
+    drilled: Collection[str],
 ) -> list[Case]:
     """The cases whose result in this environment is missing, or may have changed with an edit."""
     records = {record.environment: record for record in stored}
@@ -81,7 +84,7 @@ def unrecorded(
     return [case for case in cases if not is_recorded(case)]
 
 
-def without_stale(record: EnvironmentRecord, cases: Sequence[Case]) -> EnvironmentRecord:
+def without_stale(record: EnvironmentResults, cases: Sequence[Case]) -> EnvironmentResults:
     """And with the hashes of version 1 replaced. What a reproducer did outlives its fix."""
     kept = {}
     for case in cases:
@@ -98,8 +101,8 @@ def without_stale(record: EnvironmentRecord, cases: Sequence[Case]) -> Environme
 
 
 def completed(
-    run: EnvironmentRecord, stored: Iterable[EnvironmentRecord], cases: Sequence[Case]
-) -> EnvironmentRecord:
+    run: EnvironmentResults, stored: Iterable[EnvironmentResults], cases: Sequence[Case]
+) -> EnvironmentResults:
     """The run, with what its environment's record still rightly says of what did not run."""
     earlier = next((each for each in stored if each.environment == run.environment), None)
     kept = without_stale(earlier, cases).scripts if earlier else {}
@@ -112,7 +115,7 @@ def completed(
 
 
 def disagreements(
-    runs: Iterable[EnvironmentRecord], stored: Sequence[EnvironmentRecord], cases: Sequence[Case]
+    runs: Iterable[EnvironmentResults], stored: Sequence[EnvironmentResults], cases: Sequence[Case]
 ) -> Iterator[str]:
     """Where the stored records do not describe the corpus as it is, and as it has just run."""
     for each in stored:
@@ -136,14 +139,14 @@ def disagreements(
 
 
 def _scripts(
-    results: Iterable[CaseResult], settings: dict[str, list[SettingRecord]]
-) -> Iterable[tuple[str, ScriptRecord]]:
+    results: Iterable[CaseResult], settings: dict[str, list[SettingResult]]
+) -> Iterable[tuple[str, ScriptResult]]:
     for result in results:
         case, run = result.case, result.compiled
         # Of a script in a newer Python's syntax, nothing was tried.
         if run is None or (run.error and run.error.name == "SyntaxError"):
             continue
-        record = ScriptRecord(
+        record = ScriptResult(
             hash=case.script.fingerprint,
             outcome=run.outcome,
             ids=run.ids,
@@ -157,7 +160,7 @@ def _scripts(
             record.eager = "runs" if result.is_valid_code else "fails"
         if case.fix and result.inductor_drill:
             verdict = result.inductor_drill.judgement.verdict
-            record.drill = DrillRecord(
+            record.drill = DrillResult(
                 hash=drill_fingerprint(case.script, case.fix), verdict=verdict
             )
         yield case.script.name, record

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from registry_tools.corpus.scripts import neighbours
-from registry_tools.verify.records import EnvironmentRecord
+from registry_tools.verify.results import EnvironmentResults
 
 
 def never_released(
-    ids: Iterable[str], version: str | None, records: Sequence[EnvironmentRecord]
+    ids: Iterable[str], version: str | None, records: Sequence[EnvironmentResults]
 ) -> set[str]:
     """Those that no release up to this version had. None, unless the last one is on record."""
     previous = neighbours(version)[0].split(".")[:2] if version else None
@@ -19,7 +19,7 @@ def never_released(
 
 
 def recorded_corrections(
-    records: Iterable[EnvironmentRecord], version: str | None
+    records: Iterable[EnvironmentResults], version: str | None
 ) -> set[tuple[str, str, str]]:
     """An id, a name in its hints, and another with which the setting worked on this release."""
     releases = [each.split(".")[:2] for each in neighbours(version or "")]

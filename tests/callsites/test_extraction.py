@@ -7,7 +7,7 @@ from registry_tools.callsites.extract import extract, read_definitions, read_hin
 from registry_tools.callsites.outline import Outline
 from registry_tools.callsites.scan import scan_source
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from tests.helpers import call, functions
 
 CLASSES = read_hint_classes(b'SHARED = ["Shared " "hint."]\nimport os; os.abort()')

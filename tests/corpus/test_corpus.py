@@ -9,7 +9,7 @@ import pytest
 from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.reader import read_corpus
 from registry_tools.corpus.scripts import read_script, satisfies
-from registry_tools.verify.records import read_records
+from registry_tools.verify.results import read_records
 
 CORPUS = read_corpus()
 RECORDS = read_records(BUNDLED)

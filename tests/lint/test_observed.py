@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from tests.helpers import as_json, dump, process, refused, regtool, write
 
 TESTS = """

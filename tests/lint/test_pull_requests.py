@@ -12,7 +12,7 @@ import pytest
 from benchmarks.changed import copy_torch
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from tests.helpers import (
     BRANCH,
     NO_BRANCH,

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from tests.helpers import (
     Checkout,
     as_json,

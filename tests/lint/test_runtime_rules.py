@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from registry_tools.support.options import Options
-from registry_tools.torches.finding import find_source
+from registry_tools.torches.discovery import find_source
 from tests.helpers import BRANCH, NO_BRANCH, as_json, block, refused, regtool, script, write
 
 ITEM = "return x * x.sum().item()"

@@ -10,7 +10,7 @@ import pytest
 
 from registry_tools.corpus.scripts import read_script
 from registry_tools.torches.interpreter import find_interpreter
-from registry_tools.verify.records import Environment, read_records
+from registry_tools.verify.results import Environment, read_records
 from tests.helpers import (
     BRANCH,
     NO_BRANCH,

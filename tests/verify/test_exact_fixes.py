@@ -16,7 +16,7 @@ from registry_tools.execution.pool import Pool
 from registry_tools.support.options import Options
 from registry_tools.verify import running
 from registry_tools.verify.recording import without_stale
-from registry_tools.verify.records import read_records, write_record
+from registry_tools.verify.results import read_records, write_record
 from tests.helpers import as_json, block, refused, regtool, script, write
 
 LOGS = "if x.sum() > 9:\n    print('large', x.sum().item())"

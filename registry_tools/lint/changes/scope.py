@@ -13,7 +13,7 @@ from registry_tools.registry.reader import Registry
 from registry_tools.support.git import is_tracked
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.hints import HintTrial
+from registry_tools.verify.hints import HintRun
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Scope:
     left_out: list[Case] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
-    def learn(self, results: Sequence[CaseResult], trials: Iterable[HintTrial]) -> None:
+    def learn(self, results: Sequence[CaseResult], trials: Iterable[HintRun]) -> None:
         if self.footprints is None:
             return
         reports = {

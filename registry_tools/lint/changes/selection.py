@@ -8,7 +8,7 @@ from registry_tools.corpus.reader import EXEMPTIONS, Case, Corpus
 from registry_tools.lint.changes.change import Change
 from registry_tools.lint.changes.footprints import Footprints
 from registry_tools.support.terminal import plural
-from registry_tools.verify.records import read_records
+from registry_tools.verify.results import read_records
 
 _MAX_NAMED = 3
 

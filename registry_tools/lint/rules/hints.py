@@ -13,7 +13,7 @@ from registry_tools.support.terminal import one_line
 
 if TYPE_CHECKING:
     from registry_tools.torches.config import Setting
-    from registry_tools.verify.hints import HintTrial, UnknownNames
+    from registry_tools.verify.hints import HintRun, UnknownNames
 
 
 @rule("warning", "entries", "source")
@@ -74,7 +74,7 @@ def _names_before(
 
 
 @rule("warning", "entries", "source", "torch")
-def ineffective_hint(linked: LinkedRegistry, trials: "list[HintTrial]") -> Iterator[Violation]:
+def ineffective_hint(linked: LinkedRegistry, trials: "list[HintRun]") -> Iterator[Violation]:
     """A hint's setting, applied as printed, leaves the break in place.
 
     Each reproducer is run again with each assignment or `TORCH*` variable that its hints give. A
@@ -82,7 +82,7 @@ def ineffective_hint(linked: LinkedRegistry, trials: "list[HintTrial]") -> Itera
 
     Fix: correct or drop the hint at the call site, and run `regtool lint --static --fix`.
     """
-    groups: dict[tuple[str | None, Setting], list[HintTrial]] = {}
+    groups: dict[tuple[str | None, Setting], list[HintRun]] = {}
     for trial in trials:
         key = (trial.result.case.gb_id, trial.instead_of or trial.setting)
         groups.setdefault(key, []).append(trial)

@@ -54,20 +54,20 @@ def device_of(case: Case) -> str:
     return case.script.declared.device or CPU
 
 
-class SettingRecord(BaseModel):
+class SettingResult(BaseModel):
     setting: str
     effect: Effect
     instead_of: str | None = None
 
 
-class DrillRecord(BaseModel):
+class DrillResult(BaseModel):
     """How the fix compared with its reproducer: inlined, under Inductor, and on other data."""
 
     hash: str = Field(description="Of both scripts, and of the fix's `other-data`.")
     verdict: DrillVerdict
 
 
-class ScriptRecord(BaseModel):
+class ScriptResult(BaseModel):
     hash: str = Field(description="Of the script's code; in version 1, of its whole text.")
     outcome: Outcome
     ids: list[str] = []
@@ -77,8 +77,8 @@ class ScriptRecord(BaseModel):
     eager: Literal["runs", "fails"] | None = None
     verified_fix: str | None = Field(default=None, description="The hash of the fix.")
     fix_not_run: bool = Field(default=False, description="The fix has changed since it ran here.")
-    drill: DrillRecord | None = None
-    settings: list[SettingRecord] = []
+    drill: DrillResult | None = None
+    settings: list[SettingResult] = []
 
     def shows(self, case: Case) -> bool:
         """Whether it gave its break or, as a scenario, ended as it declares."""
@@ -94,14 +94,14 @@ class ScriptRecord(BaseModel):
         """Whether it tells of the fix as that stands."""
         return self.verifies(fix) or not (self.verified_fix or self.fix_not_run)
 
-    def drill_of(self, case: Case) -> DrillRecord | None:
+    def drill_of(self, case: Case) -> DrillResult | None:
         """None where there was none, or it has become stale."""
         if not (self.drill and case.fix and self.verifies(case.fix)):
             return None
         return self.drill if self.drill.hash == drill_fingerprint(case.script, case.fix) else None
 
 
-class EnvironmentRecord(BaseModel):
+class EnvironmentResults(BaseModel):
     """A file that `regtool corpus record` writes."""
 
     version: Literal[1, 2, 3]
@@ -109,7 +109,7 @@ class EnvironmentRecord(BaseModel):
     python: str
     device: str = Field(default=CPU, description="Version 1 has none, and was made on a CPU.")
     live: list[str]
-    scripts: dict[str, ScriptRecord]
+    scripts: dict[str, ScriptResult]
 
     @field_validator("release", "python")
     @classmethod
@@ -121,7 +121,7 @@ class EnvironmentRecord(BaseModel):
     def environment(self) -> Environment:
         return Environment(self.release, minor_version(self.python), self.device)
 
-    def of(self, case: Case) -> ScriptRecord | None:
+    def of(self, case: Case) -> ScriptResult | None:
         """None where the script did not run here, or has changed since."""
         found = self.scripts.get(case.script.name)
         return found if found and case.script.has_fingerprint(found.hash) else None
@@ -141,15 +141,15 @@ def _paths(corpus_root: Path) -> list[Path]:
     return sorted((corpus_root / _FOLDER).glob("[!.]*.json"))
 
 
-def _read(path: Path, text: str) -> EnvironmentRecord:
+def _read(path: Path, text: str) -> EnvironmentResults:
     if "<" * 7 in text and _CONFLICT.search(text):
         raise RegtoolError(
             f"{path} has a merge conflict. `regtool corpus record --missing` resolves it."
         )
-    return read_model(path, EnvironmentRecord, _REMEDY, newest=VERSION, text=text)
+    return read_model(path, EnvironmentResults, _REMEDY, newest=VERSION, text=text)
 
 
-def _stored(corpus_root: Path) -> dict[Environment, tuple[Path, EnvironmentRecord]]:
+def _stored(corpus_root: Path) -> dict[Environment, tuple[Path, EnvironmentResults]]:
     records = ((path, _read(path, read_text(path))) for path in _paths(corpus_root))
     return {record.environment: (path, record) for path, record in records}
 
@@ -166,9 +166,9 @@ def resolve_conflicts(corpus_root: Path) -> Iterator[Path]:
             yield path
 
 
-def read_records(*corpus_roots: Path) -> list[EnvironmentRecord]:
+def read_records(*corpus_roots: Path) -> list[EnvironmentResults]:
     """Oldest release first, and one for each environment."""
-    records: dict[Environment, EnvironmentRecord] = {}
+    records: dict[Environment, EnvironmentResults] = {}
     for root in corpus_roots:
         for environment, (_, record) in _stored(root).items():
             if earlier := records.get(environment):
@@ -188,12 +188,12 @@ def _path_for(corpus_root: Path, environment: Environment) -> Path:
     return plain.with_name(f"{environment.release}-py{environment.python}-{device}.json")
 
 
-def _as_json(record: EnvironmentRecord) -> bytes:
+def _as_json(record: EnvironmentResults) -> bytes:
     head = record.model_dump(exclude={"scripts"}) | {"version": VERSION}
     rows = {name: each.model_dump(exclude_defaults=True) for name, each in record.scripts.items()}
     return json_in_rows(head, "scripts", rows)
 
 
-def write_record(corpus_root: Path, record: EnvironmentRecord) -> Path:
+def write_record(corpus_root: Path, record: EnvironmentResults) -> Path:
     write_atomically(path := _path_for(corpus_root, record.environment), _as_json(record))
     return path
