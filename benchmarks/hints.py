@@ -25,7 +25,7 @@ from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.inputs import open_linked, open_pool
 from registry_tools.verify.running import run_cases
 
-TRIALS = Path(__file__).with_name("hint_scripts.toml")
+SCRIPTS = Path(__file__).with_name("hint_scripts.toml")
 
 _HEAD = """\
 import collections, dataclasses, functools, sys, types
@@ -92,12 +92,12 @@ def run(options: Options) -> None:
     linked = open_linked(options, source := find_source(options))
     identifier = Identifier(linked.registry.id_of_type)
     with open_pool(options) as pool:
-        for gb_id, trial in read_toml(TRIALS).items():
-            if gb_id not in linked.live or "ways" not in trial:
+        for gb_id, entry in read_toml(SCRIPTS).items():
+            if gb_id not in linked.live or "ways" not in entry:
                 continue
-            tried = try_ways(gb_id, trial["ways"], pool, identifier)
+            tried = try_ways(gb_id, entry["ways"], pool, identifier)
             if gb_id not in hints:
-                verdict = f"has no hint. {trial['dropped']}"
+                verdict = f"has no hint. {entry['dropped']}"
             elif found := list(objections(hints[gb_id], tried)):
                 verdict = f"FAILS. {' '.join(found)}"
             else:

@@ -12,7 +12,7 @@ from registry_tools.support.errors import NoTorchError
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source, torch_of_python
 from registry_tools.verify.inputs import open_corpus, open_linked
-from registry_tools.verify.results import read_records
+from registry_tools.verify.results import read_results
 
 if TYPE_CHECKING:
     from registry_tools.execution.pool import Pool
@@ -25,7 +25,7 @@ def recorded_catalogue(options: Options) -> Catalogue:
     if python is None and options.python:
         with suppress(NoTorchError):  # it only decides which recorded results come first
             python = torch_of_python(options).python
-    records = read_records(*corpus.roots)
+    records = read_results(*corpus.roots)
     evidence = Evidence(source.version, python or platform.python_version(), records)
     return Catalogue(source.label, open_linked(options, source), corpus, evidence)
 
@@ -37,12 +37,12 @@ def with_run(
     from registry_tools.verify.corpus_run import run_corpus
     from registry_tools.verify.messages import shown_messages
     from registry_tools.verify.observing import observe
-    from registry_tools.verify.recording import records_of
+    from registry_tools.verify.recording import results_of
 
     linked, corpus, evidence = catalogue.linked, catalogue.corpus, catalogue.evidence
     others = {case for case in corpus.cases if ids and case.gb_id not in ids}
     observed = observe(run_corpus(corpus, pool, linked.registry, left_out=others), linked, pool)
     messages = shown_messages(observed.run.results, pool, Identifier(linked.registry.id_of_type))
-    runs = records_of(observed, linked)
+    runs = results_of(observed, linked)
     fresh = fresh_evidence(evidence.release, evidence.records, runs, corpus.cases, messages)
     return Catalogue(catalogue.label, linked, corpus, fresh), observed

@@ -25,7 +25,7 @@ from registry_tools.verify.corpus_run import run_corpus
 from registry_tools.verify.coverage import measure_coverage
 from registry_tools.verify.inputs import mismatch, open_corpus, open_linked, open_pool
 from registry_tools.verify.observing import observe
-from registry_tools.verify.results import read_records, resolve_conflicts, write_record
+from registry_tools.verify.results import read_results, resolve_conflicts, write_results
 from registry_tools.verify.running import drill_under_inductor
 from registry_tools.verify.sweep_report import samples_text, sweep_json, totals_text
 
@@ -128,8 +128,8 @@ def new(options: Options, gb_id: str, name: str) -> None:
 
 @command.command()
 @click.option("--missing", is_flag=True, help="Run only the scripts that are new or were edited.")
-@click.option("--prune", is_flag=True, help="Drop edited scripts from the other records.")
-@click.option("--check", is_flag=True, help="Write nothing, and fail where a record is untrue.")
+@click.option("--prune", is_flag=True, help="Drop edited scripts from the other results.")
+@click.option("--check", is_flag=True, help="Write nothing, and fail where a result is untrue.")
 @click.option("--drill", multiple=True, metavar="ID", help="Also drill the fixes of this id.")
 @click.option("--no-drill", is_flag=True, help="Drill no other ids; --check implies this.")
 @with_options(runs_scripts=True)
@@ -143,39 +143,39 @@ def record(
 ) -> None:
     """Run every script in the environment of --python, and store what each did in the corpus."""
 
-    # Each folder keeps the records of its own scripts.
+    # Each folder keeps the results of its own scripts.
     roots = open_corpus(options, ()).roots
     corpus = read_corpus(roots[-1])
     root = corpus.root if check else writable_root(options.corpus, options.extra_corpus)
     for path in () if check else resolve_conflicts(root):
         say(f"Resolved the merge conflict in {short_path(path)}.")
-    cases, stored = corpus.cases, read_records(root)
+    cases, stored = corpus.cases, read_results(root)
     drilled = set(map(require_id, drill))
     if not (check or no_drill):
         drilled |= read_prevalence(roots).commonest_ids(_COMMONEST)
         drilled |= recording.drilled_ids(cases, stored)
     with open_pool(options) as pool:
-        # A record describes the torch that ran, whatever checkout the command was given in.
+        # Results describe the torch that ran, whatever checkout the command was given in.
         own = _valid_registry(replace(options, registry=None), pool.torch, pool)
         chosen = corpus.with_only(
             recording.unrecorded(cases, stored, pool, drilled) if missing else cases
         )
         ran = run_corpus(chosen, pool, own.require_whole_source().registry, any_version=True)
         drill_under_inductor([each for each in ran.results if each.case.gb_id in drilled], pool)
-        runs = recording.records_of(observe(ran, own, pool), own)
+        runs = recording.results_of(observe(ran, own, pool), own)
     for result in ran.results:
         if result.case.fix and result.undeclared_change:
             say(f"{result.case.fix.name}: {one_line(result.undeclared_change, 500)}", err=True)
     if check:
         found = list(recording.disagreements(runs, stored, cases))
         remedy = "Run `regtool corpus record` there, or with --prune here."
-        say("\n".join([*found, remedy]) if found else "The records are true.")
+        say("\n".join([*found, remedy]) if found else "The recorded results are true.")
         sys.exit(1 if found else 0)
     for other in stored if prune else ():
         if other.stale_scripts(cases):
-            write_record(root, recording.without_stale(other, cases))
+            write_results(root, recording.without_stale(other, cases))
     for each in runs:
-        path = write_record(root, recording.completed(each, stored, cases))
+        path = write_results(root, recording.completed(each, stored, cases))
         say(f"Recorded {len(each.scripts)} scripts on {each.environment}: {short_path(path)}")
 
 

@@ -143,7 +143,7 @@ def _observe(
     folders: Collection[str] | None = None,
 ) -> "tuple[Observations | Missing, list[str]]":
     """Runs no more than the rules name. With it come notices on what was run."""
-    if options.static or not wanted & {"run", "trials", "unknown_names"}:
+    if options.static or not wanted & {"run", "applied_settings", "unknown_names"}:
         return STATIC, []
     if not (pool := pool_if_any(options, source)):
         return NO_TORCH, []
@@ -152,12 +152,12 @@ def _observe(
     from registry_tools.verify.observing import observe
 
     with pool:
-        corpus = open_corpus(options, folders if wanted & {"run", "trials"} else ())
-        with_hints = "trials" in wanted
+        corpus = open_corpus(options, folders if wanted & {"run", "applied_settings"} else ())
+        with_hints = "applied_settings" in wanted
         scope = open_scope(history, source, linked.registry, corpus, pool, with_hints=with_hints)
         run = run_corpus(corpus, pool, linked.registry, left_out=scope.left_out)
         observed = observe(run, linked, pool, wanted)
-        scope.learn(run.results, observed.trials)
+        scope.learn(run.results, observed.applied_settings)
     return observed, [*filter(None, [mismatch(source, pool.torch)]), *scope.notices]
 
 
@@ -184,18 +184,18 @@ def _with_earlier(
         return background
     if source and (removed := earlier.entries.keys() - linked.registry.entries.keys()):
         from registry_tools.verify.releases import never_released
-        from registry_tools.verify.results import read_records
+        from registry_tools.verify.results import read_results
 
-        unreleased = never_released(removed, source.version, read_records(BUNDLED))
+        unreleased = never_released(removed, source.version, read_results(BUNDLED))
         background = background._replace(unreleased=unreleased)
     return background._replace(earlier=earlier)
 
 
 def _corrected(observed: "Observations | Missing") -> set[tuple[str, str, str]]:
-    trials = [] if isinstance(observed, Missing) else observed.trials
+    applied_settings = [] if isinstance(observed, Missing) else observed.applied_settings
     return {
         (each.result.case.gb_id or "", each.instead_of.name, each.setting.name)
-        for each in trials
+        for each in applied_settings
         if each.instead_of and each.effect == "works"
     }
 
@@ -226,13 +226,13 @@ def _plan(
     first = findings(linked) if edits_source else []
     if unknown := {str(each.gb_id) for each in first if each.rule == "unknown-api"}:
         from registry_tools.verify.releases import recorded_corrections
-        from registry_tools.verify.results import read_records
+        from registry_tools.verify.results import read_results
 
         roots = [options.corpus or BUNDLED, *options.extra_corpus]
-        corrections = recorded_corrections(read_records(*roots), source.version)
+        corrections = recorded_corrections(read_results(*roots), source.version)
         if folders := {x.lower() for x in unknown - {gb_id for gb_id, _, _ in corrections}}:
             corrections |= _corrected(
-                _observe(options, source, linked, {"trials"}, None, folders)[0]
+                _observe(options, source, linked, {"applied_settings"}, None, folders)[0]
             )
         background = background._replace(corrections=corrections)
     of_runs = []

@@ -26,7 +26,7 @@ _INSTALL_FOLDER = re.compile(
 )
 
 
-def read_records(text: str, *, is_log_record: bool = False) -> list[Record]:
+def read_results(text: str, *, is_log_record: bool = False) -> list[Record]:
     """The records in a stretch of output, which may start where a log record does."""
     return _read(text, Draft(one_record=False, is_log_record=is_log_record))
 

@@ -14,7 +14,7 @@ from registry_tools.messages.identify import Identifier
 from registry_tools.messages.limits import LimitPairer
 from registry_tools.messages.lines import passages
 from registry_tools.messages.model import Message, Record
-from registry_tools.messages.parser import read_records
+from registry_tools.messages.parser import read_results
 from registry_tools.messages.streams import Stretch, stretches
 from registry_tools.messages.trace import HEADER, read_trace
 from registry_tools.support.errors import RegtoolError
@@ -97,7 +97,7 @@ def _records_of_log(log: Iterable[Stretch], identifier: Identifier) -> Iterator[
     try:
         for stretch in log:
             opening = opening or stretch.text[:BLOCK].strip()
-            for record in read_records(stretch.text, is_log_record=stretch.is_log_record):
+            for record in read_results(stretch.text, is_log_record=stretch.is_log_record):
                 found = True
                 yield from limits.add(record, stretch.position)
     except UnreadableLog:

@@ -14,7 +14,7 @@ from registry_tools.support.terminal import plural
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.coverage import reproduced_elsewhere
-from registry_tools.verify.results import read_records
+from registry_tools.verify.results import read_results
 from registry_tools.verify.running import run_cases
 
 
@@ -34,8 +34,8 @@ class CorpusRun:
 
     @cached_property
     def elsewhere(self) -> dict[str, str]:
-        records = read_records(*self.corpus.roots)
-        return reproduced_elsewhere(self.results, records, self.torch.version)
+        stored = read_results(*self.corpus.roots)
+        return reproduced_elsewhere(self.results, stored, self.torch.version)
 
     @cached_property
     def sweep(self) -> Sweep | None:

@@ -17,7 +17,7 @@ class Coverage(BaseModel):
     reproduced: list[str]
     fixed: list[str]
     elsewhere: dict[str, str] = Field(
-        description="Not reproduced here, but on record for this release, and in which environment."
+        description="Not reproduced here, but recorded for this release, and in which environment."
     )
     exempt: dict[str, str]
     exempt_by_kind: dict[str, list[str]]
@@ -25,16 +25,16 @@ class Coverage(BaseModel):
 
 
 def reproduced_elsewhere(
-    results: Iterable[CaseResult], records: Iterable[EnvironmentResults], release: str | None
+    results: Iterable[CaseResult], stored: Iterable[EnvironmentResults], release: str | None
 ) -> dict[str, str]:
-    """The ids of scripts that need another Python or device, and are on record as working there."""
+    """The ids of scripts that need another Python or device, and were recorded as working there."""
     skipped = [result.case for result in results if result.skipped]
     return {
-        case.gb_id: str(record.environment)
-        for record in records
-        if record.release == release
+        case.gb_id: str(each.environment)
+        for each in stored
+        if each.release == release
         for case in skipped
-        if case.gb_id and (found := record.of(case)) and found.reproduced
+        if case.gb_id and (found := each.of(case)) and found.reproduced
         if case.script.applies_to(release)
     }
 

@@ -21,7 +21,9 @@ UnknownNames = dict[str, dict[str, str | None]]
 """For each id, the `torch.*` names in its hints that do not exist, with the nearest real one."""
 
 
-class HintRun(NamedTuple):
+class AppliedSetting(NamedTuple):
+    """A reproducer's run with a setting that one of its hints gives."""
+
     result: CaseResult
     setting: Setting
     run: Run
@@ -65,25 +67,25 @@ def look_up_names(linked: LinkedRegistry, pool: Pool) -> UnknownNames:
 
 def try_hints(
     results: Iterable[CaseResult], linked: LinkedRegistry, unknown: UnknownNames, pool: Pool
-) -> list[HintRun]:
+) -> list[AppliedSetting]:
     """Each reproducer, run again with each setting that its hints give."""
     identifier = Identifier(linked.registry.id_of_type)
     nearest = {name: real for each in unknown.values() for name, real in each.items()}
 
-    def run(wanted: Iterable[tuple[CaseResult, Setting, Setting | None]]) -> list[HintRun]:
+    def run(wanted: Iterable[tuple[CaseResult, Setting, Setting | None]]) -> list[AppliedSetting]:
         jobs = [(each, job_for(each[0].case, "compiled").with_setting(each[1])) for each in wanted]
         reports = pool.run([job for _, job in jobs], "Applying hints")
         return [
-            HintRun(result, setting, Run(reports[job], identifier), instead_of)
+            AppliedSetting(result, setting, Run(reports[job], identifier), instead_of)
             for (result, setting, instead_of), job in jobs
             if reports[job].status == "finished"
         ]
 
     printed = run((x, setting, None) for x in results for setting in _settings(x, linked))
     return printed + run(
-        (trial.result, trial.setting._replace(name=real), trial.setting)
-        for trial in printed
-        if trial.effect == "no-effect" and (real := nearest.get(trial.setting.name))
+        (each.result, each.setting._replace(name=real), each.setting)
+        for each in printed
+        if each.effect == "no-effect" and (real := nearest.get(each.setting.name))
     )
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from registry_tools.execution.pool import Pool
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.verify.corpus_run import CorpusRun
-from registry_tools.verify.hints import HintRun, UnknownNames, look_up_names, try_hints
+from registry_tools.verify.hints import AppliedSetting, UnknownNames, look_up_names, try_hints
 
 
 class Observations(NamedTuple):
     run: CorpusRun
     unknown_names: UnknownNames
-    trials: list[HintRun]
+    applied_settings: list[AppliedSetting]
 
 
 def observe(
@@ -22,6 +22,8 @@ def observe(
     wanted: Collection[str] = Observations._fields,
 ) -> Observations:
     """The fields that are not `wanted` may be left empty."""
-    names = look_up_names(linked, pool) if {"unknown_names", "trials"} & {*wanted} else {}
-    trials = try_hints(run.results, linked, names, pool) if "trials" in wanted else []
-    return Observations(run, names, trials)
+    names = look_up_names(linked, pool) if {"unknown_names", "applied_settings"} & {*wanted} else {}
+    applied_settings = (
+        try_hints(run.results, linked, names, pool) if "applied_settings" in wanted else []
+    )
+    return Observations(run, names, applied_settings)

@@ -29,15 +29,15 @@ def environment_of(torch: TorchSource, python: str, device: str = CPU) -> Enviro
     return Environment(torch.version, minor_version(python), device)
 
 
-def records_of(observed: Observations, linked: LinkedRegistry) -> list[EnvironmentResults]:
-    """The CPU's record, then one for each device on which a script ran."""
+def results_of(observed: Observations, linked: LinkedRegistry) -> list[EnvironmentResults]:
+    """Return the run's results on the CPU, then those on each device where a script ran."""
     settings: dict[str, list[SettingResult]] = {}
-    for trial in observed.trials:
-        instead_of = str(trial.instead_of) if trial.instead_of else None
+    for applied in observed.applied_settings:
+        instead_of = str(applied.instead_of) if applied.instead_of else None
         found = SettingResult(
-            setting=str(trial.setting), effect=trial.effect, instead_of=instead_of
+            setting=str(applied.setting), effect=applied.effect, instead_of=instead_of
         )
-        settings.setdefault(trial.result.case.script.name, []).append(found)
+        settings.setdefault(applied.result.case.script.name, []).append(found)
     by_device: dict[str, list[CaseResult]] = {CPU: []}
     for result in observed.run.results:
         if result.compiled:
@@ -56,8 +56,8 @@ def records_of(observed: Observations, linked: LinkedRegistry) -> list[Environme
 
 
 def drilled_ids(cases: Iterable[Case], stored: Sequence[EnvironmentResults]) -> set[str]:
-    """Those of which any environment has a drill on record, stale or not."""
-    names = {name for record in stored for name, run in record.scripts.items() if run.drill}
+    """Return the ids for which any environment has a stored drill, stale or not."""
+    names = {name for each in stored for name, run in each.scripts.items() if run.drill}
     return {case.gb_id for case in cases if case.gb_id and case.script.name in names}
 
 
@@ -67,14 +67,14 @@ def unrecorded(
     pool: Pool,
     drilled: Collection[str],
 ) -> list[Case]:
-    """The cases whose result in this environment is missing, or may have changed with an edit."""
-    records = {record.environment: record for record in stored}
+    """Return the cases whose result in this environment is missing, or is older than an edit."""
+    by_environment = {each.environment: each for each in stored}
 
     def is_recorded(case: Case) -> bool:
-        record = records.get(
+        results = by_environment.get(
             environment_of(pool.torch, pool.interpreter.python_version, device_of(case))
         )
-        found = record.of(case) if record else None
+        found = results.of(case) if results else None
         if found is None or (case.gb_id and not found.reproduced):
             return found is not None
         if case.gb_id in drilled and case.fix:
@@ -84,11 +84,14 @@ def unrecorded(
     return [case for case in cases if not is_recorded(case)]
 
 
-def without_stale(record: EnvironmentResults, cases: Sequence[Case]) -> EnvironmentResults:
-    """And with the hashes of version 1 replaced. What a reproducer did outlives its fix."""
+def without_stale(results: EnvironmentResults, cases: Sequence[Case]) -> EnvironmentResults:
+    """Return the results that still hold for these cases, with the hashes of version 1 replaced.
+
+    What a reproducer did outlives an edit of its fix.
+    """
     kept = {}
     for case in cases:
-        if found := record.of(case):
+        if found := results.of(case):
             fix = case.fix
             current = {
                 "hash": case.script.fingerprint,
@@ -97,13 +100,13 @@ def without_stale(record: EnvironmentResults, cases: Sequence[Case]) -> Environm
                 "drill": found.drill_of(case),
             }
             kept[case.script.name] = found.model_copy(update=current)
-    return record.model_copy(update={"scripts": kept})
+    return results.model_copy(update={"scripts": kept})
 
 
 def completed(
     run: EnvironmentResults, stored: Iterable[EnvironmentResults], cases: Sequence[Case]
 ) -> EnvironmentResults:
-    """The run, with what its environment's record still rightly says of what did not run."""
+    """Return the run's results, with the stored ones that still hold for what did not run."""
     earlier = next((each for each in stored if each.environment == run.environment), None)
     kept = without_stale(earlier, cases).scripts if earlier else {}
     drilled = {
@@ -117,18 +120,18 @@ def completed(
 def disagreements(
     runs: Iterable[EnvironmentResults], stored: Sequence[EnvironmentResults], cases: Sequence[Case]
 ) -> Iterator[str]:
-    """Where the stored records do not describe the corpus as it is, and as it has just run."""
+    """Yield each way in which the stored results are untrue of the corpus, or of its runs."""
     for each in stored:
         for name in each.stale_scripts(cases):
             yield f"{each.environment}: {name} has changed or is gone."
-    records = {record.environment: record for record in stored}
+    by_environment = {each.environment: each for each in stored}
     for run in runs:
-        if (record := records.get(run.environment)) is None:
-            yield f"{run.environment}: there is no record."
+        if (earlier := by_environment.get(run.environment)) is None:
+            yield f"{run.environment}: there are no recorded results."
             continue
-        if record.live != run.live:
+        if earlier.live != run.live:
             yield f"{run.environment}: other entries are live than were recorded."
-        current = without_stale(record, cases).scripts
+        current = without_stale(earlier, cases).scripts
         for name, now in completed(run, stored, cases).scripts.items():
             then = current.get(name)
             if then is None:
@@ -146,7 +149,7 @@ def _scripts(
         # Of a script in a newer Python's syntax, nothing was tried.
         if run is None or (run.error and run.error.name == "SyntaxError"):
             continue
-        record = ScriptResult(
+        facts = ScriptResult(
             hash=case.script.fingerprint,
             outcome=run.outcome,
             ids=run.ids,
@@ -157,10 +160,10 @@ def _scripts(
             settings=settings.get(case.script.name, []),
         )
         if result.reproduced and (result.is_valid_code or result.is_users_error):
-            record.eager = "runs" if result.is_valid_code else "fails"
+            facts.eager = "runs" if result.is_valid_code else "fails"
         if case.fix and result.inductor_drill:
             verdict = result.inductor_drill.judgement.verdict
-            record.drill = DrillResult(
+            facts.drill = DrillResult(
                 hash=drill_fingerprint(case.script, case.fix), verdict=verdict
             )
-        yield case.script.name, record
+        yield case.script.name, facts

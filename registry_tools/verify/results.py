@@ -32,12 +32,11 @@ _CONFLICT = re.compile(
 class Environment(NamedTuple):
     release: str
     python: str
-    """Such as `3.11`: bytecode does not change within it."""
+    """The minor version, such as `3.11`: bytecode does not change within it."""
     device: str = CPU
 
     def __str__(self) -> str:
-        device = self.device.upper()
-        return f"torch {self.release}, Python {self.python}, {device}"
+        return f"torch {self.release}, Python {self.python}, {self.device.upper()}"
 
     @property
     def order(self) -> tuple[Version, Version, bool, str]:
@@ -50,7 +49,7 @@ def minor_version(python: str) -> str:
 
 
 def device_of(case: Case) -> str:
-    """A script that declares none runs with every GPU hidden, whatever the machine has."""
+    """Return the device that the case runs on. Unless it declares one, every GPU is hidden."""
     return case.script.declared.device or CPU
 
 
@@ -81,7 +80,7 @@ class ScriptResult(BaseModel):
     settings: list[SettingResult] = []
 
     def shows(self, case: Case) -> bool:
-        """Whether it gave its break or, as a scenario, ended as it declares."""
+        """Return whether the script gave its break or, as a scenario, ended as it declares."""
         declared = case.script.declared
         as_declared = self.outcome == (declared.outcome or "compiled")
         is_counted = declared.compiles in (None, self.compiles)
@@ -91,11 +90,11 @@ class ScriptResult(BaseModel):
         return fix is not None and fix.has_fingerprint(self.verified_fix)
 
     def has_tried(self, fix: Script) -> bool:
-        """Whether it tells of the fix as that stands."""
+        """Return whether this result tells of the fix as it now stands."""
         return self.verifies(fix) or not (self.verified_fix or self.fix_not_run)
 
     def drill_of(self, case: Case) -> DrillResult | None:
-        """None where there was none, or it has become stale."""
+        """Return the drill of the case's fix, or None where there was none or it is stale."""
         if not (self.drill and case.fix and self.verifies(case.fix)):
             return None
         return self.drill if self.drill.hash == drill_fingerprint(case.script, case.fix) else None
@@ -122,12 +121,12 @@ class EnvironmentResults(BaseModel):
         return Environment(self.release, minor_version(self.python), self.device)
 
     def of(self, case: Case) -> ScriptResult | None:
-        """None where the script did not run here, or has changed since."""
+        """Return the case's result, or None where it did not run here or has changed since."""
         found = self.scripts.get(case.script.name)
         return found if found and case.script.has_fingerprint(found.hash) else None
 
     def stale_scripts(self, cases: Iterable[Case]) -> list[str]:
-        """The recorded scripts that are gone, or that have changed or whose fix has."""
+        """Return the recorded scripts that are gone, or that have changed or whose fix has."""
         current = {
             case.script.name
             for case in cases
@@ -150,12 +149,15 @@ def _read(path: Path, text: str) -> EnvironmentResults:
 
 
 def _stored(corpus_root: Path) -> dict[Environment, tuple[Path, EnvironmentResults]]:
-    records = ((path, _read(path, read_text(path))) for path in _paths(corpus_root))
-    return {record.environment: (path, record) for path, record in records}
+    files = ((path, _read(path, read_text(path))) for path in _paths(corpus_root))
+    return {results.environment: (path, results) for path, results in files}
 
 
 def resolve_conflicts(corpus_root: Path) -> Iterator[Path]:
-    """Keeps what either side recorded. A result that they differ on goes, to be run again."""
+    """Resolve each merge conflict in the stored results, and yield the file that had it.
+
+    What either side recorded is kept. A result that they differ on goes, to be run again.
+    """
     for path in _paths(corpus_root):
         if _CONFLICT.search(text := read_text(path)):
             ours, theirs = (_read(path, _CONFLICT.sub(side, text)) for side in (r"\1", r"\2"))
@@ -166,21 +168,21 @@ def resolve_conflicts(corpus_root: Path) -> Iterator[Path]:
             yield path
 
 
-def read_records(*corpus_roots: Path) -> list[EnvironmentResults]:
-    """Oldest release first, and one for each environment."""
-    records: dict[Environment, EnvironmentResults] = {}
+def read_results(*corpus_roots: Path) -> list[EnvironmentResults]:
+    """Return the stored results of each environment, oldest release first."""
+    merged: dict[Environment, EnvironmentResults] = {}
     for root in corpus_roots:
-        for environment, (_, record) in _stored(root).items():
-            if earlier := records.get(environment):
-                record.scripts = earlier.scripts | record.scripts
-            records[environment] = record
-    return sorted(records.values(), key=lambda record: record.environment.order)
+        for environment, (_, results) in _stored(root).items():
+            if earlier := merged.get(environment):
+                results.scripts = earlier.scripts | results.scripts
+            merged[environment] = results
+    return sorted(merged.values(), key=lambda results: results.environment.order)
 
 
 def _path_for(corpus_root: Path, environment: Environment) -> Path:
     if found := _stored(corpus_root).get(environment):
         return found[0]
-    # The name that version 1 gave to this environment stays, for programs that look for it.
+    # The usual environment has the short name.
     plain = corpus_root / _FOLDER / f"{environment.release}.json"
     if environment[1:] == ("3.11", CPU) and not plain.exists():
         return plain
@@ -188,12 +190,12 @@ def _path_for(corpus_root: Path, environment: Environment) -> Path:
     return plain.with_name(f"{environment.release}-py{environment.python}-{device}.json")
 
 
-def _as_json(record: EnvironmentResults) -> bytes:
-    head = record.model_dump(exclude={"scripts"}) | {"version": VERSION}
-    rows = {name: each.model_dump(exclude_defaults=True) for name, each in record.scripts.items()}
+def _as_json(results: EnvironmentResults) -> bytes:
+    head = results.model_dump(exclude={"scripts"}) | {"version": VERSION}
+    rows = {name: each.model_dump(exclude_defaults=True) for name, each in results.scripts.items()}
     return json_in_rows(head, "scripts", rows)
 
 
-def write_record(corpus_root: Path, record: EnvironmentResults) -> Path:
-    write_atomically(path := _path_for(corpus_root, record.environment), _as_json(record))
+def write_results(corpus_root: Path, results: EnvironmentResults) -> Path:
+    write_atomically(path := _path_for(corpus_root, results.environment), _as_json(results))
     return path

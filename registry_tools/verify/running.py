@@ -23,8 +23,9 @@ _SAME_RANDOM_NUMBERS = ("import torch._inductor.config as config", "config.fallb
 
 
 def job_for(case: Case, mode: ScriptMode, *, of_fix: bool = False) -> Job:
-    """A script runs as its page shows it, so the site can quote the same run's line numbers.
+    """Return the job that runs the case's script, or its fix.
 
+    A script runs as its page shows it, so the site can quote the same run's line numbers.
     A fix has the needs of its reproducer, beside any of its own.
     """
     script = case.fix if of_fix and case.fix else case.script
@@ -42,7 +43,10 @@ def job_for(case: Case, mode: ScriptMode, *, of_fix: bool = False) -> Job:
 def run_cases(
     cases: Iterable[Case], pool: Pool, identifier: Identifier, *, any_version: bool = False
 ) -> list[CaseResult]:
-    """`any_version` runs scripts outside their declared torch and Python ranges too."""
+    """Run each case, with the eager runs and the fix that its judgement needs.
+
+    `any_version` runs scripts outside their declared torch and Python ranges too.
+    """
 
     def unmet(script: Script) -> str | None:
         return script.unmet_need(pool.interpreter, any_version=any_version)
@@ -95,7 +99,10 @@ def run_cases(
 
 
 def _excused(result: CaseResult, release: str | None) -> CaseResult:
-    """What is claimed of only one neighbour of a development build need not be true of it."""
+    """Return the result without the failures that a development build excuses.
+
+    What is claimed of only one of the releases around that build need not be true of it.
+    """
     script, fix = result.case.script, result.case.fix
     if result.has_failed and not script.fault and not script.must_hold_on(release):
         if result.shortfall:
@@ -108,7 +115,10 @@ def _excused(result: CaseResult, release: str | None) -> CaseResult:
 
 
 def _may_lose_a_message(result: CaseResult) -> bool:
-    """A drill of every fix would double the time of a run."""
+    """Return whether the fix has to do with output or errors, and so is worth a drill.
+
+    A drill of every fix would double the time of a run.
+    """
     script, fix = result.case.script, result.case.fix
     if not (fix and result.eager and result.runs_in_eager and result.fixed) or fix.declared.changes:
         return False
@@ -118,7 +128,7 @@ def _may_lose_a_message(result: CaseResult) -> bool:
 
 
 def drill_under_inductor(results: Iterable[CaseResult], pool: Pool) -> None:
-    """Gives each result whose fix is verified its `inductor_drill`."""
+    """Give each result whose fix is verified its `inductor_drill`."""
     chosen = [result for result in results if result.fixed]
     with pool.for_backend(DRILL_BACKEND) as warmed_up:
         for result, drill in zip(chosen, _drills(chosen, warmed_up, DRILL_BACKEND), strict=True):
@@ -140,7 +150,7 @@ def _drills(results: Sequence[CaseResult], pool: Pool, backend: str | None) -> l
 
 
 def _reference_job(result: CaseResult) -> Job:
-    """The reproducer in eager, or the fix itself where that fails."""
+    """Return the job that drills the reproducer in eager, or the fix itself where that fails."""
     case, fix = result.case, result.case.fix
     assert fix is not None
     script = case.script if result.runs_in_eager else fix

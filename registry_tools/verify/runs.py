@@ -35,14 +35,14 @@ class Run:
 
     @property
     def behaviour(self) -> Behaviour:
-        """Of a script that ran to its end."""
+        """Return the result and the output of a script that ran to its end."""
         found = (self.report.result or {}).items()
         values = {ValueKey("result", path): Summary(**value) for path, value in found}
         return Behaviour(values, texts=self.report.texts)
 
     @property
     def unreadable(self) -> str | None:
-        """Two values that cannot be read would look alike."""
+        """Return why some value cannot be compared, if one cannot: two such would look alike."""
         for key, value in self.behaviour.values.items():
             if value.kind == "unreadable":
                 return f"{key} cannot be compared ({value.text})"
@@ -75,7 +75,7 @@ class Run:
 
     @property
     def involves_operator(self) -> bool:
-        """Whether torch names a higher-order operator, such as torch.cond."""
+        """Return whether torch names a higher-order operator, such as torch.cond."""
         texts = [*self.report.logged, *(error.text for error in self.report.exceptions)]
         return any(re.search(r"(?i)higher.?order|flex_attention", text) for text in texts)
 
@@ -105,7 +105,7 @@ class Run:
         return "compiled" if self.report.graphs else "not-compiled"
 
     def shown_text(self, gb_id: str | None) -> str:
-        """What torch printed about that break, or about a scenario, up to the stack trace."""
+        """Return what torch printed about that break or scenario, up to the stack trace."""
         errors = reversed(self.report.exceptions)
         raised = [f"{x.module}.{x.name}: {x.text}".removeprefix("builtins.") for x in errors]
         texts = [*self.report.logged, *raised, *reversed(self.report.warned)]
@@ -124,7 +124,7 @@ class Run:
         return "\n\n".join(map(without_traces, shown))
 
     def describe(self) -> str:
-        """The rest of a sentence that starts with "It"."""
+        """Return what the script did, as the rest of a sentence that starts with "It"."""
         if self.report.detail:
             return self.report.detail
         words = OUTCOME_WORDS[self.outcome]

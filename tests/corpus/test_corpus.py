@@ -9,10 +9,10 @@ import pytest
 from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.reader import read_corpus
 from registry_tools.corpus.scripts import read_script, satisfies
-from registry_tools.verify.results import read_records
+from registry_tools.verify.results import read_results
 
 CORPUS = read_corpus()
-RECORDS = read_records(BUNDLED)
+RECORDS = read_results(BUNDLED)
 SCRIPTS = [script for case in CORPUS.cases for script in (case.script, case.fix) if script]
 
 

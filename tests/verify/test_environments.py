@@ -10,7 +10,7 @@ import pytest
 
 from registry_tools.corpus.scripts import read_script
 from registry_tools.torches.interpreter import find_interpreter
-from registry_tools.verify.results import Environment, read_records
+from registry_tools.verify.results import Environment, read_results
 from tests.helpers import (
     BRANCH,
     NO_BRANCH,
@@ -47,7 +47,7 @@ def test_only_a_script_that_declares_a_device_sees_a_gpu(monkeypatch):
     assert regtool("corpus", "record", "--corpus", "corpus").exit_code == 0
     # Compiled, in eager, and fixed.
     assert sorted(Path("seen").read_text().splitlines()) == ["device '3'"] * 3 + ["plain ''"] * 3
-    recorded = {each.device: list(each.scripts) for each in read_records(Path("corpus"))}
+    recorded = {each.device: list(each.scripts) for each in read_results(Path("corpus"))}
     assert recorded == {"cpu": ["gb0170/plain.py"], "meta": ["gb0170/device.py"]}
 
 
@@ -88,7 +88,7 @@ def test_a_script_in_a_newer_syntax_than_regtools_own_is_no_error():
 
 def test_a_version_1_record_opens_as_python_3_11_on_a_cpu():
     write(Path("corpus/records/2.13.0.json"), VERSION_1)
-    (record,) = read_records(Path("corpus"))
+    (record,) = read_results(Path("corpus"))
     assert record.environment == Environment("2.13.0", "3.11", "cpu")
     assert record.model_dump(exclude_defaults=True) == json.loads(VERSION_1)
 
@@ -109,7 +109,7 @@ def check():
 
 
 def test_recording_leaves_the_records_of_other_pythons(recorded):
-    assert [each.environment.python for each in read_records(Path("corpus"))] == ["3.9", PYTHON]
+    assert [each.environment.python for each in read_results(Path("corpus"))] == ["3.9", PYTHON]
     assert check() is None
 
 

@@ -16,7 +16,7 @@ from registry_tools.execution.pool import Pool
 from registry_tools.support.options import Options
 from registry_tools.verify import running
 from registry_tools.verify.recording import without_stale
-from registry_tools.verify.results import read_records, write_record
+from registry_tools.verify.results import read_results, write_results
 from tests.helpers import as_json, block, refused, regtool, script, write
 
 LOGS = "if x.sum() > 9:\n    print('large', x.sum().item())"
@@ -90,8 +90,8 @@ def recorded(tmp_path_factory):
 
 @pytest.fixture
 def copy(recorded):
-    (record,) = read_records(recorded[0])
-    write_record(write_corpus(Path("copy")), record)
+    (record,) = read_results(recorded[0])
+    write_results(write_corpus(Path("copy")), record)
     return Path("copy")
 
 
@@ -142,15 +142,15 @@ def test_an_exact_fix_comes_first_and_each_is_marked(recorded):
 def test_a_drill_lapses_with_the_data_that_it_rested_on(copy):
     write(copy / "gb0170/taken_fixed.py", fix(NO_BRANCH))
     assert causes(copy)["taken"].exactness.state == "example-only"
-    assert read_records(copy)[0].stale_scripts(read_corpus(copy).cases) == ["gb0170/taken.py"]
+    assert read_results(copy)[0].stale_scripts(read_corpus(copy).cases) == ["gb0170/taken.py"]
 
 
 def test_a_changed_fix_is_not_run_elsewhere_and_its_reproducer_still_is(copy):
-    (record,) = read_records(copy)
+    (record,) = read_results(copy)
     later = record.model_copy(update={"release": "2.13.1"}, deep=True)
-    write_record(copy, later)
+    write_results(copy, later)
     record.scripts["gb0170/operator.py"].verified_fix = "of an earlier form"
-    write_record(copy, without_stale(record, read_corpus(copy).cases))
+    write_results(copy, without_stale(record, read_corpus(copy).cases))
     cause = causes(copy)["operator"]
     assert cause.recorded.fix_not_run and not (cause.recorded.verified_fix or cause.recorded.drill)
     assert (cause.where, cause.fixed_where, cause.exactness.shown_on) == ("2.13.0", *["2.13.1"] * 2)
@@ -172,9 +172,9 @@ def test_earlier_records_open_whole(head):
     stored = head | {"release": "2.13.0", "python": "3.11.7", "live": ["GB0170"]}
     stored["scripts"] = {"gb0170/a.py": run}
     path = write(Path("old/records/2.13.0.json"), json.dumps(stored))
-    (record,) = read_records(Path("old"))
+    (record,) = read_results(Path("old"))
     assert record.model_dump(exclude_defaults=True) == stored
-    assert write_record(Path("old"), record) == path
+    assert write_results(Path("old"), record) == path
     assert json.loads(path.read_text()) == {"device": "cpu"} | stored | {"version": 3}
     path.write_text(json.dumps(stored | {"version": 4}))
     assert refused(regtool("explain", "170", "--corpus", "old"), "newer format")
@@ -188,7 +188,7 @@ def test_the_commonest_ids_include_a_tie_for_the_last_place():
 
 def test_the_bundled_fixes_of_the_commonest_ids_are_drilled_and_hide_no_change():
     corpus, common = read_corpus(), read_prevalence([BUNDLED]).commonest_ids(30)
-    record = next(x for x in read_records(BUNDLED) if x.environment == ("2.13.0", "3.11", "cpu"))
+    record = next(x for x in read_results(BUNDLED) if x.environment == ("2.13.0", "3.11", "cpu"))
     for case in corpus.cases:
         if (run := record.of(case)) and run.verifies(case.fix):
             assert run.drill or case.gb_id not in common, case.fix.name

@@ -13,7 +13,7 @@ from registry_tools.registry.reader import Registry
 from registry_tools.support.git import is_tracked
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.hints import HintRun
+from registry_tools.verify.hints import AppliedSetting
 
 
 @dataclass
@@ -24,7 +24,9 @@ class Scope:
     left_out: list[Case] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
-    def learn(self, results: Sequence[CaseResult], trials: Iterable[HintRun]) -> None:
+    def learn(
+        self, results: Sequence[CaseResult], applied_settings: Iterable[AppliedSetting]
+    ) -> None:
         if self.footprints is None:
             return
         reports = {
@@ -39,8 +41,8 @@ class Scope:
         for each in results:
             if each.drill:
                 reports[each.case] += [each.drill.reference, each.drill.fix]
-        for trial in trials:
-            reports[trial.result.case].append(trial.run.report)
+        for applied in applied_settings:
+            reports[applied.result.case].append(applied.run.report)
         self.footprints.remember(reports, with_hints=self.with_hints)
 
 

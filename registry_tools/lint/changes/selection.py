@@ -8,7 +8,7 @@ from registry_tools.corpus.reader import EXEMPTIONS, Case, Corpus
 from registry_tools.lint.changes.change import Change
 from registry_tools.lint.changes.footprints import Footprints
 from registry_tools.support.terminal import plural
-from registry_tools.verify.results import read_records
+from registry_tools.verify.results import read_results
 
 _MAX_NAMED = 3
 
@@ -89,7 +89,7 @@ def _edited(change: Change, corpus: Corpus, cases: list[Case]) -> list[Case]:
 def _showing(ids: set[str], corpus: Corpus, cases: list[Case]) -> list[Case]:
     names = {
         name
-        for record in read_records(*corpus.roots)
+        for record in read_results(*corpus.roots)
         for name, script in record.scripts.items()
         if ids.intersection(script.ids)
     }

@@ -13,7 +13,7 @@ from registry_tools.support.terminal import one_line
 
 if TYPE_CHECKING:
     from registry_tools.torches.config import Setting
-    from registry_tools.verify.hints import HintRun, UnknownNames
+    from registry_tools.verify.hints import AppliedSetting, UnknownNames
 
 
 @rule("warning", "entries", "source")
@@ -74,7 +74,9 @@ def _names_before(
 
 
 @rule("warning", "entries", "source", "torch")
-def ineffective_hint(linked: LinkedRegistry, trials: "list[HintRun]") -> Iterator[Violation]:
+def ineffective_hint(
+    linked: LinkedRegistry, applied_settings: "list[AppliedSetting]"
+) -> Iterator[Violation]:
     """A hint's setting, applied as printed, leaves the break in place.
 
     Each reproducer is run again with each assignment or `TORCH*` variable that its hints give. A
@@ -82,13 +84,13 @@ def ineffective_hint(linked: LinkedRegistry, trials: "list[HintRun]") -> Iterato
 
     Fix: correct or drop the hint at the call site, and run `regtool lint --static --fix`.
     """
-    groups: dict[tuple[str | None, Setting], list[HintRun]] = {}
-    for trial in trials:
-        key = (trial.result.case.gb_id, trial.instead_of or trial.setting)
-        groups.setdefault(key, []).append(trial)
+    groups: dict[tuple[str | None, Setting], list[AppliedSetting]] = {}
+    for applied in applied_settings:
+        key = (applied.result.case.gb_id, applied.instead_of or applied.setting)
+        groups.setdefault(key, []).append(applied)
     for (_, setting), group in groups.items():
-        printed = [trial for trial in group if trial.instead_of is None]
-        if all(trial.effect == "no-effect" for trial in printed):
+        printed = [applied for applied in group if applied.instead_of is None]
+        if all(applied.effect == "no-effect" for applied in printed):
             text = f"With `{setting}` it {one_line(printed[0].run.describe())}."
             if better := next((each for each in group if each.effect != "no-effect"), None):
                 text += f"\n`{better.setting}` does remove the break."
