@@ -110,8 +110,8 @@ def watch(**options: Any) -> Iterator[Seen]:
     chosen = options_of(load_settings(Path.cwd()), static=True, **options)
     catalogue = triaging.catalogue_for(sys.executable, chosen)
     # Under `regtool run` the probe is there already, by another name.
-    package = "_regtool" if "_regtool.probe" in sys.modules else "registry_tools.inprocess"
-    block = importlib.import_module(f"{package}.block")
+    package = "_regtool" if "_regtool.watching.probe" in sys.modules else "registry_tools.inprocess"
+    block = importlib.import_module(f"{package}.watching.block")
     seen, status = Seen(), 1
     with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as folder:
         counted = Path(folder, "counts")

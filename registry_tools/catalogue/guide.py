@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.inprocess.guard_text import Kind
+from registry_tools.inprocess.watching.guard_text import Kind
 
 
 class Part(NamedTuple):

@@ -1,10 +1,10 @@
-"""What `inprocess.counting` has counted, in all processes of a run."""
+"""What `inprocess.watching.counting` has counted, in all processes of a run."""
 
 import struct
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools.inprocess.counting import COUNTS_FORMAT
+from registry_tools.inprocess.watching.counting import COUNTS_FORMAT
 
 
 class Counts(NamedTuple):

@@ -86,11 +86,11 @@ class Report(BaseModel):
     compiles: int = 0
     recompile_reasons: list[str] = []
     result: dict[str, dict[str, Any]] | None = None
-    """As `inprocess.values.outline` gives it."""
+    """As `inprocess.drills.values.outline` gives it."""
     texts: dict[str, str] = {}
     """What the script wrote, by stream."""
     scenarios: dict[str, dict[str, Any]] = {}
-    """What `inprocess.drill` wrote down, by name."""
+    """What `inprocess.drills.drill` wrote down, by name."""
     data: list[str] = []
     """The code of the tensors that a drill varied."""
     operands: list[str] = []

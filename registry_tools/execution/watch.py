@@ -136,7 +136,7 @@ def watch(
         if not capture:
             scratch = tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True)
             counted = Path(stack.enter_context(scratch))
-            startup = [*startup, ("counting", [str(counted), steps])]
+            startup = [*startup, ("watching.counting", [str(counted), steps])]
         traced = stack.enter_context(tracing(variables, startup, capture))
         run = _Run()
         variables = run.family.marked(variables | traced.variables)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from registry_tools.inprocess.guard_text import FailedGuard, read_guard, without_scope
+from registry_tools.inprocess.watching.guard_text import FailedGuard, read_guard, without_scope
 from registry_tools.messages.costs import CostReader
 from registry_tools.messages.frames import outside_torch, plain_function
 from registry_tools.messages.model import Clock, Compile, Frame, Repeat

@@ -2,7 +2,7 @@
 
 import re
 
-from registry_tools.inprocess.guard_text import FailedGuard, read_guard
+from registry_tools.inprocess.watching.guard_text import FailedGuard, read_guard
 from registry_tools.messages import frames
 from registry_tools.messages.draft import ERRORS, Draft
 from registry_tools.messages.error_kinds import KIND_OF_ERROR

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from registry_tools.inprocess.guard_text import FailedGuard
+from registry_tools.inprocess.watching.guard_text import FailedGuard
 
 RecordKind = Literal[
     "logged-break",
@@ -69,7 +69,7 @@ class CacheUse(NamedTuple):
 
 
 class Repeat(NamedTuple):
-    """What was traced over and over into one graph, as `inprocess.repeats` notes it."""
+    """What was traced over and over into one graph, as `inprocess.watching.repeats` notes it."""
 
     kind: Literal["block", "function", "loop"]
     name: str

@@ -2,7 +2,7 @@
 
 import re
 
-from registry_tools.inprocess.guard_text import read_guard
+from registry_tools.inprocess.watching.guard_text import read_guard
 from registry_tools.messages import frames
 from registry_tools.messages.draft import Draft
 from registry_tools.messages.limits import guard_in, limit_record

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from registry_tools.inprocess.notes import GAP_PREFIX
+from registry_tools.inprocess.watching.notes import GAP_PREFIX
 from registry_tools.messages.decoding import BLOCK, UnreadableLog, blocks
 from registry_tools.messages.identify import Identifier
 from registry_tools.messages.limits import LimitPairer

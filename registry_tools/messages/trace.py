@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from registry_tools.inprocess.guard_text import FailedGuard
+from registry_tools.inprocess.watching.guard_text import FailedGuard
 from registry_tools.messages import costs
 from registry_tools.messages.compiles import ENTRIES, CompileReader
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
@@ -54,7 +54,7 @@ class TracedRecord(Record):
 
 
 class _Note(BaseModel):
-    """What `inprocess.probe` writes."""
+    """What `inprocess.watching.probe` writes."""
 
     event: Literal[
         "started",

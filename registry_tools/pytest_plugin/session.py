@@ -12,7 +12,7 @@ import pytest
 
 from registry_tools.execution.tracing import tracing
 from registry_tools.execution.watch import Watched
-from registry_tools.inprocess import probe
+from registry_tools.inprocess.watching import probe
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.settings import load_settings, options_of
 from registry_tools.support.terminal import printable
@@ -45,7 +45,7 @@ class GraphBreaks:
         for name, value in self._tracing.variables.items():
             patch.setenv(name, value)
         # Under `regtool run` it is there already, by another name.
-        sys.modules.get("_regtool.probe", probe).install()
+        sys.modules.get("_regtool.watching.probe", probe).install()
 
     def _path(self, given: str | None) -> Path | None:
         return self._folder / given if given else None

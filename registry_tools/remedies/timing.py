@@ -51,7 +51,7 @@ class Cost(NamedTuple):
     steady: Sequence[float]
     """The seconds of the run's own calls that compiled nothing."""
     measured: Sequence[dict[str, Any]]
-    """What `inprocess.measuring` found for each kind of call that could be made again."""
+    """What `inprocess.trials.measuring` found for each kind of call that could be made again."""
 
     def is_comparable(self, other: "Cost") -> bool:
         mine, theirs = ([(x["unit"], x["calls"]) for x in each.measured] for each in (self, other))

@@ -72,7 +72,7 @@ class Trials:
     def running(
         self, plan: Plan, lines: Mapping[Path, Sequence[Line]], kernels: Path | None, **orders: Any
     ) -> Iterator[Ran]:
-        """`lines` are the plan's, with any marks, and `orders` are for `inprocess.trial`."""
+        """`lines` are the plan's, with any marks, and `orders` are for `inprocess.trials.trial`."""
         if self.count >= self.limits.max_runs:
             raise OutOfRunsError
         self.count += 1
@@ -93,7 +93,7 @@ class Trials:
             "drill": None,
             "stage": None,
         }
-        hook = "trial", [defaults | orders]
+        hook = "trials.trial", [defaults | orders]
         with self.launcher.run(handover.files, folder, hook, kernels) as (watched, layer):
             ending = Ending.read(watched.status, watched.timed_out, folder / "stderr")
             ending = ending._replace(traced=[*map(handover.unpasted, ending.traced)])

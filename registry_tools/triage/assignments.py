@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from registry_tools.catalogue.reading import SourceReader
-from registry_tools.inprocess.guard_text import FailedGuard
+from registry_tools.inprocess.watching.guard_text import FailedGuard
 from registry_tools.messages.model import Frame
 from registry_tools.usercode.places import origin_of
 from registry_tools.usercode.tree import Tree, callee

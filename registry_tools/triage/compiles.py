@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from registry_tools.inprocess.guard_text import SOURCE, FailedGuard, Kind
+from registry_tools.inprocess.watching.guard_text import SOURCE, FailedGuard, Kind
 from registry_tools.messages.model import Compile, Frame, Record
 from registry_tools.triage.anew import Lineages, lasting_place
 from registry_tools.triage.assignments import Assignment, assignment_of

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from registry_tools.catalogue.advice import Advice, advice_of, fitting_scenario
 from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.inprocess.guard_text import Kind
+from registry_tools.inprocess.watching.guard_text import Kind
 from registry_tools.messages.model import Compile, Frame
 from registry_tools.triage.compiles import Change, CompiledFunction, seconds_of
 from registry_tools.usercode.places import Origin, display_path, origin_of

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from registry_tools.inprocess.conditions import operands_of
+from registry_tools.inprocess.drills.conditions import operands_of
 from registry_tools.support.syntax import parse_quietly
 from registry_tools.usercode.files import Line, text_of
 from registry_tools.usercode.tree import callee

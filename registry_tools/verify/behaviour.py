@@ -47,7 +47,7 @@ class Behaviour:
 
     @classmethod
     def of_scenario(cls, event: Mapping[str, Any]) -> "Behaviour":
-        """From what `inprocess.drill` wrote down."""
+        """From what `inprocess.drills.drill` wrote down."""
         values = {
             ValueKey(part, path): Summary(**value)
             for part, found in event["values"].items()

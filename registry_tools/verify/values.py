@@ -48,7 +48,7 @@ class ValueKey(NamedTuple):
 
 
 class Summary(NamedTuple):
-    """What `inprocess.values` keeps of a value."""
+    """What `inprocess.drills.values` keeps of a value."""
 
     kind: str
     dtype: str | None = None

@@ -6,7 +6,7 @@ import sys
 from tests.helpers import process, write
 
 PROGRAM = """
-from registry_tools.inprocess import clock
+from registry_tools.inprocess.trials import clock
 from time import perf_counter as true_time
 clock.install(True)
 import json, pickle, queue, time, torch

@@ -8,8 +8,8 @@ from tests.helpers import process, write
 
 PROGRAM = """
 import torch, totals
-from registry_tools.inprocess.reaching import leaves
-from registry_tools.inprocess.saved_state import SavedState
+from registry_tools.inprocess.drills.reaching import leaves
+from registry_tools.inprocess.drills.saved_state import SavedState
 
 logged, hooked, appended, kinds = [], [], [], set()
 

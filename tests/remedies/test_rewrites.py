@@ -13,7 +13,7 @@ from torch._inductor.utils import is_cudagraph_unsafe_op
 
 from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.reader import read_corpus
-from registry_tools.inprocess.guard_text import FailedGuard
+from registry_tools.inprocess.watching.guard_text import FailedGuard
 from registry_tools.messages.model import Compile, Frame
 from registry_tools.remedies.rewrites import in_graph
 from registry_tools.remedies.rewrites.model import ARGUMENT

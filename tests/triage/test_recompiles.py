@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from registry_tools.inprocess.guard_text import read_guard
+from registry_tools.inprocess.watching.guard_text import read_guard
 from tests.helpers import REGTOOL, as_json, process, regtool, write
 from tests.remedies.fixing import COMMAND, fix
 

@@ -69,7 +69,8 @@ with torch.compiler.config.patch(force_disable_caches=True):
 """
 WATCHED = """\
 import runpy
-from registry_tools.inprocess import internals, probe
+from registry_tools.inprocess import internals
+from registry_tools.inprocess.watching import probe
 internals.NAMES.update({changes})
 probe.install()
 runpy.run_path("train.py")

@@ -9,8 +9,8 @@ import pytest
 import torch
 from torch import nn
 
-from registry_tools.inprocess import drill, precision, values, variations
-from registry_tools.inprocess.reaching import leaves
+from registry_tools.inprocess.drills import drill, precision, values, variations
+from registry_tools.inprocess.drills.reaching import leaves
 from registry_tools.verify.behaviour import Behaviour, differences
 from registry_tools.verify.values import Summary, ValueKey
 from tests.helpers import process, write
@@ -75,7 +75,7 @@ def test_half_weights_count_though_the_result_is_float32():
 
 INSIDE_A_CALL = """
 import torch, torch._dynamo
-from registry_tools.inprocess import precision
+from registry_tools.inprocess.drills import precision
 precision.install()
 
 def in_autocast(x):

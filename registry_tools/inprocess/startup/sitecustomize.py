@@ -8,7 +8,7 @@ import sys
 
 
 def _start() -> None:
-    importlib.import_module("_regtool.probe").install()
+    importlib.import_module("_regtool.watching.probe").install()
     try:
         hidden = importlib.machinery.PathFinder.find_spec(__name__)
         if hidden and hidden.loader:

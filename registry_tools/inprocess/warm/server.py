@@ -19,9 +19,10 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .. import internals, probe
+from .. import internals
 from ..importing import after_import
 from ..layer import bytecode
+from ..watching import probe
 from .preloading import INDUCTOR, Preloaded
 
 _SET_PARENT_DEATH_SIGNAL = 1

@@ -10,8 +10,8 @@ from typing import Any
 
 import torch
 
-from .. import drill
-from ..variations import AS_GIVEN
+from ..drills import drill
+from ..drills.variations import AS_GIVEN
 from .replay import Replay
 
 _OTHER_SEEDS = (1, 2, 3)

@@ -15,8 +15,9 @@ from typing import Any, NoReturn
 
 import torch
 
-from .. import drill, effects, internals, steady_warnings
-from ..values import outline
+from .. import internals, steady_warnings
+from ..drills import drill, effects
+from ..drills.values import outline
 from . import compiles, drilling, executed
 from .names import nearest_name
 from .replay import Replay

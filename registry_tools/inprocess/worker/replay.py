@@ -13,7 +13,7 @@ from typing import Any
 
 import torch
 
-from ..conditions import operands_of
+from ..drills.conditions import operands_of
 
 _FACTORIES = "tensor ones zeros full arange linspace eye rand randn randint randperm"
 _MAKES_DATA = {f"torch.{name}" for name in _FACTORIES.split()}

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from . import internals
+from .. import internals
 
 GAP_PREFIX = "regtool_gap_"
 """Of a file beside the traces, which says what they may lack. On a full disk it is empty."""

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from . import internals
+from .. import internals
 
 DEFAULT_STEPS = 20
 # Once the steps are made, a run goes on for so many seconds and calls at most: a short program

@@ -11,10 +11,11 @@ import threading
 from types import ModuleType
 from typing import Any
 
-from . import clock, internals, steady_warnings
-from .importing import after_import
+from .. import internals, steady_warnings
+from ..importing import after_import
+from ..watching.notes import report_gap
+from . import clock
 from .journal import Journal, process_name
-from .notes import report_gap
 
 
 def _part(name: str) -> Any:
@@ -24,7 +25,7 @@ def _part(name: str) -> Any:
 
 def _drilling(journal: Journal, orders: dict[str, Any], course: Any) -> Any:
     """Returns what makes each call. `calls` has those to drill, each with any chosen scenarios."""
-    drill, calls = _part("drill"), orders["calls"]
+    drill, calls = _part(".drills.drill"), orders["calls"]
     # Another process may be waiting for the answer of one that the command has started.
     last = max(calls) if orders["is_alone"] and not orders["lines"] else None
 
@@ -85,11 +86,13 @@ def install(orders: dict[str, Any]) -> None:
         sys.modules["torch"].__dict__["_dynamo"] = dynamo  # the import is only about to bind it
         ends = orders["last_calls"]
         last_call = ends.get(process_name()) if ends else None
-        course = _part("course").Course(orders["steps"], last_call, is_set=ends is not None)
+        course = _part(".watching.course").Course(
+            orders["steps"], last_call, is_set=ends is not None
+        )
         if orders["drill"]:
             on_call = _drilling(journal, orders["drill"], course)
         else:
-            _part("precision").install()
+            _part(".drills.precision").install()
             on_call = _part("calls").watch(journal, course, orders["rounds"])
         if orders["stage"]:
             _part("stages").install(journal, **orders["stage"])

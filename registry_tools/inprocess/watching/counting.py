@@ -14,8 +14,8 @@ from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
-from . import internals
-from .importing import after_import
+from .. import internals
+from ..importing import after_import
 from .notes import harmlessly
 
 COUNTS_FORMAT = "3q"
@@ -70,7 +70,7 @@ class _Counter:
     def _stop(self) -> NoReturn:
         try:
             self._counts[_STOPPED] = 1
-            importlib.import_module(".journal", __package__).flush_streams()
+            importlib.import_module("..trials.journal", __package__).flush_streams()
             processes = sys.modules.get("multiprocessing")
             for child in processes.active_children() if processes else ():
                 if child.daemon:  # as Python does at its exit

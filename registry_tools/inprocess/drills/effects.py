@@ -13,9 +13,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
-from . import internals
-from .journal import flush_streams
-from .steady_warnings import is_compilers
+from .. import internals
+from ..origins import is_observer
+from ..steady_warnings import is_compilers
+from ..trials.journal import flush_streams
 
 _LONGEST = 2**16
 _ON_FILES = {"os.remove": "deletes", "os.rename": "renames", "os.mkdir": "makes the folder"}
@@ -55,7 +56,7 @@ def _is_not_the_programs() -> bool:
     ):
         frame = frame.f_back
     is_compiling = internals.get("tracing context")() or internals.get("compile context")()
-    is_own = frame and frame.f_globals.get("__package__") == __package__
+    is_own = frame and is_observer(frame.f_globals)
     return bool(is_compiling or is_own or (frame and is_compilers(frame.f_code.co_filename)))
 
 

@@ -17,8 +17,9 @@ from typing import Any
 
 import torch
 
-from . import effects, internals, operands, precision
-from .notes import report_gap
+from .. import internals
+from ..watching.notes import report_gap
+from . import effects, operands, precision
 from .reaching import leaves
 from .saved_state import SavedState, modes
 from .values import summary

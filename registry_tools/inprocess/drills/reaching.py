@@ -16,6 +16,8 @@ from typing import Any
 
 import torch
 
+from ..origins import is_observer
+
 _MAX_LEAVES = 20_000
 MAX_DEPTH = 16
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
@@ -122,7 +124,7 @@ def _is_users(namespace: Mapping[str, Any]) -> bool:
 def _is_wrapper(value: Any) -> bool:
     is_function = type(value) is types.FunctionType
     return is_function and (
-        value.__globals__.get("__package__") == __package__
+        is_observer(value.__globals__)
         or str(value.__globals__.get("__name__")).startswith(_WRAPPING_MODULES)
     )
 

@@ -6,7 +6,7 @@ import _thread
 import gc
 from contextvars import Context, ContextVar
 
-from . import internals
+from .. import internals
 
 _PLAIN = (bool, int, float, str)
 _FIRST_THREAD = _thread.get_ident()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import internals
+from .. import internals
 from .journal import Journal
 
 

@@ -7,8 +7,8 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
-from . import effects
-from .course import is_distributed
+from ..drills import effects
+from ..watching.course import is_distributed
 from .interception import Unit, unobserved
 from .journal import Journal
 from .replays import Graphs, Replay, current_mode

@@ -11,7 +11,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from . import internals
+from .. import internals
 from .notes import harmlessly, note
 
 _MAX_EVENTS = 1_000_000

@@ -14,11 +14,12 @@ from typing import Any
 
 import torch
 
-from . import internals, parts
+from .. import internals
+from ..drills.reaching import Reach, leaves
+from ..drills.saved_state import SavedState
+from ..drills.variations import AS_GIVEN, Arguments, Variation
+from . import parts
 from .interception import Unit
-from .reaching import Reach, leaves
-from .saved_state import SavedState
-from .variations import AS_GIVEN, Arguments, Variation
 
 _GRAPH = "regtool: a graph"
 _NOT_FORWARD = (_GRAPH, "aten::", "autograd::engine")

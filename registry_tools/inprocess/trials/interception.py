@@ -19,10 +19,9 @@ from typing import Any, NamedTuple
 
 import torch
 
-from . import internals
-from .reaching import unwrapped
-
-_OWN_FOLDER = os.path.dirname(os.path.realpath(__file__))
+from .. import internals
+from ..drills.reaching import unwrapped
+from ..origins import OWN_FOLDER
 
 
 class Site(NamedTuple):
@@ -96,7 +95,7 @@ def _unit(function: Any, call: Any, site: Site | None = None) -> Unit:
 def _site(context: Any, function: Any) -> Site:
     frame: Any = sys._getframe(1)
     while frame.f_back and os.path.realpath(frame.f_code.co_filename).startswith(
-        (os.path.realpath(internals.torch_folder()) + os.sep, _OWN_FOLDER)
+        (os.path.realpath(internals.torch_folder()) + os.sep, OWN_FOLDER)
     ):
         frame = frame.f_back
     target = "function"

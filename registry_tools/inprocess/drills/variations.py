@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from . import internals
+from .. import internals
 from .saved_state import overwrite
 
 AS_GIVEN = "the data as it was"

@@ -14,7 +14,8 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from . import bypasses, internals, notes, recompiles, repeats
+from .. import internals
+from . import bypasses, notes, recompiles, repeats
 from .notes import harmlessly, note, report_gap
 
 _Function = Callable[..., Any]

@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from . import counting, internals, notes, probe
+from .. import internals
+from . import counting, notes, probe
 
 
 @contextmanager

@@ -14,14 +14,15 @@ from typing import Any
 
 import torch
 
-from . import internals, precision
-from .course import Course
+from .. import internals
+from ..drills import precision
+from ..drills.reaching import leaves
+from ..drills.values import summary
+from ..watching.course import Course
 from .interception import OnCall, Unit, outermost
 from .journal import Journal
 from .measuring import Kind, Measurer
-from .reaching import leaves
 from .replays import Stopwatch
-from .values import summary
 
 _counters = internals.get("counters")
 _version_of = internals.get("version of a tensor").__get__

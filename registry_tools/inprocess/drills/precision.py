@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from . import internals
+from .. import internals
 from .reaching import leaves
 
 _FINEST_FIRST = ("float64", "float32", "float16", "bfloat16")

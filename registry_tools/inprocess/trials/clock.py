@@ -10,8 +10,8 @@ import sys
 import time
 from typing import Any
 
-from . import internals
-from .importing import after_import
+from .. import internals
+from ..importing import after_import
 
 _SLOWDOWN = 10
 _CLOCKS = ("time", "perf_counter", "monotonic", "process_time", "thread_time")

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
-from . import internals
+from .. import internals
 from .notes import note
 
 _KINDS = ("block", "function", "loop")
