@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from registry_tools.catalogue.evidence import Evidence, fresh_evidence
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.messages.identify import Identifier
-from registry_tools.support.errors import NoTorchError
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source, torch_of_python
+from registry_tools.torches.source import NoTorchError
 from registry_tools.verify.inputs import open_corpus, open_linked
 from registry_tools.verify.results import read_results
 

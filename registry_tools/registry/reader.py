@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from registry_tools.registry.models import ID_PATTERN, Revision, revisions_in
 from registry_tools.registry.spans import Finder, Member, members
-from registry_tools.support.errors import BrokenRegistryError
+from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import read_bytes
 
 MAX_NESTING = 20
@@ -19,6 +19,12 @@ MAX_NESTING = 20
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})", re.MULTILINE)
 
 StructureRule = Literal["invalid-json", "duplicate-id", "invalid-entry"]
+
+
+class BrokenRegistryError(RegtoolError):
+    """A broken registry is a finding, also for a command that cannot go on without it."""
+
+    exit_status = 1
 
 
 class StructureError(NamedTuple):

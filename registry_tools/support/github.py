@@ -21,7 +21,7 @@ def _property(text: str) -> str:
 
 
 def _annotation(finding: Located) -> str:
-    title = " ".join(filter(None, [finding.rule, finding.gb_id]))
+    title = " ".join(filter(None, [finding.rule, finding.subject_id]))
     place = f"file={_property(finding.path)},line={finding.line or 1}," if finding.path else ""
     properties = f"{place}title={_property(title)}"
     return f"::{_LEVELS[finding.severity]} {properties}::{_data(finding.with_places())}"
@@ -36,7 +36,7 @@ def job_summary(report: LocatedReport) -> str:
     rows = []
     for each in report.findings:
         place = f"{each.path}:{each.line or 1}" if each.path else ""
-        cells = (each.severity, each.rule, each.gb_id or "", place, each.message)
+        cells = (each.severity, each.rule, each.subject_id or "", place, each.message)
         rows.append(f"| {' | '.join(map(_cell, cells))} |")
     sizes = accumulate(len(row.encode()) + 1 for row in rows)
     shown = [row for row, size in zip(rows, sizes, strict=True) if size < _MAX_SUMMARY_BYTES]

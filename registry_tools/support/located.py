@@ -18,7 +18,8 @@ class Located(NamedTuple):
     message: str
     path: str | None
     line: int | None
-    gb_id: str | None = None
+    subject_id: str | None = None
+    """The id of the thing that the finding is about."""
     related: Sequence[Location] = ()
     fingerprint: str = ""
     """Stays the same when lines move."""

@@ -36,7 +36,7 @@ def _location(place: Location) -> dict[str, object]:
 
 
 def _result(finding: Located) -> dict[str, object]:
-    text = f"{finding.gb_id}: {finding.message}" if finding.gb_id else finding.message
+    text = ": ".join(filter(None, [finding.subject_id, finding.message]))
     related = list(enumerate(finding.related, 1))
     # GitHub shows a related place only where the message links to it.
     links = (f"[{_text(place.label or 'related')}]({number})" for number, place in related)

@@ -6,9 +6,9 @@ import re
 import sys
 from pathlib import Path
 
-from registry_tools.support.errors import NoTorchError, RegtoolError
+from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
-from registry_tools.torches.source import TorchSource
+from registry_tools.torches.source import NoTorchError, TorchSource
 
 RELEASE = re.compile(r"\d+\.\d+(\.\d+)?((a|b|rc|\.dev|\.post)\d+)?(\+[\w.]+)?")
 

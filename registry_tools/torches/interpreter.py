@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from registry_tools.support.errors import NoTorchError, RegtoolError
-from registry_tools.torches.source import TorchSource
+from registry_tools.support.errors import RegtoolError
+from registry_tools.torches.source import NoTorchError, TorchSource
 
 _PROBE = """
 import sys

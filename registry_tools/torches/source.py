@@ -11,6 +11,10 @@ from registry_tools.support.errors import RegtoolError
 REGISTRY_NAME = "graph_break_registry.json"
 
 
+class NoTorchError(RegtoolError):
+    """No torch was named and none was found, which some commands can work around."""
+
+
 @dataclass(frozen=True)
 class TorchSource:
     root: Path

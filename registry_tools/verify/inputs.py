@@ -6,10 +6,9 @@ from registry_tools.callsites.model import SourceScan
 from registry_tools.callsites.scan import scan_source
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import read_registry
-from registry_tools.support.errors import NoTorchError
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source
-from registry_tools.torches.source import TorchSource
+from registry_tools.torches.source import NoTorchError, TorchSource
 
 if TYPE_CHECKING:
     from collections.abc import Collection
