@@ -21,12 +21,12 @@ from typing import NamedTuple
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.remedies.fixing import Wishes, fix
 from registry_tools.remedies.report import FixReport
-from registry_tools.remedies.trials import Limits
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options, usable_cores
 from registry_tools.support.stored import read_model
 from registry_tools.support.writing import write_atomically
 from registry_tools.survey.workloads import PROGRAMS
+from registry_tools.triage.runs.runner import Limits
 
 _MODELS = {
     "tuned-on": [

@@ -58,8 +58,8 @@ def command(
     from registry_tools.execution.watch import interpreter_of
     from registry_tools.remedies import text
     from registry_tools.remedies.fixing import Wishes, fix
-    from registry_tools.remedies.trials import Limits
     from registry_tools.triage.delivery import Delivery, tell
+    from registry_tools.triage.runs.runner import Limits
     from registry_tools.triage.triaging import catalogue_for
 
     delivery = Delivery(output_format, output)

@@ -54,7 +54,7 @@ def command(
     catalogue = catalogue_for(interpreter_of(program), options)
     comparison = None
     if payoff:
-        from registry_tools.remedies.payoff.comparing import compare_with_eager, with_cost
+        from registry_tools.triage.payoff.comparing import compare_with_eager, with_cost
 
         comparison = compare_with_eager(
             program, catalogue, steps, tell, uncontained=uncontained, allow_network=allow_network

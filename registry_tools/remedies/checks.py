@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from registry_tools.remedies.model import Declined, Plan, Remedy, Tests
-from registry_tools.remedies.outcome import SeenBreak
 from registry_tools.remedies.rewrites import in_graph
 from registry_tools.remedies.situation import Situation, is_changeable
+from registry_tools.triage.runs.outcome import SeenBreak
 from registry_tools.usercode.editing import UnsafeError
 from registry_tools.usercode.operands import paths_through
 from registry_tools.usercode.parameters import Target

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from registry_tools.execution.ending import Ending, events_in
 from registry_tools.remedies.model import Remedy, Tests
-from registry_tools.remedies.outcome import Ending, Outcome, events_in
-from registry_tools.remedies.trials import Trials
+from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.usercode.files import Line, Originals
 from registry_tools.usercode.handover import Handover
 from registry_tools.usercode.operands import marked
@@ -100,7 +100,7 @@ class Drills:
 
     def run(
         self,
-        of: Outcome,
+        of: Trial,
         remedies: Sequence[Remedy],
         calls: Calls,
         *,

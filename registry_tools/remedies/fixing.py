@@ -13,17 +13,18 @@ from registry_tools.catalogue.evidence import version_of
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.execution.containment.choosing import choose_containment
 from registry_tools.remedies import yours
-from registry_tools.remedies.judging import IncomparableError, Reference
+from registry_tools.remedies.judging import Judge
 from registry_tools.remedies.model import Declined, Plan, Remedy
 from registry_tools.remedies.objections import Examined, Examiner
-from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.proposals import proposals
 from registry_tools.remedies.reporting import Fix, Result, fix_of
 from registry_tools.remedies.search import Search
 from registry_tools.remedies.situation import Situation, is_own
-from registry_tools.remedies.trials import Limits, OutOfRunsError, Trials, trying
+from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.terminal import one_line, plural
+from registry_tools.triage.runs.reference import IncomparableError
+from registry_tools.triage.runs.runner import Limits, OutOfRunsError
 from registry_tools.triage.triaging import why_silent
 
 _PATCHES_A_LIBRARY = "a run may need a library to be patched"
@@ -51,7 +52,7 @@ def fix(
     )
     torch_root = catalogue.linked.scan.root
     assert torch_root
-    with trying(command, catalogue, limits, containment, progress) as trials:
+    with Trials.open(command, catalogue, limits, containment, progress) as trials:
         change = wishes.own_change and yours.read(wishes.own_change, trials.originals, torch_root)
         progress(
             f"The command will run several times, at most {limits.max_runs} (--max-runs), and also "
@@ -75,12 +76,12 @@ def fix(
         return fix_of(plain, result, trials)
 
 
-def _may_patch_a_library(plain: Outcome) -> bool:
+def _may_patch_a_library(plain: Trial) -> bool:
     """Such a run cannot share its imports, and all runs have to start alike to be timed."""
     return any(each.origin == "library" for each in plain.report.breaks)
 
 
-def _require_usable(plain: Outcome, limits: Limits) -> None:
+def _require_usable(plain: Trial, limits: Limits) -> None:
     if plain.ending.timed_out:
         raise RegtoolError(
             f"The command did not end in {limits.timeout:g} s. Lower --steps, or raise --timeout."
@@ -114,24 +115,24 @@ def _noting_the_end(result: Result, trials: Trials) -> Iterator[None]:
         result.remarks.append("It was interrupted. This is the best result so far.")
 
 
-def _reference(plain: Outcome, trials: Trials) -> Reference:
-    def run(words: str, **orders: Any) -> Outcome:
-        trials.tell(words, is_starting=True)
+def _reference(plain: Trial, trials: Trials) -> Judge:
+    def run(words: str, **orders: Any) -> Trial:
+        trials.announce(words)
         return trials.run(Plan(), warm_from=plain, **orders)
 
     again = partial(run, "the same again, to see whether it repeats itself", is_second=True)
     in_eager = partial(run, "the program in eager", in_eager=True)
     if plain.died_compiling:
-        return Reference(in_eager(), partial(again, in_eager=True))
-    return Reference(plain, again, in_eager)
+        return Judge(in_eager(), partial(again, in_eager=True))
+    return Judge(plain, again, in_eager)
 
 
 def _search(
-    plain: Outcome, config: ConfigModules, trials: Trials, wishes: Wishes, result: Result
+    plain: Trial, config: ConfigModules, trials: Trials, wishes: Wishes, result: Result
 ) -> None:
     reference, release = _reference(plain, trials), version_of(trials.catalogue.evidence.release)
 
-    def propose(best: Outcome) -> Iterator[Remedy | Declined]:
+    def propose(best: Trial) -> Iterator[Remedy | Declined]:
         situation = Situation(
             best, reference.first, config, release, trials.originals, trials.scripts
         )

@@ -106,6 +106,10 @@ class Plan:
         return [each.numbers for each in self.remedies if each.numbers]
 
     @property
+    def uncompiled(self) -> list[str]:
+        return sorted(name for each in self.remedies for name in each.uncompiled)
+
+    @property
     def has_rewrite(self) -> bool:
         return any(each.is_rewrite for each in self.remedies)
 

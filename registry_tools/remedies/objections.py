@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from registry_tools.remedies.drilling import Calls, Drilled, Drills, Occasion, Played
-from registry_tools.remedies.judging import Fault, IncomparableError
+from registry_tools.remedies.judging import Fault
 from registry_tools.remedies.model import Plan, Remedy
-from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.rewrites.model import ARGUMENT
-from registry_tools.remedies.trials import Trials
+from registry_tools.remedies.trials import Trial, Trials
+from registry_tools.triage.runs.reference import IncomparableError
 from registry_tools.verify.behaviour import Behaviour, Difference, beyond_rounding, differences
 from registry_tools.verify.values import with_numbers
 
@@ -34,21 +34,19 @@ class Examined:
 
 
 class Examiner:
-    def __init__(self, trials: Trials, plain: Outcome, reference: Outcome) -> None:
+    def __init__(self, trials: Trials, plain: Trial, reference: Trial) -> None:
         self._trials, self._plain, self._reference = trials, plain, reference
         self._drills = Drills(trials)
         self.marks = self._drills.marks
         self._in_eager: dict[object, Drilled] = {}
 
     def examine(
-        self, trial: Outcome, *, uncompiled_lines: Mapping[Path, Collection[int]] | None = None
+        self, trial: Trial, *, uncompiled_lines: Mapping[Path, Collection[int]] | None = None
     ) -> Examined:
         """With `uncompiled_lines` the plan is drilled in eager, and those lines are watched."""
         plan, in_eager = trial.plan, uncompiled_lines is not None
         expected = self._expected(trial)
-        self._trials.tell(
-            f"drilling the changes{', uncompiled' if in_eager else ''}", is_starting=True
-        )
+        self._trials.announce(f"drilling the changes{', uncompiled' if in_eager else ''}")
         actual = self._drills.run(
             *(trial, plan.remedies, _calls_of(expected)),
             in_eager=in_eager,
@@ -76,7 +74,7 @@ class Examiner:
         of_arguments = [f"^{re.escape(x)}$" for x in sorted(paths) if re.match(ARGUMENT, x)]
         return [x for each in plan.numbers for x in (of_arguments if each == ARGUMENT else [each])]
 
-    def _expected(self, trial: Outcome) -> dict[Occasion, Played]:
+    def _expected(self, trial: Trial) -> dict[Occasion, Played]:
         """Returns what the original does. Only a call that compiles can take a way that is new."""
         remedies = trial.plan.remedies
         compiling = [*sorted(trial.compiling_calls), *sorted(self._plain.compiling_calls), 1]
@@ -84,7 +82,7 @@ class Examiner:
         forcings = self.marks.forcings(*remedies)
         key = frozenset(calls), frozenset(forcings), trial.plan.has_rewrite
         if key not in self._in_eager:
-            self._trials.tell("drilling the original", is_starting=True)
+            self._trials.announce("drilling the original")
             self._in_eager[key] = self._drills.run(
                 self._reference, remedies, dict.fromkeys(calls), in_eager=True
             )
@@ -127,7 +125,7 @@ class Examiner:
     ) -> dict[Occasion, Played]:
         in_eager = in_eager or self._plain.died_compiling
         words = "again" if in_eager else "compiled"
-        self._trials.tell(f"drilling the original, {words}", is_starting=True)
+        self._trials.announce(f"drilling the original, {words}")
         calls = _calls_of(wanted)
         return self._drills.run(self._plain, remedies, calls, in_eager=in_eager).played
 

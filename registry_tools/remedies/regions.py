@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from registry_tools.remedies.outcome import SeenBreak
+from registry_tools.triage.runs.outcome import SeenBreak
 
 _LEAST_SHARE = 0.5
 _LEAST_BESIDE_LARGEST = 0.1

@@ -7,10 +7,9 @@ from typing import Any
 
 from registry_tools.remedies.model import Declined, Remedy
 from registry_tools.remedies.objections import Examined
-from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.report import FixReport, Kept, Rejected
 from registry_tools.remedies.search import gain_of
-from registry_tools.remedies.trials import Trials
+from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import short_path
 from registry_tools.support.terminal import one_line
@@ -25,7 +24,7 @@ _MAX_DIFFERENCES = 5
 
 @dataclass
 class Result:
-    best: Outcome
+    best: Trial
     is_verified: bool = False
     examined: Examined = field(default_factory=Examined)
     operands: Mapping[Remedy, list[str]] = field(default_factory=dict)
@@ -91,7 +90,7 @@ def _without_refuted_advice(found: Break, result: Result) -> Break:
     return found
 
 
-def fix_of(plain: Outcome, result: Result, trials: Trials) -> Fix:
+def fix_of(plain: Trial, result: Result, trials: Trials) -> Fix:
     best, plan, originals = result.best, result.best.plan, trials.originals
     own = {path for path in plan.lines if origin_of(str(path)) == "user"}
     gain, covered = gain_of(plain, best), best if best.calls else plain

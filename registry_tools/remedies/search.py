@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from registry_tools.remedies.judging import Fault, Reference
+from registry_tools.remedies.judging import Fault, Judge
 from registry_tools.remedies.model import Declined, Remedy
 from registry_tools.remedies.objections import Examined, Examiner
-from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.timing import LONG_JOB, Gain, step_timing
-from registry_tools.remedies.trials import OutOfRunsError, Trials
+from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.support.terminal import one_line, plural
+from registry_tools.triage.runs.runner import OutOfRunsError
 
 _RUNS_FOR_DRILLS = 3
 _MOST_UNREWARDED = 3
@@ -23,12 +23,12 @@ class Verdict(NamedTuple):
     """It has a gain that only the user can weigh, such as one for a job of another length."""
 
 
-def gain_of(before: Outcome, after: Outcome) -> Gain:
+def gain_of(before: Trial, after: Trial) -> Gain:
     timing = step_timing(before.cost, after.cost, is_eager_alike=not after.plan.has_rewrite)
     return Gain(before.cost, after.cost, timing)
 
 
-def weigh(plain: Outcome, before: Outcome, after: Outcome) -> Verdict:
+def weigh(plain: Trial, before: Trial, after: Trial) -> Verdict:
     """Judges a run that did the same by its time. Where that cannot tell, fewer compiles win."""
     gain, added = gain_of(before, after), after.plan.remedies[len(before.plan.remedies) :]
     if not after.report.frames_compiled or after.cost.share == 0:
@@ -61,22 +61,22 @@ def weigh(plain: Outcome, before: Outcome, after: Outcome) -> Verdict:
     return Verdict(False, f"it saves nothing: {gain}")
 
 
-def _limits_hit(outcome: Outcome) -> int:
+def _limits_hit(outcome: Trial) -> int:
     return sum(each.hit_limit for each in outcome.recompiles)
 
 
-def _troubles(outcome: Outcome) -> tuple[int, int, int]:
+def _troubles(outcome: Trial) -> tuple[int, int, int]:
     return len(outcome.breaks), outcome.recompile_count, outcome.report.frames_compiled or 0
 
 
 @dataclass
 class Search:
-    reference: Reference
+    reference: Judge
     trials: Trials
     examiner: Examiner
-    propose: Callable[[Outcome], Iterator[Remedy | Declined]]
+    propose: Callable[[Trial], Iterator[Remedy | Declined]]
     unsafe: bool
-    kept: list[Outcome]
+    kept: list[Trial]
     """The plain run, and then each run that was better than the one before it."""
     examined: Examined | None = None
     """What the drills of the last of them found, once they have run."""
@@ -94,7 +94,7 @@ class Search:
             self._take_back(fault)
             self._climb()
 
-    def _objection(self, examined: Examined, trial: Outcome) -> Fault | None:
+    def _objection(self, examined: Examined, trial: Trial) -> Fault | None:
         for number, code in self.examiner.marks.numbers(*trial.plan.remedies).items():
             if number not in examined.both_ways and not examined.objections:
                 return Fault(f"no drill could make `{code}` both true and false")
@@ -138,11 +138,11 @@ class Search:
             if not is_needed:
                 self.kept[1:] = [trial]
 
-    def _open(self, after: Outcome, closed: Collection[Hashable]) -> Iterator[Remedy]:
+    def _open(self, after: Trial, closed: Collection[Hashable]) -> Iterator[Remedy]:
         used = {*closed, *(each.key for each in after.plan.remedies)}
         return (x for x in self.propose(after) if isinstance(x, Remedy) and x.key not in used)
 
-    def _try(self, remedy: Remedy, start: Outcome, patience: int) -> bool:
+    def _try(self, remedy: Remedy, start: Trial, patience: int) -> bool:
         """One break hides the next, so a remedy that uncovers one may need a second with it."""
         plan, best = start.plan.extended(remedy, self.trials.originals), self.kept[-1]
         runs, trial = self.trials.count, self.trials.trial(plan, _RUNS_FOR_DRILLS)
@@ -178,7 +178,7 @@ class Search:
             return False
         return True
 
-    def _follower(self, remedy: Remedy, start: Outcome, trial: Outcome) -> Remedy | None:
+    def _follower(self, remedy: Remedy, start: Trial, trial: Trial) -> Remedy | None:
         """What did not pay by itself may pay now, but what was wrong stays wrong."""
         found = (each for each in self._open(trial, self._refuted) if not each.overrides)
         if trial.died_compiling:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from registry_tools.remedies.model import Remedy
-from registry_tools.remedies.outcome import SeenBreak
 from registry_tools.remedies.situation import Situation, is_changeable
 from registry_tools.torches.config import Assignment, settings_in
+from registry_tools.triage.runs.outcome import SeenBreak
 from registry_tools.usercode.places import portable_path
 from registry_tools.usercode.tree import callee
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.version import Version
 
 from registry_tools.callsites.hint_names import ConfigModules
-from registry_tools.remedies.outcome import Outcome
+from registry_tools.remedies.trials import Trial
 from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.usercode.editing import Source, UnsafeError
 from registry_tools.usercode.files import Originals, text_of
@@ -23,9 +23,9 @@ _HANDING_ON = re.compile(
 
 @dataclass
 class Situation:
-    best: Outcome
+    best: Trial
     """The run with all that is kept so far."""
-    reference: Outcome
+    reference: Trial
     config: ConfigModules
     release: Version | None
     """That of torch, where its source tells."""

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-MIN_CALLS = 5
-SMALLEST_CHANGE = 1.1
+from registry_tools.triage.runs.outcome import MIN_CALLS, SMALLEST_CHANGE
+
 LONG_JOB = 10_000
 """The steps that a job is taken to have where a run was cut short."""
 

@@ -9,15 +9,15 @@ from itertools import groupby
 from pathlib import Path
 
 from registry_tools.remedies.checks import tests_in
-from registry_tools.remedies.judging import IncomparableError, Reference
+from registry_tools.remedies.judging import Judge
 from registry_tools.remedies.model import Aim, Plan, Remedy, Tests
 from registry_tools.remedies.objections import Examined, Examiner
-from registry_tools.remedies.outcome import Outcome
 from registry_tools.remedies.reporting import Result
-from registry_tools.remedies.trials import Trials
+from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import read_text, short_path
 from registry_tools.support.syntax import UNPARSABLE, parse_quietly
+from registry_tools.triage.runs.reference import IncomparableError
 from registry_tools.usercode.diffs import FileDiff, applied, file_diffs
 from registry_tools.usercode.editing import Edit
 from registry_tools.usercode.files import Originals, text_of
@@ -118,9 +118,7 @@ def _gaps(plan: Plan, examined: Examined, examiner: Examiner) -> Iterator[str]:
             yield f"`{code}` was never both true and false"
 
 
-def judge(
-    change: Remedy, plain: Outcome, reference: Reference, trials: Trials, result: Result
-) -> None:
+def judge(change: Remedy, plain: Trial, reference: Judge, trials: Trials, result: Result) -> None:
     """Fills in the result. Its status becomes 1 for a difference, and 0 where none is seen."""
     if change.statements and not trials.scripts:
         raise IncomparableError("no file of yours starts the program, so none can take a setting")

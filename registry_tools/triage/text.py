@@ -10,7 +10,7 @@ from registry_tools.catalogue.advice import Advice
 from registry_tools.corpus.scripts import fix_command
 from registry_tools.support.terminal import one_line, plural, printable
 from registry_tools.triage.naming import TORCHS_WRAPPER, is_torchs_wrapper
-from registry_tools.triage.payoff_text import covered_line, payoff_lines
+from registry_tools.triage.payoff.text import covered_line, payoff_lines
 from registry_tools.triage.ranking import ABOUT_NO_LINE, RootCause
 from registry_tools.triage.recompiles import FunctionReport
 from registry_tools.triage.report import (

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from registry_tools.remedies.payoff.agreement import Diagnosis
-from registry_tools.remedies.payoff.phases import phases
+from registry_tools.triage.payoff.agreement import Diagnosis
+from registry_tools.triage.payoff.phases import phases
 from registry_tools.verify.behaviour import Behaviour
 from registry_tools.verify.values import Summary, ValueKey
 from tests.helpers import REGTOOL, process, write

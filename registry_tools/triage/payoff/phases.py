@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from registry_tools.remedies.outcome import Outcome
-from registry_tools.remedies.timing import MIN_CALLS, SMALLEST_CHANGE
 from registry_tools.triage.report import Phase
+from registry_tools.triage.runs.outcome import MIN_CALLS, SMALLEST_CHANGE, Outcome
 
 PhaseName = Literal["training", "evaluation"]
 _TRIMMED = 0.1

@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from registry_tools.remedies.judging import IncomparableError, Reference
-from registry_tools.remedies.outcome import Outcome
 from registry_tools.triage.report import Stage
+from registry_tools.triage.runs.outcome import Outcome
+from registry_tools.triage.runs.reference import IncomparableError, Reference
 from registry_tools.verify.values import OtherValue, other_values
 
 HALF_PRECISIONS = ("bfloat16", "float16")

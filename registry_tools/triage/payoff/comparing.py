@@ -7,20 +7,18 @@ from typing import Any
 
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.execution.containment.choosing import choose_containment
-from registry_tools.remedies.judging import IncomparableError, Reference
-from registry_tools.remedies.model import Plan
-from registry_tools.remedies.outcome import Outcome
-from registry_tools.remedies.payoff.agreement import (
+from registry_tools.support.terminal import one_line
+from registry_tools.triage.payoff.agreement import (
     HALF_PRECISIONS,
     Diagnosis,
     differences,
     precisions_of,
 )
-from registry_tools.remedies.payoff.phases import phase_of_calls, phases
-from registry_tools.remedies.timing import MIN_CALLS
-from registry_tools.remedies.trials import Limits, Trials, trying
-from registry_tools.support.terminal import one_line
+from registry_tools.triage.payoff.phases import phase_of_calls, phases
 from registry_tools.triage.report import Covered, Payoff, TriageReport
+from registry_tools.triage.runs.outcome import MIN_CALLS, Outcome
+from registry_tools.triage.runs.reference import IncomparableError, Reference
+from registry_tools.triage.runs.runner import Limits, Runner
 from registry_tools.verify.values import OtherValue
 
 
@@ -39,12 +37,13 @@ def compare_with_eager(
     payoff = Payoff(
         calls=None, results_agree=None, verdict="unknown", compile_seconds=0, remarks=[]
     )
-    with trying(command, catalogue, Limits(steps, timeout=None), containment, progress) as trials:
-        trials.rounds = 0
-        eager = _run(trials, "in eager", in_eager=True)
+    limits = Limits(steps, timeout=None)
+    with Runner.open(command, catalogue, limits, containment, progress) as runner:
+        runner.rounds = 0
+        eager = _run(runner, "in eager", in_eager=True)
         try:
-            again = partial(_run, trials, "in eager again", in_eager=True, is_second=True)
-            _compare(payoff, eager, again, trials)
+            again = partial(_run, runner, "in eager again", in_eager=True, is_second=True)
+            _compare(payoff, eager, again, runner)
         except IncomparableError as error:
             payoff.remarks.append(f"The results cannot be compared: {one_line(str(error), 400)}.")
     payoff.remarks += eager.obstacles
@@ -71,20 +70,20 @@ def with_cost(payoff: Payoff, report: TriageReport) -> Payoff:
 
 
 def _run(
-    trials: Trials,
+    runner: Runner,
     words: str,
     backend: str | None = None,
     settings: Sequence[str] = (),
     **orders: Any,
 ) -> Outcome:
-    trials.tell(words, is_starting=True)
-    return trials.run(Plan(), stage={"backend": backend, "settings": list(settings)}, **orders)
+    runner.announce(words)
+    return runner.observe(stage={"backend": backend, "settings": list(settings)}, **orders)
 
 
-def _compare(payoff: Payoff, eager: Outcome, again: Callable[[], Outcome], trials: Trials) -> None:
+def _compare(payoff: Payoff, eager: Outcome, again: Callable[[], Outcome], runner: Runner) -> None:
     if eager.ending.status:
         raise IncomparableError(f"in eager {eager.ending}")
-    compiled = _run(trials, "compiled")
+    compiled = _run(runner, "compiled")
     if compiled.ending.status:
         payoff.results_agree = False
         payoff.remarks.append(f"Compiled, the command fails: {compiled.ending.last_error_line}")
@@ -103,7 +102,7 @@ def _compare(payoff: Payoff, eager: Outcome, again: Callable[[], Outcome], trial
 
     def run(backend: str | None, settings: list[str]) -> Outcome:
         words = "; ".join(each for each in settings if " = " in each) or f"the backend {backend}"
-        return _run(trials, f"with {words}", backend, settings, warm_from=compiled)
+        return _run(runner, f"with {words}", backend, settings, warm_from=compiled)
 
     payoff.remarks.append(_first_difference(found[0], eager))
     diagnosis = Diagnosis(reference, compiled, run)
