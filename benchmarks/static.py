@@ -12,7 +12,7 @@ from pathlib import Path
 
 import registry_tools
 from benchmarks.measure import REGTOOL, Cost, compare, measure
-from registry_tools.callsites.bystanders import SETTLING_NANOSECONDS
+from registry_tools.callsites.stamps import SETTLING_NANOSECONDS
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source
 from registry_tools.torches.source import TorchSource

@@ -87,6 +87,11 @@ class Evaluator:
     def hints(self, node: ast.expr, known: Environment) -> Hints:
         return join_hints(self.values(node, known))
 
+    def can_be_list(self, node: ast.expr, known: Environment) -> bool:
+        return not isinstance(node, ast.Constant | ast.JoinedStr) and any(
+            isinstance(value, Hints) for value in self.values(node, known)
+        )
+
     def values(self, node: ast.expr, known: Environment) -> list[Value]:
         found = list(dict.fromkeys(self._values(node, known)))
         return found if len(found) <= MAX_PATHS else [None]
@@ -136,9 +141,7 @@ class Evaluator:
                 hints = extend(hints, self.hints(item.value, known))
             elif is_never_text(item):
                 hints = extend(hints, malformed(f"`{ast.unparse(item)}` is no string, so no hint."))
-            elif not isinstance(item, ast.Constant | ast.JoinedStr) and any(
-                isinstance(value, Hints) for value in self.values(item, known)
-            ):
+            elif self.can_be_list(item, known):
                 fault = f"`{ast.unparse(item)}` is a list, used as one hint. Unpack it with *."
                 hints = extend(hints, malformed(fault))
             else:

@@ -84,6 +84,10 @@ def defined_names(block: list[ast.stmt]) -> list[str] | None:
     return None if "*" in names else sorted(names)
 
 
+class _Arrival(Exception):
+    """Ends a flow at its target, with the paths that reach it. No statement is run twice."""
+
+
 class Flow:
     """Runs a scope abstractly, along every path, for the variables in `tracked` alone."""
 
@@ -91,18 +95,20 @@ class Flow:
         self._evaluator = evaluator
         self._tracked = tracked
         self._target = target
-        self._at_target: list[Environment] = []
         self._left_loop: list[Environment] = []
 
     def run(self, block: list[ast.stmt], paths: list[Environment]) -> list[Environment]:
-        """What is known on each path that reaches the target, or the end where there is none."""
-        at_end = self._block(block, paths)
-        return join_paths(self._at_target if self._target else at_end) or paths
+        """Return what is known on each path to the target, or to the end where there is none."""
+        try:
+            at_end = self._block(block, paths)
+        except _Arrival as arrival:
+            return join_paths(arrival.args[0]) or paths
+        return paths if self._target else join_paths(at_end) or paths
 
     def _block(self, block: list[ast.stmt], paths: list[Environment]) -> list[Environment]:
         for statement in block:
             if statement is self._target:
-                self._at_target += paths
+                raise _Arrival(paths)
             paths = self._statement(statement, paths)
         return paths
 

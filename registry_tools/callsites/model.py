@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from registry_tools.callsites.placeholders import has_prose
 from registry_tools.callsites.signatures import Signature
@@ -82,7 +82,7 @@ class Flaw(NamedTuple):
 class Definitions(NamedTuple):
     """What the calls of every file are read against."""
 
-    hint_classes: Mapping[str, list[str]]
+    hint_classes: dict[str, list[str]]
     hint_names: list[str]
     """All that `graph_break_hints.py` defines; empty where that is not known."""
     signatures: Mapping[str, Signature]
@@ -108,6 +108,21 @@ class FileScan(NamedTuple):
         return cls([], [], [], [], [], [])
 
     @classmethod
+    def joined(cls, parts: Iterable["FileScan"]) -> "FileScan":
+        """Return what was found in all of the parts, each thing once."""
+        *columns, words = zip(cls.empty(), *parts, strict=True)
+        sites, *flagged = ([item for each in column for item in each] for column in columns)
+        once = (list(dict.fromkeys(each)) for each in flagged)
+        return cls._make((sites, *once, " ".join(filter(None, words))))
+
+    def moved(self, down: int) -> "FileScan":
+        """Return the same, for source that stands so many lines further down."""
+        *located, flaws, words = cast(Any, self)
+        lines = ([x._replace(line=x.line + down) for x in each] for each in located)
+        flaws = [x._replace(at=x.at._replace(line=x.at.line + down)) for x in flaws]
+        return FileScan._make((*lines, flaws, words))
+
+    @classmethod
     def from_json(cls, document: list[Any]) -> "FileScan":
         sites, *flagged, flaws, words = document
         for site in sites:
@@ -122,13 +137,23 @@ class FileScan(NamedTuple):
 
 @dataclass
 class SourceScan:
-    files: list[FileScan] = field(default_factory=list)
-    hint_classes: dict[str, list[str]] = field(default_factory=dict)
+    """What was found in a whole torch."""
+
+    by_path: dict[str, FileScan] = field(default_factory=dict)
+    """The files in which anything was found, by their path from the `torch` folder."""
     root: Path | None = None
     """The `torch` folder; None where there is no source."""
     use_cache: bool = False
     definitions: Definitions = field(default_factory=lambda: Definitions({}, [], {}))
     _short_paths: dict[str, str] = field(default_factory=dict, init=False, compare=False)
+
+    @property
+    def files(self) -> list[FileScan]:
+        return list(self.by_path.values())
+
+    @property
+    def hint_classes(self) -> dict[str, list[str]]:
+        return self.definitions.hint_classes
 
     def path_of(self, relative: str) -> str:
         if relative not in self._short_paths:

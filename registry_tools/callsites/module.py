@@ -3,14 +3,18 @@
 import ast
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from registry_tools.callsites.expressions import Evaluator, Function, last_name
 from registry_tools.callsites.flow import Flow, Scope, blocks, names_in, statements, written_names
+from registry_tools.callsites.model import Definitions, HintText
 from registry_tools.callsites.outline import Outline
+from registry_tools.callsites.signatures import ENTRY_POINTS, read_signatures
 from registry_tools.callsites.values import Environment, Hints
+
+_NOQA = re.compile(r"#\s*noqa:[\w\s,]*\bGB_REGISTRY\b")
 
 
 class Place(NamedTuple):
@@ -23,6 +27,11 @@ class Place(NamedTuple):
     @property
     def functions(self) -> list[Function]:
         return [node for node in self.around if isinstance(node, Function)]
+
+    @property
+    def is_in_entry_point(self) -> bool:
+        """Whether it is part of a function that builds a break's message, and has to raise it."""
+        return any(isinstance(x, Function) and x.name in ENTRY_POINTS for x in self.around[:1])
 
     def calls(self) -> Iterator[ast.Call]:
         """The statement's own calls that stand on one of the lines that were searched for."""
@@ -45,46 +54,55 @@ class _ScopeIndex(NamedTuple):
 
 
 class Module:
-    def __init__(self, text: str, outline: Outline, hint_classes: Mapping[str, Hints]) -> None:
-        self.text = text
-        self.lines = text.split("\n")
-        self.outline, self.tree = outline, outline.tree
-        self._hint_classes = hint_classes
+    """One file. Its `tree` has stubs for functions, and its methods give the real ones."""
+
+    def __init__(self, path: str, outline: Outline, definitions: Definitions) -> None:
+        self.path, self.outline = path, outline
+        self.text, self.tree = outline.text, outline.tree
+        self.lines = self.text.split("\n")
+        named = (x for x in self.tree.body if getattr(x, "name", None) in ENTRY_POINTS)
+        own = read_signatures(outline.whole(each, ()) for each in named)
+        self.definitions = definitions._replace(signatures={**definitions.signatures, **own})
+        self.is_dynamos = path.startswith("_dynamo/") or "_dynamo.exc" in self.text
+        """Whether a plain name such as `unimplemented` is Dynamo's function here."""
+        shared = definitions.hint_classes.items()
+        self._hint_classes = {name: Hints(tuple(map(HintText, texts))) for name, texts in shared}
         self._indexes: dict[Scope, _ScopeIndex] = {}
         self._names_in = cache(names_in)
-        self._callers: dict[str, list[tuple[Place, ast.Call]]] = {}
 
-    def places(self, words: Collection[str]) -> Iterator[Place]:
-        """The statements that mention a word. The rest of the tree, nearly all, is not visited."""
-        self.outline.fill_mentioning(words)
-        offsets = sorted(
-            found.start() for word in words for found in re.finditer(re.escape(word), self.text)
-        )
-        lines, line, counted = [], 1, 0
-        for offset in offsets:
-            line += self.text.count("\n", counted, offset)
-            counted = offset
-            lines.append(line)
-        return _places(self.tree.body, (), lines)
+    def places(self, words: Collection[str], stub: Place | None = None) -> Iterator[Place]:
+        """Yield the statements that mention a word, of the frame or else of one stub's function.
+
+        The rest of the tree, which is nearly all of it, is not visited.
+        """
+        block = [self.outline.whole(stub.statement, ())] if stub else self.tree.body
+        return _places(block, stub.around if stub else (), self.outline.lines_with(words))
+
+    def mentions(self, word: str) -> Iterator[Place]:
+        """Yield the statements that mention a word, in the frame and in every function."""
+        self.outline.asked.add(word)
+        for place in self.places([word]):
+            yield place
+            if place.statement in self.outline.stubs:
+                yield from self.places([word], place)
 
     def callers(self, function: Function) -> list[tuple[Place, ast.Call]]:
-        if function.name not in self._callers:
-            self._callers[function.name] = [
-                (place, call)
-                for place in self.places([function.name])
-                for call in place.calls()
-                if last_name(call.func) == function.name
-            ]
-        return self._callers[function.name]
+        return [
+            (place, call)
+            for place in self.mentions(function.name)
+            for call in place.calls()
+            if last_name(call.func) == function.name
+        ]
 
     def evaluator(self, place: Place | None) -> Evaluator:
-        """One that knows the helper functions around the place."""
+        """Return an evaluator that knows the helper functions around the place."""
         scopes = self._scopes(place)[::-1] if place else []
 
         def helper(name: str) -> Function | None:
-            found = [self._index(x).helpers[name] for x in scopes if name in self._index(x).helpers]
-            self.outline.fill(found[:1])
-            return found[0] if found else None
+            for scope in scopes:
+                if found := self._index(scope).helpers.get(name):
+                    return self.outline.whole(found, [name])
+            return None
 
         return Evaluator(self._hint_classes, helper)
 
@@ -120,6 +138,12 @@ class Module:
         lines = [line.encode() for line in self.lines[node.lineno - 1 : node.end_lineno]]
         lines[-1] = lines[-1][: node.end_col_offset]
         return b"\n".join(lines)[node.col_offset :].decode(errors="replace")
+
+    def is_waived(self, node: ast.stmt | ast.expr) -> bool:
+        """Return whether `# noqa: GB_REGISTRY` stands on the node's lines, or alone above them."""
+        above = self.lines[max(node.lineno - 2, 0) : node.lineno - 1]
+        lines = [line for line in above if line.lstrip().startswith("#")]
+        return any(map(_NOQA.search, lines + self.lines[node.lineno - 1 : node.end_lineno]))
 
     def paths(
         self,

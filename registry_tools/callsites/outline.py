@@ -1,97 +1,109 @@
-"""A file's syntax tree, in which only the functions that are asked for have their bodies.
+"""A file's syntax tree with stubs for its functions, each of which is parsed when it is asked for.
 
 Most functions raise no break, and Python takes longer to build their nodes than to parse them. They
-are found by indentation alone. Wherever that proves wrong, the whole file is parsed after all.
+are found by indentation alone. Where that proves wrong, one of `UNPARSABLE` is raised, and the
+caller reads the file again with no stubs.
 """
 
 import ast
 import re
-import warnings
-from bisect import bisect
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
-from operator import attrgetter
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar, cast
 
+from registry_tools.callsites.expressions import Function
 from registry_tools.callsites.flow import blocks
-from registry_tools.support.syntax import UNPARSABLE, parse_quietly
+from registry_tools.support.syntax import parse_quietly
 
 # A function, or a method, up to the next line that is indented no further than it is.
 _FUNCTION = re.compile(
     r"\n(    |)(?:async )?def (\w+)\(.*(?:\n(?:\1[] )].*|(?<=\\\n).*|[ \t]*(?:#.*)?(?=\n)))*"
 )
-# Python looks at this once the text has parsed, and stops before it builds anything.
-_REFUSED = "from __future__ import nothing\n"
-_line_of = attrgetter("lineno")
+Statement = TypeVar("Statement", bound=ast.stmt)
 
 
-class _LeftOut(NamedTuple):
-    first_line: int
+class FunctionText(NamedTuple):
+    """The source of a function that stands at the top of a file, or of a class there."""
+
+    number: int
+    """How many such functions stand before it."""
+    line: int
     text: str
+    """It starts with the line break before `def`."""
 
-
-def _as_module(texts: Iterable[str]) -> str:
-    return "".join(f"\nif 1:{text}" if text.startswith("\n ") else text for text in texts) + "\n"
-
-
-def parses(text: str) -> bool:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            compile(_REFUSED + text, "", "exec", dont_inherit=True)
-        except UNPARSABLE as error:
-            return "future feature nothing" in str(error)
-    return True
+    @property
+    def alone(self) -> str:
+        """The text in a form that parses by itself, indented or not."""
+        return f"if 1:{self.text}" if self.text[1] == " " else self.text
 
 
 class Outline:
-    def __init__(self, text: str, words: Collection[str], parses: Callable[[str], bool]) -> None:
-        """It starts with the functions that mention one of the words.
+    """The *frame* of a file, which is all but its functions, and the way to those functions."""
 
-        `parses` is asked about the text of the others.
+    def __init__(self, text: str, *, with_stubs: bool) -> None:
+        self.text = text
+        self.frame: list[str] = []
+        """The text between the functions, and their names. No edit inside a function changes it."""
+        self.asked: set[str] = set()
+        """Each function that was handed out mentions one of these words."""
+        self.parsed: dict[ast.stmt, Function] = {}
+        self._mentions: dict[str, list[int]] = {}
+        functions: dict[int, FunctionText] = {}
+        parts, done, line = [], 0, 1
+        for start, margin, name, whole in _functions(text) if with_stubs else ():
+            before, length = text[done:start], whole.count("\n")
+            line += before.count("\n")
+            functions[line + 1] = FunctionText(len(functions), line + 1, whole)
+            self.frame += [before, margin + name]
+            parts += [before, f"\n{margin}def {name}(", "\n" * (length - 1), "):0"]
+            done, line = start + len(whole), line + length
+        self.frame.append(text[done:])
+        self.tree = parse_quietly("".join([*parts, text[done:]]))
+        outer = (each for each in self.tree.body if not isinstance(each, Function))
+        inner = (node for each in outer for block in blocks(each) for node in block)
+        self.stubs: dict[ast.stmt, FunctionText] = {
+            node: functions[node.lineno]
+            for node in (*self.tree.body, *inner)
+            if isinstance(node, ast.FunctionDef) and node.lineno in functions
+        }
+        if len(self.stubs) < len(functions):
+            raise SyntaxError("what looks like a function is none, or is part of another")
+
+    def lines_with(self, words: Iterable[str]) -> list[int]:
+        """Return the numbers of the lines that mention one of the words, in order."""
+        return sorted(line for word in words for line in self._lines_with(word))
+
+    def _lines_with(self, word: str) -> list[int]:
+        if word not in self._mentions:
+            lines = self._mentions[word] = []
+            line, counted, offset = 1, 0, -1
+            while (offset := self.text.find(word, offset + 1)) >= 0:
+                line, counted = line + self.text.count("\n", counted, offset), offset
+                lines.append(line)
+        return self._mentions[word]
+
+    def whole(self, node: Statement, words: Iterable[str]) -> Statement:
+        """Return the function that a stub stands for, and any other statement as it is.
+
+        `words` are those by which it was found: its name, or others that it mentions.
         """
-        self._left_out: dict[ast.stmt, _LeftOut] = {}
-        with suppress(*UNPARSABLE):
-            if tree := self._without_others(text, words, parses):
-                self.tree = tree
-                return
-        self._left_out, self.tree = {}, parse_quietly(text)
+        if (function := self.stubs.get(node)) is None:
+            return node
+        self.asked.update(words)
+        if node not in self.parsed:
+            (real,) = parse_quietly("\n" * (function.line - 2) + function.alone).body
+            self.parsed[node] = cast(Function, real.body[0] if isinstance(real, ast.If) else real)
+        return cast(Statement, self.parsed[node])
 
-    def _without_others(
-        self, text: str, words: Collection[str], parses: Callable[[str], bool]
-    ) -> ast.Module | None:
-        parts, others, done, line, quotes, counted = [], {}, 0, 1, 0, 0
-        for found in _FUNCTION.finditer(text):
-            whole = found[0]
-            quotes, counted = quotes + text.count('"""', counted, found.start()), found.start()
-            meets_string = quotes % 2 or whole.count('"""') % 2 or whole.count("'''") % 2
-            if not (meets_string or any(word in whole for word in words)):
-                line += text.count("\n", done, found.start())
-                length = whole.count("\n")
-                others[line + 1] = _LeftOut(line + 1, whole)
-                stub = f"\n{found[1]}def {found[2]}(): pass" + "\n" * (length - 1)
-                parts += [text[done : found.start()], stub]
-                done, line = found.end(), line + length
-        tree = parse_quietly("".join([*parts, text[done:]]))
-        for node in (*tree.body, *(x for each in tree.body for y in blocks(each) for x in y)):
-            if isinstance(node, ast.FunctionDef) and node.lineno in others:
-                self._left_out[node] = others[node.lineno]
-        are_functions = len(self._left_out) == len(others)  # and not, say, lines of a string
-        return (
-            tree if are_functions and parses(_as_module(x.text for x in others.values())) else None
-        )
 
-    def fill(self, functions: Iterable[ast.stmt]) -> None:
-        for node in functions:
-            if left_out := self._left_out.pop(node, None):
-                # The line before it holds `if 1:`, or nothing.
-                text = "\n" * (left_out.first_line - 2) + "if 1:" * (left_out.text[1] == " ")
-                real = parse_quietly(text + left_out.text).body[0]
-                real = real.body[0] if isinstance(real, ast.If) else real
-                vars(node).update(vars(real), decorator_list=vars(node)["decorator_list"])
-                outer = self.tree.body[bisect(self.tree.body, node.lineno, key=_line_of) - 1]
-                outer.end_lineno = max(outer.end_lineno or 0, node.end_lineno or 0)
-
-    def fill_mentioning(self, words: Collection[str]) -> None:
-        mentioning = (x for x, y in self._left_out.items() if any(word in y.text for word in words))
-        self.fill(list(mentioning))
+def _functions(text: str) -> Iterator[tuple[int, str, str, str]]:
+    """Yield each function's offset, margin, name and text, unless it may meet a long string."""
+    quotes = counted = 0
+    for found in _FUNCTION.finditer(text):
+        whole = found[0]
+        quotes += text.count('"""', counted, found.start())
+        own_quotes = whole.count('"""')
+        if not (quotes % 2 or own_quotes % 2 or whole.count("'''") % 2):
+            # A comment on the last line may be a waiver for the statement below.
+            head, _, last = whole.rpartition("\n")
+            yield found.start(), found[1], found[2], head if last.lstrip()[:1] == "#" else whole
+        quotes, counted = quotes + own_quotes, found.end()

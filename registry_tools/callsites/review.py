@@ -1,13 +1,8 @@
 """Reading one call as a reviewer would: all the source that its text comes from."""
 
-import ast
-import re
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 
 from registry_tools.callsites import slips
-from registry_tools.callsites.arguments import undefined_hint_classes
 from registry_tools.callsites.model import CallSite, Definitions
 from registry_tools.callsites.module import Module
 from registry_tools.callsites.written import WrittenCall
@@ -20,16 +15,6 @@ class Reviewer:
         self._shared = {text for texts in definitions.hint_classes.values() for text in texts}
         self.words: list[str] = []
         """Those of each call's text, once for each call."""
-
-    @cached_property
-    def _hint_module_names(self) -> set[str]:
-        return {"graph_break_hints", *re.findall(r"graph_break_hints as (\w+)", self._module.text)}
-
-    def undefined_hints(self, nodes: list[ast.AST]) -> Iterator[str]:
-        if self._definitions.hint_names:
-            yield from undefined_hint_classes(
-                nodes, self._hint_module_names, self._definitions.hint_names
-            )
 
     def slips(self, written: WrittenCall, site: CallSite) -> slips.Found:
         texts = [text for text in slips.prose(site) if text not in self._shared]

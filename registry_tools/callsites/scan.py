@@ -3,43 +3,35 @@
 import gc
 import json
 import os
-import struct
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
 
-from registry_tools.callsites.bystanders import Bystanders
-from registry_tools.callsites.extract import (
-    extract,
-    read_definitions,
-    read_hint_classes,
-    unparsable,
-)
+from registry_tools.callsites.definitions import DEFINING_FILES, HINTS_FILE, read_definitions
+from registry_tools.callsites.extract import extract, unparsable
 from registry_tools.callsites.forks import shared_out
+from registry_tools.callsites.memory import Memory
 from registry_tools.callsites.model import Definitions, FileScan, SourceScan
-from registry_tools.callsites.outline import parses
+from registry_tools.callsites.stamps import Stamps, was_compiled
 from registry_tools.support.cache import Cache, digest
-from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.torches.source import TorchSource
 
-HINTS_FILE = "graph_break_hints.py"
 MAX_SOURCE_BYTES = 16 * 2**20
 
 # Less source than this does not repay the start of a process.
 _BYTES_PER_PROCESS = 500_000
+_HERE = Path(__file__).parent
 
 
-def shared_hints(source: TorchSource) -> SourceScan:
-    """What `graph_break_hints.py` alone tells."""
-    path = source.dynamo / HINTS_FILE
-    try:
-        return SourceScan([], read_hint_classes(path.read_bytes() if path.is_file() else b""))
-    except (OSError, *UNPARSABLE) as error:
-        return SourceScan([unparsable(path.relative_to(source.root).as_posix(), error)])
+def shared_hints(source: TorchSource, *, use_cache: bool = False) -> Definitions:
+    """Return what `graph_break_hints.py` and `exc.py` alone tell."""
+    hints, exc = (_read_if_any(source.dynamo / name) for name in DEFINING_FILES)
+    cache = Cache(_HERE, Definitions.from_json, enabled=use_cache)
+    if (found := cache.get(key := digest("definitions", sys.version, hints, exc))) is None:
+        cache.put(key, found := read_definitions(hints, exc))
+    return found
 
 
 def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
@@ -52,115 +44,98 @@ def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
 
 
 def with_edits(scan: SourceScan, edited: Mapping[str, bytes]) -> SourceScan:
-    """As it would be if these files, each of which has a call site, had this content."""
-    files = []
-    for file in scan.files:
-        if file.sites and (path := file.sites[0].path) in edited:
-            file = extract(path, edited[path], scan.definitions)._replace(
-                raw_raises=file.raw_raises
-            )
-        files.append(file)
-    return replace(scan, files=files)
+    """Return the scan as it would be if these files, each with a call site, had this content."""
+    by_path = dict(scan.by_path)
+    for path, data in edited.items():
+        found = extract(path, data, scan.definitions)
+        by_path[path] = found._replace(raw_raises=by_path[path].raw_raises)
+    return replace(scan, by_path=by_path)
+
+
+class Extractor:
+    """Extracts through the cache, which holds both whole files and each file's functions."""
+
+    def __init__(self, scan: SourceScan) -> None:
+        self._scan = scan
+        self._against = digest(sys.version, json.dumps(scan.definitions))
+        self._files = Cache(_HERE, FileScan.from_json, enabled=scan.use_cache)
+        self._functions = Cache(_HERE, dict, enabled=scan.use_cache)
+
+    def cached(self, path: str, checksum: str) -> FileScan | None:
+        return self._files.get(digest(path, checksum, self._against))
+
+    def extract(self, path: str, data: bytes, *, is_compiled: bool = False) -> FileScan:
+        key = digest("functions", sys.version, str(self._scan.root), path)
+        memory = Memory(self._functions.get(key), is_compiled=is_compiled)
+        found = extract(path, data, self._scan.definitions, memory)
+        if memory.now:
+            self._functions.put(key, memory.now)
+        self._files.put(digest(path, digest(data), self._against), found)
+        return found
 
 
 class _Scanner:
     def __init__(self, source: TorchSource, use_cache: bool) -> None:
         self._source = source
         self._root, self._dynamo = f"{source.root}{os.sep}", f"{source.dynamo}{os.sep}"
-        self._result = replace(shared_hints(source), root=source.root, use_cache=use_cache)
-        self._definitions = _definitions(source, self._result.hint_classes, use_cache)
-        self._result.definitions = self._definitions
-        self._cache = Cache(Path(__file__).parent, FileScan.from_json, enabled=use_cache)
-        self._parsed = Cache(Path(__file__).parent, bool, enabled=use_cache)
-        self._bystanders = Bystanders(source.root, source.dynamo, enabled=use_cache)
+        definitions = shared_hints(source, use_cache=use_cache)
+        self._result = SourceScan({}, source.root, use_cache, definitions)
+        self._extractor = Extractor(self._result)
+        self._stamps = Stamps(digest("stamps", self._root, self._dynamo), enabled=use_cache)
         self._found: dict[str, FileScan] = {}
 
     def scan(self) -> SourceScan:
-        names = list(self._source.files(".py", on_error=self._note_unreadable))
+        names = list(self._source.files(".py", on_error=lambda x: self._fail(x.filename, x)))
+        unread = dict(self._unread(name for name in names if name.startswith(self._dynamo)))
+        longest_first = sorted(unread, key=lambda name: -len(unread[name]))
+        jobs = [partial(self._extract, name, unread[name]) for name in longest_first]
         # Nearly all that has to be parsed is Dynamo's, and the rest is searched meanwhile.
-        with (
-            self._extracting(name for name in names if name.startswith(self._dynamo)),
-            self._extracting(name for name in names if not name.startswith(self._dynamo)),
-        ):
-            self._bystanders.save()
+        with shared_out(jobs, sum(map(len, unread.values())) // _BYTES_PER_PROCESS) as results:
+            for name, data in self._unread(x for x in names if not x.startswith(self._dynamo)):
+                self._found[name] = self._extract(name, data)
+            self._stamps.save()
+        for number, name in enumerate(longest_first):
+            self._found[name] = FileScan.from_json(results[number])
         order = {name: number for number, name in enumerate(names)}
-        for name, each in sorted(self._found.items(), key=lambda item: order.get(item[0], -1)):
-            is_dynamos = name.startswith(self._dynamo)
-            self._result.files.append(each if is_dynamos else each._replace(raw_raises=[]))
+        for name, found in sorted(self._found.items(), key=lambda item: order.get(item[0], -1)):
+            found = found if name.startswith(self._dynamo) else found._replace(raw_raises=[])
+            if any(found):
+                self._result.by_path[self._relative(name)] = found
         return self._result
 
     def _relative(self, name: str) -> str:
         return name.removeprefix(self._root).replace(os.sep, "/")
 
-    def _note_unreadable(self, error: OSError) -> None:
-        self._found[error.filename] = unparsable(self._relative(error.filename), error)
+    def _fail(self, name: str, error: Exception) -> None:
+        self._found[name] = unparsable(self._relative(name), error)
 
-    def _parses(self, name: str, text: str) -> bool:
-        """Of a part of that file. An edit to a call leaves the rest as it was."""
-        if _was_compiled(name):
-            return True
-        if (known := self._parsed.get(key := digest(sys.version, text))) is None:
-            self._parsed.put(key, known := parses(text))
-        return known
+    def _extract(self, name: str, data: bytes) -> FileScan:
+        return self._extractor.extract(self._relative(name), data, is_compiled=was_compiled(name))
 
-    def _candidates(self, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def _unread(self, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Yield the files that could hold call sites and are not cached, and take the others in."""
         for name in names:
             try:
-                status = os.stat(name)
-                if self._bystanders.has(name, status):
+                # The note is the file's checksum, or is empty where it can hold no call site.
+                note = self._stamps.get(name, status := os.stat(name))
+                if note is not None and self._is_known(name, note):
                     continue
                 data = _read(name)
             except FileNotFoundError:
                 continue  # an editor's lock link, or a file that was deleted meanwhile
             except (OSError, ValueError) as error:
-                self._found[name] = unparsable(self._relative(name), error)
+                self._fail(name, error)
                 continue
-            is_hints = name.endswith(HINTS_FILE)
-            if _could_hold_sites(data, name.startswith(self._dynamo)) and not is_hints:
+            is_dynamos = name.startswith(self._dynamo)
+            matters = _could_hold_sites(data, is_dynamos) or name == self._dynamo + HINTS_FILE
+            self._stamps.put(name, status, note := digest(data) if matters else "")
+            if not self._is_known(name, note):
                 yield name, data
-            else:
-                self._bystanders.add(name, status)
 
-    @contextmanager
-    def _extracting(self, names: Iterable[str]) -> Iterator[None]:
-        against, unread = digest(json.dumps(self._definitions)), []
-        for name, data in self._candidates(names):
-            if cached := self._cache.get(key := digest(self._relative(name), data, against)):
-                self._found[name] = cached
-            else:
-                unread.append((name, data, key))
-        unread.sort(key=lambda each: -len(each[1]))
-        jobs = [
-            partial(extract, self._relative(x), data, self._definitions, partial(self._parses, x))
-            for x, data, _ in unread
-        ]
-        with shared_out(
-            jobs, sum(len(each[1]) for each in unread) // _BYTES_PER_PROCESS
-        ) as results:
-            yield
-        for number, (name, _, key) in enumerate(unread):
-            self._cache.put(key, results[number])
-            self._found[name] = FileScan.from_json(results[number])
-
-
-def _definitions(
-    source: TorchSource, classes: dict[str, list[str]], use_cache: bool
-) -> Definitions:
-    hints, exc = (_read_if_any(source.dynamo / name) for name in (HINTS_FILE, "exc.py"))
-    cache = Cache(Path(__file__).parent, Definitions.from_json, enabled=use_cache)
-    if (found := cache.get(key := digest("definitions", hints, exc))) is None:
-        cache.put(key, found := read_definitions(classes, hints, exc))
-    return found
-
-
-def _was_compiled(name: str) -> bool:
-    """Whether this Python has written bytecode for the file since that last changed in any way."""
-    with suppress(OSError, NotImplementedError), open(cache_from_source(name), "rb") as file:
-        source = os.stat(name)
-        stamp = struct.pack("<III", 0, int(source.st_mtime) % 2**32, source.st_size)
-        is_later = os.fstat(file.fileno()).st_mtime_ns > source.st_ctime_ns
-        return os.name == "posix" and is_later and file.read(16) == MAGIC_NUMBER + stamp
-    return False
+    def _is_known(self, name: str, note: str) -> bool:
+        if note and (cached := self._extractor.cached(self._relative(name), note)):
+            self._found[name] = cached
+        return not note or name in self._found
 
 
 def _read_if_any(path: Path) -> bytes:

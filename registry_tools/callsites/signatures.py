@@ -1,7 +1,7 @@
 """Whether a call's arguments fit the function as the linted source defines it."""
 
 import ast
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 FIELDS = ("gb_type", "context", "explanation", "hints")
@@ -33,11 +33,12 @@ class Signature(NamedTuple):
     more_keywords: bool
 
 
-def read_signatures(tree: ast.Module, names: Container[str]) -> dict[str, Signature]:
+def read_signatures(body: Iterable[ast.stmt]) -> dict[str, Signature]:
+    """Return the signatures of the entry points among a module's statements."""
     return {
         node.name: _signature(node.args)
-        for node in tree.body
-        if isinstance(node, ast.FunctionDef) and node.name in names
+        for node in body
+        if isinstance(node, ast.FunctionDef) and node.name in ENTRY_POINTS
     }
 
 

@@ -8,6 +8,7 @@ from registry_tools.callsites.placeholders import has_prose
 
 MAX_PATHS = 24
 MAX_TEXT = 20_000
+MALFORMED = "malformed-call"
 STRING_FOR_LIST = (
     "A string is used as a list of hints, so each letter is a hint. Put [ ] around it."
 )
@@ -43,7 +44,7 @@ def is_string(value: Value) -> bool:
 
 
 def malformed(message: str) -> Hints:
-    return Hints((), complete=False, flaws=(("malformed-call", message),))
+    return Hints((), complete=False, flaws=((MALFORMED, message),))
 
 
 def concatenate(left: Text, right: Text) -> Text:

@@ -13,7 +13,7 @@ from registry_tools.callsites.expressions import last_name
 from registry_tools.callsites.flow import Scope, blocks, names_in, written_names
 from registry_tools.callsites.model import CallSite
 from registry_tools.callsites.module import Module, Place, parameters
-from registry_tools.callsites.signatures import Arguments
+from registry_tools.callsites.signatures import Arguments, suggestion
 from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 
 HINTS_MODULE = "graph_break_hints"
@@ -97,10 +97,11 @@ class WrittenCall:
         functions, module = self.place.functions, self.module
         if any(isinstance(node, ast.Attribute) and node.attr == "format" for node in self.nodes):
             return False
-        module.outline.fill_mentioning([] if functions else [name])
+        places = [] if functions else module.mentions(name)
+        scopes = [*functions[:1], *(place.statement for place in places)]
         return (
             any(name in parameters(function) for function in functions)
-            or name in names_in(functions[0] if functions else module.tree)
+            or any(name in names_in(scope) for scope in scopes)
             or bool(module.sources(self.place, [ast.Name(name)]))
         )
 
@@ -169,6 +170,24 @@ class WrittenCall:
             and bool(self.own_import)
             and not self.module.sources(self.place, [ast.Name(HINTS_MODULE)])
         )
+
+    def undefined_hints(self) -> Iterator[str]:
+        """Yield a message for each shared list of hints that it names, and that does not exist."""
+        defined = self.module.definitions.hint_names
+        for node in self.nodes if defined else ():
+            if (
+                isinstance(node, ast.Attribute)
+                and node.attr not in defined
+                and self._is_hints_module(last_name(node.value))
+            ):
+                yield f"{HINTS_MODULE}.py defines no `{node.attr}`.{suggestion(node.attr, defined)}"
+
+    def _is_hints_module(self, name: str | None) -> bool:
+        if name in (HINTS_MODULE, None):
+            return name == HINTS_MODULE
+        imported = self.import_of(name)
+        names = imported.names if imported else []
+        return any(x.asname == name and x.name.endswith(HINTS_MODULE) for x in names)
 
     def can_mend(self, rule: str) -> bool:
         if mend := slips.MENDS_OF_TEXT.get(rule):

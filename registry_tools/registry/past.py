@@ -1,27 +1,23 @@
 """A checkout's call sites as they were at a git revision."""
 
 import hashlib
-import json
 import os
-from collections.abc import Container
-from contextlib import suppress
+from collections.abc import Container, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from registry_tools import callsites
-from registry_tools.callsites.extract import extract, read_definitions, read_hint_classes
-from registry_tools.callsites.model import FileScan, SourceScan
-from registry_tools.callsites.scan import HINTS_FILE, scan_source
+from registry_tools.callsites.definitions import DEFINING_FILES, read_definitions
+from registry_tools.callsites.extract import WORDS
+from registry_tools.callsites.model import SourceScan
+from registry_tools.callsites.scan import Extractor, scan_source
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
-from registry_tools.support.cache import Cache, digest
+from registry_tools.support.cache import digest
 from registry_tools.support.git import file_at_revision, git
-from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.torches.source import TorchSource
 
-_DEFINING = (f"_dynamo/{HINTS_FILE}", "_dynamo/exc.py")
-_WORDS = ("-eunimplemented", "-eUnsupported", "-eformat_graph_break_message")
+_DEFINING = [f"_dynamo/{name}" for name in DEFINING_FILES]
 # More may not fit on a command line.
 _MAX_NAMED_FILES = 200
 
@@ -33,32 +29,27 @@ class PastSource(NamedTuple):
 
 
 def source_at(revision: str, now: SourceScan) -> PastSource | None:
-    """Only the files that differ are read. None where git does not have that source."""
-    root, files = now.root, {_path_of(each): each for each in now.files}
+    """Return the source at a revision, or None where git lacks it. Only what differs is read."""
+    root = now.root
     listed = root and git(root, "ls-tree", "-rlz", "--end-of-options", revision)
     if not (root and listed):
         return None
-    changed = _changed(root, listed, files)
-    past, stale = replace(now, files=[]), set(changed)
+    stale = changed = _changed(root, listed, now.by_path.keys())
+    definitions = now.definitions
     if not changed.isdisjoint(_DEFINING):
-        hints, exc = (file_at_revision(revision, root / name) or b"" for name in _DEFINING)
-        with suppress(*UNPARSABLE):
-            past.hint_classes = read_hint_classes(hints)
-        past.definitions = read_definitions(past.hint_classes, hints, exc)
-        if past.definitions != now.definitions:
-            stale |= files.keys() - {""}
-    # With the scanner's keys, since it has most likely seen these files before they were edited.
-    cache = Cache(Path(callsites.__file__).parent, FileScan.from_json, enabled=now.use_cache)
-    past.files = [each for name, each in files.items() if name not in stale]
-    for name in _with_breaks(root, revision, stale - {_DEFINING[0]}):
+        then = read_definitions(*(file_at_revision(revision, root / x) or b"" for x in _DEFINING))
+        definitions = then._replace(hint_classes=then.hint_classes or now.hint_classes)
+    if definitions != now.definitions:
+        stale = changed | now.by_path.keys()
+    past = replace(now, by_path=dict(now.by_path), definitions=definitions)
+    extractor, with_breaks = Extractor(past), _with_breaks(root, revision, stale)
+    for name in stale.difference(with_breaks):
+        past.by_path.pop(name, None)
+    for name in with_breaks:
         data = file_at_revision(revision, root / name) or b""
-        if not (
-            found := cache.get(key := digest(name, data, digest(json.dumps(past.definitions))))
-        ):
-            cache.put(key, found := extract(name, data, past.definitions))
-        past.files.append(found if name.startswith("_dynamo/") else found._replace(raw_raises=[]))
-    order = {name: number for number, name in enumerate(files)}
-    past.files.sort(key=lambda each: order.get(_path_of(each), len(order)))
+        # The scanner has most likely seen the file before it was edited.
+        found = extractor.cached(name, digest(data)) or extractor.extract(name, data)
+        past.by_path[name] = found if name.startswith("_dynamo/") else found._replace(raw_raises=[])
     return PastSource(past, changed)
 
 
@@ -82,21 +73,14 @@ def _scan_around(registry: Path) -> SourceScan | None:
     return scan_source(source) if is_own else None
 
 
-def _path_of(file: FileScan) -> str:
-    """Empty where nothing was found in it."""
-    flagged = (*file.dynamic_types, *file.raw_raises, *file.unchained, *file.unparsable)
-    paths = [x.path for x in file.sites[:1]] + [x.path for x in flagged]
-    return next(iter(paths + [each.at.path for each in file.flaws]), "")
-
-
-def _changed(root: Path, tree: bytes, scanned: dict[str, FileScan]) -> set[str]:
-    """`git diff` would tell too, but it runs the filters that a repository names."""
+def _changed(root: Path, tree: bytes, scanned: Set[str]) -> set[str]:
+    """Return the files that differ. `git diff` would run the filters that a repository names."""
     blobs = {}
     for line in os.fsdecode(tree).split("\0"):
         if line.endswith(".py"):
             details, _, name = line.partition("\t")
             blobs[name] = details.split()[2:]
-    new = scanned.keys() - blobs.keys() - {""}
+    new = set(scanned - blobs.keys())
     return new | {name for name, blob in blobs.items() if _differs(root, name, blob, scanned)}
 
 
@@ -123,6 +107,7 @@ def _with_breaks(root: Path, revision: str, names: set[str]) -> list[str]:
     if not names or revision.startswith("-"):
         return []
     among = sorted(names) if len(names) <= _MAX_NAMED_FILES else ["."]
-    options = ("-lzF", "--no-full-name", "--no-color", "--no-recurse-submodules", *_WORDS)
+    words = (f"-e{word}" for word in WORDS)
+    options = ("-lzF", "--no-full-name", "--no-color", "--no-recurse-submodules", *words)
     found = os.fsdecode(git(root, "grep", *options, revision, "--", *among) or b"")
     return sorted(names & {each.removeprefix(f"{revision}:") for each in found.split("\0")})

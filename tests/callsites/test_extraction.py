@@ -3,20 +3,19 @@ import textwrap
 
 import pytest
 
-from registry_tools.callsites.extract import extract, read_definitions, read_hint_classes
-from registry_tools.callsites.outline import Outline
+from registry_tools.callsites import outline
+from registry_tools.callsites.definitions import read_definitions
+from registry_tools.callsites.extract import extract
 from registry_tools.callsites.scan import scan_source
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source
 from tests.helpers import call, functions
 
-CLASSES = read_hint_classes(b'SHARED = ["Shared " "hint."]\nimport os; os.abort()')
+DEFINITIONS = read_definitions(b'SHARED = ["Shared " "hint."]\nimport os; os.abort()', b"")
 
 
 def scan(source):
-    return extract(
-        "tracer.py", textwrap.dedent(source).encode(), read_definitions(CLASSES, b"", b"")
-    )
+    return extract("tracer.py", textwrap.dedent(source).encode(), DEFINITIONS)
 
 
 def site(body, explanation='""', hints="[]", top=""):
@@ -145,7 +144,7 @@ def test_a_helper_gives_one_site_for_each_constant_and_a_fault_for_the_rest():
 
 @pytest.mark.parametrize("data", [b"def broken(:", b"x = '\xff'", b"x = " + b"(" * 5000, b"\0"])
 def test_a_file_that_python_cannot_read_is_reported(data):
-    assert len(extract("tracer.py", data, read_definitions({}, b"", b"")).unparsable) == 1
+    assert len(extract("tracer.py", data, DEFINITIONS).unparsable) == 1
 
 
 @pytest.mark.parametrize(
@@ -166,5 +165,5 @@ def test_a_function_with_no_call_has_to_parse_too(checkout, other):
 def test_leaving_functions_out_changes_nothing_in_the_real_torch(monkeypatch):
     source = find_source(Options())
     outlined = scan_source(source, use_cache=False).files
-    monkeypatch.setattr(Outline, "_without_others", lambda *_: None)
+    monkeypatch.setattr(outline, "_functions", lambda _: [])
     assert scan_source(source, use_cache=False).files == outlined

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from registry_tools.callsites import bystanders, scan
+from registry_tools.callsites import scan, stamps
 from tests.helpers import as_json, call, functions, revision, write
 
 ENTRY = {"GB0001": [revision("T")]}
@@ -154,7 +154,7 @@ def test_slips_in_the_real_torch():
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a change time")
 def test_a_file_without_calls_is_not_read_again_until_it_changes(checkout, monkeypatch):
-    monkeypatch.setattr(bystanders, "SETTLING_NANOSECONDS", 0)
+    monkeypatch.setattr(stamps, "SETTLING_NANOSECONDS", 0)
     path = write(checkout.root / "torch/other.py", "#" * len(call("T")))
     before, read, really_read = path.stat(), [], scan._read
     assert checkout.faults() == []
