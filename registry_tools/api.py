@@ -79,7 +79,7 @@ def triage(path: _File, **options: Any) -> TriageReport:
 
 
 class Seen:
-    """What `watch` saw."""
+    """The holder of a block's report, which `watch` fills in when the block ends."""
 
     def __init__(self) -> None:
         self._report: TriageReport | None = None
@@ -92,7 +92,7 @@ class Seen:
 
 
 def _sources_in_memory() -> dict[Path, str]:
-    """A notebook's cells are no files. Their text is in `linecache`, with no time of change."""
+    """Return the text of a notebook's cells, which `linecache` holds with no time of change."""
     entries: dict[str, Any] = linecache.cache.copy()
     return {
         Path(name).resolve(): "".join(entry[2])
@@ -130,7 +130,7 @@ def watch(**options: Any) -> Iterator[Seen]:
 
 
 def as_text(report: TriageReport | LintReport, *, everything: bool = False) -> str:
-    """The report as its command prints it. `everything` is `--all`, or lint's `--show-notes`."""
+    """Return the report as its command prints it, with `everything` for `--all` or notes."""
     if isinstance(report, LintReport):
         text = output.render(report, "text", show_notes=everything, show_old=everything)
     else:

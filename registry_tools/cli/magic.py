@@ -11,7 +11,7 @@ from registry_tools.support.terminal import printable
 
 
 def _run(shell: Any, cell: str) -> object:
-    """Unlike a nested `run_cell`, this lets an error fail the cell, and so stop a notebook."""
+    """Run a cell and return its value. A nested `run_cell` would swallow the cell's error."""
     source = "\n" + shell.transform_cell(cell)  # the magic's own line counts
     name = shell.compile.cache(source, shell.execution_count)
     module = shell.transform_ast(shell.compile.ast_parse(source, name))

@@ -43,7 +43,7 @@ _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 
 def schema_files() -> dict[str, str]:
-    """Each schema's file name and text."""
+    """Return the text of each schema, by its file's name."""
     return {
         f"{name}.schema.json": to_json(
             _DIALECT

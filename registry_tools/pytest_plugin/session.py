@@ -74,8 +74,10 @@ class GraphBreaks:
 
 
 def _report_failure(config: pytest.Config, text: str) -> None:
-    """As a failed test, for `--junitxml` and its like. The terminal has a section for it, and
-    `--last-failed` could not run it."""
+    """Report a failed gate as a failed test, to `--junitxml` and its like.
+
+    The terminal has a section of its own for it, and `--last-failed` could not run it.
+    """
     plugins = config.pluginmanager
     left_out = [plugins.get_plugin(x) for x in ("terminalreporter", "lfplugin", "stepwiseplugin")]
     log = plugins.subset_hook_caller("pytest_runtest_logreport", left_out)
