@@ -14,9 +14,8 @@ from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdo
 from typing import Any
 
 from .. import internals
-from ..origins import is_observer
-from ..steady_warnings import is_compilers
-from ..trials.journal import flush_streams
+from ..origins import is_compilers, is_observer, origin_of
+from ..stopping import flush_streams
 
 _LONGEST = 2**16
 _ON_FILES = {"os.remove": "deletes", "os.rename": "renames", "os.mkdir": "makes the folder"}
@@ -51,13 +50,11 @@ _current = _Current()
 
 def _is_not_the_programs() -> bool:
     frame: Any = sys._getframe(2)
-    while (
-        frame and frame.f_globals.get("__name__", "").partition(".")[0] in sys.stdlib_module_names
-    ):
+    while frame and origin_of(frame.f_code.co_filename) == "python":
         frame = frame.f_back
     is_compiling = internals.get("tracing context")() or internals.get("compile context")()
-    is_own = frame and is_observer(frame.f_globals)
-    return bool(is_compiling or is_own or (frame and is_compilers(frame.f_code.co_filename)))
+    path = frame.f_code.co_filename if frame else ""
+    return bool(is_compiling or is_observer(path) or is_compilers(path))
 
 
 def _audit(event: str, arguments: Any) -> None:

@@ -7,7 +7,6 @@ import functools
 import itertools
 import re
 import sys
-import sysconfig
 import types
 import weakref
 from collections import deque
@@ -16,11 +15,10 @@ from typing import Any
 
 import torch
 
-from ..origins import is_observer
+from ..origins import is_observer, is_users
 
 _MAX_LEAVES = 20_000
 MAX_DEPTH = 16
-_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 MODULE_PARTS = ("_parameters", "_buffers", "_modules")
 HOOK_TABLES = frozenset(name for name in vars(torch.nn.Module()) if "hooks" in name)
 PLAIN = (bool, int, float, complex, str, bytes, enum.Enum, type(None))
@@ -83,12 +81,12 @@ class Reach:
             self.holders[id(value)] = value
         if kind is types.FunctionType:
             self._names |= _names_in(value.__code__)
-            owners = [value] if _is_users(value.__globals__) else []
+            owners = [value] if is_users(value.__globals__) else []
         elif kind is types.ModuleType:
-            owners = [value] if _is_users(vars(value)) else []
+            owners = [value] if is_users(vars(value)) else []
         else:
             classes = (value if issubclass(kind, type) else kind).__mro__
-            owners = [each for each in classes if _is_users(_namespace_of(each))]
+            owners = [each for each in classes if is_users(_namespace_of(each))]
         self._owners |= dict.fromkeys(owners)
 
     def _new_attributes(self) -> Iterator[tuple[str, Any]]:
@@ -111,20 +109,10 @@ def _namespace_of(kind: type) -> Mapping[str, Any]:
     return getattr(sys.modules.get(kind.__module__), "__dict__", {"__name__": kind.__module__})
 
 
-def _is_users(namespace: Mapping[str, Any]) -> bool:
-    """Whether the module with these globals is neither installed nor a part of Python."""
-    package, path = str(namespace.get("__name__")).partition(".")[0], namespace.get("__file__")
-    if package in ("torch", __name__.partition(".")[0]):
-        return False
-    if not path:
-        return package not in sys.stdlib_module_names
-    return package == "__main__" or not (path.startswith(_INSTALLED) or "-packages" in path)
-
-
 def _is_wrapper(value: Any) -> bool:
     is_function = type(value) is types.FunctionType
     return is_function and (
-        is_observer(value.__globals__)
+        is_observer(value.__code__.co_filename)
         or str(value.__globals__.get("__name__")).startswith(_WRAPPING_MODULES)
     )
 
@@ -243,7 +231,7 @@ def _used_by(function: types.FunctionType) -> Iterator[tuple[str, Any]]:
             yield f".{name}", cell.cell_contents
         except ValueError:  # not assigned yet
             continue
-    if _is_users(function.__globals__):
+    if is_users(function.__globals__):
         yield ".defaults", (function.__defaults__, function.__kwdefaults__)
         for name in sorted(_names_in(code) & function.__globals__.keys()):
             yield f"global {name}", function.__globals__[name]

@@ -8,12 +8,14 @@ from __future__ import annotations
 import os
 from importlib.machinery import SourceFileLoader
 
+from ..origins import is_installed
+
 
 def install(cache: str, replaced: list[str]) -> None:
     read, write = SourceFileLoader.get_data, SourceFileLoader.set_data
 
     def place_for(loader: SourceFileLoader, path: str) -> str | None:
-        if not (path.endswith(".pyc") and "-packages" in path):
+        if not (path.endswith(".pyc") and is_installed(path)):
             return None
         if replaced and os.path.realpath(loader.path) in replaced:
             return None

@@ -21,7 +21,7 @@ import torch
 
 from .. import internals
 from ..drills.reaching import unwrapped
-from ..origins import OWN_FOLDER
+from ..origins import origin_of
 
 
 class Site(NamedTuple):
@@ -94,9 +94,7 @@ def _unit(function: Any, call: Any, site: Site | None = None) -> Unit:
 
 def _site(context: Any, function: Any) -> Site:
     frame: Any = sys._getframe(1)
-    while frame.f_back and os.path.realpath(frame.f_code.co_filename).startswith(
-        (os.path.realpath(internals.torch_folder()) + os.sep, OWN_FOLDER)
-    ):
+    while frame.f_back and origin_of(frame.f_code.co_filename) in ("torch", "regtool"):
         frame = frame.f_back
     target = "function"
     is_in_place = getattr(function, "__name__", "") == "_call_impl"

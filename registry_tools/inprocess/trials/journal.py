@@ -7,8 +7,9 @@ import os
 import re
 import sys
 import time
-from contextlib import suppress
 from typing import NoReturn
+
+from .. import stopping
 
 
 def process_name() -> str:
@@ -17,12 +18,6 @@ def process_name() -> str:
     lineage = processes.current_process()._identity if processes else ()
     script = os.path.basename(sys.argv[0]) if sys.argv else ""
     return re.sub(r"\W", "_", "_".join([os.environ.get("RANK", ""), *map(str, lineage), script]))
-
-
-def flush_streams() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError, AttributeError):
-            stream.flush()
 
 
 class Journal:
@@ -37,6 +32,6 @@ class Journal:
             file.write(json.dumps({"event": event, **fields}) + "\n")
 
     def stop(self, calls: int) -> NoReturn:
+        """Write down after how many calls this process is stopped, and end it."""
         self.write("stopped", process=process_name(), calls=calls)
-        flush_streams()
-        os._exit(0)  # an exception could be caught, or have a checkpoint saved
+        stopping.stop()

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from .. import internals
-from ..origins import is_observer
+from ..origins import origin_of
 
 _PLAIN = (bool, int, float, str)
 _Key = tuple[str, str, str]
@@ -39,7 +39,7 @@ class _Part:
 def _function_key(frame: Any) -> _Key | None:
     """Returns None for a function that cannot be found by its name, such as a nested one."""
     code, module = frame.f_code, frame.f_globals.get("__name__", "")
-    if module.partition(".")[0] == "torch" or is_observer(frame.f_globals):
+    if origin_of(code.co_filename) in ("torch", "regtool"):
         return None
     holders = [frame.f_globals]
     if code.co_varnames[:1] == ("self",):

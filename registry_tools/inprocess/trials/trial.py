@@ -11,7 +11,7 @@ import threading
 from types import ModuleType
 from typing import Any
 
-from .. import internals, steady_warnings
+from .. import internals, steady_warnings, stopping
 from ..importing import after_import
 from ..watching.notes import report_gap
 from . import clock
@@ -71,6 +71,7 @@ def install(orders: dict[str, Any]) -> None:
     seed = int(rank) if rank.isdecimal() else 0
     random.seed(seed)
     steady_warnings.install()
+    stopping.install()
     clock.install(orders["is_second"])
     journal = Journal(orders["folder"])
     if orders["drill"]:

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, NoReturn
 
-from .. import internals
+from .. import internals, origins
 from ..importing import after_import
 from ..layer.attempts import _CHANGED, _WRITING
 
@@ -59,7 +59,7 @@ def _is_installed(package: str) -> bool:
     if package in sys.stdlib_module_names:
         return True
     spec = importlib.util.find_spec(package)
-    return bool(spec and f"-packages{os.sep}" in (spec.origin or ""))
+    return bool(spec and origins.is_installed(spec.origin or ""))
 
 
 def _line_of_script() -> int:

@@ -22,11 +22,11 @@ from typing import Any, NoReturn
 from .. import internals
 from ..importing import after_import
 from ..layer import bytecode
+from ..origins import origin_of
 from ..watching import probe
 from .preloading import INDUCTOR, Preloaded
 
 _SET_PARENT_DEATH_SIGNAL = 1
-_LIBRARIES = (f"-packages{os.sep}", os.path.dirname(os.__file__), "<frozen ")
 
 
 def install(orders: dict[str, Any]) -> None:
@@ -68,7 +68,7 @@ def _thaw_if_needed(at_start: set[int]) -> None:
     has_files = _descriptors() - at_start - ({trace.fileno()} if trace else set())
     kinds = {base for kind in set(map(type, gc.get_objects())) for base in kind.__mro__}
     endings = filter(None, (getattr(vars(kind).get("__del__"), "__code__", None) for kind in kinds))
-    if has_files or any(all(x not in code.co_filename for x in _LIBRARIES) for code in endings):
+    if has_files or any(origin_of(code.co_filename) == "user" for code in endings):
         gc.unfreeze()
 
 

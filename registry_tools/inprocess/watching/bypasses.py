@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import internals
+from ..origins import origin_of
 from .notes import harmlessly, note
 
 _MAX_EVENTS = 1_000_000
@@ -59,7 +60,7 @@ class _Watcher:
 
 def noting(plain: Callable[[Any, str], Any], announce: Callable[[], None]) -> Any:
     active_compiler, seen = internals.get("active compiler"), set()
-    module_class, own_folder = sys.modules["torch"].nn.Module, internals.torch_folder()
+    module_class = sys.modules["torch"].nn.Module
 
     @functools.wraps(plain)
     def attribute(wrapper: Any, name: str) -> Any:
@@ -67,7 +68,7 @@ def noting(plain: Callable[[Any, str], Any], announce: Callable[[], None]) -> An
         if type(found) is types.MethodType and not (active_compiler() or sys.getprofile()):
             caller, key = sys._getframe(1), (type(found.__self__), name, sys._getframe(1).f_lineno)
             is_own = found.__self__ is wrapper._orig_mod and not hasattr(module_class, name)
-            if is_own and key not in seen and not caller.f_code.co_filename.startswith(own_folder):
+            if is_own and key not in seen and origin_of(caller.f_code.co_filename) != "torch":
                 seen.add(key)
                 with harmlessly():
                     sys.setprofile(_Watcher(found, name, caller, announce).on_event)

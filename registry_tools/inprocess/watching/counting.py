@@ -12,9 +12,9 @@ import sys
 import time
 from collections.abc import Callable
 from types import FrameType, ModuleType
-from typing import Any, NoReturn
+from typing import Any
 
-from .. import internals
+from .. import internals, stopping
 from ..importing import after_import
 from .notes import harmlessly
 
@@ -63,20 +63,10 @@ class _Counter:
         if course := self._course:
             course.calls, course.backward_passes = self._counts[_CALLS], self._steps
             if course.is_over():
-                self._stop()
+                self._counts[_STOPPED] = 1
+                stopping.stop()
         self._counts[_CALLS] += 1
         self._untrained += self._has_gradients()
-
-    def _stop(self) -> NoReturn:
-        try:
-            self._counts[_STOPPED] = 1
-            importlib.import_module("..trials.journal", __package__).flush_streams()
-            processes = sys.modules.get("multiprocessing")
-            for child in processes.active_children() if processes else ():
-                if child.daemon:  # as Python does at its exit
-                    child.terminate()
-        finally:
-            os._exit(0)  # an exception could be caught, or have a checkpoint saved
 
     def counting_calls(self, enter: Callable[[Any], Any]) -> Callable[[Any], Any]:
         wrappers = internals.get("file of compiled calls")
@@ -130,4 +120,6 @@ def install(folder: str, steps: int | None) -> None:
             for key, wrap in wrappers(folder, steps).items():
                 internals.replace(key, wrap)
 
+    if steps:
+        stopping.install()
     after_import(internals.DYNAMO, count)

@@ -15,6 +15,7 @@ from types import CodeType
 from typing import Any
 
 from .. import internals
+from ..origins import origin_of
 from . import bypasses, notes, recompiles, repeats
 from .notes import harmlessly, note, report_gap
 
@@ -51,11 +52,10 @@ def _place(code: CodeType) -> list[object]:
 def _note_error(error: Exception, code: CodeType | None) -> None:
     global _errors_noted
     _errors_noted += 1
-    own_folders = (internals.torch_folder(), __file__)
     frames = getattr(error, "real_stack", None) or [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith(own_folders)
+        if origin_of(frame.filename) not in ("torch", "regtool")
     ]
     stack = [[frame.filename, frame.lineno, frame.name, frame.line or ""] for frame in frames]
     note(

@@ -12,6 +12,7 @@ from types import CodeType
 from typing import Any
 
 from .. import internals
+from ..origins import origin_of
 from .notes import note
 
 _KINDS = ("block", "function", "loop")
@@ -33,7 +34,7 @@ class _Repeat:
         """One operator is no block, and of torch's own code only a layer means much to a user."""
         path, folder = self.code.co_filename, internals.torch_folder()
         is_layer = self.kind == "block" and path.startswith(os.path.join(folder, "nn", ""))
-        if path.startswith(folder) and (not is_layer or path.endswith("container.py")):
+        if origin_of(path) == "torch" and (not is_layer or path.endswith("container.py")):
             return False
         return self.times >= _LEAST_TIMES and (self.kind == "loop" or self.operators > self.times)
 
