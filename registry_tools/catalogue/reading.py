@@ -2,19 +2,16 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator
 
 from registry_tools.catalogue.clues import Clues
 from registry_tools.messages.identify import printed_type
 from registry_tools.messages.model import Frame, Record
 from registry_tools.support.syntax import UNPARSABLE
-from registry_tools.usercode.files import SourceFile, text_of
+from registry_tools.usercode.files import Sources
 from registry_tools.usercode.places import library_path, origin_of
 from registry_tools.usercode.shapes import shapes_of
 from registry_tools.usercode.tree import Tree, callee, header_nodes
-
-MAX_SOURCE_BYTES = 2 * 2**20
 
 _NEAREST_FRAMES = 4
 _MAX_TEXT = 3000
@@ -22,34 +19,8 @@ _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
 _NEEDS_VALUE = re.compile(r"(?i)data.dependent|_local_scalar_dense|Tensor\.item|\bitem \(\)")
 
 
-class SourceReader:
-    def __init__(self, texts: Mapping[Path, str] | None = None, *, has_files: bool = True) -> None:
-        """`texts` stand in for the files of these real paths."""
-        self._texts, self._has_files = texts or {}, has_files
-        self._files: dict[str, tuple[str, Tree] | None] = {}
-
-    def _file(self, name: str) -> tuple[str, Tree] | None:
-        if name not in self._files:
-            self._files[name] = None
-            try:
-                path = Path(name).resolve()
-                text = self._texts.get(path)
-                if (
-                    text is None
-                    and self._has_files
-                    and name.endswith(".py")
-                    and path.is_file()
-                    and path.stat().st_size < MAX_SOURCE_BYTES
-                ):
-                    text = text_of(SourceFile(path.read_bytes()).lines)
-                if text is not None:
-                    self._files[name] = text, Tree(text)
-            except (OSError, *UNPARSABLE):
-                pass
-        return self._files[name]
-
-    def tree(self, name: str) -> Tree | None:
-        return found[1] if (found := self._file(name)) else None
+class SourceReader(Sources):
+    """This reads the clues of a record, from its text and from the source at its place."""
 
     def clues(self, record: Record) -> Clues:
         facts, place = set(_told(record)), record.place
@@ -64,10 +35,10 @@ class SourceReader:
             caller = self.tree(outside[-1].path)
             if caller and _is_step_alone(outside[-1].line, caller):
                 facts.add("shape:step-alone")
-        text, tree = self._file(place.path) or ("", None)
-        statement = tree.statement_at(place.line) if tree and _has_line(text, place) else None
+        tree = self.tree(place.path)
+        statement = tree.statement_at(place.line) if tree and _has_line(tree.text, place) else None
         if tree and statement:
-            return Clues(frozenset({*facts, *_shown(statement, tree)}), text)
+            return Clues(frozenset({*facts, *_shown(statement, tree)}), tree.text)
         return Clues(frozenset({*facts, *_shown_by_line(place.code[:_MAX_TEXT])}))
 
 

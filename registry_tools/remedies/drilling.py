@@ -48,7 +48,7 @@ class Marks:
     def of(self, tests: Tests) -> dict[str, int]:
         """Returns the numbers by the code that each operand had."""
         found = {}
-        for old, _ in sorted(tests.operands):
+        for old in sorted(tests.operands):
             key = tests.path, tests.lines.start, old
             found[old] = self._numbers.setdefault(key, len(self._numbers) + 1)
         return found
@@ -84,10 +84,9 @@ class Marks:
         def number_of(code: str, line: Line) -> int | None:
             # A rewrite may have moved a test. Of two that are alike, it is the nearer one.
             for tests, author in sorted(pairs, key=lambda x: abs(x[0].lines.start - line.origin)):
-                if author in line.authors or line.origin in tests.lines:
-                    for old, new in sorted(tests.operands):
-                        if code in (old, new):
-                            return self.of(tests)[old]
+                is_there = author in line.authors or line.origin in tests.lines
+                if is_there and code in tests.operands:
+                    return self.of(tests)[code]
             return None
 
         return marked(lines, number_of)

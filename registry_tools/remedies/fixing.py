@@ -19,13 +19,14 @@ from registry_tools.remedies.objections import Examined, Examiner
 from registry_tools.remedies.proposals import proposals
 from registry_tools.remedies.reporting import Fix, Result, fix_of
 from registry_tools.remedies.search import Search
-from registry_tools.remedies.situation import Situation, is_own
+from registry_tools.remedies.situation import Situation
 from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.terminal import one_line, plural
 from registry_tools.triage.runs.reference import IncomparableError
 from registry_tools.triage.runs.runner import Limits, OutOfRunsError
 from registry_tools.triage.triaging import why_silent
+from registry_tools.usercode.places import is_own
 
 _PATCHES_A_LIBRARY = "a run may need a library to be patched"
 

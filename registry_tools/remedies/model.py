@@ -1,5 +1,6 @@
 """Remedies, and the plans that are made of them."""
 
+import ast
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,8 +8,11 @@ from typing import Literal, NamedTuple
 
 from registry_tools.usercode.editing import Edit
 from registry_tools.usercode.files import Line, SourceFile, text_of
+from registry_tools.usercode.operands import paths_through
 
 Kind = Literal["setting", "boundary", "argument", "rewrite", "yours"]
+ARGUMENT = r"^(args|kwargs)\["
+"""This pattern matches the path of any argument of a compiled call."""
 
 
 class Aim(NamedTuple):
@@ -22,19 +26,20 @@ class Aim(NamedTuple):
 
 
 class Tests(NamedTuple):
-    """The tests that a rewrite touches. An operand is what `and`, `or` and `not` combine."""
+    """These are the tests that a rewrite touches. `and`, `or` and `not` combine their operands."""
 
     path: Path
     lines: range
     """Where they stand in the file as it is."""
-    operands: frozenset[tuple[str, str]]
-    """The code of each, before the rewrite and after it."""
+    operands: frozenset[str]
     ways: tuple[Mapping[str, bool], ...]
     """Each way through them, as the truth of the operands that Python evaluates on it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Remedy:
+    """A remedy is one thing to try: statements for the top of the script, edits, or both."""
+
     name: str
     """It is a setting's last statement, or else the name that the manual gives."""
     kind: Kind
@@ -58,7 +63,7 @@ class Remedy:
 
     @property
     def key(self) -> Hashable:
-        """It is the same in every trial."""
+        """Return what tells the remedy from others, and is the same in every trial."""
         return self.name, self.subject, self.aim[:2] if self.kind == "rewrite" else None
 
     @property
@@ -72,6 +77,8 @@ class Remedy:
 
 
 class Declined(NamedTuple):
+    """This is a remedy that is not kept, with the reason."""
+
     remedy: Remedy
     reason: str
     was_run: bool = False
@@ -83,6 +90,8 @@ class Declined(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """A plan is the remedies that one trial applies together."""
+
     remedies: tuple[Remedy, ...] = ()
     lines: Mapping[Path, tuple[Line, ...]] = field(default_factory=dict)
     """Each changed file, whole."""
@@ -119,7 +128,7 @@ class Plan:
         return lines[number - 1].origin if 0 < number <= len(lines) else number
 
     def extended(self, remedy: Remedy, originals: Mapping[Path, SourceFile]) -> "Plan":
-        """The remedy's edits count lines as this plan has them."""
+        """Return the plan with one more remedy, whose edits count lines as this plan has them."""
         files = dict(self.lines)
         for path, start, end, new, _ in _last_first(remedy.edits):
             lines = files.get(path) or originals[path].lines
@@ -128,8 +137,15 @@ class Plan:
             files[path] = (*lines[:start], *(Line(x, origin, keys) for x in new), *lines[end:])
         return Plan((*self.remedies, remedy), files)
 
+    def tests_in(self, node: ast.stmt, operands: Iterable[str], path: Path) -> tuple[Tests, ...]:
+        """Return the tests of a statement that have these operands, or none without operands."""
+        if not (codes := frozenset(operands)):
+            return ()
+        first, last = (self.origin(path, x) for x in (node.lineno, node.end_lineno or node.lineno))
+        return (Tests(path, range(first, last + 1), codes, tuple(paths_through(node, codes))),)
+
     def without(self, remedy: Remedy) -> "Plan":
-        """The remedy has no edits."""
+        """Return the plan less a remedy that has no edits."""
         return Plan(tuple(each for each in self.remedies if each is not remedy), self.lines)
 
 

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from registry_tools.remedies.drilling import Calls, Drilled, Drills, Occasion, Played
 from registry_tools.remedies.judging import Fault
-from registry_tools.remedies.model import Plan, Remedy
-from registry_tools.remedies.rewrites.model import ARGUMENT
+from registry_tools.remedies.model import ARGUMENT, Plan, Remedy
 from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.triage.runs.reference import IncomparableError
 from registry_tools.verify.behaviour import Behaviour, Difference, beyond_rounding, differences

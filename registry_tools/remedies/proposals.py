@@ -3,34 +3,38 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from registry_tools.remedies import checks, compile_parts, leave_out, recompiles, settings
+from registry_tools.remedies.kinds import (
+    compile_parts,
+    in_graph,
+    leave_out,
+    numbers,
+    recompiles,
+    settings,
+)
 from registry_tools.remedies.model import Declined, Remedy
-from registry_tools.remedies.situation import Situation, is_own
+from registry_tools.remedies.situation import Situation
 from registry_tools.support.errors import RegtoolError
 from registry_tools.usercode.editing import UnsafeError
+from registry_tools.usercode.places import is_own
 
 _Propose = Callable[[Situation], Iterator[Remedy | Declined]]
-
-
-def _only_safe(propose: Callable[[Situation], Iterator[Remedy]], at: Situation) -> Iterator[Remedy]:
-    return (each for each in propose(at) if not each.changes)
 
 
 _KINDS: list[_Propose] = [
     # Where this spares most of the work, it makes every later trial cheap.
     partial(compile_parts.propose, is_early=True),
-    partial(_only_safe, settings.propose),
+    lambda situation: (each for each in settings.propose(situation) if not each.changes),
     compile_parts.propose,
     leave_out.propose,
     recompiles.propose,
-    checks.propose,
-    recompiles.propose_rewrites,
+    in_graph.propose,
+    numbers.propose,
     settings.propose,
 ]
 
 
 def proposals(situation: Situation, *, unsafe: bool, writes: bool) -> Iterator[Remedy | Declined]:
-    """`writes` says that the result is to be written, so that no library may need a patch."""
+    """Yield what could be tried next. With `writes`, no library may need a patch."""
     for propose in _KINDS:
         try:
             for each in propose(situation):

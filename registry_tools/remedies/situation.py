@@ -2,19 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from packaging.version import Version
 
 from registry_tools.callsites.hint_names import ConfigModules
+from registry_tools.remedies.model import Aim
 from registry_tools.remedies.trials import Trial
 from registry_tools.support.syntax import UNPARSABLE
+from registry_tools.triage.compiles import Trigger
 from registry_tools.usercode.editing import Source, UnsafeError
 from registry_tools.usercode.files import Originals, text_of
-from registry_tools.usercode.places import library_path, origin_of, portable_path
+from registry_tools.usercode.places import is_own, library_path, portable_path
 
+_LEAST_OF_THE_TIME = 0.05
 _HANDING_ON = re.compile(
     r"\b(jit\.script|jit\.trace|symbolic_trace|onnx\.\w*export|to_onnx|to_torchscript"
     r"|torch\.export|torch\.jit import)"
@@ -50,6 +53,19 @@ class Situation:
         found = dict.fromkeys(Path(each).resolve() for each in (*paths, *self.scripts))
         return [each for each in found if is_own(each)]
 
+    def costly_recompiles(self) -> Iterator[tuple[Trigger, set[str], Aim]]:
+        """Yield each cause of recompiles that is worth a trial, with its facts and its aim."""
+        least = _LEAST_OF_THE_TIME * self.best.cost.compile_seconds
+        for trigger in sorted(self.best.recompiles, key=lambda each: -len(each.compiles)):
+            if trigger.is_recurring or sum(x.seconds or 0 for x in trigger.compiles) >= least:
+                aim = self.best.aim_at(trigger.history.function)._replace(recompile=trigger.subject)
+                yield trigger, {each.removeprefix("changed:") for each in trigger.facts}, aim
+
+    def files_leading_to(self, trigger: Trigger) -> list[Path]:
+        """Return the user's files that hold a recompiling function, or are on the way to it."""
+        callers = (x.path for each in trigger.history.compiles.values() for x in each.callers)
+        return self.own_files([trigger.history.function.path, *callers])
+
     def module_name(self, path: Path) -> str | None:
         """Returns the name under which a script can import the file."""
         below = (path.relative_to(x.parent) for x in self.scripts if path.is_relative_to(x.parent))
@@ -68,15 +84,3 @@ class Situation:
                     "disabled part may fail to be traced, scripted or exported"
                 )
         return ""
-
-
-def is_own(path: Path) -> bool:
-    is_here = path.is_relative_to(Path.cwd().resolve())
-    return is_here and path.is_file() and origin_of(str(path)) == "user"
-
-
-def is_changeable(name: str) -> bool:
-    """Tells whether the file is the user's or a library's, and so not torch's or Python's."""
-    is_pythons = "/lib/python" in name and "-packages" not in name
-    is_library = origin_of(name) == "library" and not is_pythons
-    return name.endswith(".py") and (is_library or is_own(Path(name).resolve()))

@@ -1,7 +1,6 @@
 """Trials: runs of the user's command under a plan."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
@@ -12,15 +11,12 @@ from typing import Any
 from registry_tools.messages.model import Frame
 from registry_tools.remedies.model import Aim, Plan
 from registry_tools.remedies.timing import Cost
+from registry_tools.triage.naming import is_comprehension
 from registry_tools.triage.runs.outcome import Outcome, SeenBreak
 from registry_tools.triage.runs.runner import OutOfRunsError, Ran, Runner
-from registry_tools.usercode.definitions import with_decorator
 from registry_tools.usercode.files import Line, Originals
-from registry_tools.usercode.handover import Handover
-from registry_tools.usercode.places import origin_of
-
-_INPROCESS = Path(__file__).resolve().parents[1] / "inprocess"
-_COMPREHENSION = re.compile(r"<(list|dict|set)comp>|<genexpr>")
+from registry_tools.usercode.handover import Handover, with_decorator
+from registry_tools.usercode.places import is_the_users
 
 
 @dataclass(kw_only=True)
@@ -29,8 +25,8 @@ class Trial(Outcome):
 
     plan: Plan
 
-    def aim_at(self, place: Frame, gb_id: str | None = None, recompile: str | None = None) -> Aim:
-        return Aim(place.path, self.plan.origin(place.path, place.line), gb_id, recompile)
+    def aim_at(self, place: Frame, gb_id: str | None = None) -> Aim:
+        return Aim(place.path, self.plan.origin(place.path, place.line), gb_id)
 
     @property
     def break_aims(self) -> set[Aim]:
@@ -44,7 +40,7 @@ class Trial(Outcome):
         """
         if not any(each.record.skipped_function for each in self.breaks):
             return self.breaks
-        own = (x for x in self.breaks if not _COMPREHENSION.fullmatch(x.place.function or ""))
+        own = (x for x in self.breaks if not is_comprehension(x.place))
         return list(own) or self.breaks
 
     def stack_of(self, seen: SeenBreak) -> list[Frame]:
@@ -102,7 +98,7 @@ class Trials(Runner):
         """Tell whether a file is the user's source, which a program such as `pytest` is not."""
         arguments = map(os.path.realpath, self.launcher.command[1:])
         is_source = path.endswith(".py") or path in arguments
-        return is_source and origin_of(path) == "user" and _INPROCESS not in Path(path).parents
+        return is_source and is_the_users(path)
 
     def trial(self, plan: Plan, spare: int) -> Trial:
         """Return a plan's trial. It is run only once, and only if `spare` runs are then left."""

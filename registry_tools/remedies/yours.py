@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from registry_tools.remedies.checks import tests_in
 from registry_tools.remedies.judging import Judge
 from registry_tools.remedies.model import Aim, Plan, Remedy, Tests
 from registry_tools.remedies.objections import Examined, Examiner
@@ -79,7 +78,7 @@ def _touched_statements(node: ast.AST, edits: Sequence[Edit]) -> Iterator[ast.st
 
 
 def _touched_tests(change: Remedy, originals: Originals) -> Iterator[Tests]:
-    """An operand is forced if the new code has it too. Any other is only watched."""
+    """Yield the tests that a patch touches. Only an operand that it keeps can be forced."""
     for path, lines in Plan().extended(change, originals).lines.items():
         old = _parsed(text_of(originals[path].lines), path, "Correct it.")
         new = [(ast.unparse(operand), line) for operand, line in markable(lines)]
@@ -87,8 +86,8 @@ def _touched_tests(change: Remedy, originals: Originals) -> Iterator[Tests]:
             span = range(node.lineno, (node.end_lineno or 0) + 1)
             codes = {ast.unparse(each) for each in operands_in(node)}
             kept = codes & {code for code, line in new if line.authors or line.origin in span}
-            yield from tests_in(node, ((each, each) for each in kept), path, Plan())
-            for tests in tests_in(node, ((each, each) for each in codes - kept), path, Plan()):
+            yield from Plan().tests_in(node, kept, path)
+            for tests in Plan().tests_in(node, codes - kept, path):
                 yield tests._replace(ways=())
 
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from registry_tools.catalogue.reading import SourceReader
 from registry_tools.inprocess.watching.guard_text import FailedGuard
 from registry_tools.messages.model import Frame
+from registry_tools.usercode.files import Sources
 from registry_tools.usercode.places import origin_of
 from registry_tools.usercode.tree import Tree, callee
 
 
-class Assignment(NamedTuple):
+class Setter(NamedTuple):
     place: Frame
     is_compiled: bool = False
     """The compiled function itself leads to it."""
@@ -30,7 +30,7 @@ def _stores(trees: dict[str, Tree], ending: str) -> Iterator[tuple[str, Tree, as
 
 
 def _reached(holder: ast.ClassDef, start: str | None) -> list[ast.AST]:
-    """The method of that name, and those that it calls on `self`."""
+    """Return the method of that name, and those that it calls on `self`."""
     methods = {x.name: x for x in holder.body if isinstance(x, ast.FunctionDef)}
     found: list[ast.AST] = [methods.pop(start)] if start in methods else []
     for method in found:
@@ -39,11 +39,11 @@ def _reached(holder: ast.ClassDef, start: str | None) -> list[ast.AST]:
     return found
 
 
-def _of_attribute(guard: FailedGuard, function: Frame, trees: dict[str, Tree]) -> Assignment | None:
+def _of_attribute(guard: FailedGuard, function: Frame, trees: dict[str, Tree]) -> Setter | None:
     owner, _, name = guard.source.rpartition(".")
     stores = []
     for path, tree, node in _stores(trees, f".{name}"):
-        around = next((x for x in tree.around(node) if isinstance(x, ast.ClassDef)), None)
+        around = tree.class_around(node)
         if ast.unparse(node) != f"self.{name}":
             return None  # it may be the same object
         if around and (path, around.name) == guard.holder:
@@ -52,11 +52,11 @@ def _of_attribute(guard: FailedGuard, function: Frame, trees: dict[str, Tree]) -
         return None
     path, tree, node, holder = stores[0]
     start = function.function if owner == "self" else "forward"
-    return Assignment(Frame(path, node.lineno), tree.scope(node) in _reached(holder, start))
+    return Setter(Frame(path, node.lineno), tree.scope(node) in _reached(holder, start))
 
 
-def _of_rate(callers: Sequence[Frame], trees: dict[str, Tree]) -> Assignment | None:
-    """It must be in a loop that also makes the call."""
+def _of_rate(callers: Sequence[Frame], trees: dict[str, Tree]) -> Setter | None:
+    """Return the one line that sets a learning rate, if its loop also makes the call."""
     stores = list(_stores(trees, "['lr']"))
     if len(stores) != 1:
         return None
@@ -69,17 +69,15 @@ def _of_rate(callers: Sequence[Frame], trees: dict[str, Tree]) -> Assignment | N
         and any(".param_groups" in ast.unparse(each) for each in heads)
         and any(x.lineno <= line <= (x.end_lineno or 0) for x in loops for line in lines)
     ):
-        return Assignment(Frame(path, node.lineno))
+        return Setter(Frame(path, node.lineno))
     return None
 
 
-def assignment_of(
-    guard: FailedGuard, function: Frame, callers: Sequence[Frame]
-) -> Assignment | None:
+def assignment_of(guard: FailedGuard, function: Frame, callers: Sequence[Frame]) -> Setter | None:
     is_rate = re.search(r"\.param_groups\[\d+\]\['lr'\]$", guard.source)
     if guard.kind not in ("value", "object") or not (is_rate or guard.holder):
         return None
-    reader = SourceReader()
+    reader = Sources()
     paths = {each.path for each in (function, *callers) if origin_of(each.path) == "user"}
     paths.update(guard.holder[:1] if guard.holder else ())
     trees = {path: tree for path in paths if (tree := reader.tree(path))}

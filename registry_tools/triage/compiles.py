@@ -9,7 +9,7 @@ from functools import cached_property
 from registry_tools.inprocess.watching.guard_text import SOURCE, FailedGuard, Kind
 from registry_tools.messages.model import Compile, Frame, Record
 from registry_tools.triage.anew import Lineages, lasting_place
-from registry_tools.triage.assignments import Assignment, assignment_of
+from registry_tools.triage.assignments import Setter, assignment_of
 from registry_tools.usercode.places import origin_of
 
 _MAX_FRAMES = 10_000
@@ -28,12 +28,12 @@ def _key(guard: FailedGuard) -> _Key:
 
 
 @dataclass
-class Change:
+class Trigger:
     """One thing that made a frame compile again."""
 
     guard: FailedGuard
     """The first that failed on it."""
-    series: "Series"
+    history: "FrameHistory"
     compiles: list[Compile] = field(default_factory=list)
     values: list[str] = field(default_factory=list)
     pinned: int = 0
@@ -61,7 +61,7 @@ class Change:
     @property
     def symbols(self) -> list[str]:
         """Its own, and all else that torch went on to make dynamic. Sizes often change together."""
-        compiles = self.series.compiles.values()
+        compiles = self.history.compiles.values()
         found = dict.fromkeys([self.symbol, *(x for each in compiles for x in each.symbols)])
         wanted = (x for x in found if re.fullmatch(rf"(?!___){SOURCE}(?:\(\)\[\d+\])?", x))
         return [each for each in wanted if not re.search(r'\.stride\(|\._base\b|"', each)]
@@ -69,12 +69,12 @@ class Change:
     @property
     def fixed_at(self) -> Frame | None:
         """The line that made it a constant, though it was dynamic."""
-        found = (each.fixed.get(self.symbol) for each in self.series.compiles.values())
+        found = (each.fixed.get(self.symbol) for each in self.history.compiles.values())
         return next(filter(None, found), None) if self.guard.kind != "stride" else None
 
     @cached_property
-    def assignment(self) -> Assignment | None:
-        return assignment_of(self.guard, self.series.function, self.compiles[0].callers)
+    def assignment(self) -> Setter | None:
+        return assignment_of(self.guard, self.history.function, self.compiles[0].callers)
 
     @property
     def unseen(self) -> tuple[str, ...]:
@@ -85,7 +85,7 @@ class Change:
     def is_shared(self) -> bool:
         """Whether its frame serves several modules, as a base class or a library's wrapper does."""
         is_passed_on = re.fullmatch(r"args(?:\[0\])?|kwargs|func|fn", self.guard.source)
-        is_foreign = origin_of(self.series.function.path) == "library"
+        is_foreign = origin_of(self.history.function.path) == "library"
         return self.guard.source == "self" or bool(is_passed_on and is_foreign)
 
     @property
@@ -107,7 +107,7 @@ class Change:
 
     @property
     def is_recurring(self) -> bool:
-        is_all_that_is_known = len(self.series.compiles) == 1
+        is_all_that_is_known = len(self.history.compiles) == 1
         if self.hit_limit and (len(self.compiles) > 1 or is_all_that_is_known):
             return True
         if self.pinned < 2 or self.guard.kind in ("dtype", "mode", "mark"):
@@ -152,7 +152,7 @@ class Change:
         unseen = {f"unseen:{each.partition(' ')[0]}" for each in self.unseen}
         return frozenset(unseen | {f"changed:{name}" for name, is_so in holds.items() if is_so})
 
-    def repeats(self, other: "Change") -> bool:
+    def repeats(self, other: "Trigger") -> bool:
         is_result = "___stack" in self.guard.source
         return self.guard.kind == other.guard.kind and (is_result or self.values == other.values)
 
@@ -172,7 +172,7 @@ class Change:
         self.compiles.append(found)
 
 
-def _among_known(guards: list[FailedGuard], known: dict[_Key, Change]) -> FailedGuard | None:
+def _among_known(guards: list[FailedGuard], known: dict[_Key, Trigger]) -> FailedGuard | None:
     """A value that has a graph already is compiled again only because that is for another mode."""
     modes = [each for each in guards if each.kind == "mode"]
     others = [each for each in guards if each.kind != "mode"]
@@ -182,7 +182,7 @@ def _among_known(guards: list[FailedGuard], known: dict[_Key, Change]) -> Failed
 
 
 @dataclass
-class Series:
+class FrameHistory:
     """The compiles of one frame in one process, until Dynamo is reset."""
 
     function: Frame
@@ -191,14 +191,14 @@ class Series:
     """Of those that gave code."""
     lineage: object = field(default_factory=object)
 
-    def changes(self) -> list[Change]:
+    def triggers(self) -> list[Trigger]:
         """Every graph so far tells why it does not fit. The newest that tells news is believed."""
-        found: dict[_Key, Change] = {}
+        found: dict[_Key, Trigger] = {}
         for _, each in sorted(self.compiles.items()):
             guards = sorted(each.guards, key=lambda guard: -(guard.entry or 0))
             news = (x for x in guards if _key(x) not in found or not found[_key(x)].is_known(x))
             if chosen := next(news, None) or _among_known(guards, found):
-                found.setdefault(_key(chosen), Change(chosen, self)).add(each, chosen)
+                found.setdefault(_key(chosen), Trigger(chosen, self)).add(each, chosen)
         return list(found.values())
 
 
@@ -207,27 +207,27 @@ class CompiledFunction:
     """With the frames that resume it after its breaks."""
 
     place: Frame
-    series: list[Series]
+    history: list[FrameHistory]
 
     @property
     def compiles(self) -> int:
         totals: Counter[object] = Counter()
-        for each in self.series:
+        for each in self.history:
             totals[each.lineage] += each.count
         return max(totals.values())
 
     @property
     def seconds(self) -> float | None:
-        return seconds_of([x for each in self.series for x in each.compiles.values()])
+        return seconds_of([x for each in self.history for x in each.compiles.values()])
 
-    def causes(self) -> list[list[Change]]:
+    def causes(self) -> list[list[Trigger]]:
         """Those that are alike, together. A resumed frame mostly repeats the start's."""
-        found: dict[object, list[Change]] = {}
-        for change in (x for each in self.series for x in each.changes()):
-            key: object = change.key
-            if change.compiles[0].is_resumed and key not in found:
-                key = next((k for k, (first, *_) in found.items() if change.repeats(first)), key)
-            found.setdefault(key, []).append(change)
+        found: dict[object, list[Trigger]] = {}
+        for trigger in (x for each in self.history for x in each.triggers()):
+            key: object = trigger.key
+            if trigger.compiles[0].is_resumed and key not in found:
+                key = next((k for k, (first, *_) in found.items() if trigger.repeats(first)), key)
+            found.setdefault(key, []).append(trigger)
         return list(found.values())
 
 
@@ -240,10 +240,10 @@ def seconds_of(compiles: list[Compile]) -> float | None:
     return round(max(totals.values()), 3) if totals else None
 
 
-class CompileTally:
+class Histories:
     def __init__(self) -> None:
-        self._series: list[Series] = []
-        self._latest: dict[tuple[object, Frame], Series] = {}
+        self._series: list[FrameHistory] = []
+        self._latest: dict[tuple[object, Frame], FrameHistory] = {}
         self._lineages = Lineages()
         self.left_out = 0
 
@@ -256,31 +256,33 @@ class CompileTally:
             if len(self._series) >= _MAX_FRAMES:
                 self.left_out += 1
                 return
-            self._series.append(Series(function, lineage=self._lineages.of(function, found)))
+            self._series.append(FrameHistory(function, lineage=self._lineages.of(function, found)))
             self._latest[key] = self._series[-1]
-        series = self._latest[key]
-        number = max(series.count, 1) if found.number is None else found.number
+        history = self._latest[key]
+        number = max(history.count, 1) if found.number is None else found.number
         if found.process is None:  # a log tells of recompiles alone, and of some twice
-            is_refused = found.was_refused or number in series.compiles
-            series.count = number if found.was_refused else max(series.count, number + 1)
-            if is_refused and (told := series.compiles.get(number)):
+            is_refused = found.was_refused or number in history.compiles
+            history.count = number if found.was_refused else max(history.count, number + 1)
+            if is_refused and (told := history.compiles.get(number)):
                 told.was_refused |= found.was_refused
-                series.count = number if told.was_refused else series.count
+                history.count = number if told.was_refused else history.count
                 return
         else:
-            series.count += not record.skipped_function
-        if len(series.compiles) < _MAX_KEPT or found.was_refused:
-            series.compiles[number] = found
+            history.count += not record.skipped_function
+        if len(history.compiles) < _MAX_KEPT or found.was_refused:
+            history.compiles[number] = found
 
     def functions(self) -> Iterator[CompiledFunction]:
-        def is_resumed(series: Series) -> bool:
-            return any(each.is_resumed for each in series.compiles.values())
+        def is_resumed(history: FrameHistory) -> bool:
+            return any(each.is_resumed for each in history.compiles.values())
 
         found: dict[tuple[str, str | None], list[CompiledFunction]] = {}
-        for series in sorted(self._series, key=lambda each: (each.function.line, is_resumed(each))):
-            place = lasting_place(series.function)
+        for history in sorted(
+            self._series, key=lambda each: (each.function.line, is_resumed(each))
+        ):
+            place = lasting_place(history.function)
             alike = found.setdefault((place.path, place.function), [])
-            if not alike or not (is_resumed(series) or alike[-1].place == place):
+            if not alike or not (is_resumed(history) or alike[-1].place == place):
                 alike.append(CompiledFunction(place, []))
-            alike[-1].series.append(series)
+            alike[-1].history.append(history)
         return (each for alike in found.values() for each in alike)

@@ -6,7 +6,7 @@ from registry_tools.messages.identify import printed_type
 from registry_tools.messages.model import Frame, Message, Record
 from registry_tools.messages.trace import TracedRecord
 from registry_tools.support.terminal import one_line
-from registry_tools.triage.compiles import CompileTally
+from registry_tools.triage.compiles import Histories
 
 MAX_ITEMS = 10_000
 
@@ -50,10 +50,10 @@ def summary(record: Record) -> str:
     return one_line(": ".join(filter(None, parts)) or "The text is cut off.", 300)
 
 
-class Tally:
+class Digest:
     def __init__(self) -> None:
         self._groups: dict[_Key, Group] = {}
-        self.compiles = CompileTally()
+        self.compiles = Histories()
         self.left_out = 0
         self.frames_compiled: int | None = None
         self.has_unprobed_trace = False

@@ -1,6 +1,5 @@
 """The report's items: root causes in the order of their cost, each with what follows from it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -10,15 +9,15 @@ from pydantic import BaseModel, Field
 
 from registry_tools.messages.model import Frame
 from registry_tools.triage.grouping import Group
-from registry_tools.triage.naming import Names
+from registry_tools.triage.naming import is_comprehension, name_of
 from registry_tools.triage.recompiles import FunctionReport, RecompileCause
+from registry_tools.usercode.files import Sources
 from registry_tools.usercode.places import origin_of
 
 if TYPE_CHECKING:
     from registry_tools.triage.report import Break, Other, TriageReport
 
 ABOUT_NO_LINE = ("unread-file", "unwatched", "still-running", "left-out")
-_COMPREHENSION = re.compile(r"<(list|dict|set)comp>|<genexpr>")
 _Function = tuple[str | None, str | None]
 
 
@@ -65,45 +64,45 @@ def _key(frame: Frame) -> _Function:
     return frame.path, frame.function
 
 
-def _is_comprehension(frame: Frame | None) -> bool:
-    return bool(frame and _COMPREHENSION.fullmatch(frame.function or ""))
-
-
-def _placed(kind: str, name: str, item: "Break | Other", names: Names) -> RootCause:
+def _placed(kind: str, name: str, item: "Break | Other", sources: Sources) -> RootCause:
     cause = RootCause(kind=kind, id=name, path=item.path, line=item.line)
     cause.called_from = item.called_from
     if item.path and item.function:
-        cause.function = names.of(Frame(item.path, item.line or 0, item.function)).name
+        cause.function = name_of(Frame(item.path, item.line or 0, item.function), sources).name
     return cause
 
 
-def _crash(name: str, item: "Break | Other", group: Group, names: Names) -> _Ranked:
-    cause, stack = _placed("crash", name, item, names), group.record.frames
+def _crash(name: str, item: "Break | Other", group: Group, sources: Sources) -> _Ranked:
+    cause, stack = _placed("crash", name, item, sources), group.record.frames
     own = [number for number, each in enumerate(stack) if origin_of(each.path) == "user"]
     if own and item.called_from:
         place = stack[own[-1]]
-        cause.path, cause.line, cause.function = place.path, place.line, names.of(place).name
-        called = (names.of(x) for x in stack[own[-1] + 1 :] if origin_of(x.path) != "torch")
+        cause.path, cause.line, cause.function = (
+            place.path,
+            place.line,
+            name_of(place, sources).name,
+        )
+        called = (name_of(x, sources) for x in stack[own[-1] + 1 :] if origin_of(x.path) != "torch")
         if name == "internal-error":
             cause.to_disable = next((x.name for x in called if not x.is_wrapper), None)
     return _Ranked(cause, _Cost.CRASH, (item.raised,))
 
 
-def _break(alike: list[tuple[int, "Break", Group]], names: Names) -> _Ranked:
+def _break(alike: list[tuple[int, "Break", Group]], sources: Sources) -> _Ranked:
     (_, first, group), groups = alike[0], [each[2] for each in alike]
     if first.raised:
-        ranked = _crash(first.gb_id, first, group, names)
+        ranked = _crash(first.gb_id, first, group, sources)
         ranked.cause.breaks = [each[0] for each in alike]
         return ranked
-    cause = _placed("break", first.gb_id, first, names)
+    cause = _placed("break", first.gb_id, first, sources)
     cause.breaks = [each[0] for each in alike]
-    eager = {x: names.of(x) for each in groups for x in each.left_in_eager}
+    eager = {x: name_of(x, sources) for each in groups for x in each.left_in_eager}
     known = [each for each in eager.values() if not each.is_wrapper]
     known.sort(key=lambda each: -(each.lines or 0))
     cause.left_in_eager = [each.name for each in known]
     if known and all(each.lines is not None for each in known):
         cause.lines_in_eager = sum(each.lines or 0 for each in known)
-    split = {(x.path, names.of(x)): None for each in groups for x in each.split}
+    split = {(x.path, name_of(x, sources)): None for each in groups for x in each.split}
     cause.split = [named.name for _, named in split if not named.is_wrapper]
     cost = _Cost.UNCOMPILED if first.fell_back_to_eager else _Cost.SPLIT
     if cost == _Cost.SPLIT and first.origin == "torch" and first.advice and not first.advice.fix:
@@ -112,27 +111,27 @@ def _break(alike: list[tuple[int, "Break", Group]], names: Names) -> _Ranked:
     return _Ranked(cause, cost, size, groups)
 
 
-def _breaks(pairs: Sequence[tuple["Break", Group]], names: Names) -> list[_Ranked]:
+def _breaks(pairs: Sequence[tuple["Break", Group]], sources: Sources) -> list[_Ranked]:
     """A comprehension is a frame of its own only where its function was left in eager."""
     in_eager = {
         _key(x): group
         for _, group in reversed(pairs)
         for x in group.left_in_eager
-        if not _is_comprehension(x)
+        if not is_comprehension(x)
     }
     alike: dict[object, list[tuple[int, Break, Group]]] = {}
     following: list[tuple[int, Group]] = []
     for number, (item, group) in enumerate(pairs):
-        around = next((x for x in group.record.frames[::-1] if not _is_comprehension(x)), None)
+        around = next((x for x in group.record.frames[::-1] if not is_comprehension(x)), None)
         root = in_eager.get(_key(around)) if around else None
-        is_alone = all(map(_is_comprehension, [*group.left_in_eager, *group.split]))
-        if root and is_alone and _is_comprehension(group.record.place) and not item.raised:
+        is_alone = all(map(is_comprehension, [*group.left_in_eager, *group.split]))
+        if root and is_alone and is_comprehension(group.record.place) and not item.raised:
             following.append((number, root))
         elif not item.is_recompile_limit:
             advice = item.advice and (item.advice.reproducer, item.advice.condition)
             key = item.gb_id, advice, item.raised, item.fell_back_to_eager
             alike.setdefault(key, []).append((number, item, group))
-    ranked = [_break(each, names) for each in alike.values()]
+    ranked = [_break(each, sources) for each in alike.values()]
     owners = {id(group): each.cause for each in ranked for group in each.groups}
     for number, root in following:
         if id(root) in owners:
@@ -155,12 +154,16 @@ def _is_harmless(causes: list[RecompileCause]) -> bool:
     return len(causes) == 1 or causes[0].kind in ("size", "stride")
 
 
-def _recompiles(report: "TriageReport", breaks: list[_Ranked], names: Names) -> Iterator[_Ranked]:
+def _recompiles(
+    report: "TriageReport", breaks: list[_Ranked], sources: Sources
+) -> Iterator[_Ranked]:
     alike: dict[object, list[tuple[int, int]]] = {}
     named = {}
     for number, function in enumerate(report.functions):
         for index, cause in enumerate(function.causes):
-            named[number] = names.of(Frame(function.path or "", function.line or 0, function.name))
+            named[number] = name_of(
+                Frame(function.path or "", function.line or 0, function.name), sources
+            )
             may_follow = named[number].is_wrapper and cause.kind in ("object", "length", "other")
             if may_follow and not function.hit_limit and (root := _root_of(function, breaks)):
                 root.following_recompiles.append((number, index))
@@ -201,18 +204,18 @@ def _add_limit(number: int, report: "TriageReport", recompiles: list[_Ranked]) -
     return False
 
 
-def _others(pairs: Sequence[tuple["Other", Group]], names: Names) -> Iterator[_Ranked]:
+def _others(pairs: Sequence[tuple["Other", Group]], sources: Sources) -> Iterator[_Ranked]:
     for number, (item, group) in enumerate(pairs):
         if item.kind == "recompile" or item.kind in ABOUT_NO_LINE:
             continue
         is_failure = item.kind.endswith(("-error", "-failure"))
         if item.raised or (is_failure and not item.fell_back_to_eager):
-            ranked = _crash(item.kind, item, group, names)
+            ranked = _crash(item.kind, item, group, sources)
         else:
             is_whole = item.fell_back_to_eager or item.kind == "uncompiled-method"
             cost = _Cost.UNCOMPILED if is_whole else _Cost.SPLIT
             size = (2 if is_failure or item.kind == "uncompiled-method" else 0, 0, 0, 0, item.count)
-            ranked = _Ranked(_placed("other", item.kind, item, names), cost, size)
+            ranked = _Ranked(_placed("other", item.kind, item, sources), cost, size)
         ranked.cause.other = [number]
         yield ranked
 
@@ -231,15 +234,15 @@ def _order(ranked: _Ranked) -> tuple[float, ...]:
 
 
 def root_causes(
-    report: "TriageReport", breaks: Sequence[Group], other: Sequence[Group], names: Names
+    report: "TriageReport", breaks: Sequence[Group], other: Sequence[Group], sources: Sources
 ) -> list[RootCause]:
     """The groups are those of the report's `breaks` and `other`, in their order."""
-    ranked = _breaks(list(zip(report.breaks, breaks, strict=True)), names)
-    recompiles = list(_recompiles(report, ranked, names))
+    ranked = _breaks(list(zip(report.breaks, breaks, strict=True)), sources)
+    recompiles = list(_recompiles(report, ranked, sources))
     listed = {x for each in ranked for x in (*each.cause.breaks, *each.cause.following_breaks)}
     for number, item in enumerate(report.breaks):
         if number in listed or (item.is_recompile_limit and _add_limit(number, report, recompiles)):
             continue
-        ranked.append(_break([(number, item, breaks[number])], names))
-    ranked += _others(list(zip(report.other, other, strict=False)), names)
+        ranked.append(_break([(number, item, breaks[number])], sources))
+    ranked += _others(list(zip(report.other, other, strict=False)), sources)
     return [x.cause for x in sorted([*ranked, *recompiles, *_slow_compile(report)], key=_order)]

@@ -9,9 +9,9 @@ from registry_tools.catalogue.advice import Advice, advice_of, fitting_scenario
 from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.inprocess.watching.guard_text import Kind
-from registry_tools.messages.model import Compile, Frame
-from registry_tools.triage.compiles import Change, CompiledFunction, seconds_of
-from registry_tools.usercode.places import Origin, display_path, origin_of
+from registry_tools.messages.model import Frame
+from registry_tools.triage.compiles import CompiledFunction, Trigger, seconds_of
+from registry_tools.usercode.places import Origin, display_path, last_own, origin_of
 
 _MAX_VALUES = 6
 _LONG_FLOAT = re.compile(r"-?\d+\.\d{7,}(?:e[-+]\d+)?")
@@ -74,9 +74,11 @@ def _listed(values: Sequence[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else f"{last} and then something else"
 
 
-def _what_changed(change: Change) -> str:
-    kind, aspect, values = change.guard.kind, change.guard.aspect, change.values
-    name = f"`{change.subject}`" if change.guard.source[:3] not in ("", "___") else change.subject
+def _what_changed(trigger: Trigger) -> str:
+    kind, aspect, values = trigger.guard.kind, trigger.guard.aspect, trigger.values
+    name = (
+        f"`{trigger.subject}`" if trigger.guard.source[:3] not in ("", "___") else trigger.subject
+    )
     if kind == "mark" and aspect.isdecimal():
         marked = f"Dimension {aspect} of {name} is marked dynamic"
         return f"{marked}, but the code needs it to be {values[0]}"
@@ -86,61 +88,58 @@ def _what_changed(change: Change) -> str:
         return f"{name} had {_listed(values)} rows"
     if aspect.isdecimal():
         return f"{name} had the {kind} {_listed(values)} in dimension {aspect}"
-    if "changed:inference" in change.facts:
+    if "changed:inference" in trigger.facts:
         return f"{name} was made under `torch.inference_mode()` in some calls only"
     if aspect in _WITH_VALUES and len(values) > (aspect in ("identity", "type")):
         return _WITH_VALUES[aspect].format(name, _listed(values))
     return _WITHOUT_VALUES.get(aspect, "{} changed").format(name)
 
 
-def _what_followed(change: Change) -> str:
-    if change.hit_limit:
-        return "It went on until the recompile limit." if change.is_recurring else ""
-    if change.is_recurring:
+def _what_followed(trigger: Trigger) -> str:
+    if trigger.hit_limit:
+        return "It went on until the recompile limit." if trigger.is_recurring else ""
+    if trigger.is_recurring:
         return "It was still recompiling at the end."
-    return "Later calls reused these graphs." if change.has_settled else ""
-
-
-def caller_of(found: Compile) -> Frame | None:
-    own = (each for each in reversed(found.callers) if origin_of(each.path) == "user")
-    return next(own, None)
+    return "Later calls reused these graphs." if trigger.has_settled else ""
 
 
 def _line(place: Frame) -> str:
     return f"{display_path(place.path)}:{place.line}"
 
 
-def _cause(alike: list[Change], catalogue: Catalogue) -> RecompileCause:
-    change = max(alike, key=lambda x: ("___stack" not in x.guard.source, len(x.compiles)))
-    caller = next(filter(None, map(caller_of, change.compiles)), None)
-    fixed, facts = change.fixed_at, change.facts
-    assigned, where = change.assignment, ""
-    if caller and not assigned and not (change.guard.kind == "mark" and fixed):
+def _cause(alike: list[Trigger], catalogue: Catalogue) -> RecompileCause:
+    trigger = max(alike, key=lambda x: ("___stack" not in x.guard.source, len(x.compiles)))
+    caller = next(filter(None, (last_own(x.callers) for x in trigger.compiles)), None)
+    fixed, facts = trigger.fixed_at, trigger.facts
+    assigned, where = trigger.assignment, ""
+    if caller and not assigned and not (trigger.guard.kind == "mark" and fixed):
         where = f", called from {_line(caller)}"
-    sentences = [f"{_what_changed(change)}{where}."]
+    sentences = [f"{_what_changed(trigger)}{where}."]
     if assigned and assigned.is_compiled:
         sentences.append(f"The compiled code itself sets it, at {_line(assigned.place)}.")
     elif assigned:
         sentences.append(f"{_line(assigned.place)} assigns it.")
     if fixed:
         sentences.append(f"{_line(fixed)} makes it a constant.")
-    elif "changed:static" in facts and change.guard.kind in ("size", "value") and change.is_numeric:
+    elif (
+        "changed:static" in facts and trigger.guard.kind in ("size", "value") and trigger.is_numeric
+    ):
         sentences.append("Dynamic shapes are turned off, as by `dynamic=False`.")
     elif {"changed:one", "changed:dimension"} <= facts:
         sentences.append("The sizes 0 and 1 get graphs of their own.")
-    sentences.append(_what_followed(change))
-    if change.unseen:
-        settings = ", ".join(f"`{each}`" for each in change.unseen)
+    sentences.append(_what_followed(trigger))
+    if trigger.unseen:
+        settings = ", ".join(f"`{each}`" for each in trigger.unseen)
         sentences.append(f"The thread that compiled it does not see {settings}, set in another.")
     example = fitting_scenario(catalogue, Clues(facts))
     return RecompileCause(
-        kind=change.guard.kind,
-        subject=change.subject,
-        values=change.values,
-        recurring=change.is_recurring,
+        kind=trigger.guard.kind,
+        subject=trigger.subject,
+        values=trigger.values,
+        recurring=trigger.is_recurring,
         message=" ".join(filter(None, sentences)),
-        guard=change.guard.text,
-        recompiles=sum(each.number != 0 for each in change.compiles),
+        guard=trigger.guard.text,
+        recompiles=sum(each.number != 0 for each in trigger.compiles),
         seconds=seconds_of([x for each in alike for x in each.compiles]),
         called_from=f"{caller.path}:{caller.line}" if caller else None,
         fixed_at=f"{fixed.path}:{fixed.line}" if fixed else None,
@@ -160,6 +159,6 @@ def function_report(function: CompiledFunction, catalogue: Catalogue) -> Functio
         origin=origin_of(place.path) if place.path else None,
         compiles=function.compiles,
         seconds=function.seconds,
-        hit_limit=any(x.was_refused for each in function.series for x in each.compiles.values()),
+        hit_limit=any(x.was_refused for each in function.history for x in each.compiles.values()),
         causes=sorted(causes, key=lambda each: (-(each.seconds or 0), -each.recompiles)),
     )

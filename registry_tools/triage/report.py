@@ -20,9 +20,8 @@ from registry_tools.messages.identify import Identifier, identified, printed_typ
 from registry_tools.messages.model import Frame, Record
 from registry_tools.registry.models import USER_ERROR
 from registry_tools.support.terminal import one_line
-from registry_tools.triage.compiles import Change
-from registry_tools.triage.grouping import MAX_ITEMS, Group, Tally, summary
-from registry_tools.triage.naming import Names
+from registry_tools.triage.compiles import Trigger
+from registry_tools.triage.grouping import MAX_ITEMS, Digest, Group, summary
 from registry_tools.triage.ranking import RootCause, root_causes
 from registry_tools.triage.recompiles import FunctionReport, function_report
 from registry_tools.triage.slow_compiles import SlowCompile, slow_compile_of
@@ -50,7 +49,7 @@ FAILURES: tuple[OtherKind, ...] = (
     "compile-failure",
 )
 _OTHER_KINDS: dict[str, OtherKind] = {kind: kind for kind in get_args(OtherKind)}
-_Limited = dict[tuple[str, int], Change]
+_Limited = dict[tuple[str, int], Trigger]
 """What drove each frame to the recompile limit."""
 _UNPROBED = (
     "A process was traced without regtool's probe, so functions that it skipped in silence are "
@@ -217,12 +216,12 @@ def _break(
     record, message = group.record, group.record.messages[0]
     page = catalogue.page(gb_id) if gb_id in catalogue.entries else None
     clues = reader.clues(record)
-    change = (
+    trigger = (
         limited.get(record.place[:2]) if record.kind == "recompile-limit" and record.place else None
     )
-    clues = clues._replace(facts=clues.facts | change.facts) if change else clues
+    clues = clues._replace(facts=clues.facts | trigger.facts) if trigger else clues
     cause = fitting_cause(page, clues) if page else None
-    scenario = fitting_scenario(catalogue, clues) if change else None
+    scenario = fitting_scenario(catalogue, clues) if trigger else None
     advice = (all_advice(page, clues) if page else []) or [advice_of(x) for x in [scenario] if x]
     # Its example fails in eager, and torch too suspects the user.
     is_mistake = bool(page and cause and cause.is_mistake and USER_ERROR in page.hint_classes)
@@ -234,9 +233,9 @@ def _break(
             "user_error": record.error_name == "TorchRuntimeError" or is_mistake,
             "advice": next(iter(advice), None),
             "other_advice": advice[1:],
-            "is_recompile_limit": change is not None,
+            "is_recompile_limit": trigger is not None,
             "remedy": general_remedy(page) if page else None,
-            "causes": known_causes(page, clues) if page and not change else [],
+            "causes": known_causes(page, clues) if page and not trigger else [],
         }
     )
 
@@ -246,22 +245,22 @@ def _other(group: Group) -> Other:
     return Other.model_validate(_common(group) | {"kind": kind, "message": summary(group.record)})
 
 
-def tally_of(records: Iterable[Record], identifier: Identifier) -> Tally:
-    tally = Tally()
+def digest_of(records: Iterable[Record], identifier: Identifier) -> Digest:
+    digest = Digest()
     for record, identity in identified(records, identifier):
-        tally.add(record, identity.gb_id)
-    return tally
+        digest.add(record, identity.gb_id)
+    return digest
 
 
 def build_report(records: Iterable[Record], catalogue: Catalogue) -> TriageReport:
-    return report_of(tally_of(records, catalogue.identifier), catalogue, SourceReader())
+    return report_of(digest_of(records, catalogue.identifier), catalogue, SourceReader())
 
 
-def report_of(tally: Tally, catalogue: Catalogue, reader: SourceReader) -> TriageReport:
-    groups = tally.groups()
-    compiled = list(tally.compiles.functions())
-    changes = (x for each in compiled for series in each.series for x in series.changes())
-    limited = {each.series.function[:2]: each for each in changes if each.hit_limit}
+def report_of(digest: Digest, catalogue: Catalogue, reader: SourceReader) -> TriageReport:
+    groups = digest.groups()
+    compiled = list(digest.compiles.functions())
+    changes = (x for each in compiled for history in each.history for x in history.triggers())
+    limited = {each.history.function[:2]: each for each in changes if each.hit_limit}
     breaks = [(_break(x.gb_id, x, catalogue, reader, limited), x) for x in groups if x.gb_id]
     functions = [function_report(each, catalogue) for each in compiled]
     functions.sort(key=lambda each: (-(each.seconds or 0), -each.compiles))
@@ -275,17 +274,17 @@ def report_of(tally: Tally, catalogue: Catalogue, reader: SourceReader) -> Triag
     )
     unidentified = [each for each in groups if not each.gb_id]
     other = [_other(each) for each in unidentified]
-    if left_out := tally.left_out + tally.compiles.left_out:
+    if left_out := digest.left_out + digest.compiles.left_out:
         message = f"Records past the limit of {MAX_ITEMS} different places."
         other.append(unplaced("left-out", message, left_out))
-    remarks = [_UNPROBED] if tally.has_unprobed_trace else []
+    remarks = [_UNPROBED] if digest.has_unprobed_trace else []
     report = TriageReport(
         breaks=[item for item, _ in breaks],
         other=other,
         functions=functions,
         slow_compile=slow_compile_of(compiled),
-        frames_compiled=tally.frames_compiled,
+        frames_compiled=digest.frames_compiled,
         remarks=remarks,
     )
-    report.causes = root_causes(report, [x for _, x in breaks], unidentified, Names(reader))
+    report.causes = root_causes(report, [x for _, x in breaks], unidentified, reader)
     return report

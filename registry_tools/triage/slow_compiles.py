@@ -89,10 +89,10 @@ def _cache(compiles: list[Compile]) -> list[CacheOutcome]:
 
 
 def slow_compile_of(functions: list[CompiledFunction]) -> SlowCompile | None:
-    """Returns None where nothing was timed, as in a log."""
+    """Return None where nothing was timed, as in a log."""
     processes: dict[object, list[Compile]] = defaultdict(list)
-    for series in (x for each in functions for x in each.series):
-        for found in series.compiles.values():
+    for history in (x for each in functions for x in each.history):
+        for found in history.compiles.values():
             processes[found.process].append(found)
     compiles: list[Compile] = max(processes.values(), key=_seconds, default=[])
     phases: dict[Phase, float] = defaultdict(float)

@@ -14,7 +14,7 @@ from registry_tools.messages.sources import records_at
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
 from registry_tools.triage.gate import Gate
-from registry_tools.triage.report import TriageReport, report_of, tally_of, unplaced
+from registry_tools.triage.report import TriageReport, digest_of, report_of, unplaced
 
 _SILENT_LOG = (
     "No compile was seen. torch logs breaks only when asked, and nothing for a clean compile: run "
@@ -52,8 +52,8 @@ def triage(
                 has_logged_break |= _needs_logging(record)
                 yield record
 
-    tally = tally_of(records(), catalogue.identifier)
-    report = report_of(tally, catalogue, reader or SourceReader())
+    digest = digest_of(records(), catalogue.identifier)
+    report = report_of(digest, catalogue, reader or SourceReader())
     if isinstance(source, Watched):
         report.frames_compiled = report.frames_compiled or 0
         report.other += [unplaced("still-running", each) for each in source.still_running]

@@ -13,7 +13,7 @@ _LOGGING = re.compile(
 
 
 def is_logging(node: ast.AST) -> bool:
-    """Whether a statement does nothing but log, perhaps under a condition."""
+    """Tell whether a statement does nothing but log, perhaps under a condition."""
     if isinstance(node, ast.If):
         return all(map(is_logging, node.body + node.orelse))
     return isinstance(node, ast.Expr) and is_logging_call(node.value)

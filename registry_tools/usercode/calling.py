@@ -3,25 +3,15 @@
 import ast
 import builtins
 import re
+from itertools import takewhile
 
 from registry_tools.usercode.tree import Tree, callee, header_nodes
 
-_STEP = re.compile(r"\[(?:(\d+)|'([^']*)')\]")
-
-
-def function_at(tree: Tree, line: int) -> ast.FunctionDef | ast.Lambda | None:
-    """`line` is that of its first decorator, as Python counts."""
-    for node in ast.walk(tree.root):
-        if isinstance(node, ast.FunctionDef | ast.Lambda):
-            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-            if first == line:
-                return node
-    return None
+_PARAMETER = re.compile(r"(\w+)(?:\[(?:(\d+)|'([^']+)')\])?")
 
 
 def call_at(tree: Tree, line: int, name: str | None) -> ast.Call | None:
-    """The call of that name on the line. A compiled function may have any, so else the only one
-    that may be compiled."""
+    """Return the call of that name on the line, or else the only one that may be compiled."""
     statement = tree.statement_at(line)
     calls = [
         node
@@ -43,28 +33,21 @@ def call_at(tree: Tree, line: int, name: str | None) -> ast.Call | None:
 
 def argument_for(
     source: str, function: ast.FunctionDef | ast.Lambda, call: ast.Call
-) -> tuple[ast.expr, str] | None:
-    """For a source such as `batch['ids']`, the argument, and the way from that to the value."""
-    name = re.split(r"\W", source)[0]
-    rest, given = source[len(name) :], function.args
+) -> ast.expr | None:
+    """Return the argument that a guard's source, such as `rate` or `args[1]`, stands for."""
+    if not (found := _PARAMETER.fullmatch(source)):
+        return None
+    (name, number, key), given = found.groups(), function.args
     positional = [each.arg for each in (*given.posonlyargs, *given.args)]
-    positional = positional[positional[:1] in (["self"], ["cls"]) :]
+    if positional[:1] in (["self"], ["cls"]):
+        del positional[0]
     index = positional.index(name) if name in positional else None
-    if name in (each.arg for each in (given.vararg, given.kwarg) if each):
-        if not (step := _STEP.match(rest)):
+    if number or key:
+        if name not in (each.arg for each in (given.vararg, given.kwarg) if each):
             return None
-        index = len(positional) + int(step[1]) if step[1] else None
-        name, rest = step[2] or "", rest[step.end() :]
+        name, index = key or "", len(positional) + int(number) if number else None
     elif index is None and name not in (each.arg for each in given.kwonlyargs):
         return None
-    for keyword in call.keywords:
-        if keyword.arg == name:
-            return keyword.value, rest
-    for number, argument in enumerate(call.args if index is not None else ()):
-        if isinstance(argument, ast.Starred):
-            is_last = number == len(call.args) - 1
-            return (argument.value, f"[{(index or 0) - number}]{rest}") if is_last else None
-        if number == index:
-            return argument, rest
-    spread = [each.value for each in call.keywords if each.arg is None]
-    return (spread[0], f'["{name}"]{rest}') if name and len(spread) == 1 else None
+    plain = list(takewhile(lambda each: not isinstance(each, ast.Starred), call.args))
+    by_place = plain[index] if index is not None and index < len(plain) else None
+    return next((each.value for each in call.keywords if each.arg == name), by_place)

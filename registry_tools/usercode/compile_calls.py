@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from registry_tools.usercode.definitions import first_line
 from registry_tools.usercode.editing import Source
+from registry_tools.usercode.tree import first_line
 
 
 class CompileCall(NamedTuple):
     form: Literal["call", "in place", "decorator"]
-    """As in `torch.compile(model)`, `model.compile()` and `@torch.compile`."""
+    """These stand for `torch.compile(model)`, `model.compile()` and `@torch.compile`."""
     node: ast.expr
     statement: ast.stmt
 
@@ -30,7 +30,7 @@ def arguments_named(name: str, value: str, tree: ast.AST) -> Iterator[ast.keywor
 
 
 def compile_call_at(source: Source, line: int) -> CompileCall | None:
-    """Returns None unless the line has just one, in a form that is known."""
+    """Return the call of `torch.compile` on a line, if there is just one, in a known form."""
     found = []
     for node in ast.walk(source.tree.root):
         parent = source.tree.parent(node)

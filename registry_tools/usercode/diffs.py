@@ -35,7 +35,7 @@ def file_diffs(text: str) -> Iterator[FileDiff]:
 
 
 def applied(diff: FileDiff, lines: Sequence[str]) -> list[str]:
-    """Returns the lines with the hunks applied, each where it fits nearest to its stated place."""
+    """Return the lines with the hunks applied, each where it fits nearest to its stated place."""
     result, done = list[str](), 0
     bare = [each.rstrip() for each in lines]
     for number, (line, rows) in enumerate(diff.hunks, 1):

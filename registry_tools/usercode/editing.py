@@ -1,7 +1,6 @@
 """A file to be rewritten. It is read as `ast`, and changed with LibCST, which keeps its layout."""
 
 import ast
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -12,7 +11,7 @@ from libcst import matchers
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from registry_tools.support.patches import split_lines
-from registry_tools.usercode.tree import Tree
+from registry_tools.usercode.tree import Tree, first_line
 
 LAYOUT = "its layout, such as a shared line, cannot be kept"
 
@@ -20,7 +19,7 @@ _Span = tuple[int, int, int, int]
 
 
 class Edit(NamedTuple):
-    """`lines[start:end] = new`."""
+    """An edit stands for `lines[start:end] = new` in one file."""
 
     path: Path
     start: int
@@ -39,19 +38,24 @@ class UnsafeError(Exception):
 
 
 def _alike(first: list[str], second: list[str]) -> int:
-    """How many lines at their start are the same."""
+    """Return how many lines at the start of two texts are the same."""
     return sum(takewhile(bool, map(str.__eq__, first, second)))
 
 
+def _comments(node: cst.CSTNode) -> list[str]:
+    found = matchers.findall(node, matchers.Comment())
+    return [each.value for each in found if isinstance(each, cst.Comment)]
+
+
 class Source:
+    """A source makes edits of one file, or raises `UnsafeError` where its layout is in the way."""
+
     def __init__(self, path: Path, text: str) -> None:
-        self.path, self.text = path, text
-        self.tree = Tree(text)
-        self._lines = split_lines(text)
+        self.path, self.tree, self.lines = path, Tree(text), split_lines(text)
 
     @cached_property
     def _module(self) -> cst.Module:
-        return cst.parse_module("".join(self._lines))
+        return cst.parse_module(self.tree.text)
 
     @cached_property
     def _nodes(self) -> dict[_Span, list[cst.CSTNode]]:
@@ -62,9 +66,11 @@ class Source:
             found.setdefault(span, []).append(node)
         return found
 
-    def _twin(self, node: ast.expr | ast.stmt) -> cst.CSTNode | None:
+    def _twin(self, node: ast.expr | ast.stmt) -> cst.CSTNode:
+        """Return the node of LibCST's that has the same place."""
+
         def column(line: int, offset: int | None) -> int:
-            return len(self._lines[line - 1].encode()[:offset].decode())  # `ast` counts bytes
+            return len(self.lines[line - 1].encode()[:offset].decode())  # `ast` counts bytes
 
         last = node.end_lineno or node.lineno
         span = (
@@ -74,105 +80,77 @@ class Source:
             column(last, node.end_col_offset),
         )
         kind = cst.BaseExpression if isinstance(node, ast.expr) else cst.BaseStatement
-        return next((each for each in self._nodes.get(span, ()) if isinstance(each, kind)), None)
+        for each in self._nodes.get(span, ()):
+            if isinstance(each, kind):
+                return each
+        raise UnsafeError(LAYOUT)
 
     def code(self, node: ast.expr) -> str:
-        """As its author wrote it, where that fits on a line."""
-        if getattr(node, "lineno", 0) == getattr(node, "end_lineno", None):
-            written = self._lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset]
+        """Return an expression as its author wrote it, where that fits on a line."""
+        if node.lineno == node.end_lineno:
+            written = self.lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset]
             return written.decode()
         return ast.unparse(node)
 
-    def whole(self, node: ast.stmt) -> cst.BaseStatement:
-        """A statement that has its lines to itself. An `elif` is given as an `if`."""
-        twin = self._twin(node)
-        if twin is None:
-            raise UnsafeError(LAYOUT)
-        assert isinstance(twin, cst.BaseStatement)
-        return twin.with_changes(leading_lines=())
-
-    def code_of(self, node: cst.CSTNode) -> str:
-        return self._module.code_for_node(node)
-
-    def statement_code(self, node: ast.stmt) -> str:
-        """Without indentation."""
-        return self.code_of(self.whole(node))
+    def statement_code(self, node: ast.stmt, head: str | None = None) -> str:
+        """Return a statement unindented, or as the body of a `head`. An `elif` becomes an `if`."""
+        found = self._twin(node).with_changes(leading_lines=())
+        if head:
+            assert isinstance(found, cst.BaseStatement)
+            function = cst.parse_statement(f"{head}: pass")
+            found = function.with_changes(body=cst.IndentedBlock([found]))
+        return self._module.code_for_node(found)
 
     @property
     def first_definition(self) -> ast.stmt:
-        """The first statement of the module that holds a function."""
+        """Return the first statement of the module that holds a function."""
         holding = (
             x for x in self.tree.root.body for y in ast.walk(x) if isinstance(y, ast.FunctionDef)
         )
         return next(holding)
 
-    def is_elif(self, node: ast.stmt) -> bool:
-        return self._lines[node.lineno - 1].lstrip().startswith("elif")
-
-    def replace_expression(self, node: ast.expr, code: str) -> Edit | None:
-        if (twin := self._twin(node)) is None:
-            return None
+    def replace_expression(self, node: ast.expr, code: str) -> Edit:
+        twin, new = self._twin(node), cst.parse_expression(code)
         assert isinstance(twin, cst.BaseExpression)
-        new = cst.parse_expression(code)
         if not new.lpar:
             new = new.with_changes(lpar=twin.lpar, rpar=twin.rpar)
-        if self._comments(twin) - self._comments(new):
-            return None
-        return self._edit({twin: new})
+        if {*_comments(twin)} - {*_comments(new)}:
+            raise UnsafeError(LAYOUT)
+        return self._edit(twin, new)
 
-    def replace_statements(
-        self, nodes: Sequence[ast.stmt], code: str, moved: str = ""
-    ) -> Edit | None:
-        """The comments in and between them move above the new code, unless it has them, or the
-        code that is `moved` elsewhere does."""
-        twins = [twin for twin in map(self._twin, nodes) if twin]
-        if len(twins) < len(nodes) or (self.is_elif(nodes[0]) and len(nodes) > 1):
-            return None
+    def replace_statement(self, node: ast.stmt, code: str, moved: str = "") -> Edit:
+        """Replace a statement. Its comments go above the code, unless that or `moved` has them."""
+        twin = self._twin(node)
         first, *rest = cst.parse_module(code).body
-        comments = [
-            cst.EmptyLine(comment=comment)
-            for twin in (twins[0].with_changes(leading_lines=()), *twins[1:])
-            for comment in matchers.findall(twin, matchers.Comment())
-            if isinstance(comment, cst.Comment) and comment.value not in code + moved
-        ]
-        above = getattr(twins[0], "leading_lines", ())
-        if self.is_elif(nodes[0]):
+        lost = (x for x in _comments(twin.with_changes(leading_lines=())) if x not in code + moved)
+        comments = [cst.EmptyLine(comment=cst.Comment(each)) for each in lost]
+        above = getattr(twin, "leading_lines", ())
+        if self.lines[node.lineno - 1].lstrip().startswith("elif"):
             block = cst.IndentedBlock([first.with_changes(leading_lines=comments), *rest])
-            return self._edit({twins[0]: cst.Else(block, leading_lines=above)})
-        new = cst.FlattenSentinel([first.with_changes(leading_lines=[*above, *comments]), *rest])
-        return self._edit({twins[0]: new} | dict.fromkeys(twins[1:], cst.RemoveFromParent()))
+            return self._edit(twin, cst.Else(block, leading_lines=above))
+        first = first.with_changes(leading_lines=[*above, *comments])
+        return self._edit(twin, cst.FlattenSentinel([first, *rest]))
 
-    @staticmethod
-    def _comments(node: cst.CSTNode) -> set[str]:
-        found = matchers.findall(node, matchers.Comment())
-        return {each.value for each in found if isinstance(each, cst.Comment)}
-
-    def _edit(self, replacements: dict[cst.CSTNode, object]) -> Edit:
-        class Replace(cst.CSTTransformer):
-            def on_leave(self, original_node, updated_node):  # type: ignore[no-untyped-def]
-                return replacements.get(original_node, updated_node)
-
-        return self.changed_to(self._module.visit(Replace()).code)
-
-    def changed_to(self, text: str) -> Edit:
-        old, new = split_lines(self.text), split_lines(text)
-        start = _alike(old, new)
-        same_end = _alike(old[start:][::-1], new[start:][::-1])
-        return Edit(self.path, start, len(old) - same_end, tuple(new[start : len(new) - same_end]))
+    def _edit(self, node: cst.CSTNode, new: cst.CSTNode | cst.FlattenSentinel[cst.CSTNode]) -> Edit:
+        changed = cst.ensure_type(self._module.deep_replace(node, new), cst.Module)  # type: ignore[type-var]
+        old, lines = self.lines, split_lines(changed.code)
+        start = _alike(old, lines)
+        end = _alike(old[start:][::-1], lines[start:][::-1])
+        return Edit(self.path, start, len(old) - end, tuple(lines[start : len(lines) - end]))
 
     def insert_above(self, node: ast.stmt, code: str) -> Edit:
-        """Above a statement of the module, its decorators and its comments."""
-        line = min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))) - 1
+        """Insert code above a statement of the module, its decorators and its comments."""
+        line = first_line(node) - 1
         while (
             line > 1
-            and self._lines[line - 1].startswith("#")
-            and "coding" not in self._lines[line - 1]
+            and self.lines[line - 1].startswith("#")
+            and "coding" not in self.lines[line - 1]
         ):
             line -= 1
         return Edit(self.path, line, line, tuple(split_lines(code)))
 
     def importing_torch(self, above: ast.stmt) -> tuple[Edit, ...]:
-        """Nothing, where the module has the name `torch` by then."""
+        """Return the edit that imports torch above a statement, or none if that is done already."""
         earlier = [each for each in self.tree.root.body if each.lineno < above.lineno]
         aliases = (
             alias

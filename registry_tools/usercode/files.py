@@ -1,11 +1,12 @@
-"""A source file in any encoding and with any line ends, and the lines that a plan gives it."""
+"""Reading source files, in any encoding and with any line ends. None is ever imported."""
 
 import codecs
 import io
 import time
 import tokenize
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import read_bytes
 from registry_tools.support.syntax import UNPARSABLE
 from registry_tools.usercode.places import portable_path
+from registry_tools.usercode.tree import Tree
+
+MAX_SOURCE_BYTES = 2 * 2**20
 
 
 class Line(NamedTuple):
@@ -33,16 +37,15 @@ def text_of(lines: Iterable[Line]) -> str:
 class SourceFile:
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self._mark = codecs.BOM_UTF8 * data.startswith(codecs.BOM_UTF8)
+        self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         saved = data.removeprefix(self._mark).splitlines(keepends=True)
         bodies = [each.rstrip(b"\r\n") for each in saved]
         self.encoding = tokenize.detect_encoding(io.BytesIO(b"\n".join(bodies[:2])).readline)[0]
         ends = [whole[len(body) :] for whole, body in zip(saved, bodies, strict=True)]
-        self._newline = max(
-            counts := Counter(filter(None, ends)), key=counts.__getitem__, default=b"\n"
-        )
+        counts = Counter(filter(None, ends))
+        self._newline = max(counts, key=counts.__getitem__, default=b"\n")
         self.lines = tuple(
-            Line(body.decode(self.encoding) + "\n" * bool(end), number, saved=body + end)
+            Line(body.decode(self.encoding) + ("\n" if end else ""), number, saved=body + end)
             for number, (body, end) in enumerate(zip(bodies, ends, strict=True), 1)
         )
 
@@ -56,7 +59,7 @@ class SourceFile:
 
 
 class Originals(dict[Path, SourceFile]):
-    """Each file as it was when the first run began. It is read when it is first asked for."""
+    """This holds each file as it was when the first run began, and reads it on first use."""
 
     def __init__(self) -> None:
         self._started = time.time()
@@ -69,3 +72,24 @@ class Originals(dict[Path, SourceFile]):
             return self.setdefault(path, SourceFile(read_bytes(path)))
         except (OSError, *UNPARSABLE) as error:
             raise RegtoolError(f"{name} cannot be read as Python source") from error
+
+
+class Sources:
+    """This parses each file that a record names, once. `texts` stand in for files."""
+
+    def __init__(self, texts: Mapping[Path, str] | None = None, *, has_files: bool = True) -> None:
+        self._texts, self._has_files = texts or {}, has_files
+        self._trees: dict[str, Tree | None] = {}
+
+    def tree(self, name: str) -> Tree | None:
+        """Return a file's tree, or None where the file is missing, too large or no Python."""
+        if name not in self._trees:
+            self._trees[name] = None
+            with suppress(OSError, *UNPARSABLE):
+                path = Path(name).resolve()
+                is_file = self._has_files and name.endswith(".py") and path.is_file()
+                if path in self._texts:
+                    self._trees[name] = Tree(self._texts[path])
+                elif is_file and path.stat().st_size < MAX_SOURCE_BYTES:
+                    self._trees[name] = Tree(text_of(SourceFile(path.read_bytes()).lines))
+        return self._trees[name]

@@ -2,18 +2,21 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from registry_tools.messages.model import Frame
 from registry_tools.support.patches import split_lines, unified_diff
 from registry_tools.support.syntax import parse_quietly
 from registry_tools.usercode.files import Line, Originals, SourceFile, text_of
+from registry_tools.usercode.tree import Tree, first_line
 
 _FOR_THE_SYSTEM = re.compile(r"#!|\s*#.*coding[:=]")
 
 
 class Handover:
+    """A handover holds the bytes of each changed file, and knows how their lines have moved."""
+
     def __init__(
         self,
         lines: Mapping[Path, Sequence[Line]],
@@ -32,25 +35,38 @@ class Handover:
         self.files = {path: originals[path].encode(each) for path, each in files.items()}
 
     def pasted_line(self, path: Path, number: int) -> int:
-        """Returns where a line of the patched file stands once the settings are in."""
+        """Return where a line of the patched file stands once the settings are in."""
         pasted = self._pasted.get(path)
         return number + len(pasted) if pasted and number >= pasted.start else number
 
     def unpasted(self, frame: Frame) -> Frame:
-        """As it would be with the patch alone."""
+        """Return the frame with the line that it would have without the pasted settings."""
         pasted = self._pasted.get(Path(frame.path).resolve()) if self._pasted else None
-        is_below = pasted and frame.line >= pasted.stop
-        return frame._replace(line=frame.line - len(pasted)) if pasted and is_below else frame
+        if pasted and frame.line >= pasted.stop:
+            return frame._replace(line=frame.line - len(pasted))
+        return frame
 
 
 def settings_text(settings: Sequence[str]) -> str:
-    """Returns the statements as a person would lay them out."""
+    """Return the statements as a person would lay them out."""
     text = "".join(f"\n\n{x}\n\n\n" if x.startswith("def ") else f"{x}\n" for x in settings)
     return text.strip("\n") + "\n"
 
 
+def with_decorator(lines: Sequence[Line], names: Collection[str], code: str) -> Sequence[Line]:
+    """Decorate the named functions, in place of the blank line or comment above: no line moves."""
+    result = list(lines)
+    for name, node in Tree(text_of(lines)).definitions if names else ():
+        above = first_line(node) - 2
+        is_free = above >= 0 and result[above].text.lstrip()[:1] in ("", "#")
+        if name in names and isinstance(node, ast.FunctionDef) and is_free:
+            indent = lines[node.lineno - 1].text[: node.col_offset]
+            result[above] = result[above]._replace(text=f"{indent}@{code}\n", saved=None)
+    return result
+
+
 def _top_of(lines: Sequence[Line]) -> int:
-    """How many lines have to stay first, such as a docstring."""
+    """Return how many lines have to stay first, such as a docstring."""
     top = max((n for n, x in enumerate(lines[:2], 1) if _FOR_THE_SYSTEM.match(x.text)), default=0)
     for number, statement in enumerate(parse_quietly(text_of(lines)).body):
         match statement:
@@ -62,7 +78,7 @@ def _top_of(lines: Sequence[Line]) -> int:
 
 
 def patch_of(name: str, file: SourceFile, lines: Iterable[Line]) -> str:
-    """For a file that is not UTF-8, with less context if that keeps the patch to ASCII."""
+    """Return a file's patch. One that is not UTF-8 gets less context, if that keeps it to ASCII."""
     before, after = (each.decode(file.encoding) for each in (file.data, file.encode(lines)))
     patch = unified_diff(name, before, after)
     if file.encoding == "utf-8" or patch.isascii():

@@ -35,7 +35,7 @@ def _evaluations(test: ast.expr) -> list[tuple[_Path, bool]]:
 
 
 def paths_through(node: ast.AST, touched: Collection[str]) -> list[_Path]:
-    """Ways on which each of those operands is true, and false."""
+    """Return ways through the tests on which each touched operand is true, and is false."""
 
     def below(nodes: Sequence[ast.AST]) -> list[_Path]:
         return [path for each in nodes for path in paths_through(each, touched)]
@@ -72,7 +72,7 @@ def markable(lines: Sequence[Line]) -> Iterator[tuple[ast.expr, Line]]:
 
 
 def marked(lines: Sequence[Line], name_of: Callable[[str, Line], int | None]) -> list[Line]:
-    """With `_regtool_way(3, ...)` around each operand for whose code and line there is a number."""
+    """Return the lines with `_regtool_way(3, ...)` around each operand that gets a number."""
     inserts: list[tuple[int, int, str]] = []
     inside: set[ast.AST] = set()
     for operand, line in markable(lines):

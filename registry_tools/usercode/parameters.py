@@ -29,7 +29,6 @@ class Target(NamedTuple):
     """A target is the statement at which a run broke."""
 
     source: Source
-    line: int
     statement: ast.stmt
     function: ast.FunctionDef
     needs_value: bool
@@ -37,7 +36,7 @@ class Target(NamedTuple):
 
 
 def parameters_of(target: Target) -> dict[str, str]:
-    """It gives each parameter's annotation, in the order in which the statement reads them."""
+    """Return each parameter's annotation, in the order in which the statement reads them."""
     tree, statement = target.source.tree, target.statement
     inside = set(ast.walk(statement))
     outermost = [x for x in tree.around(statement) if isinstance(x, ast.FunctionDef)][-1]
@@ -72,7 +71,7 @@ def _bound_by(node: ast.AST) -> list[str]:
 
 
 def _is_steady_global(node: ast.Name, tree: Tree) -> bool:
-    """Dynamo stores a global only after its graph has run, so an operator would see an old one."""
+    """Tell whether a global never changes. Dynamo stores one only after its graph has run."""
     call = tree.parent(tree.parent(node))
     if is_logging_call(call) and callee(call).startswith(f"{node.id}."):
         return True
@@ -119,14 +118,14 @@ def _has_value(name: str, target: Target) -> bool:
 
 
 def _names_in(node: ast.AST) -> set[str]:
-    """It gives those that the node binds or deletes, outside any comprehension or lambda."""
+    """Return the names that a node binds or deletes, outside any comprehension or lambda."""
     if isinstance(node, ast.comprehension | ast.Lambda):
         return set()
     return set(_bound_by(node)).union(*map(_names_in, ast.iter_child_nodes(node)))
 
 
 def _type_of_name(name: str, target: Target, asked: frozenset[str]) -> str | None:
-    """All that the function shows of it must agree."""
+    """Return a name's type, if all that the function shows of it agrees."""
     if name in asked:
         return None
     shown = set(_types_shown(name, target, asked | {name})) - {None}
@@ -167,7 +166,7 @@ def _is_of_tensors(method: str) -> bool:
 
 
 def _subjects(node: ast.expr) -> list[str]:
-    """If `x[:, 0] < 0` is a tensor, so is `x`. That does not follow from `x[0]` or `x < y`."""
+    """Return the names that are tensors if this is one: `x` of `x[:, 0] < 0`, not of `x[0]`."""
     match node:
         case ast.Name(name):
             return [name]

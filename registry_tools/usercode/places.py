@@ -1,11 +1,13 @@
 """Whose code a line is in. The path must mostly tell, since the log may be from another machine."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
+from registry_tools.messages.model import Frame
 from registry_tools.support.files import short_path
 
 Origin = Literal["user", "library", "torch"]
@@ -14,13 +16,14 @@ _MAX_FOLDERS = 12
 _INSTALLED = re.compile(
     r".*/(?:site-packages|dist-packages|[Ll]ib/python\d[\d.]*t?|Python\d+/Lib)/"
 )
+_INPROCESS = Path(__file__).resolve().parents[1] / "inprocess"
 _VENDORED = re.compile(r".*(?:^|/)(?:_?vendor(?:ed)?|third_?party)/")
 _TORCH_CHECKOUT = re.compile(r"(?:^|/)(torch/(?:_\w+|nn|optim|distributed|autograd|utils|fx)/.*)")
 
 
 @lru_cache(maxsize=1024)
 def _installed_in(folder: Path) -> frozenset[str]:
-    """The packages that an installer has put into a folder, as `pip install --target` does."""
+    """Return the packages that an installer has put into a folder, as `pip --target` does."""
     names: set[str] = set()
     with suppress(OSError, ValueError):
         for listing in folder.glob("*.dist-info/RECORD"):
@@ -30,7 +33,7 @@ def _installed_in(folder: Path) -> frozenset[str]:
 
 
 def _inside_package(path: str) -> str | None:
-    """The path from the top of its package, where that is no package of the user's."""
+    """Return the path from the top of its package, if the path alone shows it to be a library's."""
     path = path.replace("\\", "/")
     if installed := _INSTALLED.match(path):
         return path[installed.end() :]
@@ -39,7 +42,7 @@ def _inside_package(path: str) -> str | None:
 
 
 def library_path(path: str) -> str | None:
-    """As `_inside_package`, and also for a library that lies somewhere on PYTHONPATH."""
+    """Return a library's file from the top of its package, and None for a file of the user's."""
     path = path.replace("\\", "/")
     if inner := _inside_package(path):
         return inner
@@ -62,8 +65,32 @@ def origin_of(path: str) -> Origin:
     return "torch" if inner.startswith("torch/") else "library"
 
 
+def is_own(path: str | Path) -> bool:
+    """Tell whether a file is the user's and lies in the working directory, so may be written."""
+    path = Path(path).resolve()
+    is_here = path.is_relative_to(Path.cwd().resolve())
+    return is_here and path.is_file() and origin_of(str(path)) == "user"
+
+
+def is_changeable(path: str) -> bool:
+    """Tell whether a file may be patched: the user's or a library's, not torch's or Python's."""
+    is_pythons = "/lib/python" in path and "-packages" not in path
+    is_library = origin_of(path) == "library" and not is_pythons
+    return path.endswith(".py") and (is_library or is_own(path))
+
+
+def is_the_users(path: str) -> bool:
+    """Tell whether a file on a program's stack is the user's, and so not regtool's probe."""
+    return origin_of(path) == "user" and _INPROCESS not in Path(path).parents
+
+
+def last_own(stack: Sequence[Frame]) -> Frame | None:
+    """Return the innermost frame of a stack that is in the user's code."""
+    return next((x for x in reversed(stack) if origin_of(x.path) == "user"), None)
+
+
 def portable_path(path: str) -> str:
-    """The same on every machine: from the package, from the working directory, or the bare name."""
+    """Return a name that holds on any machine: from the package or working directory, or bare."""
     if inner := _inside_package(path):
         return inner
     local = Path(path.replace("\\", "/"))
@@ -77,7 +104,7 @@ def portable_path(path: str) -> str:
 
 
 def display_path(path: str) -> str:
-    """Shortened only where the result still leads to the file."""
+    """Return the path for a report, shortened only where it still leads to the file."""
     if path.startswith(str(Path.cwd())) and not _INSTALLED.match(path) and "\0" not in path:
         return short_path(path)
     return portable_path(path) if origin_of(path) != "user" else path

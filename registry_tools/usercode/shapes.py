@@ -8,6 +8,21 @@ from registry_tools.usercode.arms import always_raises, is_logging, is_logging_c
 from registry_tools.usercode.tree import FEEDING_STEPS, Tree, callee, header_nodes
 
 _ZERO = re.compile(r"(^|\* )0(\.0*)?$|^[\w.]*(zeros(_like)?\(|tensor\(0(\.0)?[,)])")
+_STATEMENTS = {
+    ast.Assign: "assigns",
+    ast.If: "if",
+    ast.Assert: "assert",
+    ast.While: "while",
+    ast.For: "for",
+    ast.With: "with",
+}
+_READS_A_NUMBER = re.compile(r".*\.(item|tolist)|float|int|bool")
+_STORES = re.compile(r"(?!torch\.)(.*\.)?(append|update|log|add_scalar)")
+_TAKES_A_SIZE = re.compile(
+    r"(new_)?(zeros|ones|full|empty)|arange|range|view|reshape|split|repeat|expand|topk|one_hot|pad"
+)
+_REDUCES = re.compile(r"mean|sum|\w+_loss|\w*cross_entropy\w*")
+_AFTER_ARITHMETIC = ("sized", "sliced", "tested", "reduced", "indexes")
 
 
 def shapes_of(statement: ast.stmt, tree: Tree) -> Iterator[str]:
@@ -20,15 +35,7 @@ def shapes_of(statement: ast.stmt, tree: Tree) -> Iterator[str]:
     elif isinstance(statement, ast.If):
         yield _shape_of_branch(statement, tree)
         yield from _contents_of_branch(statement, tree)
-    kinds = {
-        ast.Assign: "assigns",
-        ast.If: "if",
-        ast.Assert: "assert",
-        ast.While: "while",
-        ast.For: "for",
-        ast.With: "with",
-    }
-    if kind := kinds.get(type(statement)):
+    if kind := _STATEMENTS.get(type(statement)):
         yield kind
     yield from _uses(statement, tree)
 
@@ -57,7 +64,7 @@ def _shape_of_branch(branch: ast.If, tree: Tree) -> str:
 
 
 def _is_partial(node: ast.AST) -> bool:
-    """Whether it is an operation that is not valid on all data."""
+    """Tell whether a node is an operation that is not valid on all data."""
     if isinstance(node, ast.BinOp):
         return isinstance(node.op, ast.Div) and not isinstance(node.right, ast.Constant)
     return callee(node).endswith((".log", "sqrt"))
@@ -71,11 +78,8 @@ def _is_zero(statement: ast.stmt) -> bool:
 def _contents_of_branch(branch: ast.If, tree: Tree) -> Iterator[str]:
     block = tree.block_of(branch)
     after = block[block.index(branch) + 1 :] if isinstance(branch.body[-1], ast.Return) else []
-    if any(
-        callee(x).endswith(("clamp", "clamp_", "nan_to_num"))
-        for each in branch.body
-        for x in ast.walk(each)
-    ):
+    called = (callee(node) for each in branch.body for node in ast.walk(each))
+    if any(name.endswith(("clamp", "clamp_", "nan_to_num")) for name in called):
         yield "clamps"
     arms = (*branch.body, *branch.orelse, *after)
     if any(_is_partial(node) for each in arms for node in ast.walk(each)):
@@ -98,20 +102,15 @@ def _only_computes(statement: ast.stmt) -> bool:
 
 
 def _uses(statement: ast.stmt, tree: Tree) -> Iterator[str]:
-    """What becomes of a value that is read from a tensor, or selected by a mask."""
-    own = list(header_nodes(statement))
-    for node in own:
+    """Yield what becomes of a value that is read from a tensor, or selected by a mask."""
+    for node in header_nodes(statement):
         if isinstance(node, ast.Slice) and any(
             isinstance(x, ast.Name | ast.Call) for x in ast.walk(node)
         ):
             yield "slices"
         if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
             yield "updates"
-        is_item = callee(node).endswith((".item", ".tolist")) or callee(node) in (
-            "float",
-            "int",
-            "bool",
-        )
+        is_item = _READS_A_NUMBER.fullmatch(callee(node))
         is_pick = (
             isinstance(node, ast.Subscript)
             and isinstance(node.ctx, ast.Load)
@@ -122,10 +121,8 @@ def _uses(statement: ast.stmt, tree: Tree) -> Iterator[str]:
         if is_pick:
             yield "looks-up"
         if is_item or is_pick or callee(node).endswith(".masked_select"):
-            yield from (
-                f"{'number' if is_item else 'picked'}-{use}"
-                for use in _fates(node, tree, FEEDING_STEPS)
-            )
+            what = "number" if is_item else "picked"
+            yield from (f"{what}-{use}" for use in _fates(node, tree, FEEDING_STEPS))
 
 
 def _fates(node: ast.AST, tree: Tree, steps: int) -> Iterator[str]:
@@ -147,11 +144,7 @@ def _fates(node: ast.AST, tree: Tree, steps: int) -> Iterator[str]:
             yield "added-up"
         case ast.BinOp() | ast.UnaryOp(ast.USub()):
             yield "computed"
-            yield from (
-                x
-                for x in _fates(user, tree, steps)
-                if x in ("sized", "sliced", "tested", "reduced", "indexes")
-            )
+            yield from (x for x in _fates(user, tree, steps) if x in _AFTER_ARITHMETIC)
         case ast.Compare() | ast.If() | ast.IfExp() | ast.BoolOp() | ast.While() | ast.UnaryOp():
             yield "tested"
         case ast.Slice():
@@ -165,16 +158,11 @@ def _fates(node: ast.AST, tree: Tree, steps: int) -> Iterator[str]:
         case _ if name:
             if is_logging_call(call) or name == "format":
                 yield "shown"
-            elif re.fullmatch(r"append|update|log|add_scalar", name) and not callee(
-                call
-            ).startswith("torch."):
+            elif _STORES.fullmatch(callee(call)):
                 yield "stored"
-            elif re.fullmatch(
-                r"(new_)?(zeros|ones|full|empty)|arange|range|view|reshape|split|repeat|expand|topk|one_hot|pad",
-                name,
-            ):
+            elif _TAKES_A_SIZE.fullmatch(name):
                 yield "sized"
-            elif re.fullmatch(r"mean|sum|\w+_loss|\w*cross_entropy\w*", name):
+            elif _REDUCES.fullmatch(name):
                 yield "reduced"
             else:
                 yield "passed"

@@ -1,19 +1,20 @@
-"""A parsed module, and the statement at a place in it."""
+"""A parsed module: the statement or function at a line, and what lies around a node."""
 
 import ast
 from collections.abc import Iterator
 from functools import cached_property
 
+from registry_tools.messages.model import Frame
 from registry_tools.support.syntax import parse_quietly
 
 FEEDING_STEPS = 3
 
 
 class Tree:
-    """A module, with the way up from each node."""
+    """A tree is a parsed module that knows the way up from each node."""
 
     def __init__(self, text: str) -> None:
-        self.root = parse_quietly(text)
+        self.text, self.root = text, parse_quietly(text)
         self._parents = {
             child: node for node in ast.walk(self.root) for child in ast.iter_child_nodes(node)
         }
@@ -22,14 +23,38 @@ class Tree:
         return self._parents.get(node, self.root)
 
     def around(self, node: ast.AST) -> list[ast.AST]:
-        """The nodes that hold it, the innermost first."""
+        """Return the nodes that hold this one, the innermost first."""
         found = []
         while node in self._parents:
             found.append(node := self._parents[node])
         return found
 
+    def top(self, node: ast.stmt) -> ast.stmt:
+        """Return the statement of the module that holds this one, or is this one."""
+        return [each for each in (node, *self.around(node)) if isinstance(each, ast.stmt)][-1]
+
+    def class_around(self, node: ast.AST) -> ast.ClassDef | None:
+        return next((x for x in self.around(node) if isinstance(x, ast.ClassDef)), None)
+
     @cached_property
-    def names(self) -> set[str]:
+    def definitions(self) -> list[tuple[str, ast.FunctionDef | ast.ClassDef]]:
+        """Return each function and class with the name that its `__qualname__` would have."""
+        return list(_definitions(self.root, ""))
+
+    def function_of(self, frame: Frame) -> tuple[str, ast.FunctionDef] | None:
+        """Return the function that a frame of a stack runs, with its qualified name."""
+        for name, node in reversed(self.definitions):
+            holds = first_line(node) <= frame.line <= (node.end_lineno or 0)
+            if holds and isinstance(node, ast.FunctionDef) and node.name == frame.function:
+                return name, node
+        return None
+
+    def function_starting(self, line: int) -> ast.FunctionDef | ast.Lambda | None:
+        found = (x for x in ast.walk(self.root) if isinstance(x, ast.FunctionDef | ast.Lambda))
+        return next((each for each in found if first_line(each) == line), None)
+
+    @cached_property
+    def _names(self) -> set[str]:
         return {
             name
             for node in self._parents
@@ -39,7 +64,7 @@ class Tree:
 
     def fresh_name(self, wanted: str) -> str:
         number = 1
-        while (name := wanted if number == 1 else f"{wanted}_{number}") in self.names:
+        while (name := wanted if number == 1 else f"{wanted}_{number}") in self._names:
             number += 1
         return name
 
@@ -68,7 +93,7 @@ class Tree:
         return any(isinstance(each, ast.For | ast.While) for each in inside)
 
     def values_of(self, name: str, before: ast.stmt) -> list[ast.expr]:
-        """What earlier lines of its function assign to a name, in their order."""
+        """Return what the earlier lines of a function assign to a name, in their order."""
         found = [
             node.value
             for node in ast.walk(self.scope(before))
@@ -83,7 +108,7 @@ class Tree:
         return sorted(found, key=lambda each: each.lineno)
 
     def feeding(self, value: ast.AST, at: ast.stmt) -> list[ast.AST]:
-        """The value, and those that were last assigned to its names, a few steps back."""
+        """Return the value, and those that were last assigned to its names, a few steps back."""
         found, newest = [value], [value]
         for _ in range(FEEDING_STEPS):
             names = {x.id for each in newest for x in ast.walk(each) if isinstance(x, ast.Name)}
@@ -94,8 +119,25 @@ class Tree:
         return found
 
 
+def _definitions(
+    node: ast.AST, prefix: str
+) -> Iterator[tuple[str, ast.FunctionDef | ast.ClassDef]]:
+    for part in ast.iter_child_nodes(node):
+        if isinstance(part, ast.FunctionDef | ast.ClassDef):
+            yield prefix + part.name, part
+            step = "." if isinstance(part, ast.ClassDef) else ".<locals>."
+            yield from _definitions(part, prefix + part.name + step)
+        elif not isinstance(part, ast.expr):
+            yield from _definitions(part, prefix)
+
+
+def first_line(node: ast.stmt | ast.expr) -> int:
+    """Return the line on which a node starts, which is that of its first decorator, if any."""
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+
+
 def callee(node: ast.AST) -> str:
-    """Such as `torch.cuda.empty_cache`, or `.item` for a method of a computed value."""
+    """Return what a call calls: `torch.cuda.empty_cache`, or `.item` on a computed value."""
     if not isinstance(node, ast.Call):
         return ""
     parts, owner = [], node.func
@@ -106,7 +148,7 @@ def callee(node: ast.AST) -> str:
 
 
 def header_nodes(statement: ast.stmt) -> Iterator[ast.AST]:
-    """Its own expressions, without the statements inside it."""
+    """Yield the nodes of a statement's own expressions, without the statements inside it."""
     for part in ast.iter_child_nodes(statement):
         if isinstance(part, ast.expr | ast.withitem):
             yield from ast.walk(part)

@@ -6,10 +6,17 @@ import textwrap
 from pathlib import Path
 from types import ModuleType
 
-from registry_tools.remedies.rewrites import in_graph
+from registry_tools.remedies.kinds import in_graph
+from registry_tools.remedies.model import Aim, Remedy
 from registry_tools.support.patches import split_lines
 from registry_tools.usercode.editing import Source
 from registry_tools.usercode.parameters import Target
+
+REMEDY = Remedy("a rewrite", "rewrite", Aim())
+
+
+def rewrite(target):
+    return in_graph.rewrite(REMEDY, target)
 
 
 def program(body, parameters="x", top="import torch\n"):
@@ -23,7 +30,7 @@ def target_in(text, line=None):
     steps = (x for x in ast.walk(source.tree.root) if getattr(x, "name", "") == "step")
     line = line or next(marked, None) or next(steps).body[0].lineno
     statement = source.tree.statement_at(line)
-    return Target(source, line, statement, source.tree.scope(statement), needs_value=True)
+    return Target(source, statement, source.tree.scope(statement), needs_value=True)
 
 
 def applied(text, *rewrites):
@@ -34,7 +41,7 @@ def applied(text, *rewrites):
 
 
 def moved_into_graph(text):
-    return applied(text, in_graph.rewrite(target_in(text)))
+    return applied(text, rewrite(target_in(text)))
 
 
 def module_of(text, name=None):

@@ -1,5 +1,6 @@
 """The two rewrites, applied to small programs that are then run."""
 
+import ast
 import logging
 import re
 import sys
@@ -15,15 +16,22 @@ from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.reader import read_corpus
 from registry_tools.inprocess.watching.guard_text import FailedGuard
 from registry_tools.messages.model import Compile, Frame
-from registry_tools.remedies.rewrites import in_graph
-from registry_tools.remedies.rewrites.model import ARGUMENT
-from registry_tools.remedies.rewrites.numbers import Program, number_to_tensor
-from registry_tools.triage.compiles import Change, Series
+from registry_tools.remedies.kinds import numbers
+from registry_tools.remedies.model import ARGUMENT
+from registry_tools.triage.compiles import FrameHistory, Trigger
 from registry_tools.usercode.editing import Source, UnsafeError
 from registry_tools.usercode.files import SourceFile, text_of
-from registry_tools.usercode.operands import paths_through
+from registry_tools.usercode.operands import operands_in, paths_through
 from tests.helpers import regtool, write
-from tests.remedies.rewriting import applied, module_of, moved_into_graph, program, target_in
+from tests.remedies.rewriting import (
+    REMEDY,
+    applied,
+    module_of,
+    moved_into_graph,
+    program,
+    rewrite,
+    target_in,
+)
 
 CHECK = "if x.isnan().any():\n    raise ValueError('NaN')\nreturn x"
 
@@ -145,14 +153,14 @@ def test_what_an_operator_could_not_do_alike_is_declined(body, reason):
         "import torch\nHISTORY = []\nCOUNT = 0\ndef advance():\n    global COUNT\n    COUNT += 1\n"
     )
     with pytest.raises(UnsafeError, match=re.escape(reason)):
-        in_graph.rewrite(target_in(program(body, "self, x, batch", top)))
+        rewrite(target_in(program(body, "self, x, batch", top)))
 
 
 @pytest.mark.parametrize(
     "body", ["if x.any():\n    x = -x", "if x.any():\n    print(x)\n    return x", "y = x.item()"]
 )
 def test_a_statement_that_computes_is_left_alone(body):
-    assert in_graph.rewrite(target_in(program(body))) is None
+    assert rewrite(target_in(program(body))) is None
 
 
 def test_a_file_can_be_imported_twice_and_under_any_name():
@@ -165,10 +173,11 @@ def test_a_file_can_be_imported_twice_and_under_any_name():
 
 
 def test_the_rewrite_names_what_it_changes_and_the_operands_to_drill():
-    found = in_graph.rewrite(target_in(program("assert x.any() and not x.all()")))
+    target = target_in(program("assert x.any() and not x.all()"))
+    found, operands = rewrite(target), set(map(ast.unparse, operands_in(target.statement)))
     assert all(word in found.changes for word in ("scripted", "export", "vmap", "func.grad"))
-    assert found.operands == {("x.any()", "x.any()"), ("x.all()", "x.all()")}
-    assert paths_through(found.tested, {"x.any()", "x.all()"}) == [
+    assert operands == {"x.any()", "x.all()"}
+    assert paths_through(target.statement, operands) == [
         {"x.any()": False},
         {"x.any()": True, "x.all()": True},
         {"x.any()": True, "x.all()": False},
@@ -208,7 +217,7 @@ def lowered(monkeypatch):
 
 def test_inductor_keeps_two_calls_in_order_and_out_of_cuda_graphs(lowered, capsys):
     text = program("print('one', x.sum().item())\nprint('two')\nreturn x")
-    text = applied(text, *(in_graph.rewrite(target_in(text, line)) for line in (5, 6)))
+    text = applied(text, *(rewrite(target_in(text, line)) for line in (5, 6)))
     whole(module_of(text).step, "inductor")(torch.ones(2))
     assert capsys.readouterr().out == "one 2.0\ntwo\n"
     assert lowered == [("in_graph", True)] * 2
@@ -232,7 +241,7 @@ def test_in_graph_removes_the_break_of_each_reproducer_that_says_so(script):
         r"(if .*\(.*|if norm .*|assert .*|(print|warn\w*|info|debug|_all)\(.*)", text
     )
     target = target_in(text, text[: reporting.start()].count("\n") + 1)
-    text = applied(text, in_graph.rewrite(target))
+    text = applied(text, rewrite(target))
     module_of(text.replace('backend="eager"', 'backend="eager", fullgraph=True'))
 
 
@@ -256,10 +265,11 @@ def as_tensor(text, guarded):
         lines = enumerate(text.split("\n"), 1)
         return [Frame(str(path), number) for number, line in lines if mark in line]
 
-    series = Series(frames("# compiled")[0], {0: Compile(callers=frames("# called"))})
+    history = FrameHistory(frames("# compiled")[0], {0: Compile(callers=frames("# called"))})
     guard = FailedGuard("value", guarded, "value")
-    change = Change(guard, series, [series.compiles[0]], ["0.5", "0.25"])
-    return number_to_tensor(change, Program(lambda _: Source(path, text), [path]))
+    change = Trigger(guard, history, [history.compiles[0]], ["0.5", "0.25"])
+    source = Source(path, text)
+    return numbers.rewrite(REMEDY, change, numbers.Program(lambda _: source, [path]), "float64")
 
 
 def test_an_argument_becomes_a_tensor_at_the_call():

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from registry_tools.remedies.kinds.regions import regions_of
 from registry_tools.remedies.model import Aim, Plan, Remedy
-from registry_tools.remedies.regions import regions_of
 from registry_tools.remedies.search import weigh
 from registry_tools.remedies.timing import Cost
 

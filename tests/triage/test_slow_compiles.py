@@ -10,7 +10,7 @@ import pytest
 
 from registry_tools.inprocess import internals
 from registry_tools.messages.trace import read_trace
-from registry_tools.triage.compiles import CompileTally
+from registry_tools.triage.compiles import Histories
 from registry_tools.triage.slow_compiles import slow_compile_lines, slow_compile_of
 from tests.helpers import process, write
 
@@ -93,10 +93,10 @@ def trace(tmp_path_factory):
 
 
 def slow_of(trace, *names):
-    tally = CompileTally()
+    digest = Histories()
     for record in read_trace(io.StringIO(trace)):
-        tally.add(record)
-    return slow_compile_of([x for x in tally.functions() if x.place.function in names])
+        digest.add(record)
+    return slow_compile_of([x for x in digest.functions() if x.place.function in names])
 
 
 def lines_of(trace, *names):

@@ -72,7 +72,7 @@ class Diagnosis:
             return None
 
     def first_stage(self) -> Stage | None:
-        """Returns None where a run that would tell has failed."""
+        """Return None where a run that would tell has failed."""
         later = self.compiled.backends - {"eager"}
         if not (agrees := bool(later) and self._agrees("eager")):
             return None if agrees is None else "Dynamo"
@@ -83,7 +83,7 @@ class Diagnosis:
         return "Inductor"
 
     def restoring(self, stage: Stage | None) -> list[str]:
-        """Returns the fewest known settings with which a run agreed, or else none."""
+        """Return the fewest known settings with which a run agreed, or else none."""
         if stage == "Dynamo":
             return []
         is_half = not precisions_of(self.eager.first).isdisjoint(HALF_PRECISIONS)

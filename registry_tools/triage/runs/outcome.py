@@ -10,7 +10,7 @@ from registry_tools.catalogue.clues import Clues
 from registry_tools.execution.ending import Ending
 from registry_tools.messages.model import Frame, Record
 from registry_tools.support.files import short_path
-from registry_tools.triage.compiles import Change
+from registry_tools.triage.compiles import Trigger
 from registry_tools.triage.report import FAILURES, TriageReport
 from registry_tools.verify.behaviour import Behaviour
 
@@ -37,7 +37,7 @@ class Outcome:
 
     report: TriageReport
     breaks: list[SeenBreak]
-    recompiles: list[Change]
+    recompiles: list[Trigger]
     ending: Ending
     behaviour: Behaviour
     obstacles: list[str]

@@ -16,7 +16,7 @@ from registry_tools.execution.ending import Ending, events_in
 from registry_tools.execution.launching import Launcher, launching
 from registry_tools.messages.model import Frame, Record
 from registry_tools.messages.sources import records_at
-from registry_tools.triage.report import report_of, tally_of
+from registry_tools.triage.report import digest_of, report_of
 from registry_tools.triage.runs.outcome import Outcome, SeenBreak, behaviour_of
 from registry_tools.usercode.files import Originals
 from registry_tools.usercode.handover import Handover
@@ -140,13 +140,13 @@ class Runner:
 def _outcome(ran: Ran, catalogue: Catalogue, reader: SourceReader, kernels: Path) -> Outcome:
     identifier = catalogue.identifier
     records = chain.from_iterable(records_at(str(path), identifier) for path in ran.traces)
-    tally = tally_of((_unpasted(each, ran.handover) for each in records), identifier)
-    groups = (each for each in tally.groups() if each.is_break)
-    series = (x for each in tally.compiles.functions() for x in each.series)
+    digest = digest_of((_unpasted(each, ran.handover) for each in records), identifier)
+    groups = (each for each in digest.groups() if each.is_break)
+    history = (x for each in digest.compiles.functions() for x in each.history)
     outcome = Outcome(
-        report_of(tally, catalogue, reader),
+        report_of(digest, catalogue, reader),
         [SeenBreak(each.gb_id, each.record, reader.clues(each.record)) for each in groups],
-        [change for each in series for change in each.changes()],
+        [trigger for each in history for trigger in each.triggers()],
         ran.ending,
         behaviour_of(ran.folder, ran.layer.changes()),
         list(_obstacles(ran)),

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from registry_tools.remedies.model import Remedy
-from registry_tools.remedies.situation import Situation, is_changeable
+from registry_tools.remedies.situation import Situation
 from registry_tools.torches.config import Assignment, settings_in
 from registry_tools.triage.runs.outcome import SeenBreak
-from registry_tools.usercode.places import portable_path
+from registry_tools.usercode.places import is_changeable, portable_path
 from registry_tools.usercode.tree import callee
 
 _CONFIG = "torch._dynamo.config"
@@ -58,7 +58,7 @@ def _options(seen: SeenBreak) -> Iterator[str]:
 
 
 def _captured_assert(situation: Situation) -> str:
-    """Returns what changes where a function that breaks asserts on a number that it reads."""
+    """Return what changes where a function that breaks asserts on a number that it reads."""
     for place in (x.place for x in situation.best.breaks if is_changeable(x.place.path)):
         tree = situation.source(place.path).tree
         statement = tree.statement_at(place.line)

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from registry_tools.messages.model import Frame
 from registry_tools.remedies.model import Aim, Remedy
-from registry_tools.remedies.situation import Situation, is_changeable, is_own
-from registry_tools.usercode.definitions import definitions, first_line
+from registry_tools.remedies.situation import Situation
 from registry_tools.usercode.editing import Edit
-from registry_tools.usercode.places import origin_of
+from registry_tools.usercode.places import is_changeable, is_own, last_own, origin_of
+from registry_tools.usercode.tree import first_line
 
 _PRICE = "The graph breaks at its call, and it runs in eager with all that it calls."
 _MOST_FOR_A_CAUSE = 2
@@ -25,25 +25,16 @@ _LEAST_SHARE = 0.8
 _NOT_PLAIN = ("compile", "staticmethod", "classmethod", "property", ".setter")
 
 
-def _function_at(frame: Frame, situation: Situation) -> tuple[str, ast.FunctionDef] | None:
-    holding = [
-        (name, node)
-        for name, node in definitions(situation.source(frame.path).tree.root)
-        if isinstance(node, ast.FunctionDef) and node.name == frame.function
-        if node.lineno <= frame.line <= (node.end_lineno or 0)
-    ]
-    return holding[-1] if holding else None
-
-
 def _share_of(name: str, situation: Situation) -> float:
-    """Returns the function's part of the time of eager's operators."""
+    """Return the function's part of the time of eager's operators."""
     parts = (part for kind in situation.reference.measured for part in kind.get("parts", ()))
     own = (x["share"] for x in parts if x["function"] == name)
     return max(own, default=0)
 
 
 def _remedy(frame: Frame, aim: Aim, situation: Situation) -> Remedy | None:
-    if not is_changeable(frame.path) or not (found := _function_at(frame, situation)):
+    found = is_changeable(frame.path) and situation.source(frame.path).tree.function_of(frame)
+    if not found:
         return None
     path, (name, node) = Path(frame.path).resolve(), found
     decorators = [ast.unparse(each) for each in node.decorator_list]
@@ -57,7 +48,7 @@ def _remedy(frame: Frame, aim: Aim, situation: Situation) -> Remedy | None:
     remedy = replace(remedy, least_share=_LEAST_SHARE)
     if path in situation.scripts and is_own(path):
         source, line = situation.source(path), first_line(node) - 1
-        indent = source.text.split("\n")[node.lineno - 1][: node.col_offset]
+        indent = source.lines[node.lineno - 1][: node.col_offset]
         edit = Edit(path, line, line, (f"{indent}@torch.compiler.disable\n",))
         return replace(remedy, edits=(edit, *source.importing_torch(source.first_definition)))
     if "<" in name or path in situation.scripts or not (module := situation.module_name(path)):
@@ -74,7 +65,7 @@ def _remedy(frame: Frame, aim: Aim, situation: Situation) -> Remedy | None:
 
 
 def _after_crash(stack: Sequence[Frame]) -> list[Frame]:
-    """Returns the last call of the user's own code first, and then the innermost functions."""
+    """Return the last call of the user's own code first, and then the innermost functions."""
     called = [inner for outer, inner in pairwise(stack) if origin_of(outer.path) == "user"]
     return [*called[-1:], *stack[:0:-1]]
 
@@ -82,8 +73,7 @@ def _after_crash(stack: Sequence[Frame]) -> list[Frame]:
 def _troubled(situation: Situation) -> Iterator[tuple[list[Frame], Aim]]:
     best = situation.best
     if best.failures and (stack := best.ending.traced):
-        own = [each for each in stack if origin_of(each.path) == "user"] or stack
-        yield _after_crash(stack), best.aim_at(own[-1])
+        yield _after_crash(stack), best.aim_at(last_own(stack) or stack[-1])
     # Leaving a function out is a break too, so it has to take the place of several.
     stacks = [{x[::2]: x for x in best.stack_of(seen)[1:]} for seen in best.breaks]
     counts = Counter(key for stack in stacks for key in stack)

@@ -13,12 +13,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from registry_tools.remedies.kinds.regions import Part, Region, regions_of
 from registry_tools.remedies.model import Aim, Declined, Remedy
-from registry_tools.remedies.regions import Part, Region, regions_of
-from registry_tools.remedies.situation import Situation, is_own
+from registry_tools.remedies.situation import Situation
 from registry_tools.usercode.compile_calls import CompileCall, compile_call_at
-from registry_tools.usercode.definitions import definitions, first_line
-from registry_tools.usercode.editing import LAYOUT, Edit, Source, UnsafeError
+from registry_tools.usercode.editing import Edit, Source, UnsafeError
+from registry_tools.usercode.places import is_own
+from registry_tools.usercode.tree import first_line
 
 NAME = "compile-parts"
 _MOST_TRIED = 2
@@ -31,7 +32,7 @@ _PRICE = (
 
 
 class _Writer:
-    """Writes the statements that compile a region, for one file."""
+    """A writer makes the statements that compile a region, for one file."""
 
     def __init__(self, region: Region, target: str, here: Path) -> None:
         self._region, self._here = region, here
@@ -77,7 +78,7 @@ class _Writer:
         return f"{name} = torch.compile({', '.join([name, *options])})"
 
     def helper(self, name: str, target: str, whole: str = "torch.compile") -> str:
-        """Returns a function to call in place of `torch.compile`, or `whole` where that is gone."""
+        """Return a function to call in place of `torch.compile`, or `whole` where that is gone."""
         names = " and ".join(each.name for each in self._region.parts)
         lines = [f'"""Compile {names}, and leave the rest in eager."""']
         own = (x for x in self.named if self.is_here(x) and x.kind == "function")
@@ -103,16 +104,16 @@ class _Writer:
         return f"def {name}(model{default}, **options):\n{body}"
 
 
-def _at_call(call: CompileCall, writer: _Writer, target: str, source: Source) -> list[Edit | None]:
+def _at_call(call: CompileCall, writer: _Writer, target: str, source: Source) -> list[Edit]:
     assert isinstance(call.node, ast.Call)
-    name, top = source.tree.fresh_name("compile_parts"), _top(call.statement, source)
+    name, top = source.tree.fresh_name("compile_parts"), source.tree.top(call.statement)
     earlier = [each for each in source.tree.root.body if each.lineno <= top.lineno]
     after_imports = (x for before, x in pairwise(earlier) if isinstance(before, _IMPORTS))
     helper = _above([top, *after_imports][-1], writer.helper(name, target), source)
     return [source.replace_expression(call.node.func, name), helper]
 
 
-def _in_place(call: CompileCall, writer: _Writer, source: Source) -> list[Edit | None]:
+def _in_place(call: CompileCall, writer: _Writer, source: Source) -> list[Edit]:
     assert isinstance(call.node, ast.Call) and isinstance(call.node.func, ast.Attribute)
     model, options = source.code(call.node.func.value), call.options(source)
     if any(isinstance(each, ast.Call) for each in ast.walk(call.node.func)):
@@ -125,20 +126,20 @@ def _in_place(call: CompileCall, writer: _Writer, source: Source) -> list[Edit |
     if writer.blocks:
         blocks = f"{writer.blocks_of(model)} or [{model}]"
         lines += writer.loop(source.tree.fresh_name("part"), blocks, options)
-    return [source.replace_statements([call.statement], "\n".join(lines) + "\n")]
+    return [source.replace_statement(call.statement, "\n".join(lines) + "\n")]
 
 
-def _at_decorator(call: CompileCall, writer: _Writer, source: Source) -> list[Edit | None]:
-    top = _top(call.statement, source)
+def _at_decorator(call: CompileCall, writer: _Writer, source: Source) -> list[Edit]:
+    top = source.tree.top(call.statement)
     if not all(
         isinstance(x, ast.ClassDef | ast.Module) for x in source.tree.around(call.statement)
     ):
         raise UnsafeError("the function is defined inside other code")
-    edits, defined = [], dict(definitions(source.tree.root))
+    edits, defined = [], dict(source.tree.definitions)
     for part in writer.named:
         code = "\n".join([*writer.import_of(part), writer.assignment(part, call.options(source))])
         node = defined.get(part.name) if writer.is_here(part) else None
-        if node and (home := _top(node, source)).lineno >= top.lineno:
+        if node and (home := source.tree.top(node)).lineno >= top.lineno:
             end = home.end_lineno or 0
             edits.append(Edit(source.path, end, end, ("\n", "\n", code + "\n")))
         else:
@@ -146,14 +147,10 @@ def _at_decorator(call: CompileCall, writer: _Writer, source: Source) -> list[Ed
     return [source.replace_expression(call.node, "torch.compiler.disable"), *edits]
 
 
-def _top(node: ast.stmt, source: Source) -> ast.stmt:
-    return [each for each in (node, *source.tree.around(node)) if isinstance(each, ast.stmt)][-1]
-
-
 def _above(top: ast.stmt, code: str, source: Source) -> Edit:
     """Puts code above a statement of the module, with two blank lines on each side."""
     edit = source.insert_above(top, f"{code}\n\n\n")
-    before = source.text.split("\n")[max(edit.start - 2, 0) : edit.start]
+    before = source.lines[max(edit.start - 2, 0) : edit.start]
     blank = len(before) - len("".join("x" if x.strip() else " " for x in before).rstrip())
     return edit._replace(new=("\n",) * (2 - blank) + edit.new) if first_line(top) > 1 else edit
 
@@ -172,11 +169,9 @@ def _at_own_site(
         remedy = replace(remedy, uncompiled=frozenset([kind["unit"]]))
     else:
         edits = _at_decorator(call, writer, source)
-    if None in edits:
-        raise UnsafeError(LAYOUT)
-    if any("torch." in line for edit in filter(None, edits) for line in edit.new):
-        edits += source.importing_torch(_top(call.statement, source))
-    return replace(remedy, edits=tuple(filter(None, edits)))
+    if any("torch." in line for edit in edits for line in edit.new):
+        edits += source.importing_torch(source.tree.top(call.statement))
+    return replace(remedy, edits=tuple(edits))
 
 
 def _for_framework(remedy: Remedy, writer: _Writer, target: str) -> Remedy:
@@ -187,7 +182,7 @@ def _for_framework(remedy: Remedy, writer: _Writer, target: str) -> Remedy:
 
 
 def propose(situation: Situation, *, is_early: bool = False) -> Iterator[Remedy | Declined]:
-    """`is_early` keeps to the regions that spare most of the tracing, or avoid many breaks."""
+    """Yield remedies; with `is_early`, only those that spare most tracing or avoid many breaks."""
     best = situation.best
     moved = {each.aim for each in best.plan.remedies if each.name == NAME}
     measured = situation.reference.measured if best.ending.status else best.measured

@@ -7,17 +7,20 @@ no operand that it did not.
 import ast
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-import libcst as cst
-
-from registry_tools.remedies.rewrites.model import Rewrite
+from registry_tools.remedies.model import Declined, Remedy
+from registry_tools.remedies.situation import Situation
+from registry_tools.triage.runs.outcome import SeenBreak
 from registry_tools.usercode.arms import always_raises, is_logging_call
-from registry_tools.usercode.editing import LAYOUT, UnsafeError
+from registry_tools.usercode.editing import UnsafeError
 from registry_tools.usercode.operands import operands_in
 from registry_tools.usercode.parameters import Target, parameters_of
+from registry_tools.usercode.places import is_changeable
 from registry_tools.usercode.tree import callee
 
+_FIRST_RELEASE = (2, 10)
 _PRICE = "A GPU still waits there, if the statement reads a tensor."
 _CHANGES = (
     "a scripted model can no longer be saved, an export loads only where the operator is defined, "
@@ -57,8 +60,33 @@ _ASKS_FOR_THE_MODE = re.compile(
 )
 
 
-def rewrite(target: Target) -> Rewrite | None:
-    """It gives None for a statement that is no check or message."""
+def propose(situation: Situation) -> Iterator[Remedy | Declined]:
+    for seen in situation.best.root_breaks:
+        remedy = Remedy("in-graph", "rewrite", situation.best.aim_at(seen.place, seen.gb_id))
+        try:
+            if (target := _target(seen, situation)) and (found := rewrite(remedy, target)):
+                if situation.release and situation.release.release < _FIRST_RELEASE:
+                    raise UnsafeError("before torch 2.10, Inductor drops such a call")
+                operands = map(ast.unparse, operands_in(target.statement))
+                tests = situation.best.plan.tests_in(target.statement, operands, target.source.path)
+                yield replace(found, tests=tests)
+        except UnsafeError as error:
+            yield Declined(remedy, str(error))
+
+
+def _target(seen: SeenBreak, situation: Situation) -> Target | None:
+    if not is_changeable(seen.place.path):
+        return None
+    source = situation.source(seen.place.path)
+    statement = source.tree.statement_at(seen.place.line)
+    function = statement and source.tree.scope(statement)
+    if not (statement and isinstance(function, ast.FunctionDef)):
+        return None
+    return Target(source, statement, function, "reads:value" in seen.clues.facts)
+
+
+def rewrite(remedy: Remedy, target: Target) -> Remedy | None:
+    """Return the remedy with its edits, or None for a statement that is no check or message."""
     statement, source = target.statement, target.source
     is_test = isinstance(statement, ast.If | ast.Assert)
     if (is_test and not target.needs_value) or not _only_reports([statement]):
@@ -77,10 +105,8 @@ def rewrite(target: Target) -> Rewrite | None:
     # The line keeps apart two statements that are rewritten together.
     name = source.tree.fresh_name(f"_{verb}_{target.function.name.strip('_')}_{statement.lineno}")
     definition = _definition(target, verb, name, parameters)
-    call = source.replace_statements([statement], f"{name}({', '.join(parameters)})\n", definition)
-    if call is None:
-        raise UnsafeError(LAYOUT)
-    top = [each for each in around if isinstance(each, ast.stmt)][-1]
+    call = source.replace_statement(statement, f"{name}({', '.join(parameters)})\n", definition)
+    top = source.tree.top(statement)
     edits = [call, source.insert_above(top, definition)]
     if source.importing_torch(top):  # at one place for the whole file, so that it is added once
         edits += source.importing_torch(source.first_definition)
@@ -89,16 +115,13 @@ def rewrite(target: Target) -> Rewrite | None:
         changes += _CHANGES_OF_A_CHECK
     if logs:
         changes += _CHANGES_OF_A_MESSAGE
-    operands = frozenset((code, code) for code in map(ast.unparse, operands_in(statement)))
-    return Rewrite(tuple(edits), _PRICE, changes, statement, operands)
+    return replace(remedy, price=_PRICE, changes=changes, edits=tuple(edits))
 
 
 def _definition(target: Target, verb: str, name: str, parameters: dict[str, str]) -> str:
     source = target.source
     signature = ", ".join(f"{each}: {kind}" for each, kind in parameters.items())
-    head = cst.parse_statement(f"def {name}({signature}) -> None: pass")
-    body = cst.IndentedBlock([source.whole(target.statement)])
-    function = source.code_of(head.with_changes(body=body))
+    function = source.statement_code(target.statement, f"def {name}({signature}) -> None")
     # All files share torch's operators, and a second one of a name silently replaces the first.
     digest = hashlib.sha256(repr((source.path.parts[-2:], function)).encode()).hexdigest()
     return _DEFINITION.format(operator=f"{verb}_{digest[:6]}", function=function, name=name)
@@ -109,7 +132,7 @@ def _can_fail(node: ast.AST) -> bool:
 
 
 def _only_reports(arm: Sequence[ast.stmt], *, is_nested: bool = False) -> bool:
-    """An arm may also give values to names for its messages, and call anything before it raises."""
+    """Tell whether statements only check or log. One that then raises may call anything."""
 
     def reports(statement: ast.stmt) -> bool:
         match statement:
@@ -127,7 +150,7 @@ def _only_reports(arm: Sequence[ast.stmt], *, is_nested: bool = False) -> bool:
 
 
 def _require_no_other_effect(statement: ast.stmt, parameters: set[str]) -> None:
-    """Dynamo does not see what an operator does, so that must not matter to the traced code."""
+    """Decline a statement that could matter to the traced code, which cannot see into it."""
     branches = (each for each in ast.walk(statement) if isinstance(each, ast.If))
     failing = (arm for each in branches for arm in (each.body, each.orelse) if always_raises(arm))
     on_the_way_out = {node for arm in failing for each in arm for node in ast.walk(each)}

@@ -71,7 +71,7 @@ class Region(NamedTuple):
 
 
 def _outermost(parts: Sequence[Part]) -> Region:
-    """Returns those that are in no other, less any whose share is small beside the largest's."""
+    """Return those that are in no other, less any whose share is small beside the largest's."""
     chosen: list[Part] = []
     for part in sorted(parts, key=lambda each: (-round(each.operators, 6), len(each.inside))):
         if not any(x.name in part.inside or part.name in x.inside for x in chosen):
@@ -89,7 +89,7 @@ def _regions(parts: Sequence[Part], breaks: Sequence[SeenBreak]) -> Iterator[Reg
 
 
 def regions_of(found: Sequence[dict[str, Any]], breaks: Sequence[SeenBreak]) -> list[Region]:
-    """Returns those that trace less than the whole or avoid a break, the most promising first."""
+    """Return those that trace less than the whole or avoid a break, the most promising first."""
     parts = [
         each
         for each in (Part(**x) for x in found)

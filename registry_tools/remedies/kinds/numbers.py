@@ -7,14 +7,15 @@ self.beta = 0.1       ->    self.beta = torch.as_tensor(0.1, dtype=torch.float64
 import ast
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from registry_tools.remedies.rewrites.model import ARGUMENT, Rewrite
-from registry_tools.triage.compiles import Change
-from registry_tools.triage.recompiles import caller_of
-from registry_tools.usercode.calling import argument_for, call_at, function_at
+from registry_tools.remedies.model import ARGUMENT, Declined, Remedy
+from registry_tools.remedies.situation import Situation
+from registry_tools.triage.compiles import Trigger
+from registry_tools.usercode.calling import argument_for, call_at
 from registry_tools.usercode.editing import LAYOUT, Edit, Source, UnsafeError
+from registry_tools.usercode.places import last_own
 from registry_tools.usercode.tree import Tree, callee
 
 _STORED = re.compile(r"(?:\.(\w+)|\['(\w+)'\])$")
@@ -23,7 +24,7 @@ _PROMOTION = (
     "or beside a tensor of no dimensions"
 )
 
-_Changed = Iterator[tuple[Source, Edit | None]]
+_Changed = Iterator[tuple[Source, Edit]]
 
 
 @dataclass
@@ -38,53 +39,66 @@ class Program:
         return ((source, node) for source in sources for node in ast.walk(source.tree.root))
 
 
-def number_to_tensor(
-    change: Change, program: Program, precision: str = "float64"
-) -> Rewrite | None:
-    """An argument becomes one at the call. What is stored becomes one wherever it is set."""
+def propose(situation: Situation) -> Iterator[Remedy | Declined]:
+    for trigger, facts, aim in situation.costly_recompiles():
+        program = Program(situation.source, situation.files_leading_to(trigger))
+        # float64 promotes a float32 tensor of no dimensions, such as a loss.
+        for name, precision, fact in (
+            ("number-to-tensor", "float64", "number"),
+            ("number-to-float32", "float32", "float"),
+        ):
+            remedy = Remedy(name, "rewrite", aim, subject=trigger.subject)
+            try:
+                if fact in facts and (found := rewrite(remedy, trigger, program, precision)).edits:
+                    yield found
+            except UnsafeError as error:
+                yield Declined(remedy, str(error))
+
+
+def rewrite(remedy: Remedy, trigger: Trigger, program: Program, precision: str) -> Remedy:
+    """Return the remedy with edits: of the calls for an argument, else of all that sets it."""
     dtype, price = "", "The number is now a tensor on the CPU."
-    if "changed:float" in change.facts:
+    if "changed:float" in trigger.facts:
         dtype, price = f", dtype=torch.{precision}", f"{price[:-1]}, of {precision}."
-    if stored := _STORED.search(change.guard.source):
+    if stored := _STORED.search(trigger.guard.source):
         name = stored[1] or stored[2]
-        is_rate = stored[0] == "['lr']" and change.guard.source != "G['lr']"
-        changed = _rates(program, dtype) if is_rate else _assignments(change, name, program, dtype)
+        is_rate = stored[0] == "['lr']" and trigger.guard.source != "G['lr']"
+        changed = _rates(program, dtype) if is_rate else _assignments(trigger, name, program, dtype)
         readers = f"all that reads `{name}` gets a tensor, and a checkpoint that holds it holds one"
         numbers = re.escape(name)
     else:
-        changed = _arguments(change, program, dtype)
-        readers = f"all that reads `{change.subject}` gets a tensor, as does a checkpoint of it"
+        changed = _arguments(trigger, program, dtype)
+        readers = f"all that reads `{trigger.subject}` gets a tensor, as does a checkpoint of it"
         numbers = ARGUMENT
     edits: list[Edit] = []
     for source, edit in changed:
-        if edit is None or any(edit.collides_with(other) for other in edits):
+        if any(edit.collides_with(other) for other in edits):
             raise UnsafeError(LAYOUT)
         module = source.tree.root.body
         top = next((x for x in module if (x.end_lineno or 0) > edit.start), module[-1])
         edits += [edit, *source.importing_torch(top)]
-    if not edits:
-        return None
-    return Rewrite(tuple(dict.fromkeys(edits)), price, f"{_PROMOTION}; {readers}", numbers=numbers)
+    remedy = replace(remedy, price=price, changes=f"{_PROMOTION}; {readers}", numbers=numbers)
+    return replace(remedy, edits=tuple(dict.fromkeys(edits)))
 
 
-def _arguments(change: Change, program: Program, dtype: str) -> _Changed:
-    place = change.series.function
-    function = function_at(program.source(Path(place.path).resolve()).tree, place.line)
-    callers = filter(None, map(caller_of, change.series.compiles.values()))
+def _arguments(trigger: Trigger, program: Program, dtype: str) -> _Changed:
+    place = trigger.history.function
+    function = program.source(Path(place.path).resolve()).tree.function_starting(place.line)
+    callers = filter(None, (last_own(x.callers) for x in trigger.history.compiles.values()))
     for path, line in dict.fromkeys((Path(x.path).resolve(), x.line) for x in callers):
         if path not in program.own_files:
             raise UnsafeError("it is called from a file outside the working directory")
         source = program.source(path)
         if not (call := call_at(source.tree, line, place.function)):
             raise UnsafeError(f"it is not clear which call of line {line} is the compiled one")
-        found = argument_for(change.guard.source, function, call) if function else None
-        if not found or found[1]:
+        found = argument_for(trigger.guard.source, function, call) if function else None
+        if not found:
             raise UnsafeError(f"the number is no argument of its own in line {line}")
-        yield source, _as_tensor(found[0], source, dtype)
+        yield source, _as_tensor(found, source, dtype)
 
 
 def _rates(program: Program, dtype: str) -> _Changed:
-    """With `lr=torch.tensor(...)`, all groups would share the tensor that a schedule changes."""
+    """Yield edits that give each group a tensor. With `lr=torch.tensor(...)` they would share."""
     for source, node in program.nodes():
         match node:
             case ast.Assign([ast.Name() | ast.Attribute() as made], call) if _is_optimizer(call):
@@ -94,7 +108,7 @@ def _rates(program: Program, dtype: str) -> _Changed:
                     f"for {group} in {source.code(made)}.param_groups:\n"
                     f'    {group}["lr"] = torch.as_tensor({group}["lr"]{dtype})\n'
                 )
-                yield source, source.replace_statements([node], code)
+                yield source, source.replace_statement(node, code)
             case ast.Assign([ast.Subscript(owner, ast.Constant("lr"))], value):
                 loops = (x.iter for x in source.tree.around(node) if isinstance(x, ast.For))
                 if any("param_groups" in ast.unparse(each) for each in (owner, *loops)):
@@ -105,10 +119,10 @@ def _is_optimizer(call: ast.expr) -> bool:
     return bool(re.search(r"(\boptim\.[A-Z]\w*|\b(SGD|Adam\w*|RMSprop|Adagrad))$", callee(call)))
 
 
-def _assignments(change: Change, name: str, program: Program, dtype: str) -> _Changed:
-    home = Path(change.series.function.path).resolve()
-    holder = re.findall(r"\w+", change.subject)[-2:-1]
-    owner = _owning_class(change, name, program)
+def _assignments(trigger: Trigger, name: str, program: Program, dtype: str) -> _Changed:
+    home = Path(trigger.history.function.path).resolve()
+    holder = re.findall(r"\w+", trigger.subject)[-2:-1]
+    owner = _owning_class(trigger, name, program)
     for source, node in program.nodes():
         match node:
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
@@ -116,12 +130,12 @@ def _assignments(change: Change, name: str, program: Program, dtype: str) -> _Ch
             case _:
                 continue
         match target:
-            case ast.Name(found) if found == name and change.guard.source == f"G['{name}']":
+            case ast.Name(found) if found == name and trigger.guard.source == f"G['{name}']":
                 is_meant = source.path == home and _is_global(target, source.tree)
             case ast.Attribute(ast.Name("self"), found) if found == name:
-                is_meant = owner is not None and _class_around(node, source.tree) == owner
+                is_meant = owner is not None and source.tree.class_around(node) is owner
             case ast.Attribute(of, found) | ast.Subscript(of, ast.Constant(found)) if found == name:
-                is_meant = _is_holder(of, holder, owner, node, source.tree)
+                is_meant = _is_holder(of, holder, owner.name if owner else None, node, source.tree)
             case _:
                 continue
         if is_meant:
@@ -131,24 +145,20 @@ def _assignments(change: Change, name: str, program: Program, dtype: str) -> _Ch
 def _is_global(name: ast.Name, tree: Tree) -> bool:
     scope = tree.scope(name)
     if scope is tree.root:
-        return _class_around(name, tree) is None
+        return tree.class_around(name) is None
     return any(isinstance(x, ast.Global) and name.id in x.names for x in ast.walk(scope))
 
 
-def _class_around(node: ast.AST, tree: Tree) -> str | None:
-    return next((x.name for x in tree.around(node) if isinstance(x, ast.ClassDef)), None)
-
-
-def _owning_class(change: Change, name: str, program: Program) -> str | None:
-    """It is the compiled method's own class, or else the only one that sets such an attribute."""
-    if not change.guard.source.endswith(f".{name}"):
+def _owning_class(trigger: Trigger, name: str, program: Program) -> ast.ClassDef | None:
+    """Return the compiled method's own class, or else the only one that sets such an attribute."""
+    if not trigger.guard.source.endswith(f".{name}"):
         return None
-    if change.guard.source == f"self.{name}":
-        tree = program.source(Path(change.series.function.path).resolve()).tree
-        method = function_at(tree, change.series.function.line)
-        return _class_around(method, tree) if method else None
+    if trigger.guard.source == f"self.{name}":
+        tree = program.source(Path(trigger.history.function.path).resolve()).tree
+        method = tree.function_starting(trigger.history.function.line)
+        return tree.class_around(method) if method else None
     classes = {
-        _class_around(node, source.tree)
+        source.tree.class_around(node)
         for source, node in program.nodes()
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
         if ast.unparse(node) == f"self.{name}"
@@ -161,7 +171,7 @@ def _owning_class(change: Change, name: str, program: Program) -> str | None:
 def _is_holder(
     of: ast.expr, holder: list[str], owner: str | None, at: ast.stmt, tree: Tree
 ) -> bool:
-    """It tells whether this is the object whose number changes, and declines if it cannot tell."""
+    """Tell whether this is the object whose number changes, and decline if that is unclear."""
     code = ast.unparse(of)
     if re.findall(r"\w+", code)[-1:] == holder:
         return True
@@ -173,7 +183,7 @@ def _is_holder(
     return owner in made_as
 
 
-def _as_tensor(value: ast.expr, source: Source, dtype: str) -> Edit | None:
+def _as_tensor(value: ast.expr, source: Source, dtype: str) -> Edit:
     code = source.code(value)
     if re.search(r"\b(Parameter|Buffer|None)\b", code):
         raise UnsafeError(f"line {value.lineno} may give it a value that is no number")

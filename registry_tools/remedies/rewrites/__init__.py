@@ -1,1 +1,0 @@
-"""The two remedies that change a statement of the program, and so need `--unsafe-fixes`."""
