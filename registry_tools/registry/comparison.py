@@ -19,7 +19,7 @@ _CONVERSION = re.compile(r"(![rsa])?(:[^\[\]()'\"]*)?$")
 
 @lru_cache(maxsize=8192)
 def normal(template: str) -> str:
-    """Spacing, and how a placeholder is quoted or converted, are no difference in meaning."""
+    """Return the template without differences of spacing, or of how a placeholder is quoted."""
     if "{" in template:
         template = "".join(
             "{" + _CODE_NOISE.sub("", _CONVERSION.sub("", piece.text[:500], 1)) + "}"
@@ -31,12 +31,12 @@ def normal(template: str) -> str:
 
 
 def bare_code(code: str) -> str:
-    """Source as it is left by an extractor that strips quotes."""
+    """Return source as it is left by an extractor that strips quotes."""
     return _CODE_NOISE.sub("", code)
 
 
 def stored_form(wordings: Sequence[str]) -> str:
-    """The one string in which the registry holds all the wordings of a text."""
+    """Return the one string in which the registry holds all the wordings of a text."""
     return ALTERNATIVE.join(wordings)
 
 
@@ -85,7 +85,7 @@ def _tight(hint: str) -> str:
 
 
 def _run_length(stored: Sequence[str], start: int, wanted: str) -> int:
-    """How many stored hints, from `start`, make up the wanted one; 0 where none do."""
+    """Return how many stored hints, from `start`, make up the wanted one, or 0 where none do."""
     joined = ""
     for end in range(start, len(stored)):
         joined += stored[end]
@@ -99,7 +99,7 @@ def _run_length(stored: Sequence[str], start: int, wanted: str) -> int:
 def _hint_differences(
     revision: Revision, site: CallSite
 ) -> tuple[list[list[str]], list[str], list[str]]:
-    """The hints that are split, missing and extra."""
+    """Return the hints that are split, those that are missing and those that are extra."""
     if revision.hints == [hint.text for hint in site.hints]:
         return [], [], []
     written = {_tight(hint.text): hint for hint in site.hints}
@@ -136,5 +136,5 @@ def compare(revision: Revision, site: CallSite) -> Comparison:
 
 
 def closest(revision: Revision, sites: Sequence[CallSite]) -> Comparison:
-    """The comparison with the call site that the entry fits best."""
+    """Return the comparison with the call site that the entry fits best."""
     return min((compare(revision, site) for site in sites), key=lambda each: len(each.drifted))

@@ -34,7 +34,7 @@ def _changed_fields(old: Revision, new: Revision) -> list[str]:
 def diff_registries(
     old: Registry, new: Registry, live: tuple[Container[str], Container[str]] | None = None
 ) -> RegistryDiff:
-    """`live` has the ids with a call site, before and afterwards."""
+    """Return what changed. `live` has the ids with a call site, before and afterwards."""
     both = sorted(old.entries.keys() & new.entries.keys())
     pairs = {gb_id: (old.entries[gb_id].current, new.entries[gb_id].current) for gb_id in both}
     return RegistryDiff(
@@ -76,7 +76,7 @@ def diff_text(diff: RegistryDiff, old: Registry, new: Registry) -> str:
 
 
 def _as_printed(revision: Revision) -> str:
-    """In the layout of torch's message. A page also shows what is not printed."""
+    """Return a revision in the layout of torch's message, with what only its page shows."""
     lines = [
         revision.gb_type,
         f"  Explanation: {revision.explanation}",
@@ -95,7 +95,7 @@ def diff_markdown(diff: RegistryDiff, old: Registry, new: Registry) -> str:
         for gb_id in groups[name]:
             was, now = old.entries.get(gb_id), new.entries.get(gb_id)
             fields = _changed_fields(was.current, now.current) if was and now else []
-            parts.append(f"### {gb_id}: {name}" + f" ({', '.join(fields)})" * bool(fields))
+            parts.append(f"### {gb_id}: {name}" + (f" ({', '.join(fields)})" if fields else ""))
             parts += ["Before:", _as_printed(was.current)] if was else []
             parts += ["After:", _as_printed(now.current)] if now else ["Its link dies."]
     for name, meaning in (

@@ -5,6 +5,7 @@ import json
 import re
 
 from registry_tools.registry.reader import Entry, Registry, parse_registry
+from registry_tools.registry.spans import descend
 from registry_tools.support.errors import RegtoolError
 
 # The ids below were given out in order, and some of them were removed since.
@@ -15,7 +16,6 @@ Fields = dict[str, object]
 
 class Editor:
     def __init__(self, registry: Registry, reserved_ids: set[str]) -> None:
-        self._registry = registry
         self._text = registry.text
         self._entries = list(registry.entries.values())
         self._taken = reserved_ids | registry.entries.keys()
@@ -25,7 +25,7 @@ class Editor:
         self._first_entries: list[str] = []
 
     def _margin(self, offset: int) -> str | None:
-        """The indentation before the offset, or None where it does not start a line."""
+        """Return the indentation before the offset, or None where it does not start a line."""
         found = re.search(r"\n([ \t]*)\Z", self._text[max(offset - 100, 0) : offset])
         return found[1] if found else None
 
@@ -42,7 +42,7 @@ class Editor:
 
     def revise(self, entry: Entry, changes: Fields, *, in_place: bool) -> None:
         """Change the current revision, or put a changed copy of it in front."""
-        current = self._registry.finder.descend(entry.span, [0])
+        current = descend(self._text, entry.span, 0)
         margin = self._margin(current.start)
         revised = self._dump(current.value | changes, margin)
         if in_place:
@@ -52,16 +52,16 @@ class Editor:
 
     def replace_drafts(self, entry: Entry, count: int, changes: Fields | None) -> None:
         """Replace the first `count` revisions by one changed copy of the first, or by none."""
-        first, last = (self._registry.finder.descend(entry.span, [n]) for n in (0, count - 1))
+        first, last = (descend(self._text, entry.span, n) for n in (0, count - 1))
         if changes is None:
-            end = self._registry.finder.descend(entry.span, [count]).start
+            end = descend(self._text, entry.span, count).start
             self._splices.append((first.start, end, ""))
         else:
             revised = self._dump(first.value | changes, self._margin(first.start))
             self._splices.append((first.start, last.end, revised))
 
     def add(self, revision: Fields) -> str:
-        """Add an entry, and give its id.
+        """Add an entry, and return its id.
 
         Id and position are spread out, so that two branches rarely conflict, but come from the
         type, so that two runs agree.

@@ -15,7 +15,7 @@ class LinkedRegistry:
     scan: SourceScan
 
     def sites_of(self, entry: Entry) -> list[CallSite]:
-        """The call sites with the entry's current type, else with a former one that links here."""
+        """Return the sites of the entry's current type, else of a former one that links here."""
         sites = self.scan.sites_by_type
         former = (name for name in entry.types if self.registry.id_of_type[name] == entry.gb_id)
         for name in (entry.current.gb_type, *former):
@@ -25,7 +25,7 @@ class LinkedRegistry:
 
     @cached_property
     def live(self) -> dict[str, list[CallSite]]:
-        """The entries that have a call site."""
+        """The call sites of each entry that has any."""
         found = {gb_id: self.sites_of(entry) for gb_id, entry in self.registry.entries.items()}
         return {gb_id: sites for gb_id, sites in found.items() if sites}
 
@@ -35,7 +35,7 @@ class LinkedRegistry:
         return [(entry, closest(entry.current, sites)) for entry, sites in entries]
 
     def require_whole_source(self) -> "LinkedRegistry":
-        """For commands that say which entries are live, and have no findings to say more in."""
+        """Return this, or raise where a file was not read and so its entries would seem retired."""
         for unread in self.scan.unparsable:
             raise RegtoolError(
                 f"Cannot read {self.scan.path_of(unread.path)} ({unread.detail}), so its call "

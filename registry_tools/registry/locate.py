@@ -9,7 +9,7 @@ from registry_tools.torches.discovery import RELEASE, named_source
 
 
 def registry_at(name: str, tracked: Path | None = None, index_url: str | None = None) -> Registry:
-    """`tracked` is the file whose past a git revision refers to."""
+    """Return the registry of that name. `tracked` is the file that a git revision refers to."""
     path = Path(name).expanduser()
     if path.exists() and not path.is_dir() and path.suffix != ".whl":
         registry = read_registry(path)

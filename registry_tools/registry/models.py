@@ -22,7 +22,10 @@ class Revision(NamedTuple):
 
 
 def revisions_in(entry: object) -> list[Revision] | None:
-    """None unless `schema.History` accepts it. Importing that would double the time of a lint."""
+    """Return an entry's revisions, or None unless `schema.History` accepts it.
+
+    Importing that would double the time of a lint.
+    """
     revisions = []
     for fields in entry if isinstance(entry, list) else ():
         if not isinstance(fields, dict):
@@ -46,13 +49,13 @@ class Hint(NamedTuple):
 
 
 def classify_hints(texts: Iterable[str], classes: Mapping[str, Sequence[str]]) -> list[Hint]:
-    """Give each hint its class, by the wording of one torch's `graph_break_hints.py`."""
+    """Return each hint with its class, by the wording of one torch's `graph_break_hints.py`."""
     names = {squash(text): name for name, wordings in classes.items() for text in wordings}
     return [Hint(text=text, hint_class=names.get(squash(text))) for text in texts]
 
 
 def parse_id(text: str) -> str | None:
-    """`GB0170` from that, `gb170`, `170` or the URL of its page."""
+    """Return `GB0170` for that text, for `gb170`, for `170` and for the URL of its page."""
     found = re.fullmatch(
         r"(?:\S*/(?=gb))?(?:gb-?)?([0-9]{1,4})(?:\.html?|\.md)?/?(?:[#?]\S*)?", text.strip().lower()
     )

@@ -10,13 +10,11 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from registry_tools.registry.models import ID_PATTERN, Revision, revisions_in
-from registry_tools.registry.spans import Finder, Member, members
+from registry_tools.registry.spans import Member, descend, members
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import read_bytes
 
 MAX_NESTING = 20
-
-_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}|={7}|\|{7})", re.MULTILINE)
 
 StructureRule = Literal["invalid-json", "duplicate-id", "invalid-entry"]
 
@@ -62,12 +60,12 @@ class Registry:
 
     @cached_property
     def id_of_type(self) -> dict[str, str]:
-        """The link that torch prints for a type: every revision counts, and the last id wins."""
+        """The id that torch prints for each type: every revision counts, and the last id wins."""
         return {name: entry.gb_id for entry in self.entries.values() for name in entry.types}
 
     @cached_property
     def faulty_types(self) -> set[str]:
-        """Types in entries that have a fault of their own, and need no second finding."""
+        """The types in entries that have a fault of their own, and need no second finding."""
         revisions = [
             revision
             for member in self.faulty
@@ -75,10 +73,6 @@ class Registry:
         ]
         names = (revision.get("Gb_type") for revision in revisions if isinstance(revision, dict))
         return {name for name in names if isinstance(name, str)}
-
-    @cached_property
-    def finder(self) -> Finder:
-        return Finder(self.text)
 
     @cached_property
     def _line_ends(self) -> list[int]:
@@ -89,16 +83,16 @@ class Registry:
         return bisect_left(self._line_ends, offset) + 1
 
     def line_of(self, entry: Entry, *path: str | int) -> int:
-        """The line of an id, or of something in it, such as `0, "Hints"`."""
-        return self.line_at(self.finder.descend(entry.span, path).start)
+        """Return the line of an id, or of something in its entry, such as `0, "Hints"`."""
+        return self.line_at(descend(self.text, entry.span, *path).start)
 
     def require_readable(self) -> "Registry":
-        """For a registry that is only compared with, where the encoding does not matter."""
+        """Return the registry, or raise at any fault but that of its encoding."""
         harmless = self.parsed and all(fault.kind == "invalid-json" for fault in self.faults)
         return self if harmless else self.require_valid()
 
     def require_valid(self) -> "Registry":
-        """For commands that have no findings in which to report a broken registry."""
+        """Return the registry, or raise at its first fault, for commands that have no findings."""
         if self.faults:
             fault = self.faults[0]
             raise BrokenRegistryError(
@@ -115,7 +109,6 @@ def read_registry(path: Path) -> Registry:
 def parse_registry(data: bytes, path: Path) -> Registry:
     registry = Registry(path)
     if _decode(registry, data) and _check_syntax(registry):
-        registry.is_json = registry.parsed = True
         first_lines: dict[str, int] = {}
         for member in members(registry.text):
             _read_entry(registry, member, first_lines)
@@ -139,46 +132,40 @@ def _decode(registry: Registry, data: bytes) -> bool:
 
 
 def _check_syntax(registry: Registry) -> bool:
-    text = registry.text
+    """Return whether the text is a JSON object, and note the faults where it is not."""
+    for offset, message in (problems := _syntax_problems(registry.text)):
+        line = registry.line_at(offset)
+        registry.faults.append(StructureError("invalid-json", None, message, line))
+    registry.is_json = not problems
+    registry.parsed = registry.is_json and registry.text.lstrip().startswith("{")
+    if registry.is_json and not registry.parsed:
+        message = "The top level must be an object that maps ids to revisions."
+        registry.faults.append(StructureError("invalid-entry", None, message, 1))
+    return registry.parsed
+
+
+def _syntax_problems(text: str) -> list[tuple[int, str]]:
+    """Return the offset and the message of each reason why the text cannot be read as JSON."""
     try:
-        document = json.loads(text)
+        if _nested_too_deeply(json.loads(text)):
+            return [(0, f"The JSON is nested over {MAX_NESTING} deep; a registry has 4 levels.")]
     except json.JSONDecodeError as error:
-        markers = list(_CONFLICT_MARKER.finditer(text))
+        markers = list(re.finditer(r"(?m)^(?:<{7}|>{7}|={7}|\|{7})", text))
         starts = [marker for marker in markers if marker[0][0] == "<"] or markers[:1]
         problems = [(marker.start(), "A merge conflict marker. Resolve it.") for marker in starts]
-        problems = problems or [(error.pos, _describe_syntax_error(error))]
+        return problems or [(error.pos, _describe_syntax_error(error))]
     except RecursionError:
-        problems = [(0, "The JSON is nested too deeply; a registry has four levels.")]
+        return [(0, "The JSON is nested too deeply; a registry has four levels.")]
     except ValueError:
-        problems = [(0, "The JSON holds a number too long to read; a registry has no numbers.")]
-    else:
-        if _nested_too_deeply(document):
-            problems = [
-                (0, f"The JSON is nested over {MAX_NESTING} deep; a registry has 4 levels.")
-            ]
-        elif isinstance(document, dict):
-            return True
-        else:
-            registry.is_json = True
-            message = "The top level must be an object that maps ids to revisions."
-            registry.faults.append(StructureError("invalid-entry", None, message, 1))
-            return False
-    registry.faults += [
-        StructureError("invalid-json", None, message, registry.line_at(offset))
-        for offset, message in problems
-    ]
-    return False
+        return [(0, "The JSON holds a number too long to read; a registry has no numbers.")]
+    return []
 
 
 def _nested_too_deeply(document: object) -> bool:
     level: list[Any] = [document]
     for _ in range(MAX_NESTING):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-        ]
+        lists = [x.values() if type(x) is dict else x for x in level if type(x) in (dict, list)]
+        level = [child for each in lists for child in each]
     return bool(level)
 
 
@@ -206,7 +193,7 @@ def _read_entry(registry: Registry, member: Member, first_lines: dict[str, int])
         from registry_tools.registry.schema import faults_in
 
         problems += [
-            ("invalid-entry", message, registry.finder.descend(member, path))
+            ("invalid-entry", message, descend(registry.text, member, *path))
             for path, message in faults_in(member.value)
         ]
     else:

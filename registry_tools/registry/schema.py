@@ -52,7 +52,7 @@ _HISTORY = TypeAdapter[list[StoredRevision]](History)
 
 
 def faults_in(entry: object) -> list[tuple[tuple[str | int, ...], str]]:
-    """Each with the path that leads to it."""
+    """Return what is wrong with an entry, each fault with the path that leads to it."""
     try:
         _HISTORY.validate_python(entry, strict=True)
     except ValidationError as error:

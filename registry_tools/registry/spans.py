@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 _FILLER = re.compile(r"[\s,:]*")
@@ -23,7 +24,7 @@ def _skip(text: str, position: int) -> int:
 
 
 def members(text: str, position: int = 0) -> Iterator[Member]:
-    """The members of the value at `position`, repeated keys included. The text is valid JSON."""
+    """Yield the members of the value at `position` in valid JSON, repeated keys included."""
     position = _skip(text, position)
     opener = text[position]
     if opener not in "{[":
@@ -42,20 +43,15 @@ def members(text: str, position: int = 0) -> Iterator[Member]:
         index += 1
 
 
-class Finder:
-    """Finds members by path, and reads each container once however often it is asked."""
+def descend(text: str, member: Member, *path: str | int) -> Member:
+    """Return the member at a path below another, or the deepest one on the way that exists."""
+    for step in path:
+        if step not in (children := _children(text, member.value_start)):
+            break
+        member = children[step]
+    return member
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._children: dict[int, dict[str | int, Member]] = {}
 
-    def descend(self, member: Member, path: Sequence[str | int]) -> Member:
-        """The member at the path, or the deepest one on the way that exists."""
-        for step in path:
-            if member.value_start not in self._children:
-                found = members(self._text, member.value_start)
-                self._children[member.value_start] = {child.key: child for child in found}
-            if step not in self._children[member.value_start]:
-                break
-            member = self._children[member.value_start][step]
-        return member
+@lru_cache(maxsize=8)  # an entry with many faults is asked for each
+def _children(text: str, position: int) -> dict[str | int, Member]:
+    return {child.key: child for child in members(text, position)}

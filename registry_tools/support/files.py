@@ -11,7 +11,7 @@ MAX_FILE_BYTES = 64 * 2**20
 
 
 def read_bytes(path: Path) -> bytes:
-    """The whole file, refused when it is too large to be what it is meant to be."""
+    """Return the whole file, unless it is too large to be what it is meant to be."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -46,6 +46,6 @@ def to_json(document: object) -> str:
 
 
 def short_path(path: Path | str) -> str:
-    """Relative to the working directory where the path lies below it."""
+    """Return the path from the working directory where it lies below that, else the full one."""
     here = os.path.join(os.getcwd(), "")
     return os.path.abspath(path).removeprefix(here).replace(os.sep, "/")

@@ -11,7 +11,7 @@ _OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 
 
 def git(folder: Path, *arguments: str) -> bytes | None:
-    """Its output. None where it fails, or is not installed."""
+    """Return git's output, or None where it fails or is not installed."""
     environment = {name: value for name, value in os.environ.items() if name not in _OF_A_HOOK}
     command = ["git", *_SAFELY, *arguments]
     try:
@@ -27,7 +27,7 @@ def is_tracked(path: Path) -> bool:
 
 
 def file_at_revision(revision: str, path: Path) -> bytes | None:
-    """None where there is no repository, no such revision, or no such file in it."""
+    """Return the file as it was, or None where git has no such revision or no such file in it."""
     folder = next(each for each in path.absolute().parents if each.is_dir())
     name = path.absolute().relative_to(folder).as_posix()
     return git(folder, "cat-file", "blob", "--end-of-options", f"{revision}:./{name}")

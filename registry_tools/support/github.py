@@ -31,8 +31,8 @@ def _cell(text: str) -> str:
     return plain(one_line(text, 400))
 
 
-def job_summary(report: LocatedReport) -> str:
-    """All findings as Markdown, since a step shows only ten errors and ten warnings."""
+def _job_summary(report: LocatedReport) -> str:
+    """Return all findings as Markdown, since a step shows only ten errors and ten warnings."""
     rows = []
     for each in report.findings:
         place = f"{each.path}:{each.line or 1}" if each.path else ""
@@ -49,14 +49,14 @@ def job_summary(report: LocatedReport) -> str:
 
 
 def render(report: LocatedReport) -> str:
-    """Inside GitHub Actions it also adds the findings to the job's summary."""
+    """Return the annotations. Inside GitHub Actions, also add the findings to the job's summary."""
     lines = list(map(_annotation, report.findings))
     # Plain lines, so that they are in the log without taking the place of an annotation.
     lines += [f"regtool: {_data(remark)}" for remark in report.remarks]
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with open(summary, "a", encoding="utf-8") as file:
-                file.write(job_summary(report))
+                file.write(_job_summary(report))
         except OSError as error:
             lines.append(f"regtool: the job summary was not written: {error.strerror}.")
     return "".join(line + "\n" for line in lines)

@@ -22,10 +22,10 @@ class Located(NamedTuple):
     """The id of the thing that the finding is about."""
     related: Sequence[Location] = ()
     fingerprint: str = ""
-    """Stays the same when lines move."""
+    """A checksum that stays the same when lines move."""
 
     def with_places(self) -> str:
-        """The message, for formats that have no field for related places."""
+        """Return the message and its related places, for formats that have no field for them."""
         places = (f"{each.label}: {each.path}:{each.line or 1}" for each in self.related)
         return "\n".join([self.message, *places])
 
@@ -35,13 +35,13 @@ class RuleText(NamedTuple):
     severity: Severity
     summary: str
     manual: str
-    """Markdown."""
+    """The rule's page, in Markdown."""
 
 
 class LocatedReport(NamedTuple):
     findings: Sequence[Located]
     rules: Sequence[RuleText]
     remarks: Sequence[str] = ()
-    """All that is no finding."""
+    """What the report says beside its findings."""
     is_complete: bool = True
     """False where something that was asked for could not be checked."""

@@ -8,12 +8,12 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Options:
-    """Each has the name of its flag. `opening.py` turns them into values."""
+    """The inputs that a command was given, each under the name of its flag."""
 
     torch: str | None = None
     python: str | None = None
     python_is_setting: bool = False
-    """A file names it, and that may be a stranger's."""
+    """Whether `python` comes from a file of settings, which may be a stranger's."""
     registry: Path | None = None
     dynamo_dir: Path | None = None
     corpus: Path | None = None

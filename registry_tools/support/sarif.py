@@ -15,12 +15,12 @@ _NOWHERE = Location("no-file", 1)
 
 
 def _braces_doubled(text: str) -> str:
-    """A single one would start a placeholder."""
+    """Return the text with its braces doubled, since a single one would start a placeholder."""
     return text.replace("{", "{{").replace("}", "}}")
 
 
 def _text(text: str) -> str:
-    """Square brackets would be read as a link."""
+    """Return the text escaped for SARIF, which would read square brackets as a link."""
     return _braces_doubled(re.sub(r"[\[\]]", r"\\\g<0>", text))
 
 

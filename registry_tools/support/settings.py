@@ -36,7 +36,7 @@ def _listed(value: Any) -> list[Any]:
 
 
 def load_settings(start: Path) -> dict[str, object]:
-    """The settings that are set, with paths made relative to the file that holds them."""
+    """Return the settings that are set, with each path taken from the file that holds them."""
     for folder in (start, *start.parents):
         path = folder / "pyproject.toml"
         # Other people's project files are large, and need not even be valid for regtool to run.
@@ -50,7 +50,7 @@ def load_settings(start: Path) -> dict[str, object]:
 
 
 def options_of(settings: Mapping[str, Any], **given: Any) -> Options:
-    """What a command makes of the settings and its flags. A `given` None is not given."""
+    """Return the options for these settings and flags. A flag that is None was not given."""
     given = {name: value for name, value in given.items() if value is not None}
     names = {each.name for each in fields(Options)}
     values = {name: value for name, value in settings.items() if name in names} | given

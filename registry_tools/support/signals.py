@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def handling(names: Collection[str], handle: Callable[[signal.Signals], None]) -> Iterator[None]:
-    """One that is ignored, as under nohup, stays ignored, and so it does for child processes."""
+    """Handle these signals inside the block. One that is ignored, as under nohup, stays so."""
     before = {
         each: signal.signal(each, lambda number, _: handle(signal.Signals(number)))
         for each in signal.Signals

@@ -16,7 +16,7 @@ Model = TypeVar("Model")
 def read_model(
     path: Path, model: type[Model], remedy: str, *, newest: int = 1, text: str | None = None
 ) -> Model:
-    """A JSON file that regtool wrote earlier. `newest` is the last version of its format."""
+    """Read a JSON file that regtool wrote earlier. `newest` is the last version of its format."""
     try:
         return TypeAdapter(model).validate_json(text or read_text(path))
     except ValidationError as error:
@@ -34,7 +34,7 @@ def first_fault(error: ValidationError) -> str:
 
 
 def json_in_rows(head: Mapping[str, object], key: str, rows: Mapping[str, object]) -> bytes:
-    """With one line for each row, so that a change shows as just that, and branches can merge."""
+    """Return JSON with one line for each row, so that diffs are small and branches can merge."""
     lines = (f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in sorted(rows.items()))
     opening = json.dumps(head, indent=0).removesuffix("\n}")
     return (f'{opening},\n"{key}": {{\n' + ",\n".join(lines) + "\n}}\n").encode()

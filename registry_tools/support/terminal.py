@@ -9,7 +9,7 @@ _COMMAND = re.compile(r"^([^\S\n]*):(?=:)|#(?=#(?:vso)?\[)", re.MULTILINE)
 
 
 def printable(text: str) -> str:
-    """The text with every character that a terminal or a CI log would obey spelled out."""
+    """Return the text with every character that a terminal or a CI log would obey spelled out."""
     text = _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
     return _COMMAND.sub(lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):x}", text)
 

@@ -16,21 +16,15 @@ from registry_tools.support.signals import handling
 _STOPPING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
-def write_atomically(path: Path, data: bytes, *, was: bytes | None = None) -> None:
-    """Replace the file in one step, so that no reader and no crash ever sees half of it.
-
-    `was` is for editing a user's file: what it held when it was read, and must still hold.
-    """
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that no reader and no crash ever sees half of it."""
     target = path.resolve()
     with _explaining_write_errors(path), ExitStack() as cleanup:
         if target.exists() and not target.is_file():
             target.write_bytes(data)  # a pipe or a device must not be replaced
             return
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = _draft(target, data, cleanup, editing=was is not None)
-        if was is not None:
-            require_editable(path, was)
-        draft.replace(target)
+        _draft(target, data, cleanup, editing=False).replace(target)
 
 
 def write_together(changes: Mapping[Path, tuple[bytes, bytes]]) -> None:
@@ -43,14 +37,14 @@ def write_together(changes: Mapping[Path, tuple[bytes, bytes]]) -> None:
         try:
             for path, (was, data) in changes.items():
                 with _explaining_write_errors(path):
-                    require_editable(path, was)
+                    _require_editable(path, was)
                     drafts[path] = _draft(path.resolve(), data, cleanup, editing=True)
                     # Written now, so that the way back needs no room on the disk.
                     backups[path] = _draft(path.resolve(), was, cleanup, editing=True)
                     shutil.copystat(path, backups[path])
             for path, draft in drafts.items():
                 with _explaining_write_errors(path):
-                    require_editable(path, changes[path][0])
+                    _require_editable(path, changes[path][0])
                     draft.replace(path.resolve())
                 replaced.append(path)
                 if signals:
@@ -71,7 +65,7 @@ def write_together(changes: Mapping[Path, tuple[bytes, bytes]]) -> None:
 
 
 def _draft(target: Path, data: bytes, cleanup: ExitStack, *, editing: bool) -> Path:
-    """A file beside the target, ready to take its place."""
+    """Write and return a file beside the target, ready to take its place."""
     draft = target.with_name(f".{target.name[:50]}.{os.urandom(6).hex()}.tmp")
     cleanup.callback(_remove, draft)
     with draft.open("wb") as file:
@@ -109,7 +103,7 @@ def _explaining_write_errors(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _holding_signals() -> Iterator[list[signal.Signals]]:
-    """Collects the signals that would stop the process, and delivers the first at the end."""
+    """Collect the signals that would stop the process, and deliver the first at the end."""
     held: list[signal.Signals] = []
     try:
         with handling(_STOPPING_SIGNALS, held.append):
@@ -119,7 +113,7 @@ def _holding_signals() -> Iterator[list[signal.Signals]]:
             signal.raise_signal(held[0])
 
 
-def require_editable(path: Path, was: bytes) -> None:
+def _require_editable(path: Path, was: bytes) -> None:
     if not path.is_file() or read_bytes(path) != was:
         raise RegtoolError(f"{path} changed while regtool ran, so it was left alone. Run again.")
     # Replacing a file needs no right to write to it, and root has every right.
@@ -142,14 +136,10 @@ def _copy_ownership(original: Path, draft: Path, *, required: bool) -> None:
 
 def require_writable(path: Path) -> None:
     """Refuse now what could not be written later. Nothing is left behind."""
-    try:
+    with _explaining_write_errors(path):
         target = path.resolve()
         if target.is_dir():
             raise IsADirectoryError(0, "It is a folder")
         if target.is_file() or not target.exists():
             nearest = next(folder for folder in target.parents if folder.exists())
             tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise RegtoolError(
-            f"Cannot write {path}: {error.strerror}. Choose a place that you can write to."
-        ) from error

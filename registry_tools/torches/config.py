@@ -15,7 +15,7 @@ _DIAGNOSTIC = re.compile(r"LOGS|TRACE$|VERBOSE|DEBUG|verbose")
 
 
 class Assignment(NamedTuple):
-    """Such as `torch._dynamo.config.allow_rnn = True`."""
+    """A statement that sets an option, such as `torch._dynamo.config.allow_rnn = True`."""
 
     name: str
     literal: str
@@ -28,7 +28,7 @@ class Assignment(NamedTuple):
         return self.name.rpartition(".")[2]
 
     def statements(self) -> list[str]:
-        """Python that makes the setting at the top of a program."""
+        """Return Python that makes the setting at the top of a program."""
         return ["import torch", f"{self.name} = {ast.literal_eval(self.literal)!r}"]
 
 
@@ -49,13 +49,13 @@ Setting = Assignment | Variable
 
 
 def settings_in(hint: str) -> list[Setting]:
-    """The settings that a hint spells out. Nothing but a name and a constant is taken from it."""
+    """Return the settings that a hint spells out. Only a name and a constant are taken from it."""
     found: list[Setting] = [Assignment(*pair) for pair in _ASSIGNMENT.findall(hint)]
     found += [Variable(*pair) for pair in _VARIABLE.findall(hint)]
     return [setting for setting in found if not _DIAGNOSTIC.search(setting.name)]
 
 
 def settings_named(hint: str) -> list[str]:
-    """Also those that the hint gives no value, as in "turn off `torch._dynamo.config.x`"."""
+    """Return the names of the settings in a hint, even of those to which it gives no value."""
     options = (name for name in re.findall(DOTTED_NAME, hint) if ".config." in name)
     return list(dict.fromkeys([*(setting.name for setting in settings_in(hint)), *options]))

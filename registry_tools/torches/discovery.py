@@ -14,7 +14,7 @@ RELEASE = re.compile(r"\d+\.\d+(\.\d+)?((a|b|rc|\.dev|\.post)\d+)?(\+[\w.]+)?")
 
 
 def find_source(options: Options) -> TorchSource:
-    """What `--torch` names, else the checkout around here, else the torch of `--python`."""
+    """Return what `--torch` names, else the checkout around here, else the torch of `--python`."""
     if options.dynamo_dir:
         return _source_around(options.dynamo_dir)
     if options.torch is not None:
@@ -32,7 +32,7 @@ def find_source(options: Options) -> TorchSource:
 
 
 def torch_of_python(options: Options) -> TorchSource:
-    """A command that runs no script does not run a program that a setting names either."""
+    """Return the interpreter's torch. A static command runs no program that a setting names."""
     if options.python and options.python_is_setting and options.static:
         return _installed_beside(options.python)
     from registry_tools.torches.interpreter import find_interpreter
@@ -42,7 +42,7 @@ def torch_of_python(options: Options) -> TorchSource:
 
 
 def _installed_beside(python: str) -> TorchSource:
-    """By the layout of a virtual or conda environment."""
+    """Return the torch that the layout of a virtual or conda environment puts beside a Python."""
     import shutil
 
     program = shutil.which(python)
@@ -58,7 +58,7 @@ def _installed_beside(python: str) -> TorchSource:
 
 
 def _source_around(dynamo: Path) -> TorchSource:
-    """The torch that `--dynamo-dir` points into. Any other folder is read by itself."""
+    """Return the torch that `--dynamo-dir` points into. Any other folder is read by itself."""
     if not dynamo.is_dir():
         raise RegtoolError(f"--dynamo-dir {dynamo}: no such folder. Name torch/_dynamo.")
     dynamo = dynamo.resolve()

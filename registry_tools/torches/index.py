@@ -3,8 +3,8 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -28,83 +28,75 @@ _RETRY = urllib3.Retry(
     respect_retry_after_header=False,
 )
 _OTHER_SOURCE = "or give --torch a wheel or a folder"
+_FAILURES = (
+    requests.RequestException,
+    urllib3.exceptions.HTTPError,
+    remotezip.RemoteZipError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ValueError,
+    FileNotFoundError,
+)
+
+Unpack = Callable[[zipfile.ZipFile], Path]
 
 
-class _NotHereError(RegtoolError):
-    """The index works, and lacks the release."""
-
-
-class _NoTorchAtAllError(_NotHereError):
-    pass
-
-
-@contextmanager
-def open_release(version: Version, index_url: str | None) -> Iterator[zipfile.ZipFile]:
+def read_release(version: Version, index_url: str | None, unpack: Unpack) -> Path:
+    """Return what `unpack` makes of the release's wheel, from the first place that has one."""
     settings = IndexSettings([PackageIndex(index_url)], []) if index_url else index_settings()
     for folder in settings.wheel_folders:
-        place = url2pathname(urlsplit(folder).path) if folder.startswith("file:") else folder
-        for path in sorted(Path(place).glob(f"torch-{version.public}[-+]*.whl"))[:1]:
+        place = _path_of(folder) if folder.startswith("file:") else Path(folder)
+        for path in sorted(place.glob(f"torch-{version.public}[-+]*.whl"))[:1]:
             with zipfile.ZipFile(path) as wheel:
-                yield wheel
-                return
+                return unpack(wheel)
     if settings.forbidden_by:
         raise RegtoolError(
             f"torch {version} is not fetched, since {settings.forbidden_by} is set. "
             f"Name an index with --index-url, {_OTHER_SOURCE}."
         )
-    lacking = []
-    for index in settings.indexes:
-        with ExitStack() as opened:
-            try:
-                wheel = opened.enter_context(_open_in(index.url, version))
-            except _NotHereError as error:
-                if index.is_final and not isinstance(error, _NoTorchAtAllError):
-                    raise
-                lacking.append(error)
-                continue
-            yield wheel
-            return
-    raise max(lacking, key=lambda error: len(str(error)))  # the one that lists its releases
+    refusals = []
+    for index, is_final in settings.indexes:
+        shown = re.sub(r"//[^/@]*@", "//", index)  # an index URL may hold a password
+        url = index if "://" in index else Path(index).absolute().as_uri()
+        is_local = url.startswith("file:")
+        with _explaining_errors(version, shown), _session(url) as session:
+            wheels = _wheels(url if is_local else shown, session)
+            if wheels and (link := wheels.get(Version(version.public))):
+                if is_local and link.startswith("file:"):
+                    wheel = zipfile.ZipFile(_path_of(link))
+                else:
+                    wheel = remotezip.RemoteZip(
+                        link, session=session, timeout=_TIMEOUT_SECONDS, support_suffix_range=False
+                    )
+                with wheel:
+                    return unpack(wheel)
+        if wheels is None:
+            refusals.append(f"The index {shown} has no torch. Check it, {_OTHER_SOURCE}.")
+            continue
+        newest = ", ".join(map(str, sorted(wheels)[-8:])) or "none"
+        remedy = f"Choose a release that it has: {newest}."
+        refusals.insert(0, f"{shown} has no torch {version}. {remedy}")
+        if is_final:
+            break
+    raise RegtoolError(refusals[0])
+
+
+def _path_of(url: str) -> Path:
+    return Path(url2pathname(urlsplit(url).path))
 
 
 @contextmanager
-def _open_in(index: str, version: Version) -> Iterator[zipfile.ZipFile]:
-    shown = re.sub(r"//[^/@]*@", "//", index)  # an index URL may hold a password
-    index = index if "://" in index else Path(index).absolute().as_uri()
+def _explaining_errors(version: Version, index: str) -> Iterator[None]:
     try:
-        with _session(index) as session:
-            url = _wheel_url(
-                _project_page(index if index.startswith("file:") else shown, session),
-                version,
-                shown,
-            )
-            if url.startswith("file:") and index.startswith("file:"):
-                wheel = zipfile.ZipFile(url2pathname(urlsplit(url).path))
-            else:
-                wheel = remotezip.RemoteZip(
-                    url, session=session, timeout=_TIMEOUT_SECONDS, support_suffix_range=False
-                )
-            with wheel:
-                yield wheel
-    except (pypi_simple.NoSuchProjectError, FileNotFoundError) as error:
-        raise _NoTorchAtAllError(
-            f"The index {shown} has no torch. Check it, {_OTHER_SOURCE}."
-        ) from error
+        yield
     except remotezip.RangeNotSupported as error:
         raise RegtoolError(
-            f"The index {shown} does not serve range requests. "
+            f"The index {index} does not serve range requests. "
             "Download the wheel with pip, and give it to --torch."
         ) from error
-    except (
-        requests.RequestException,
-        urllib3.exceptions.HTTPError,
-        remotezip.RemoteZipError,
-        zipfile.BadZipFile,
-        zlib.error,
-        ValueError,
-    ) as error:
+    except _FAILURES as error:
         raise RegtoolError(
-            f"Cannot fetch torch {version} from {shown}: {_cause(error)}, {_OTHER_SOURCE}."
+            f"Cannot fetch torch {version} from {index}: {_cause(error)}, {_OTHER_SOURCE}."
         ) from error
 
 
@@ -112,7 +104,7 @@ def _session(index: str) -> requests.Session:
     credentials, home = requests.utils.get_auth_from_url(index), urlsplit(index)
 
     def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
-        """A wheel's link need not repeat the credentials, and another host must not get them."""
+        """Add the index's credentials, which a wheel's link may lack, for that host alone."""
         there = urlsplit(request.url or "")
         if (there.scheme, there.hostname, there.port) == (home.scheme, home.hostname, home.port):
             request.prepare_auth(credentials)
@@ -125,16 +117,28 @@ def _session(index: str) -> requests.Session:
     return session
 
 
-def _project_page(index: str, session: requests.Session) -> pypi_simple.ProjectPage:
-    if index.startswith("file:"):
-        page = Path(url2pathname(urlsplit(index).path), "torch", "index.html")
-        return pypi_simple.ProjectPage.from_html("torch", page.read_bytes(), page.as_uri())
-    client = pypi_simple.PyPISimple(index, session=session)
-    return client.get_project_page("torch", timeout=_TIMEOUT_SECONDS)
+def _wheels(index: str, session: requests.Session) -> dict[Version, str] | None:
+    """Return the link to one wheel of each release in an index, or None if it has no torch."""
+    try:
+        if index.startswith("file:"):
+            path = _path_of(index) / "torch" / "index.html"
+            page = pypi_simple.ProjectPage.from_html("torch", path.read_bytes(), path.as_uri())
+        else:
+            client = pypi_simple.PyPISimple(index, session=session)
+            page = client.get_project_page("torch", timeout=_TIMEOUT_SECONDS)
+    except (pypi_simple.NoSuchProjectError, FileNotFoundError):
+        return None
+    links = {}
+    # The Python source is the same in every wheel, but Windows wheels change the line endings.
+    for package in sorted(page.packages, key=lambda x: ("linux" in x.filename, x.filename)):
+        if package.package_type == "wheel" and package.version:
+            with suppress(InvalidVersion):
+                links[Version(Version(package.version).public)] = package.url
+    return links
 
 
 def _cause(error: BaseException) -> str:
-    """remotezip wraps the error of requests."""
+    """Return why a fetch failed, and the remedy. remotezip wraps the error of requests."""
     for each in (error, error.__context__):
         if isinstance(each, requests.HTTPError) and each.response is not None:
             status = each.response.status_code
@@ -146,19 +150,3 @@ def _cause(error: BaseException) -> str:
         if isinstance(each, requests.ConnectionError | requests.Timeout):
             return "this machine may be offline. Check the connection and the index setting"
     return f"its answer was unusable ({type(error).__name__}). Check the index setting"
-
-
-def _wheel_url(page: pypi_simple.ProjectPage, version: Version, index: str) -> str:
-    wheels: dict[Version, list[pypi_simple.DistributionPackage]] = {}
-    for package in page.packages:
-        if package.package_type == "wheel" and package.version:
-            with suppress(InvalidVersion):
-                wheels.setdefault(Version(Version(package.version).public), []).append(package)
-    wanted = Version(version.public)
-    if wanted not in wheels:
-        newest = ", ".join(map(str, sorted(wheels)[-8:])) or "none"
-        raise _NotHereError(
-            f"{index} has no torch {version}. Choose a release that it has: {newest}."
-        )
-    # The Python source is the same in every wheel, but Windows wheels change the line endings.
-    return max(wheels[wanted], key=lambda wheel: ("linux" in wheel.filename, wheel.filename)).url

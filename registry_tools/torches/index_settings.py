@@ -25,19 +25,19 @@ _TRUE = ("1", "true", "yes", "on", "y", "t")
 class PackageIndex(NamedTuple):
     url: str
     is_final: bool = False
-    """As in uv: if it has any torch, no later index is asked."""
+    """Whether no later index is asked once this one has any torch, as in uv."""
 
 
 class IndexSettings(NamedTuple):
     indexes: list[PackageIndex]
-    """In the order in which they are asked."""
+    """The indexes, in the order in which they are asked."""
     wheel_folders: list[str]
     forbidden_by: str | None = None
     """The setting for which there are no indexes."""
 
 
 def _pip_options() -> dict[str, str]:
-    """pip's own reading of its files and variables. A later section replaces an earlier one."""
+    """Return pip's own reading of its files and variables. A later section overrides."""
     command = [sys.executable, "-c", _PIP, "config", "list"]
     listed = subprocess.run(command, capture_output=True, text=True, check=False)
     if listed.returncode:
@@ -57,7 +57,7 @@ def _is_set(variable: str) -> bool:
 
 
 def _uv_files() -> Iterator[dict[str, Any]]:
-    """The project's, the user's and the system's. An earlier one counts for more."""
+    """Yield uv's settings for the project, the user and the system, the weightiest first."""
     variable = os.environ.get
     if named := variable("UV_CONFIG_FILE"):
         yield read_toml(Path(named))
@@ -82,7 +82,7 @@ def _uv_files() -> Iterator[dict[str, Any]]:
 
 def _settings(pip: Mapping[str, str], files: list[dict[str, Any]]) -> IndexSettings:
     def words(*variables: str) -> list[str]:
-        """uv also takes NAME=URL."""
+        """Return the URLs in these variables, where uv also takes NAME=URL."""
         given = " ".join(os.environ.get(name, "") for name in variables)
         return [re.sub(r"^[\w-]+=", "", each) for each in given.split()]
 

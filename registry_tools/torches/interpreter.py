@@ -53,7 +53,7 @@ class Interpreter:
 
 
 def find_interpreter(python: str | None) -> Interpreter:
-    """The interpreter that was named, else the active environment's, else regtool's own."""
+    """Return the interpreter that was named, else the active environment's, else regtool's own."""
     if python is not None:
         executable = shutil.which(python)
         if executable is None:

@@ -21,7 +21,7 @@ class TorchSource:
     """The `torch` folder."""
     dynamo: Path
     is_copy: bool = False
-    """Unpacked from a wheel into the cache, so not a place to make changes."""
+    """Whether it was unpacked from a wheel into the cache, and so is no place for changes."""
     python: str | None = None
     """The version of the interpreter in which it was found."""
 
@@ -66,12 +66,14 @@ class TorchSource:
     def files(
         self, *suffixes: str, on_error: Callable[[OSError], None] | None = None
     ) -> Iterator[str]:
-        """`on_error` hears of each folder that cannot be read."""
+        """Yield the files with these suffixes. `on_error` hears of each unreadable folder."""
         linked = {os.path.join(os.path.realpath(self.root), "")}
 
-        def is_new(link: str) -> bool:
-            """Else it is read under its real name, or leads in a circle."""
-            target = os.path.join(os.path.realpath(link), "")
+        def is_new(folder: os.DirEntry[str]) -> bool:
+            """Return False for a link to what is read under its real name, or in a circle."""
+            if not folder.is_symlink():
+                return True
+            target = os.path.join(os.path.realpath(folder), "")
             is_known = target.startswith(tuple(linked))
             linked.add(target)
             return not is_known
@@ -83,9 +85,10 @@ class TorchSource:
             try:
                 for entry in os.scandir(waiting.pop()):
                     if not entry.is_dir():
-                        names += [entry.path] * entry.name.endswith(suffixes)
-                    elif entry.name != "__pycache__" and entry.path != headers:
-                        folders += [entry.path] * (not entry.is_symlink() or is_new(entry.path))
+                        if entry.name.endswith(suffixes):
+                            names.append(entry.path)
+                    elif entry.name != "__pycache__" and entry.path != headers and is_new(entry):
+                        folders.append(entry.path)
             except OSError as error:
                 if on_error:
                     on_error(error)

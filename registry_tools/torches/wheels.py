@@ -23,7 +23,7 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError)
 
 
 def unpack_wheel(path: Path) -> Path:
-    """The `torch` folder of a wheel on disk."""
+    """Return the `torch` folder of a wheel on disk, which is unpacked once."""
     try:
         with zipfile.ZipFile(path) as wheel:
             members = _members(wheel, ("torch/",))
@@ -36,7 +36,7 @@ def unpack_wheel(path: Path) -> Path:
 
 
 def fetch_release(release: str, index_url: str | None) -> Path:
-    """The `torch` folder of a release, fetched once."""
+    """Return the `torch` folder of a release, which is fetched once."""
     version = Version(release)
     suffix = str(version).removeprefix(version.base_version)
     name = f"{version.major}.{version.minor}.{version.micro}{suffix}"
@@ -44,12 +44,11 @@ def fetch_release(release: str, index_url: str | None) -> Path:
     key = f"{name}-{digest(index_url)[:16]}" if index_url else name
     if folder := _unpacked(key):
         return folder
-    from registry_tools.torches.index import open_release
+    from registry_tools.torches.index import read_release
 
     print(f"Fetching the source of torch {name} from the package index...", file=sys.stderr)
     try:
-        with open_release(version, index_url) as wheel:
-            return _unpack(wheel, _members(wheel, _FETCHED), key)
+        return read_release(version, index_url, lambda x: _unpack(x, _members(x, _FETCHED), key))
     except _UNREADABLE as error:
         raise RegtoolError(
             f"The wheel of torch {name} is damaged ({error}). Replace it."
@@ -72,7 +71,7 @@ def _members(wheel: zipfile.ZipFile, prefixes: tuple[str, ...]) -> list[zipfile.
 
 
 def _unpacked(name: str) -> Path | None:
-    """An earlier copy, unless one of its files was lost or cut short since."""
+    """Return an earlier copy, unless one of its files was lost or cut short since."""
     folder = cache_dir() / _LAYOUT / name
     listing = folder / "contents"
     if listing.is_file() and listing.read_bytes() == _contents(folder):
