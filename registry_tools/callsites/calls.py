@@ -3,12 +3,10 @@
 import ast
 
 from registry_tools.callsites.expressions import last_name
-from registry_tools.callsites.model import FileScan, FlaggedLine, Flaw
+from registry_tools.callsites.model import FileScan, FlaggedLine
 from registry_tools.callsites.module import Module, Place
-from registry_tools.callsites.review import Reviewer
 from registry_tools.callsites.signatures import FIELDS, Signature, bind
 from registry_tools.callsites.sites import evaluate, variables_in
-from registry_tools.callsites.values import MALFORMED
 from registry_tools.callsites.written import HINTS_MODULE, WrittenCall, written_nodes
 
 
@@ -16,51 +14,39 @@ def read_call(
     module: Module, place: Place, call: ast.Call, callee: str
 ) -> tuple[FileScan, WrittenCall | None]:
     """Return what was found in a call, and the call as it is written where it gives a type."""
-    found, written = FileScan.empty(), None
+    found = FileScan.empty()
 
-    def flag(lines: list[FlaggedLine], node: ast.Call, detail: str, can_mend: bool = True) -> None:
+    def flag_dynamic(node: ast.Call, detail: str) -> None:
         if not module.is_waived(node):
-            lines.append(FlaggedLine(module.path, node.lineno, detail, can_mend))
+            found.dynamic_types.append(FlaggedLine(module.path, node.lineno, detail))
 
-    def note(gb_type: str | None, flaws: list[tuple[str, str]]) -> None:
-        for rule, detail in flaws:
-            can_mend = bool(written and written.sites and written.can_mend(rule))
-            at = FlaggedLine(module.path, call.lineno, detail)
-            found.flaws.append(Flaw(rule, gb_type, at, can_mend))
+    def reviewed(written: WrittenCall) -> FileScan:
+        review = module.definitions.review
+        flaws, words = review.of_call(written) if review else ([], "")
+        return found._replace(flaws=flaws, words=words)
 
     arguments, faults = bind(callee, call, _signature(module, callee, call))
     if "gb_type" not in arguments:
-        note(None, [(MALFORMED, fault) for fault in faults])
         if "**" in arguments and not call.args and not place.is_in_entry_point:
-            flag(found.dynamic_types, call, "**" + ast.unparse(arguments["**"]))
-        return found, None
+            flag_dynamic(call, "**" + ast.unparse(arguments["**"]))
+        return reviewed(WrittenCall(module, place, call, {}, [], [], faults)), None
     if not isinstance(arguments["gb_type"], ast.Constant) and place.is_in_entry_point:
         return found, None
     fields = {name: arguments.get(name) or _empty(name) for name in FIELDS}
     nodes = written_nodes(module, place, fields, variables_in(fields))
-    written = WrittenCall(module, place, call, fields, nodes, found.sites)
+    lacks_cause = "from_exc" not in arguments and callee.endswith(("unimplemented", "_v2"))
+    written = WrittenCall(module, place, call, fields, nodes, found.sites, faults, lacks_cause)
     faults += written.undefined_hints()
     if written.lacks_hints_import:
         faults.append(f"`{HINTS_MODULE}` is not imported.")
-    sites, flaws, dynamic = evaluate(module, place, call, fields)
+    sites, of_values, written.repeated_hints, dynamic = evaluate(module, place, call, fields)
+    faults += of_values
     for origin in dynamic:
-        flag(found.dynamic_types, origin, ast.unparse(fields["gb_type"]))
-    errors = [(MALFORMED, fault) for fault in faults] + [x for x in flaws if x[0] == MALFORMED]
+        flag_dynamic(origin, ast.unparse(fields["gb_type"]))
     written.sites += (
-        site._replace(malformed=bool(errors), catches_all=written.catches_all) for site in sites
+        site._replace(malformed=bool(faults), catches_all=written.catches_all) for site in sites
     )
-    if errors:
-        note(sites[0].gb_type if sites else None, errors)
-        return found, written
-    reviewer = Reviewer(module, module.definitions)
-    chains = "from_exc" in arguments or not callee.endswith(("unimplemented", "_v2"))
-    for site in sites:
-        slips = [*flaws, *reviewer.slips(written, site)]
-        if slips and not module.is_waived(call):
-            note(site.gb_type, slips)
-        if not chains and written.handler:
-            flag(found.unchained, call, site.gb_type, written.catches_users_error)
-    return found._replace(words=" ".join(reviewer.words)), written
+    return reviewed(written), written
 
 
 def _signature(module: Module, callee: str, call: ast.Call) -> Signature | None:

@@ -60,7 +60,7 @@ class _Reading:
 
     def __init__(self, module: Module, memory: Memory) -> None:
         self._module, self._memory = module, memory
-        around = json.dumps([module.path, module.definitions, module.is_dynamos])
+        around = json.dumps([module.path, module.definitions.key, module.is_dynamos])
         self._context = digest(around, "\0".join(module.outline.frame))
         self.calls: list[WrittenCall] = []
         self.found = self._read(None, {})

@@ -1,6 +1,7 @@
 """What extraction finds."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -67,7 +68,6 @@ class FlaggedLine(NamedTuple):
     path: str
     line: int
     detail: str
-    can_mend: bool = True
 
 
 class Flaw(NamedTuple):
@@ -79,6 +79,15 @@ class Flaw(NamedTuple):
     can_mend: bool = False
 
 
+class Review(NamedTuple):
+    """Checks that a scan is to run on each call, and whose results it caches."""
+
+    key: str
+    """It changes whenever the checks do."""
+    of_call: Callable[..., tuple[list[Flaw], str]]
+    """It is given a `WrittenCall`, and returns the `flaws` and `words` of a `FileScan`."""
+
+
 class Definitions(NamedTuple):
     """What the calls of every file are read against."""
 
@@ -86,10 +95,16 @@ class Definitions(NamedTuple):
     hint_names: list[str]
     """All that `graph_break_hints.py` defines; empty where that is not known."""
     signatures: Mapping[str, Signature]
+    review: Review | None = None
+
+    @property
+    def key(self) -> str:
+        """Return a text that differs wherever a call may be read differently."""
+        return json.dumps([*self[:3], self.review and self.review.key])
 
     @classmethod
     def from_json(cls, document: list[Any]) -> "Definitions":
-        classes, names, signatures = document
+        classes, names, signatures, _ = document
         return cls(classes, names, {name: Signature(*x) for name, x in signatures.items()})
 
 
@@ -97,7 +112,6 @@ class FileScan(NamedTuple):
     sites: list[CallSite]
     dynamic_types: list[FlaggedLine]
     raw_raises: list[FlaggedLine]
-    unchained: list[FlaggedLine]
     unparsable: list[FlaggedLine]
     flaws: list[Flaw]
     words: str = ""
@@ -105,7 +119,7 @@ class FileScan(NamedTuple):
 
     @classmethod
     def empty(cls) -> "FileScan":
-        return cls([], [], [], [], [], [])
+        return cls([], [], [], [], [])
 
     @classmethod
     def joined(cls, parts: Iterable["FileScan"]) -> "FileScan":

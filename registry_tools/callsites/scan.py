@@ -1,7 +1,6 @@
 """The call sites of a whole torch."""
 
 import gc
-import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,7 +12,7 @@ from registry_tools.callsites.definitions import DEFINING_FILES, HINTS_FILE, rea
 from registry_tools.callsites.extract import extract, unparsable
 from registry_tools.callsites.forks import shared_out
 from registry_tools.callsites.memory import Memory
-from registry_tools.callsites.model import Definitions, FileScan, SourceScan
+from registry_tools.callsites.model import Definitions, FileScan, Review, SourceScan
 from registry_tools.callsites.stamps import Stamps, was_compiled
 from registry_tools.support.cache import Cache, digest
 from registry_tools.torches.source import TorchSource
@@ -34,11 +33,13 @@ def shared_hints(source: TorchSource, *, use_cache: bool = False) -> Definitions
     return found
 
 
-def scan_source(source: TorchSource, *, use_cache: bool = True) -> SourceScan:
+def scan_source(
+    source: TorchSource, *, use_cache: bool = True, review: Review | None = None
+) -> SourceScan:
     # Syntax trees have no cycles, and collecting while they grow takes as long as parsing.
     gc.disable()
     try:
-        return _Scanner(source, use_cache).scan()
+        return _Scanner(source, use_cache, review).scan()
     finally:
         gc.enable()
 
@@ -57,7 +58,7 @@ class Extractor:
 
     def __init__(self, scan: SourceScan) -> None:
         self._scan = scan
-        self._against = digest(sys.version, json.dumps(scan.definitions))
+        self._against = digest(sys.version, scan.definitions.key)
         self._files = Cache(_HERE, FileScan.from_json, enabled=scan.use_cache)
         self._functions = Cache(_HERE, dict, enabled=scan.use_cache)
 
@@ -75,10 +76,10 @@ class Extractor:
 
 
 class _Scanner:
-    def __init__(self, source: TorchSource, use_cache: bool) -> None:
+    def __init__(self, source: TorchSource, use_cache: bool, review: Review | None) -> None:
         self._source = source
         self._root, self._dynamo = f"{source.root}{os.sep}", f"{source.dynamo}{os.sep}"
-        definitions = shared_hints(source, use_cache=use_cache)
+        definitions = shared_hints(source, use_cache=use_cache)._replace(review=review)
         self._result = SourceScan({}, source.root, use_cache, definitions)
         self._extractor = Extractor(self._result)
         self._stamps = Stamps(digest("stamps", self._root, self._dynamo), enabled=use_cache)

@@ -11,7 +11,7 @@ from registry_tools.callsites.expressions import Evaluator, is_never_text
 from registry_tools.callsites.model import CallSite, Wording
 from registry_tools.callsites.module import Module, Place, parameters
 from registry_tools.callsites.signatures import Arguments
-from registry_tools.callsites.values import MALFORMED, STRING_FOR_LIST, Environment, Text
+from registry_tools.callsites.values import STRING_FOR_LIST, Environment, Text
 
 _MAX_CALLER_DEPTH = 3
 _TEXTS = ("context", "explanation", "hints")
@@ -21,8 +21,8 @@ class Evaluation(NamedTuple):
     """What the values of a call's arguments show."""
 
     sites: list[CallSite]
-    flaws: list[tuple[str, str]]
-    """Each is a rule's name and a message."""
+    faults: list[str]
+    repeated_hints: list[str]
     dynamic: list[ast.Call]
     """The call, or those of its callers, for which the type is no constant."""
 
@@ -34,7 +34,7 @@ def variables_in(fields: Arguments) -> list[ast.expr]:
 
 
 def evaluate(module: Module, place: Place, call: ast.Call, fields: Arguments) -> Evaluation:
-    result, variables = Evaluation([], [], []), variables_in(fields)
+    result, variables = Evaluation([], [], [], []), variables_in(fields)
     found: dict[tuple[int, str], dict[Wording, bool]] = {}
     # Most calls are all literals, and need nothing from around them.
     evaluator = module.evaluator(place if variables else None)
@@ -42,8 +42,8 @@ def evaluate(module: Module, place: Place, call: ast.Call, fields: Arguments) ->
     situations = _situations(module, place, call, fields) if variables else [(call, {})]
     for origin, known in situations:
         hints = evaluator.hints(fields["hints"], known)
-        result.flaws.extend(hints.flaws)
-        result.flaws.extend((MALFORMED, x) for x in _kind_faults(fields, evaluator, known))
+        result.faults.extend([*hints.faults, *_kind_faults(fields, evaluator, known)])
+        result.repeated_hints.extend(hints.repeated)
         contexts = evaluator.texts(fields["context"], known)
         explanations = evaluator.texts(fields["explanation"], known)
         for gb_type in exact.texts(fields["gb_type"], known):

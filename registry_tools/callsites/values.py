@@ -8,7 +8,6 @@ from registry_tools.callsites.placeholders import has_prose
 
 MAX_PATHS = 24
 MAX_TEXT = 20_000
-MALFORMED = "malformed-call"
 STRING_FOR_LIST = (
     "A string is used as a list of hints, so each letter is a hint. Put [ ] around it."
 )
@@ -25,8 +24,10 @@ class Text(NamedTuple):
 class Hints(NamedTuple):
     items: tuple[HintText, ...]
     complete: bool = True
-    flaws: tuple[tuple[str, str], ...] = ()
-    """What went wrong as the list was built: a rule's name and a message."""
+    faults: tuple[str, ...] = ()
+    """What would crash torch, or garble its message, as the list is built."""
+    repeated: tuple[str, ...] = ()
+    """The hints that were added twice."""
 
 
 # None is a value that is not known. So is a name that an environment lacks.
@@ -44,7 +45,7 @@ def is_string(value: Value) -> bool:
 
 
 def malformed(message: str) -> Hints:
-    return Hints((), complete=False, flaws=((MALFORMED, message),))
+    return Hints((), complete=False, faults=(message,))
 
 
 def concatenate(left: Text, right: Text) -> Text:
@@ -58,14 +59,15 @@ def extend(left: Hints, right: Value) -> Hints:
     if not isinstance(right, Hints):
         right = join_hints([right])
     repeated = tuple(
-        ("duplicate-hint", f'A hint is given twice: "{hint.text}"')
+        hint.text
         for hint in right.items
         if HintText(hint.text) in left.items and has_prose(hint.text)
     )
     return Hints(
         tuple(dict.fromkeys(left.items + right.items)),
         left.complete and right.complete,
-        tuple(dict.fromkeys(left.flaws + right.flaws + repeated)),
+        tuple(dict.fromkeys(left.faults + right.faults)),
+        tuple(dict.fromkeys(left.repeated + right.repeated + repeated)),
     )
 
 
@@ -82,7 +84,8 @@ def join_hints(values: Iterable[Value]) -> Hints:
     return Hints(
         merge_hints(each.items for each in lists),
         all(each.complete for each in lists),
-        tuple(dict.fromkeys(flaw for each in lists for flaw in each.flaws)),
+        tuple(dict.fromkeys(fault for each in lists for fault in each.faults)),
+        tuple(dict.fromkeys(hint for each in lists for hint in each.repeated)),
     )
 
 

@@ -1,26 +1,17 @@
 """One call as it is written, for the checks and the mends that look at its source."""
 
 import ast
-import builtins
-import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from registry_tools.callsites import slips
 from registry_tools.callsites.expressions import last_name
 from registry_tools.callsites.flow import Scope, blocks, names_in, written_names
 from registry_tools.callsites.model import CallSite
 from registry_tools.callsites.module import Module, Place, parameters
 from registry_tools.callsites.signatures import Arguments, suggestion
-from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 
 HINTS_MODULE = "graph_break_hints"
-
-# Not the errors of a lookup, nor NotImplementedError: Dynamo steers itself with those.
-_USERS_ERRORS = {"ImportError", "ModuleNotFoundError", "RuntimeError", "TypeError", "ValueError"}
-_USERS_CALL = re.compile(r"__import__|importlib\.import_module|torch\.(ops\.[\w.]+|[a-z]\w*)")
 
 
 @dataclass
@@ -32,6 +23,11 @@ class WrittenCall:
     nodes: list[ast.AST]
     """Of its arguments, and of what their variables are set to."""
     sites: list[CallSite]
+    faults: list[str]
+    """What would crash torch, or garble the message."""
+    lacks_cause: bool = False
+    """It could be given a `from_exc`, and is not."""
+    repeated_hints: list[str] = field(default_factory=list)
 
     @cached_property
     def _text(self) -> str:
@@ -48,8 +44,8 @@ class WrittenCall:
         return "\n".join(parts)
 
     @cached_property
-    def literals(self) -> list[slips.Literal]:
-        found = (node for node in self.nodes if isinstance(node, slips.Literal))
+    def literals(self) -> list[ast.Constant | ast.JoinedStr]:
+        found = (node for node in self.nodes if isinstance(node, ast.Constant | ast.JoinedStr))
         return [node for node in dict.fromkeys(found) if _is_part(node, self._text)]
 
     @cached_property
@@ -78,21 +74,6 @@ class WrittenCall:
         caught = getattr(handler.type, "elts", [handler.type])
         return any(not x or last_name(x) in ("Exception", "BaseException") for x in caught)
 
-    @property
-    def catches_users_error(self) -> bool:
-        """Whether what it caught can only have come from the user's import, or from an operator."""
-        if not (handler := self.handler) or not handler.type:
-            return False
-        tried = next(x for x in self.place.around if handler in getattr(x, "handlers", ()))
-        nodes = [node for statement in getattr(tried, "body", ()) for node in ast.walk(statement)]
-        calls = [ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)]
-        return (
-            {*map(ast.unparse, getattr(handler.type, "elts", [handler.type]))} <= _USERS_ERRORS
-            and len(calls) == 1
-            and bool(_USERS_CALL.fullmatch(calls[0]))
-            and not any(isinstance(node, ast.Raise | ast.Import | ast.ImportFrom) for node in nodes)
-        )
-
     def is_variable(self, name: str) -> bool:
         functions, module = self.place.functions, self.module
         if any(isinstance(node, ast.Attribute) and node.attr == "format" for node in self.nodes):
@@ -118,33 +99,6 @@ class WrittenCall:
                     if any(name in written_names(each)[0] for each in earlier):
                         return True
         return bool(self.handler and self.handler.name == name)
-
-    def without_f(self, literal: ast.expr) -> list[re.Match[str]]:
-        """Its strings that lack an `f`, and that cannot fail with one."""
-        strings = slips.strings_in(self.module.segment(literal))
-        lacking = dict.fromkeys(string for string, _ in slips.lacking_f(strings, self.is_variable))
-
-        def is_sound(string: re.Match[str]) -> bool:
-            with suppress(*UNPARSABLE):
-                names = names_in(parse_quietly("f" + string[0])) - set(dir(builtins))
-                is_known = all(self.has_value(name, literal.lineno) for name in names)
-                return is_known and not re.search("{{|}}", string[3])
-            return False
-
-        return list(filter(is_sound, lacking))
-
-    def repeated(self) -> Iterator[tuple[ast.List | ast.Tuple, int]]:
-        """Where a list has an item for the second time."""
-        for node in self.lists:
-            codes = list(map(ast.dump, node.elts))
-            yield from ((node, n) for n, code in enumerate(codes) if code in codes[:n])
-
-    def unstarred(self) -> Iterator[ast.expr]:
-        """The shared lists of hints that stand as one item of a list."""
-        for node in dict.fromkeys(self.nodes):
-            for item in node.elts if isinstance(node, ast.List) else ():
-                if isinstance(item, ast.Attribute) and last_name(item.value) == HINTS_MODULE:
-                    yield item
 
     def import_of(self, name: str) -> ast.ImportFrom | ast.Import | None:
         """The one that gives the name here."""
@@ -188,18 +142,6 @@ class WrittenCall:
         imported = self.import_of(name)
         names = imported.names if imported else []
         return any(x.asname == name and x.name.endswith(HINTS_MODULE) for x in names)
-
-    def can_mend(self, rule: str) -> bool:
-        if mend := slips.MENDS_OF_TEXT.get(rule):
-            return any(mend(slips.literal_text(node) or "") for node in self.literals)
-        match rule:
-            case "missing-f":
-                return any(map(self.without_f, self.literals))
-            case "duplicate-hint":
-                return any(self.repeated())
-            case "malformed-call":
-                return any(self.unstarred()) or self.lacks_hints_import
-        return rule in ("missing-space", "stray-comma")
 
 
 def _is_part(node: ast.expr, text: str) -> bool:

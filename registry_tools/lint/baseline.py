@@ -7,7 +7,13 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from registry_tools.lint.findings import BaselineEntry, Finding, LintReport, fingerprint_of
+from registry_tools.lint.findings import (
+    BaselineEntry,
+    Finding,
+    LintReport,
+    Violation,
+    fingerprint_of,
+)
 from registry_tools.support.files import read_text, to_json
 
 _SCHEME = 2
@@ -91,5 +97,12 @@ def _match(
         lambda x: (1, fingerprint_of(x.rule, x.gb_id, x.message)),
         lambda x: (x.scheme, x.fingerprint),
     )
-    pair(lambda x: x.is_inferred and (1, x.rule, x.gb_id), lambda x: (x.scheme, x.rule, x.gb_id))
+    pair(
+        lambda x: _may_read_otherwise(x.violation) and (1, x.rule, x.gb_id),
+        lambda x: (x.scheme, x.rule, x.gb_id),
+    )
     return findings, known
+
+
+def _may_read_otherwise(violation: Violation) -> bool:
+    return violation.is_inferred or bool(violation.gb_id and not violation.subject)

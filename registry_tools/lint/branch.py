@@ -1,15 +1,14 @@
 """Telling the findings of a branch from those that its base had already."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from registry_tools.lint.engine import Background, run_rules
 from registry_tools.lint.findings import Finding, LintReport
-from registry_tools.lint.rule import RULES, Rule, quoted
+from registry_tools.lint.rule import RULES, quoted
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.support.terminal import one_line
 
-_FROM_FILES = {"json", "entries", "source", "all-source"}
+_FROM_FILES = {"json", "entries", "source", "call", "all-source"}
 
 
 def mark_new(report: LintReport, linked: LinkedRegistry, background: Background) -> None:
@@ -18,12 +17,12 @@ def mark_new(report: LintReport, linked: LinkedRegistry, background: Background)
         return
     report.base, report.has_change = fork.revision, fork.has_change
     rules = [RULES[name] for name in report.checked]
-    static = {each.name for each in rules if _FROM_FILES.issuperset(each.needs)}
-    if any(name.endswith("config.py") for name in fork.changed):
-        static.discard("unknown-api")  # it would look the base's hints up in today's settings
+    static = {
+        x.name for x in rules if _FROM_FILES.issuperset(x.needs) and "fork" not in x.parameters
+    }
     found = [each for each in report.findings if each.rule in static]
     if fork.has_change:
-        wanted = _with_repeated(rules, {each.rule for each in found})
+        wanted = [RULES[name] for name in dict.fromkeys(each.rule for each in found)]
         old = Counter(map(_identity, run_rules(wanted, fork.linked, background).findings))
     else:
         old = Counter(map(_identity, found))
@@ -33,10 +32,7 @@ def mark_new(report: LintReport, linked: LinkedRegistry, background: Background)
     for each in report.findings:
         if {"earlier", "fork"}.intersection(RULES[each.rule].needs):
             each.is_new = True
-        elif each.rule == "unknown-api" and (each.is_new or each.severity == "error"):
-            # Some names are found only by a torch that runs, and the rule knows who wrote them.
-            each.is_new = True if each.severity == "error" else None
-    orphaned = {each.gb_id for each in report.findings if each.rule == "orphaned-id"}
+    orphaned = {each.gb_id for each in report.findings if "fork" in RULES[each.rule].needs}
     retiring = _retiring(linked, fork.linked) - orphaned
     report.notices += [
         f"This change retires {gb_id}, {quoted(one_line(entry.current.gb_type))}: it has no call "
@@ -52,11 +48,6 @@ def _retiring(now: LinkedRegistry, before: LinkedRegistry) -> set[str]:
     if now.scan.unparsable or new_types - now.registry.id_of_type.keys():
         return set()
     return before.live.keys() - now.live.keys()
-
-
-def _with_repeated(rules: Iterable[Rule], names: set[str]) -> list[Rule]:
-    names = names | {RULES[name].repeats or name for name in names}
-    return [each for each in rules if each.name in names]
 
 
 def _identity(finding: Finding) -> tuple[str, ...]:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-import registry_tools.lint.rules  # noqa: F401
 from registry_tools.lint.findings import (
     Finding,
     LintReport,
@@ -12,6 +11,7 @@ from registry_tools.lint.findings import (
     Violation,
     fingerprint_of,
 )
+from registry_tools.lint.review import reviewed
 from registry_tools.lint.rule import RULES, Need, Rule
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
@@ -104,6 +104,7 @@ def obstacle(
         "messages": background.trace is None and no_torch,
         "trace": background.trace is None and NO_TRACE,
     }
+    unmet["call"] = unmet["source"]
     return next((found for need in rule.needs if (found := unmet[need])), None)
 
 
@@ -132,8 +133,12 @@ def run_rules(
         report.checked.append(each.name)
         if {"torch", "messages"}.intersection(each.needs):
             by_scripts.append(each.name)
-        told = {found.gb_id for found in report.findings if found.rule == each.repeats}
-        violations = each.check(*(values[name] for name in each.parameters))
+        repeated = each.repeats and each.repeats.name
+        told = {found.gb_id for found in report.findings if found.rule == repeated}
+        if "call" in each.needs:
+            violations: Iterable[Violation] = reviewed(each, linked)
+        else:
+            violations = each.check(*(values[name] for name in each.parameters))
         report.findings += [_finding(each, new) for new in violations if new.gb_id not in told]
     if isinstance(observed, Missing):
         report.partly_checked = by_scripts
@@ -155,9 +160,8 @@ def _finding(source: Rule, violation: Violation) -> Finding:
         line=violation.at.line,
         related=[Related(*place) for place in violation.related],
         fingerprint=fingerprint_of(source.name, violation.gb_id, violation.subject),
-        fixable=violation.repair is not None or any(not x.is_unsafe for x in violation.mends),
-        fixable_unsafely=any(each.is_unsafe for each in violation.mends),
-        mends=violation.mends,
-        repair=violation.repair,
-        is_inferred=violation.is_inferred or bool(violation.gb_id and not violation.subject),
+        fixable=violation.can_repair or (bool(violation.mends) and not source.is_unsafe),
+        fixable_unsafely=bool(violation.mends) and source.is_unsafe,
+        violation=violation,
+        is_new=violation.is_new,
     )

@@ -1,15 +1,16 @@
 """What rules report."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, fields
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, NamedTuple
 
+from registry_tools.callsites.model import CallSite
 from registry_tools.support.cache import digest
 from registry_tools.support.located import Located, Location, Severity
 
 
 class _Output:
-    """pydantic makes the schema, but is not imported to make a report: that takes too long."""
+    """A part of the JSON report. pydantic makes its schema, but is too slow to import for more."""
 
     __pydantic_config__: ClassVar = {"json_schema_serialization_defaults_required": True}
 
@@ -18,20 +19,20 @@ def _described(description: str) -> dict[str, str]:
     return {"description": description}
 
 
-class Mend(NamedTuple):
-    """What `--fix` is to do to the call at a line. `lint.mending` knows how, by the rule."""
+class MendAt(NamedTuple):
+    """A call to which `--fix` is to apply the rule's mend, and the mend's other arguments."""
 
-    rule: str
     path: str
     line: int
-    old: str = ""
-    new: str = ""
-    is_unsafe: bool = False
-    """It changes what torch says or raises, and not only how that is spelt."""
+    arguments: tuple[object, ...] = ()
+
+
+def mends_at(sites: Iterable[CallSite], *arguments: object) -> list[MendAt]:
+    return [MendAt(site.path, site.line, arguments) for site in sites]
 
 
 class Violation(NamedTuple):
-    """What a rule's function yields."""
+    """One fault, as a rule's check yields it."""
 
     gb_id: str | None
     message: str
@@ -42,10 +43,19 @@ class Violation(NamedTuple):
     worked out or worded, so that it stays the same in every release."""
     is_inferred: bool = False
     """Earlier releases of regtool may have put it otherwise, as where it quotes variables."""
-    repair: str | None = None
-    """For `--fix`: the registry field to rewrite, or the type to register."""
     severity: Severity | None = None
-    mends: Sequence[Mend] = ()
+    """It is given only where it is not the rule's own."""
+    is_new: bool | None = None
+    """A rule that is given the `fork` says for itself whether the base lacked this fault."""
+    mends: Sequence[MendAt] = ()
+    repair: Literal["rewrite", "join-fragments", "register", "restore", "drop-drafts"] | None = None
+    """What `--fix` is to do in the registry. `rewrite` is of `field`, `register` of `subject`."""
+    field: str = ""
+
+    @property
+    def can_repair(self) -> bool:
+        """Return whether the repair ends it. An entry that loses its drafts is still retired."""
+        return self.repair not in (None, "drop-drafts")
 
 
 def fingerprint_of(rule: str, gb_id: str | None, subject: str) -> str:
@@ -71,9 +81,7 @@ class Finding(_Output):
     fingerprint: str = field(metadata=_described("Stays the same when lines move."))
     fixable: bool
     fixable_unsafely: bool = field(metadata=_described("--unsafe-fixes mends it."))
-    mends: Sequence[Mend] = field(metadata={"exclude": True})
-    repair: str | None = field(metadata={"exclude": True})
-    is_inferred: bool = field(metadata={"exclude": True})
+    violation: Violation = field(metadata={"exclude": True})
     is_new: bool | None = field(
         default=None,
         metadata=_described(
@@ -133,9 +141,8 @@ class LintReport(_Output):
         default=False, metadata=_described("The registry or torch's Python differs from the base.")
     )
 
-    def as_json(self) -> dict[str, object]:
-        hidden = {each.name for each in fields(Finding) if each.metadata.get("exclude")}
-        return asdict(self, dict_factory=lambda items: {k: x for k, x in items if k not in hidden})
+    def as_json(self) -> object:
+        return _plain(self)
 
     def looked_for(self, known: BaselineEntry) -> bool:
         # A rule is also partly checked where it saw an observed run, and no script at all.
@@ -148,9 +155,15 @@ class LintReport(_Output):
         return sum(finding.severity == severity for finding in self.findings)
 
     def remarks(self) -> list[str]:
-        """All that is no finding, for formats that have no fields for it."""
+        """Return all that is no finding, for formats that have no fields for it."""
         return [
             *self.notices,
             *(f"Skipped {each.rule}, as {each.reason}." for each in self.skipped),
             *(f"No longer found: {each.rule} {each.gb_id or ''}" for each in self.stale_baseline),
         ]
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, _Output):
+        return {name: _plain(each) for name, each in vars(value).items() if name != "violation"}
+    return list(map(_plain, value)) if isinstance(value, list) else value

@@ -22,6 +22,8 @@ from registry_tools.lint.engine import (
     run_rules,
 )
 from registry_tools.lint.findings import Finding, LintReport
+from registry_tools.lint.review import call_review
+from registry_tools.lint.rule import RULES
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry, read_registry
 from registry_tools.support.errors import RegtoolError
@@ -87,7 +89,7 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         from registry_tools.lint.changes.history import open_history
 
         history = open_history(request.changed, source)
-    linked = open_linked(options, source)
+    linked = open_linked(options, source, call_review())
     background = open_background(options, source, linked)
     base = find_base(linked.registry, options.against, background.earlier)
     background = _with_earlier(background, base.registry, source, linked)
@@ -99,7 +101,7 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         background = background._replace(orphans=repair.orphans)
     if request.repair == "write" and repair and repair.actions:
         _write(repair, linked.registry)
-        checked = open_linked(options, source)
+        checked = open_linked(options, source, call_review())
         background = background._replace(fork=find_fork(checked, base, options.against))
     if request.only_plan:
         rules = [each for each in rules if "fork" in each.needs and not request.renames]
@@ -114,7 +116,7 @@ def lint(options: Options, request: LintRequest) -> LintOutcome:
         rules, checked, background._replace(corrections=_corrected(observed)), observed
     )
     for each in report.findings if source and not _edits_source(options, source) else ():
-        each.fixable, each.fixable_unsafely = each.repair is not None, False
+        each.fixable, each.fixable_unsafely = each.violation.can_repair, False
     report.notices += notices if report.notices else []
     report.notices += background.trace.notices if background.trace else []
     mark_new(report, checked, background)
@@ -224,7 +226,9 @@ def _plan(
         return (apply_baseline(report, known) if known else report).findings
 
     first = findings(linked) if edits_source else []
-    if unknown := {str(each.gb_id) for each in first if each.rule == "unknown-api"}:
+    if unknown := {
+        str(each.gb_id) for each in first if "corrections" in RULES[each.rule].parameters
+    }:
         from registry_tools.verify.releases import recorded_corrections
         from registry_tools.verify.results import read_results
 
@@ -236,7 +240,9 @@ def _plan(
             )
         background = background._replace(corrections=corrections)
     of_runs = []
-    if is_unsafe and (blaming := {each.name for each in rules if each.group == "blame"}):
+    if is_unsafe and (
+        blaming := {each.name for each in rules if each.mend and "torch" in each.needs}
+    ):
         observed, _ = _observe(options, source, linked, {"run"})
         of_runs = [each for each in findings(linked, observed) if each.rule in blaming]
 
@@ -247,7 +253,7 @@ def _plan(
             findings,
             of_runs,
             renames,
-            lambda mend: edits_source and (is_unsafe or not mend.is_unsafe),
+            lambda finding: edits_source and (is_unsafe or not finding.fixable_unsafely),
         )
 
     repair = plan(request.renames)

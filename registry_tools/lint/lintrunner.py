@@ -48,7 +48,7 @@ def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
     failing = ("error", "warning") if strict else ("error",)
     # `lintrunner -a` applies a replacement without a word, and undoing a removal needs one.
     mended_quietly = [
-        x for x in findings if x.fixable and repair.actions and x.rule != "removed-id"
+        x for x in findings if x.fixable and repair.actions and x.violation.repair != "restore"
     ]
     messages = [
         _message(each.severity, each.rule, _described(each), each.path, each.line)
@@ -56,7 +56,7 @@ def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
         if each.severity in failing and each not in mended_quietly
     ]
     fixed = sorted((each for each in findings if each.fixable), key=lambda each: each.severity)
-    fixed = [each for each in fixed if not each.mends]
+    fixed = [each for each in fixed if not each.violation.mends]
     for path, (before, after) in () if outcome.is_written else repair.sources.items():
         mended = [each for at, each in repair.mended if at == path]
         told = [f"{each.rule}: {_described(each)}" for each in mended]

@@ -23,7 +23,7 @@ from registry_tools.support.terminal import one_line, plural
 _RAISED_TYPE = re.compile(r"""(?:\bgb_type\s*=|\bunimplemented\w*\()\s*(["'])(.+?)\1""")
 
 
-class Seen(NamedTuple):
+class ObservedMessage(NamedTuple):
     """A whole message, and where it was first seen."""
 
     gb_id: str | None
@@ -35,7 +35,7 @@ class Seen(NamedTuple):
 
 @dataclass
 class ObservedRun:
-    messages: list[Seen] = field(default_factory=list)
+    messages: list[ObservedMessage] = field(default_factory=list)
     """Each text once."""
     reached: set[str] = field(default_factory=set)
     notices: list[str] = field(default_factory=list)
@@ -59,7 +59,7 @@ def read_observed(paths: Iterable[str], linked: LinkedRegistry) -> ObservedRun:
 
 class _Reader:
     def __init__(self, linked: LinkedRegistry) -> None:
-        self.messages: dict[tuple[str | None, ...], Seen] = {}
+        self.messages: dict[tuple[str | None, ...], ObservedMessage] = {}
         self.reached: set[str] = set()
         self.made_up: set[str] = set()
         self.gaps: dict[str, None] = {}
@@ -96,7 +96,7 @@ class _Reader:
         if (
             key := (name, message.explanation, message.context, *message.hints)
         ) not in self.messages:
-            self.messages[key] = Seen(gb_id, name, message, *_origin(record, path))
+            self.messages[key] = ObservedMessage(gb_id, name, message, *_origin(record, path))
         return True
 
     def _is_made_up(self, name: str, message: Message, record: Record) -> bool:

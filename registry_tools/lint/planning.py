@@ -6,8 +6,8 @@ from pathlib import Path
 
 from registry_tools.callsites.scan import with_edits
 from registry_tools.lint.base import Base
-from registry_tools.lint.findings import Finding, Mend
-from registry_tools.lint.mending.edits import Change
+from registry_tools.lint.findings import Finding
+from registry_tools.lint.mending.patching import MendedSite, Patch
 from registry_tools.lint.mending.stored import store_changes
 from registry_tools.lint.repair import Repair, plan_repair, refusal_to_repair
 from registry_tools.registry.editor import Editor
@@ -29,11 +29,11 @@ def plan_fix(
     check: Check,
     of_runs: Sequence[Finding],
     renames: Mapping[str, str],
-    allowed: Callable[[Mend], bool],
+    allowed: Callable[[Finding], bool],
 ) -> Repair:
     if refused := refusal_to_repair(linked):
         return refused
-    restored = [x.gb_id for x in check(linked) if x.rule == "removed-id" and x.fixable and x.gb_id]
+    restored = [x.gb_id for x in check(linked) if x.violation.repair == "restore" and x.gb_id]
     if restored and base.registry:
         editor = Editor(linked.registry, set())
         for gb_id in restored:
@@ -49,7 +49,7 @@ def plan_fix(
         for old, new in renamed.items()
         if old in ids and old not in calls.linked.scan.sites_by_type and ids.get(new) != ids[old]
     }
-    findings = [each for each in check(stored.linked) if each.rule != "removed-id"]
+    findings = check(stored.linked)
     repair = plan_repair(stored.linked, base, findings, stated | dict(renames), stored.revised)
     repair.sources, repair.mended = calls.sources, calls.mended
     repair.actions[:0] = [
@@ -67,35 +67,32 @@ class _MendedCalls:
     linked: LinkedRegistry
     sources: dict[Path, tuple[bytes, bytes]] = field(default_factory=dict)
     mended: list[tuple[Path, Finding]] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    changes: list[MendedSite] = field(default_factory=list)
 
 
 def _mend_calls(
     linked: LinkedRegistry,
     check: Check,
     of_runs: Sequence[Finding],
-    allowed: Callable[[Mend], bool],
+    allowed: Callable[[Finding], bool],
 ) -> _MendedCalls:
     def mendable(findings: Iterable[Finding]) -> list[Finding]:
-        return [each for each in findings if each.mends and all(map(allowed, each.mends))]
+        return [each for each in findings if each.violation.mends and allowed(each)]
 
     findings, result = mendable([*check(linked), *of_runs]), _MendedCalls(linked)
     if not (findings and (root := linked.scan.root)):
         return result
-    from registry_tools.lint.mending.patching import Patch  # LibCST is slow to import
-
     patch = Patch(linked.scan)
     for _ in range(_MAX_ROUNDS):
-        if not (applied := patch.apply(mend for each in findings for mend in each.mends)):
+        if not (applied := patch.apply(findings)):
             break
-        done = ((each, applied.intersection(each.mends)) for each in findings)
-        result.mended += [(root / min(mends).path, each) for each, mends in done if mends]
+        result.mended += [(root / path, each) for path, each in applied]
         result.linked = replace(linked, scan=with_edits(linked.scan, patch.after))
         findings = mendable(check(result.linked))
     result.sources = {
         root / path: (patch.before[path], x) for path, x in sorted(patch.after.items())
     }
-    result.changes = patch.changes
+    result.changes = patch.sites
     return result
 
 

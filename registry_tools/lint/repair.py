@@ -72,14 +72,16 @@ def plan_repair(
     """
     new_types, retired = set(), set()
     fields: dict[str, set[str]] = {}
-    for finding in findings:
-        if finding.rule == "retired-entry":
-            retired.add(str(finding.gb_id))
-        elif finding.repair is not None and finding.gb_id:
-            wanted = _FRAGMENTS if finding.rule == "split-hint" else finding.repair
-            fields.setdefault(finding.gb_id, set()).add(wanted)
-        elif finding.repair is not None:
-            new_types.add(finding.repair)
+    for fault in (each.violation for each in findings):
+        match fault.repair:
+            case "drop-drafts":
+                retired.add(str(fault.gb_id))
+            case "register":
+                new_types.add(fault.subject)
+            case "rewrite":
+                fields.setdefault(str(fault.gb_id), set()).add(fault.field)
+            case "join-fragments":
+                fields.setdefault(str(fault.gb_id), set()).add(_FRAGMENTS)
     sites = {
         name: site
         for name, alike in linked.scan.sites_by_type.items()

@@ -1,12 +1,14 @@
-"""A rule is a function with a docstring, which is also its page in the manual."""
+"""What a rule is: a check, whose docstring is its page in the manual, and perhaps a mend."""
 
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from registry_tools.callsites.model import CallSite, FlaggedLine, SourceScan
-from registry_tools.lint.findings import Mend, Violation
+from registry_tools.lint.findings import Violation
+from registry_tools.lint.mending.edits import TextEdit
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry
 from registry_tools.support.files import short_path
@@ -19,6 +21,7 @@ Need = Literal[
     "json",
     "entries",
     "source",
+    "call",
     "all-source",
     "earlier",
     "fork",
@@ -27,33 +30,56 @@ Need = Literal[
     "trace",
     "sweep",
 ]
-Check = Callable[..., Iterable[Violation]]
+Check = Callable[..., Iterable[Any]]
+Mend = Callable[..., Iterable[TextEdit]]
+_SomeMend = TypeVar("_SomeMend", bound=Mend)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Rule:
     check: Check
+    """It is given the values that its parameters name, and yields each `Violation`. A rule that
+    needs a "call" is given one call at a time, by `lint.review`, and yields only messages."""
     severity: Severity
     needs: tuple[Need, ...]
-    repeats: str | None = None
+    repeats: "Rule | None" = None
     """An earlier rule. Where that reports an id, this one has nothing to add."""
+    mend: Mend | None = None
+    """It is given a `WrittenCall`, and the arguments of a violation's `MendAt`, and yields edits
+    of that call's file. It is called again on the result, until it yields none."""
+    is_unsafe: bool = False
+    """The mend changes what torch says or raises, so it waits for `--unsafe-fixes`."""
+    changes_meaning: bool = False
+    """The mend changes what the message means, so the entry gets a new revision."""
 
-    @property
+    def mended_by(
+        self, *, is_unsafe: bool = False, changes_meaning: bool = False
+    ) -> Callable[[_SomeMend], _SomeMend]:
+        """Return a decorator that makes a function this rule's mend."""
+
+        def attach(mend: _SomeMend) -> _SomeMend:
+            self.mend, self.is_unsafe, self.changes_meaning = mend, is_unsafe, changes_meaning
+            return mend
+
+        return attach
+
+    @cached_property
     def name(self) -> str:
         return self.check.__name__.replace("_", "-")
 
-    @property
+    @cached_property
     def parameters(self) -> list[str]:
-        """The names of the values that it is given, such as `linked` and `run`."""
+        """Return the names of the values that the check is given, such as `linked` and `run`."""
         return list(inspect.signature(self.check).parameters)
 
     @property
     def group(self) -> str:
-        return self.check.__module__.rpartition(".")[2]
+        """Return the name of the module or folder in `rules/` that holds it."""
+        return self.check.__module__.partition(".rules.")[2].partition(".")[0]
 
     @property
     def manual(self) -> str:
-        """Markdown: a summary line, the reasons, and a last paragraph that starts with "Fix:"."""
+        """Return Markdown: a summary line, the reasons, and a paragraph that starts with "Fix:"."""
         return inspect.cleandoc(self.check.__doc__ or "")
 
     @property
@@ -68,19 +94,18 @@ class Rule:
 RULES: dict[str, Rule] = {}
 
 
-def rule(severity: Severity, *needs: Need, repeats: str | None = None) -> Callable[[Check], Check]:
-    """Register a rule. It is skipped, visibly, where something that it needs is missing."""
+def rule(severity: Severity, *needs: Need, repeats: Rule | None = None) -> Callable[[Check], Rule]:
+    """Make a check a rule, which is skipped, visibly, where something that it needs is missing."""
 
-    def register(check: Check) -> Check:
-        registered = Rule(check, severity, needs, repeats)
-        RULES[registered.name] = registered
-        return check
+    def register(check: Check) -> Rule:
+        made = Rule(check, severity, needs, repeats)
+        return RULES.setdefault(made.name, made)
 
     return register
 
 
 def in_registry(registry: Registry, entry: Entry, *field: str | int) -> Location:
-    """The entry's line, or that of a field of its current revision."""
+    """Return the entry's line, or that of a field of its current revision."""
     line = registry.line_of(entry, *((0, *field) if field else ()))
     return Location(short_path(registry.path), line, "registry entry")
 
@@ -97,14 +122,12 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\n", "\\n") + '"'
 
 
-def about_type(
-    linked: LinkedRegistry, gb_type: str | None, text: str, at: FlaggedLine, *mends: Mend
-) -> Violation:
-    """It is known by its id, which outlasts a rename, or else by its type."""
-    gb_id = linked.registry.id_of_type.get(gb_type or "")
-    return Violation(
-        gb_id, text, in_source(linked.scan, at), (), "" if gb_id else gb_type or "", mends=mends
-    )
+def about_entry(linked: LinkedRegistry, gb_id: str, text: str, *field: str) -> Violation:
+    """Return a violation at the entry, or at a field of it. Its message starts with the type."""
+    entry = linked.registry.entries[gb_id]
+    at = in_registry(linked.registry, entry, *field)
+    message = f"{quoted(entry.current.gb_type)} {text}"
+    return Violation(gb_id, message, at, call_sites(linked, gb_id))
 
 
 def about_case(result: "CaseResult", text: str, detail: str = "") -> Violation:
@@ -114,7 +137,7 @@ def about_case(result: "CaseResult", text: str, detail: str = "") -> Violation:
 
 
 def with_call_site(linked: LinkedRegistry, found: Violation) -> Violation:
-    """For what a script shows about torch: the remedy lies at the call site."""
+    """Return the violation with its entry and its call sites, where the remedy lies."""
     entry = linked.registry.entries.get(found.gb_id or "")
     if entry is None:
         return found

@@ -38,7 +38,9 @@ def source_at(revision: str, now: SourceScan) -> PastSource | None:
     definitions = now.definitions
     if not changed.isdisjoint(_DEFINING):
         then = read_definitions(*(file_at_revision(revision, root / x) or b"" for x in _DEFINING))
-        definitions = then._replace(hint_classes=then.hint_classes or now.hint_classes)
+        definitions = then._replace(
+            hint_classes=then.hint_classes or now.hint_classes, review=definitions.review
+        )
     if definitions != now.definitions:
         stale = changed | now.by_path.keys()
     past = replace(now, by_path=dict(now.by_path), definitions=definitions)

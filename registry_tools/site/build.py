@@ -18,6 +18,7 @@ from registry_tools.catalogue.pages import Catalogue
 from registry_tools.lint.engine import all_rules, run_rules
 from registry_tools.lint.findings import LintReport
 from registry_tools.lint.linting import open_background
+from registry_tools.lint.review import call_review
 from registry_tools.site.generate import generate_pages
 from registry_tools.site.plain import Address
 from registry_tools.site.releases import Releases
@@ -26,7 +27,7 @@ from registry_tools.support.files import read_text
 from registry_tools.support.options import Options
 from registry_tools.support.terminal import one_line
 from registry_tools.torches.discovery import find_source
-from registry_tools.verify.inputs import mismatch, pool_if_any
+from registry_tools.verify.inputs import mismatch, open_linked, pool_if_any
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"
 
@@ -64,7 +65,7 @@ def _release(
     Otherwise the recorded results serve, as they do for ids that `only` leaves out.
     """
     source, catalogue = find_source(options), recorded_catalogue(options)
-    linked = catalogue.linked.require_whole_source()
+    linked = open_linked(options, source, call_review()).require_whole_source()
     background = open_background(options, source, linked)
     pool = pool_if_any(options, source)
     if pool and (pool.torch.version == source.version or (is_alone and (only or options.python))):

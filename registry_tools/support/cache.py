@@ -40,7 +40,7 @@ def digest(*parts: bytes | str) -> str:
 
 
 @lru_cache
-def _code_digest(producer: Path) -> str:
+def code_digest(producer: Path) -> str:
     """An install from git can change without a new version number."""
     return digest(__version__, *(path.read_bytes() for path in sorted(producer.rglob("*.py"))))
 
@@ -53,7 +53,7 @@ class Cache(Generic[Value]):
         self._folder = os.path.join(cache_dir(), producer.name) if enabled else None
 
     def _name(self, key: str) -> str:
-        return digest(_code_digest(self._producer), key)[:40]
+        return digest(code_digest(self._producer), key)[:40]
 
     def get(self, key: str) -> Value | None:
         """The stored value, or None where there is none or it is damaged."""

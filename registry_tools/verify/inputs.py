@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from registry_tools.callsites.model import SourceScan
+from registry_tools.callsites.model import Review, SourceScan
 from registry_tools.callsites.scan import scan_source
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import read_registry
@@ -27,14 +27,18 @@ def source_if_any(options: Options) -> TorchSource | None:
         return None
 
 
-def open_linked(options: Options, source: TorchSource | None) -> LinkedRegistry:
+def open_linked(
+    options: Options, source: TorchSource | None, review: Review | None = None
+) -> LinkedRegistry:
     if source is None:
         assert options.registry
         return LinkedRegistry(read_registry(options.registry), SourceScan())
     registry = read_registry(options.registry or source.require_registry())
     if not source.dynamo.is_dir():
         source.require_registry()
-    return LinkedRegistry(registry, scan_source(source, use_cache=not options.no_cache))
+    return LinkedRegistry(
+        registry, scan_source(source, use_cache=not options.no_cache, review=review)
+    )
 
 
 def open_corpus(options: Options, only: "Collection[str] | None" = None) -> "Corpus":

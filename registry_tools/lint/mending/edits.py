@@ -1,39 +1,39 @@
-"""What the mends changed in a call's text, and the same change in another copy of that text."""
+"""Edits of a text: finding them, making them, and making them again in another copy of it."""
 
-import difflib
 import re
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from registry_tools.callsites.model import CallSite
-from registry_tools.callsites.slips import TextEdit
+if TYPE_CHECKING:
+    from difflib import SequenceMatcher
 
-_TOKEN = re.compile(r"\w+|.", re.DOTALL)
+TextEdit = tuple[int, int, str]
+"""It stands for `text[start:end] = new`."""
 
 
-class Change(NamedTuple):
-    """One call site, before and after all its mends."""
+def offset_of(lines: Sequence[str], line: int, column: int) -> int:
+    """Return the index in a text of a place that `ast` gives, whose column counts bytes."""
+    before = lines[line - 1].encode()[:column].decode()
+    return sum(len(each) + 1 for each in lines[: line - 1]) + len(before)
 
-    was: CallSite
-    now: CallSite
-    rules: frozenset[str]
-    gains_cause: bool
-    """It has a `from_exc` now."""
-    strings: Mapping[str, str]
-    """What each string in its hints has become, as they are written."""
+
+def matcher(old: Sequence[str], new: Sequence[str]) -> "SequenceMatcher[str]":
+    from difflib import SequenceMatcher  # a run that mends nothing does without it
+
+    return SequenceMatcher(None, old, new, autojunk=False)
 
 
 def edits_between(old: str, new: str) -> list[TextEdit]:
-    """In whole words. Whole lines that both have are left out first."""
+    """Return the edits, of whole words, that make `new` of `old`. Lines are compared first."""
     edits = []
     for start, end, lines in _differences(old.splitlines(True), new.splitlines(True)):
-        found = _differences(_TOKEN.findall(old[start:end]), _TOKEN.findall(lines))
+        found = _differences(*(re.findall(r"(?s)\w+|.", x) for x in (old[start:end], lines)))
         edits += [(start + first, start + last, text) for first, last, text in found]
     return edits
 
 
 def _differences(old: list[str], new: list[str]) -> list[TextEdit]:
-    steps = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    steps = matcher(old, new).get_opcodes()
     return [
         (len("".join(old[:start])), len("".join(old[:end])), "".join(new[first:last]))
         for kind, start, end, first, last in steps
@@ -48,11 +48,11 @@ def with_edits(text: str, edits: list[TextEdit]) -> str:
 
 
 def carried(old: str, new: str, copy: str) -> str | None:
-    """The copy, which may be spaced, quoted or cut otherwise, with the edits from `old` to `new`.
+    """Return the copy with the edits from `old` to `new`, or None where it has no place for one.
 
-    None where it lacks the place of one.
+    The copy may be spaced, quoted or cut otherwise than `old`.
     """
-    blocks = difflib.SequenceMatcher(None, old, copy, autojunk=False).get_matching_blocks()
+    blocks = matcher(old, copy).get_matching_blocks()
     places = {was + n: now + n for was, now, count in blocks for n in range(count)}
     edits = []
     for start, end, text in edits_between(old, new):

@@ -7,22 +7,20 @@ import shlex
 import string
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 from registry_tools.callsites.expressions import last_name
 from registry_tools.callsites.model import SourceScan
-from registry_tools.callsites.slips import TextEdit, strings_in
-from registry_tools.lint.mending.edits import Change, with_edits
-from registry_tools.lint.mending.patching import saved_like
+from registry_tools.lint.mending.edits import TextEdit, offset_of, with_edits
+from registry_tools.lint.mending.patching import MendedSite, saved_like
 from registry_tools.lint.mending.quotes import Quotable, Quote
+from registry_tools.lint.mending.strings import edited_literal
 from registry_tools.support.files import short_path
 from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 from registry_tools.support.terminal import printable
 from registry_tools.usercode.files import SourceFile, text_of
 
 _NOT_LETTERS = bytes(set(range(256)) - set((string.ascii_letters + string.digits).encode()))
-_ESCAPE = re.compile(r"\\(?:N\{[^}]*\}|x..|u.{4}|U.{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])|.", re.DOTALL)
 # A lone dot is taken as the full stop that it nearly always stands for.
 _IN_A_PATTERN = re.compile(r"\\\W|\\n|(\\.|\[[^]]*\]|.?[*+?]|[(){}|^$])|.", re.DOTALL)
 _EXPECTS_TEXT = re.compile(
@@ -41,7 +39,7 @@ class Expectations:
 
 
 def update_tests(
-    folder: Path, changes: Sequence[Change], before: SourceScan, after: SourceScan
+    folder: Path, changes: Sequence[MendedSite], before: SourceScan, after: SourceScan
 ) -> Expectations:
     updater = _Updater(folder, changes, before, after)
     if updater.quotables and folder.is_dir() and not folder.is_symlink():
@@ -55,7 +53,7 @@ def update_tests(
 
 class _Updater:
     def __init__(
-        self, folder: Path, changes: Sequence[Change], before: SourceScan, after: SourceScan
+        self, folder: Path, changes: Sequence[MendedSite], before: SourceScan, after: SourceScan
     ) -> None:
         self._checkout, self.result = folder.parent, Expectations()
         self._types = list(before.sites_by_type)
@@ -95,14 +93,11 @@ class _Updater:
         except UNPARSABLE:
             self.result.left.append(f"{short_path(path)}: does not parse, so not updated.")
             return
-        starts = [0, *accumulate(len(line.text) for line in file.lines)]
-
-        def offset(line: int, column: int) -> int:
-            return starts[line - 1] + len(file.lines[line - 1].text.encode()[:column].decode())
+        lines = text.split("\n")
 
         def may_quote(function: ast.stmt) -> bool:
             first = min(x.lineno for x in (function, *getattr(function, "decorator_list", ())))
-            return self._may_quote(text_of(file.lines[first - 1 : function.end_lineno]).encode())
+            return self._may_quote("\n".join(lines[first - 1 : function.end_lineno]).encode())
 
         splices = []
         for node, test, user in _literals(tree, may_quote):
@@ -112,8 +107,8 @@ class _Updater:
                 continue
             doubts = {each.gb_type: each.doubt for each in quotes if each.doubt}
             if edits := sorted(edit for each in quotes for edit in each.edits):
-                start = offset(node.lineno, node.col_offset)
-                end = offset(node.end_lineno, node.end_col_offset)
+                start = offset_of(lines, node.lineno, node.col_offset)
+                end = offset_of(lines, node.end_lineno, node.end_col_offset)
                 types = list(dict.fromkeys(each.gb_type for each in quotes if each.edits))
                 is_expected = is_pattern or _EXPECTS_TEXT.fullmatch(user)
                 if is_expected and (code := _edited_literal(text[start:end], node.value, edits)):
@@ -199,28 +194,11 @@ def _as_pattern(text: str) -> str:
 
 
 def _edited_literal(code: str, value: str, edits: list[TextEdit]) -> str | None:
-    """The source of a string, or of several side by side. None where its quoting cannot stay."""
-    if any(second[0] < first[1] for first, second in pairwise(edits)):
-        return None
-    characters = []
-    for each in strings_in(code):
-        form = re.compile(".", re.DOTALL) if "r" in each[1].lower() else _ESCAPE
-        characters += [(x, each) for x in form.finditer(code, *each.span(3)) if x[0] != "\\\n"]
-    if len(characters) != len(value):
-        return None
-    splices = []
-    for start, end, new in edits:
-        anchor, holder = characters[start if start < end or not start else start - 1]
-        at = anchor.start() if start < end or not start else anchor.end()
-        if "r" not in holder[1].lower():
-            new = new.replace("\\", "\\\\")
-            if len(holder[2]) == 1:
-                new = new.replace(holder[2], "\\" + holder[2]).replace("\n", "\\n")
-        splices += [(at, at, new), *((*x.span(), "") for x, _ in characters[start:end])]
-    code = with_edits(code, splices)
+    """Return the source of the edited string, or None where its quoting cannot stay."""
+    new = edited_literal(code, edits)
     try:
-        (statement,) = parse_quietly(f"({code})").body
+        (statement,) = parse_quietly(f"({new})").body
     except UNPARSABLE:
         return None
     found = getattr(getattr(statement, "value", None), "value", None)
-    return code if found == with_edits(value, edits) else None
+    return new if found == with_edits(value, edits) else None

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from registry_tools.callsites.model import CallSite, Wording
 from registry_tools.callsites.placeholders import pieces
-from registry_tools.callsites.slips import TextEdit
-from registry_tools.lint.mending.edits import Change, edits_between, with_edits
+from registry_tools.lint.mending.edits import TextEdit, edits_between, with_edits
+from registry_tools.lint.mending.patching import MendedSite
 
 _VALUE = "\0"
 # torch indents the later lines of a value, so a value never takes in the next hint.
@@ -83,7 +83,7 @@ def _letters(text: str) -> str:
 class Quotable:
     """The messages of one type, of which some have changed."""
 
-    def __init__(self, changes: list[Change], others: list[CallSite]) -> None:
+    def __init__(self, changes: list[MendedSite], others: list[CallSite]) -> None:
         self.gb_type = changes[0].was.gb_type
         self._gains_cause = any(each.gains_cause for each in changes)
         pairs = [*((each.was, each.now) for each in changes), *((x, x) for x in others)]

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 
 from registry_tools.callsites.placeholders import squash
 from registry_tools.lint.base import Base
-from registry_tools.lint.mending.edits import Change, carried
-from registry_tools.lint.rule import RULES
+from registry_tools.lint.mending.edits import carried
+from registry_tools.lint.mending.patching import MendedSite
 from registry_tools.registry.comparison import compare, normal, stored_form, text_state
 from registry_tools.registry.editor import Editor, Fields
 from registry_tools.registry.links import LinkedRegistry
@@ -28,7 +28,7 @@ class Stored:
     """The ids that got a new revision."""
 
 
-def store_changes(linked: LinkedRegistry, base: Base, changes: Iterable[Change]) -> Stored:
+def store_changes(linked: LinkedRegistry, base: Base, changes: Iterable[MendedSite]) -> Stored:
     registry, result = linked.registry, Stored(linked)
     editor = Editor(registry, set())
     for gb_id, change in {registry.id_of_type.get(x.was.gb_type): x for x in changes}.items():
@@ -46,7 +46,7 @@ def store_changes(linked: LinkedRegistry, base: Base, changes: Iterable[Change])
         if not fields:
             continue
         # The link of a published type lasts only as long as a revision has that type.
-        is_slip = "Gb_type" not in fields and all(map(_mends_a_slip, change.rules))
+        is_slip = "Gb_type" not in fields and not change.changes_meaning
         in_place = is_slip or base.drafts(entry) > 0
         editor.revise(entry, fields, in_place=in_place)
         if not in_place:
@@ -60,17 +60,13 @@ def store_changes(linked: LinkedRegistry, base: Base, changes: Iterable[Change])
     return result
 
 
-def _mends_a_slip(rule: str) -> bool:
-    return rule == "unchained-exception" or RULES[rule].group == "wording"
-
-
-def _mended(stored: Revision, change: Change) -> Revision:
+def _mended(stored: Revision, change: MendedSite) -> Revision:
     was, now = change.was, change.now
     if was.malformed:  # its text was not to be stored, so the entry is not a copy of it
         return stored
     old, new = ([hint.text for hint in site.hints] for site in (was, now))
     hints = stored.hints
-    if "duplicate-hint" in change.rules:  # a call site lists each hint once
+    if change.loses_repeat:
         again = {place for run in _runs(hints, old * 2)[len(old) :] for place in run}
         hints = [hint for place, hint in enumerate(hints) if place not in again]
     revision = stored._replace(

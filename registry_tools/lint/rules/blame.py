@@ -1,9 +1,20 @@
 """Rules that ask whether a call site is right to blame the user, or not to."""
 
+import ast
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from registry_tools.lint.findings import Mend, Violation
+from registry_tools.callsites.expressions import last_name
+from registry_tools.callsites.written import HINTS_MODULE, WrittenCall
+from registry_tools.lint.findings import Violation, mends_at
+from registry_tools.lint.mending.edits import TextEdit
+from registry_tools.lint.mending.splices import (
+    append,
+    code_of,
+    hints_to_extend,
+    import_hints,
+    replace,
+)
 from registry_tools.lint.rule import call_sites, in_registry, rule
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import USER_ERROR, classify_hints
@@ -19,12 +30,10 @@ FOR_VALID_CODE = (
     "If your code does run in eager, Dynamo could not trace it: try moving this part out of the "
     "compiled function."
 )
-
-_ADVISE = Mend("false-user-error", "", 0, "", FOR_VALID_CODE, is_unsafe=True)
 _NOT_ORDINARY = "But no ordinary program does that."
 
 _Classes = set[str | None]
-"""Those of some hints. None stands for a hint of the call site's own."""
+"""The classes of some hints. None stands for a hint of the call site's own."""
 
 
 class _Witness(NamedTuple):
@@ -62,7 +71,7 @@ def _scripts(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[tuple[str, _W
 
 
 def _samples(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[tuple[str, _Witness]]:
-    """They were recorded earlier, so what they would be shown is read from the source."""
+    """Yield the sweep's samples. They ran earlier, so their hints are read from the source."""
     reaching = [each for each in run.samples if each.ids and each.outcome != "lost"]
     valid = {(x.function, gb_id) for x in reaching if not x.fails_in_eager for gb_id in x.ids}
     unseen = {case.gb_id for case in run.left_out}
@@ -78,7 +87,7 @@ def _samples(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[tuple[str, _W
 
 
 def _witnesses(linked: LinkedRegistry, run: "CorpusRun") -> dict[str, list[_Witness]]:
-    """The contrived ones come last."""
+    """Return the witnesses of each id, with the contrived ones last."""
     found: dict[str, list[_Witness]] = {}
     pairs = [*_scripts(linked, run), *_samples(linked, run)]
     for gb_id, witness in sorted(pairs, key=lambda pair: pair[1].is_contrived):
@@ -87,7 +96,7 @@ def _witnesses(linked: LinkedRegistry, run: "CorpusRun") -> dict[str, list[_Witn
 
 
 def _behind(witnesses: Sequence[_Witness]) -> list[_Witness]:
-    """The first script and the first sample, of those that run and of those that fail."""
+    """Return the first script and the first sample, of those that run and of those that fail."""
     firsts: dict[tuple[str, bool], _Witness] = {}
     for each in witnesses:
         if each.in_eager != "unknown":
@@ -101,7 +110,7 @@ def _about(
     text: str,
     witnesses: Sequence[_Witness],
     doubt: str | None,
-    *edits: Mend,
+    *for_mend: object,
 ) -> Violation:
     shown = _behind(witnesses)
     lines = (f"{each.in_eager + ' in eager:':15} {each.description}" for each in shown)
@@ -109,8 +118,7 @@ def _about(
     related = [each.script for each in shown if each.script]
     if entry := linked.registry.entries.get(gb_id):
         related[:0] = [*call_sites(linked, gb_id), in_registry(linked.registry, entry)]
-    sites = () if doubt else linked.live.get(gb_id, ())
-    mends = [x._replace(path=site.path, line=site.line) for site in sites for x in edits]
+    mends = [] if doubt else mends_at(linked.live.get(gb_id, ()), *for_mend)
     severity: Severity | None = "note" if doubt else None
     at, *others = related
     return Violation(gb_id, message, at, tuple(others), severity=severity, mends=mends)
@@ -131,13 +139,20 @@ def false_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Viola
             text = "Code that runs in eager is shown the USER_ERROR hint, and no other."
             doubt = _NOT_ORDINARY if all(each.is_contrived for each in misled) else None
             mistaken = [each for each in witnesses if each.in_eager == "fails"]
-            yield _about(linked, gb_id, text, misled + mistaken, doubt, _ADVISE)
+            yield _about(linked, gb_id, text, misled + mistaken, doubt)
+
+
+@false_user_error.mended_by(is_unsafe=True, changes_meaning=True)
+def _advise_valid_code(call: WrittenCall) -> Iterator[TextEdit]:
+    has_it = any(hint.text == FOR_VALID_CODE for site in call.sites for hint in site.hints)
+    if not has_it and (hints := hints_to_extend(call)):
+        yield append(call, hints, FOR_VALID_CODE, is_text=True)
 
 
 def _doubt(
     linked: LinkedRegistry, gb_id: str, witnesses: Sequence[_Witness], shown: _Classes
 ) -> str | None:
-    """Why the code that fails in eager does not speak for the whole call site."""
+    """Return why the code that fails in eager does not speak for the whole call site."""
     if any(each.in_eager == "runs" for each in witnesses):
         return "The call site is mixed, so no hint is right for all that reaches it."
     if any(each.in_eager == "unknown" for each in witnesses):
@@ -172,12 +187,26 @@ def missing_user_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Vio
         witnesses, shown = found[gb_id], classes[gb_id]
         if USER_ERROR in shown or not any(each.in_eager == "fails" for each in witnesses):
             continue
-        if "DYNAMO_BUG" in shown:
-            text, replaced = "Code that fails in eager too is called a bug in Dynamo.", "DYNAMO_BUG"
+        if is_blamed := "DYNAMO_BUG" in shown:
+            text = "Code that fails in eager too is called a bug in Dynamo."
         else:
-            text, replaced = "Code that fails in eager too is shown no USER_ERROR hint.", ""
-        edits = [Mend("missing-user-error", "", 0, replaced, USER_ERROR, is_unsafe=True)]
-        if shown <= {"DYNAMO_BUG"}:  # no run proves that valid code never gets here
-            edits.append(_ADVISE)
+            text = "Code that fails in eager too is shown no USER_ERROR hint."
         doubt = _doubt(linked, gb_id, witnesses, shown)
-        yield _about(linked, gb_id, text, witnesses, doubt, *edits)
+        yield _about(linked, gb_id, text, witnesses, doubt, is_blamed, shown <= {"DYNAMO_BUG"})
+
+
+@missing_user_error.mended_by(is_unsafe=True, changes_meaning=True)
+def _add_user_error(call: WrittenCall, is_blamed: bool, stands_alone: bool) -> Iterator[TextEdit]:
+    if not (hints := hints_to_extend(call)):
+        return
+    starred = (x for items in call.lists for x in items.elts if isinstance(x, ast.Starred))
+    shared = f"*{HINTS_MODULE}.{USER_ERROR}"
+    if is_blamed and (
+        bug := next((x for x in starred if last_name(x.value) == "DYNAMO_BUG"), None)
+    ):
+        yield replace(call, bug, code_of(call, bug).removesuffix("DYNAMO_BUG") + USER_ERROR)
+    elif not is_blamed and shared not in code_of(call, hints):
+        yield append(call, hints, shared)
+    elif stands_alone:  # no run proves that valid code never gets here
+        yield from _advise_valid_code(call)
+    yield from import_hints(call)

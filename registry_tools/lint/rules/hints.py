@@ -1,12 +1,16 @@
 """Rules that ask whether a hint is true."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from registry_tools.callsites.hint_names import ConfigModules, names_in
 from registry_tools.callsites.model import CallSite
+from registry_tools.callsites.written import WrittenCall
 from registry_tools.lint.base import Fork
-from registry_tools.lint.findings import Mend, Violation
+from registry_tools.lint.findings import Violation, mends_at
+from registry_tools.lint.mending.edits import TextEdit
+from registry_tools.lint.mending.splices import in_texts
 from registry_tools.lint.rule import about_case, in_registry, in_source, rule, with_call_site
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.support.terminal import one_line
@@ -25,7 +29,7 @@ def unknown_api(
 ) -> Iterator[Violation]:
     """A hint names a `torch.*` attribute that does not exist.
 
-    Calling it fails, and assigning to it silently does nothing. ConfigModules are looked up in the
+    Calling it fails, and assigning to it silently does nothing. Settings are looked up in the
     source's `config.py` files, under `--static` too. Other names need a torch that runs. It is an
     error where the branch wrote the name: that break's hints did not have it in the base.
 
@@ -51,26 +55,44 @@ def unknown_api(
                 places.insert(
                     0, in_registry(linked.registry, linked.registry.entries[gb_id], "Hints")
                 )
-            works = bool(real) and (gb_id, name, real) in corrections
-            mends = [Mend("unknown-api", x.path, x.line, name, str(real)) for x in sites if works]
+            mends = (
+                mends_at(sites, name, real) if real and (gb_id, name, real) in corrections else []
+            )
             found = Violation(gb_id, message, places[0], tuple(places[1:]), name, mends=mends)
-            is_written = fork and name not in _names_before(fork.linked, gb_id, sites, linked)
-            yield found._replace(severity="error") if is_written else found
+            if fork is None:
+                yield found
+                continue
+            given, stored = _hints_before(fork.linked, gb_id, sites, linked)
+            if not any(name in names_in(hint) for hint in given + stored):
+                yield found._replace(severity="error", is_new=True)
+                continue
+            # The base's settings are not read, and its torch is not run.
+            can_tell = gb_id and not any(path.endswith("config.py") for path in fork.changed)
+            is_old = not fork.has_change or (can_tell and name in settings.unknown_in(given))
+            yield found._replace(is_new=False if is_old else None)
 
 
-def _names_before(
+@unknown_api.mended_by(changes_meaning=True)
+def _correct_name(call: WrittenCall, wrong: str, right: str) -> Iterator[TextEdit]:
+    name = re.compile(rf"(?<![\w.]){re.escape(wrong)}(?!\w|\.\w)")
+    return in_texts(call, lambda text: ((*found.span(), right) for found in name.finditer(text)))
+
+
+def _hints_before(
     before: LinkedRegistry, gb_id: str | None, sites: list[CallSite], now: LinkedRegistry
-) -> set[str]:
-    """Those in the break's hints at the base. One with no id may be any whose type has gone."""
+) -> tuple[list[str], list[str]]:
+    """Return the break's hints in the base: those of its calls, and those of its entry.
+
+    A break with no id may be any whose type has gone.
+    """
     earlier = before.scan.sites_by_type
     types = {site.gb_type for site in sites}
     if gb_id is None:
         types |= earlier.keys() - now.scan.sites_by_type.keys()
-    hints = [hint.text for name in types for site in earlier.get(name, ()) for hint in site.hints]
-    if entry := before.registry.entries.get(gb_id or ""):
-        hints += [hint.text for site in before.sites_of(entry) for hint in site.hints]
-        hints += entry.current.hints
-    return {name for hint in hints for name in names_in(hint)}
+    calls = [site for name in types for site in earlier.get(name, ())]
+    calls += before.live.get(gb_id or "", ())
+    entry = before.registry.entries.get(gb_id or "")
+    return [hint.text for x in calls for hint in x.hints], entry.current.hints if entry else []
 
 
 @rule("warning", "entries", "source", "torch")

@@ -37,7 +37,7 @@ def removed_id(
             if gb_id in unreleased:
                 yield Violation(gb_id, f"{gone} before any release had it.", at, severity="note")
             else:
-                yield Violation(gb_id, f"{gone}, and its link dies.", at, repair="entry")
+                yield Violation(gb_id, f"{gone}, and its link dies.", at, repair="restore")
 
 
 @rule("error", "entries", "earlier")

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from registry_tools.callsites.placeholders import has_prose
+from registry_tools.callsites.written import WrittenCall
 from registry_tools.corpus.checked_hints import hint_hash, read_checked
 from registry_tools.corpus.folders import BUNDLED, sentences_in
-from registry_tools.lint.findings import Mend, Violation
-from registry_tools.lint.rule import call_sites, in_registry, quoted, rule
+from registry_tools.lint.findings import Violation, mends_at
+from registry_tools.lint.mending.edits import TextEdit
+from registry_tools.lint.mending.splices import append, hints_to_extend
+from registry_tools.lint.rule import about_entry, in_registry, quoted, rule
 from registry_tools.registry.comparison import stored_form
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry, Registry, StructureRule
@@ -25,14 +28,14 @@ def _structure_errors(registry: Registry, kind: StructureRule) -> Iterator[Viola
 
 
 def _live_entries(linked: LinkedRegistry) -> Iterator[Entry]:
-    """With no source to tell which are retired, all of them."""
+    """Yield the live entries, or all of them where there is no source to tell."""
     for gb_id, entry in linked.registry.entries.items():
         if not linked.scan.root or gb_id in linked.live:
             yield entry
 
 
 def _unproven(advice: Mapping[str, str], release: str | None) -> dict[str, str]:
-    """The ids whose sentence is not to be put into this release, each with the reason."""
+    """Return the ids whose sentence is not to be put into this release, each with the reason."""
     bundled, checked = sentences_in("hints.toml", [BUNDLED]), read_checked()
     reasons = {}
     for gb_id, text in advice.items():
@@ -126,10 +129,8 @@ def empty_explanation(linked: LinkedRegistry) -> Iterator[Violation]:
             stored_form(site.explanations) if site else entry.current.explanation
         ).strip()
         if not has_prose(explanation):
-            message = f"{quoted(entry.current.gb_type)} has no explanation"
-            message += f" but the placeholder {explanation}." if explanation else "."
-            at = in_registry(linked.registry, entry, "Explanation")
-            found = Violation(entry.gb_id, message, at, call_sites(linked, entry.gb_id))
+            rest = f" but the placeholder {explanation}." if explanation else "."
+            found = about_entry(linked, entry.gb_id, f"has no explanation{rest}", "Explanation")
             yield found._replace(severity="note") if explanation else found
 
 
@@ -148,7 +149,7 @@ def no_hints(linked: LinkedRegistry, advice: Mapping[str, str]) -> Iterator[Viol
     for entry in _live_entries(linked):
         if any(map(str.strip, entry.current.hints)):
             continue
-        message, sites = f"{quoted(entry.current.gb_type)} has no hint.", linked.sites_of(entry)
+        message, sites = "has no hint.", linked.sites_of(entry)
         mends = []
         if any(site.hints or not site.hints_complete for site in sites):
             message += " Its call site has some."
@@ -157,6 +158,12 @@ def no_hints(linked: LinkedRegistry, advice: Mapping[str, str]) -> Iterator[Viol
             if why := unproven.get(entry.gb_id):
                 message += f"\nIt is not added, as {why}."
             else:
-                mends = [Mend("no-hints", x.path, x.line, "", text, is_unsafe=True) for x in sites]
-        at = in_registry(linked.registry, entry, "Hints")
-        yield Violation(entry.gb_id, message, at, call_sites(linked, entry.gb_id), mends=mends)
+                mends = mends_at(sites, text)
+        yield about_entry(linked, entry.gb_id, message, "Hints")._replace(mends=mends)
+
+
+@no_hints.mended_by(is_unsafe=True, changes_meaning=True)
+def _add_hint(call: WrittenCall, text: str) -> Iterator[TextEdit]:
+    has_some = any(site.hints or not site.hints_complete for site in call.sites)
+    if not has_some and (hints := hints_to_extend(call)):
+        yield append(call, hints, text, is_text=True)

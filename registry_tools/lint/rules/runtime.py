@@ -5,14 +5,8 @@ from typing import TYPE_CHECKING
 
 from registry_tools.callsites.placeholders import ALTERNATIVE, fits
 from registry_tools.lint.findings import Violation
-from registry_tools.lint.rule import (
-    about_case,
-    call_sites,
-    in_registry,
-    quoted,
-    rule,
-    with_call_site,
-)
+from registry_tools.lint.rule import about_case, about_entry, quoted, rule, with_call_site
+from registry_tools.lint.rules.source.entries import text_drift
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
 from registry_tools.support.files import short_path
@@ -20,13 +14,14 @@ from registry_tools.support.located import Location
 from registry_tools.support.terminal import one_line
 
 if TYPE_CHECKING:
-    from registry_tools.lint.observed import ObservedRun, Seen
+    from registry_tools.lint.observed import ObservedMessage, ObservedRun
     from registry_tools.messages.model import Message
     from registry_tools.registry.comparison import Comparison
     from registry_tools.registry.models import Revision
     from registry_tools.verify.corpus_run import CorpusRun
 
 _MAX_FRAGMENTS = 12
+_NEVER_EXPECTED = ("crash", "timeout", "internal-error")
 
 
 def _shortfalls(linked: LinkedRegistry, run: "CorpusRun", name: str) -> Iterator[Violation]:
@@ -37,11 +32,7 @@ def _shortfalls(linked: LinkedRegistry, run: "CorpusRun", name: str) -> Iterator
             text = one_line(result.shortfall.why, 600)
             # An error of its own is what such a script gives once Dynamo no longer stands in.
             ending = result.compiled.outcome if result.compiled else "crash"
-            if result.case.gb_id in retired and ending not in (
-                "crash",
-                "timeout",
-                "internal-error",
-            ):
+            if result.case.gb_id in retired and ending not in _NEVER_EXPECTED:
                 text += f" {result.case.gb_id} has no call site left, so that is to be expected."
                 yield about_case(result, text)._replace(severity="note")
             else:
@@ -85,8 +76,8 @@ def case_error(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violation]:
         yield Violation(gb_id, why, Location(short_path(path), 1), subject=path.name)
 
 
-def _about_seen(seen: "Seen", text: str) -> Violation:
-    """It is known by its type, since another test may be the first to show it next time."""
+def _about_seen(seen: "ObservedMessage", text: str) -> Violation:
+    """Return a violation that is known by its type: another test may show it first next time."""
     return Violation(seen.gb_id, f"{seen.where}: {text}", seen.at, subject=seen.gb_type)
 
 
@@ -135,7 +126,7 @@ def _misfits(message: "Message", stored: "Revision", found: "Comparison | None")
             yield f"hint not stored: {quoted(one_line(hint))}"
 
 
-@rule("warning", "entries", "source", "messages", repeats="text-drift")
+@rule("warning", "entries", "source", "messages", repeats=text_drift)
 def runtime_drift(
     linked: LinkedRegistry, run: "CorpusRun | None", trace: "ObservedRun | None"
 ) -> Iterator[Violation]:
@@ -176,11 +167,7 @@ def unreached_entry(linked: LinkedRegistry, trace: "ObservedRun") -> Iterator[Vi
     """
     for gb_id in linked.live:
         if gb_id not in trace.reached:
-            entry = linked.registry.entries[gb_id]
-            message = f"{quoted(entry.current.gb_type)} was never reached."
-            yield Violation(
-                gb_id, message, in_registry(linked.registry, entry), call_sites(linked, gb_id)
-            )
+            yield about_entry(linked, gb_id, "was never reached.")
 
 
 @rule("error", "entries", "torch")
@@ -216,11 +203,7 @@ def uncovered_entry(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violat
     covered |= run.corpus.exemptions_for(run.torch.version).keys() | run.elsewhere.keys()
     for gb_id in linked.live:
         if gb_id not in covered:
-            entry = linked.registry.entries[gb_id]
-            message = f"{quoted(entry.current.gb_type)} has no reproducer."
-            yield Violation(
-                gb_id, message, in_registry(linked.registry, entry), call_sites(linked, gb_id)
-            )
+            yield about_entry(linked, gb_id, "has no reproducer.")
 
 
 @rule("warning", "entries", "torch")

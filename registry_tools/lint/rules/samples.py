@@ -27,7 +27,7 @@ def _line(alike: list["Sample"]) -> str:
 def _grouped(
     linked: LinkedRegistry, sweep: "Sweep", samples: Iterable["Sample"], kind: str, told: str
 ) -> Iterator[Violation]:
-    """One finding for each id, and one for the internal errors, with a line for each place."""
+    """Yield one violation for each id, and one for internal errors, with a line for each place."""
     groups: dict[str | None, dict[str | None, list[Sample]]] = {}
     for each in samples:
         gb_id = each.ids[0] if each.ids and each.outcome != "crashes" else None

@@ -1,0 +1,1 @@
+"""Rules that read torch's source, and set the registry beside it."""

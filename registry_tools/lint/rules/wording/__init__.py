@@ -1,0 +1,1 @@
+"""Rules for slips of the pen at a call site."""
