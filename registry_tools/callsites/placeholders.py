@@ -11,10 +11,6 @@ ALTERNATIVE = "\nOr: "
 _BRACE = re.compile(r"[{}]")
 _EXPRESSION_START = re.compile(r"\{\s*[\w('\"\[*-]")
 _DICT_START = re.compile(r"\{\s*(['\"])[^'\"]*\1\s*:")
-_SENTENCE_START = re.compile(r"\s*\n|[A-Z][a-z]| +(?:Detected|Dynamo|This)\b")
-_SENTENCE_END = re.compile(r"(?:[a-z)`]\. |\n)\s*\Z")
-_NO_MEANING = {"self", "tx", "str", "repr", "join", "as_python_constant", "for", "in", "if", "else"}
-_SPELLED_OUT = {"fn": "function", "e": "error", "exc": "error", "msg": "message", "obj": "object"}
 
 
 class Piece(NamedTuple):
@@ -85,35 +81,3 @@ def fits(text: str, template: str) -> bool:
             return False
         position += len(literal)
     return subject.endswith(rest[-1], position)
-
-
-def readable(template: str) -> list[Piece]:
-    """For a reader: a placeholder is a plain word, and one that is a whole sentence is left out."""
-    found = list(pieces(template.strip()))
-    while len(found) > 1 and found[0].is_placeholder and _SENTENCE_START.match(found[1].text):
-        found[:2] = [found[1]._replace(text=found[1].text.lstrip())]
-    while len(found) > 1 and found[-1].is_placeholder and _ends_sentence(*found[-2:]):
-        found[-2:] = [found[-2]._replace(text=found[-2].text.rstrip())]
-    texts = ["", *(each.text for each in found), ""]
-    return [
-        Piece(_word_for(each.text, before, after), True) if each.is_placeholder else each
-        for before, each, after in zip(texts, found, texts[2:], strict=False)
-    ]
-
-
-def _ends_sentence(prose: Piece, placeholder: Piece) -> bool:
-    """A full stop with no space may also be the dot of a name, as in `torch.{name}`."""
-    is_remark = re.search(r"info|msg|hint|suffix|detail|extra", placeholder.text)
-    return bool(_SENTENCE_END.search(prose.text) or (is_remark and prose.text.endswith(".")))
-
-
-def _word_for(expression: str, before: str, after: str) -> str:
-    is_in_a_name = before.endswith(" the ") and re.match(" [a-z]", after)
-    if is_in_a_name or re.search(r"\w\.$", before):  # a word would read as a part of that
-        return "…"
-    if expression.lstrip("{").startswith("getattr("):
-        return "value"
-    names = re.findall(r"[A-Za-z]\w*", re.sub(r"""(["']).*?\1|![rsa]\b|\b__\w+""", "", expression))
-    plain = [name for name in names if name not in _NO_MEANING]
-    word = plain[-1].replace("_", " ").strip() if plain else "value"
-    return _SPELLED_OUT.get(word, word)

@@ -1,7 +1,6 @@
 """What scripts did in each environment: in this run, or as recorded."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -11,19 +10,28 @@ from packaging.version import InvalidVersion, Version
 
 from registry_tools.corpus.reader import Case
 from registry_tools.corpus.scripts import OUTCOME_WORDS
-from registry_tools.verify.recording import completed
-from registry_tools.verify.results import CPU, Environment, EnvironmentResults, device_of
-
-State = Literal["breaks", "compiles", "other", "stale", "not-run"]
+from registry_tools.verify.results import (
+    CPU,
+    Environment,
+    EnvironmentResults,
+    ScriptResult,
+    device_of,
+)
 
 
 class ScriptEnding(NamedTuple):
     """How a script ended, in a reader's words."""
 
-    state: State
+    state: Literal["breaks", "compiles", "other", "stale"]
     words: str
     ids: tuple[str, ...] = ()
     """The other ids that it gave."""
+
+    def __str__(self) -> str:
+        return " ".join([self.words, *self.ids])
+
+
+_STALE = ScriptEnding("stale", "stale: the script has changed since")
 
 
 class Span(NamedTuple):
@@ -40,8 +48,27 @@ def version_of(release: str | None) -> Version | None:
         return None
 
 
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+def scenario_words(run: ScriptResult) -> str:
+    """Return the rest of a sentence that starts with "It"."""
+    if run.outcome == "compiled" and run.compiles:
+        return f"compiles {times(run.compiles)}"
+    if run.outcome == "recompile-limit" and run.compiles:
+        return f"compiles {times(run.compiles)}, and hits the recompile limit"
+    # No eager run is on record, so the error may well be torch's.
+    return "raises an error" if run.outcome == "user-error" else OUTCOME_WORDS[run.outcome]
+
+
 def _range(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
+
+
+def _label(case: Case, releases: str, pythons: str) -> str:
+    device = "" if device_of(case) == CPU else device_of(case).upper()
+    return ", ".join(filter(None, [releases, pythons and f"Python {pythons}", device]))
 
 
 @dataclass
@@ -51,17 +78,22 @@ class Evidence:
     python: str
     """The reader's Python."""
     records: list[EnvironmentResults]
+    """The oldest release comes first."""
     ran_on: Environment | None = None
     """Where the scripts were run just now, if they were."""
     messages: dict[str, str] = field(default_factory=dict)
     """What torch printed for each script there."""
+    _endings: dict[Case, dict[Environment, ScriptEnding]] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def releases(self) -> list[str]:
+        return list(dict.fromkeys(record.release for record in self.records))
 
     @cached_property
     def nearest_first(self) -> list[EnvironmentResults]:
         """The reader's release, then earlier ones, then later ones; in each, by Python."""
-        releases = list(dict.fromkeys(record.release for record in self.records))
-        ranked = [each for each in reversed(releases) if not self.is_later(each)]
-        ranked += filter(self.is_later, releases)
+        ranked = [each for each in reversed(self.releases) if not self.is_later(each)]
+        ranked += filter(self.is_later, self.releases)
         if self.ran_on:
             ranked.insert(0, self.ran_on.release)
         minor = Version(self.python).minor
@@ -78,97 +110,62 @@ class Evidence:
     def nearest(self) -> Environment | None:
         return self.nearest_first[0].environment if self.records else None
 
-    @property
-    def order(self) -> tuple[bool, Version]:
-        """A checkout with no version is newer than any release."""
-        with suppress(InvalidVersion):
-            return False, Version(self.release or "")
-        return True, Version("0")
-
     def is_later(self, release: str) -> bool:
         own, other = version_of(self.release), version_of(release)
         return own is not None and other is not None and other > own
 
-    def endings(self, case: Case) -> dict[Environment, ScriptEnding]:
-        """Oldest release first."""
-        return {
-            record.environment: _ending(case, record)
-            for record in self.records
-            if record.device == device_of(case)
-        }
+    def range_of(self, releases: Collection[str]) -> str:
+        """Return words such as `2.9.1 and 2.11.0 to 2.13.0`, which span no recorded gap."""
+        runs = groupby(self.releases, key=lambda each: each in releases)
+        return " and ".join(_range(list(run)) for is_among, run in runs if is_among)
 
-    def depends_on_python(self, case: Case) -> bool:
-        known = {
-            (where.release, ending)
-            for where, ending in self.endings(case).items()
-            if ending.state not in ("stale", "not-run")
-        }
-        differs = len(known) > len({release for release, _ in known})
-        return differs or bool(case.script.python_range)
+    def endings(self, case: Case) -> dict[Environment, ScriptEnding]:
+        """Return how it ended wherever it was run, the oldest release first."""
+        if case not in self._endings:
+            self._endings[case] = {
+                record.environment: _ending(case, record.of(case))
+                for record in self.records
+                if record.device == device_of(case) and case.script.name in record.scripts
+            }
+        return self._endings[case]
+
+    def _depends_on_python(self, case: Case) -> bool:
+        known = {(where.release, x) for where, x in self.endings(case).items() if x != _STALE}
+        return len(known) > len(dict(known)) or bool(case.script.python_range)
 
     def label(self, case: Case, where: Environment) -> str:
-        """Its release, with its Python and device only where these change the outcome."""
-        python = f"Python {where.python}" * self.depends_on_python(case)
-        device = where.device.upper() * (where.device != CPU)
-        return ", ".join(filter(None, [where.release, python, device]))
+        """Return its release, with its Python and device only where these change the outcome."""
+        return _label(case, where.release, where.python if self._depends_on_python(case) else "")
 
     def spans(self, case: Case) -> list[Span]:
-        rows = list(self._by_release(case))
-        # With the Pythons of each release listed apart, like must be brought together with like.
-        if self.depends_on_python(case):
-            first_seen = list(dict.fromkeys(pythons for _, pythons, _ in rows))
-            rows.sort(key=lambda row: first_seen.index(row[1]))
-        device = device_of(case).upper() * (device_of(case) != CPU)
-        return [
-            Span(
-                ", ".join(filter(None, [_range([row[0] for row in run]), pythons, device])), ending
-            )
-            for (pythons, ending), run in groupby(rows, key=lambda row: row[1:])
-        ]
-
-    def _by_release(self, case: Case) -> Iterator[tuple[str, str, ScriptEnding]]:
-        named = self.depends_on_python(case)
-        for release, members in groupby(self.endings(case).items(), lambda each: each[0].release):
-            found = list(members)
-            found = [each for each in found if each[1].state not in ("stale", "not-run")] or found[
-                :1
-            ]
-            for ending, run in groupby(found, key=lambda each: each[1]):
-                pythons = _range([where.python for where, _ in run])
-                yield release, f"Python {pythons}" * named, ending
+        is_apart = self._depends_on_python(case)
+        by_python: dict[str, dict[str, ScriptEnding]] = {}
+        for where, ending in self.endings(case).items():
+            by_release = by_python.setdefault(where.python if is_apart else "", {})
+            if by_release.get(where.release, _STALE) == _STALE:
+                by_release[where.release] = ending
+        found = []
+        pythons = sorted(by_python, key=lambda each: Version(each or "0"))
+        for by_release, alike in groupby(pythons, key=by_python.__getitem__):
+            names = _range(list(alike)) if is_apart else ""
+            for ending, run in groupby(by_release, key=by_release.__getitem__):
+                found.append(Span(_label(case, self.range_of(list(run)), names), ending))
+        return found
 
 
-def _ending(case: Case, record: EnvironmentResults) -> ScriptEnding:
-    recorded = record.of(case)
-    if recorded is None:
-        if case.script.name in record.scripts:
-            return ScriptEnding("stale", "stale: the script has changed since")
-        return ScriptEnding("not-run", "not run")
-    words = OUTCOME_WORDS[recorded.outcome]
+def _ending(case: Case, run: ScriptResult | None) -> ScriptEnding:
+    if run is None:
+        return _STALE
     if case.gb_id is None:
-        count = f", {recorded.compiles} in all" * (recorded.outcome == "compiled")
-        return ScriptEnding("compiles" if count else "other", words + count)
-    if recorded.reproduced:
+        return ScriptEnding("other", scenario_words(run))
+    if run.reproduced:
         return ScriptEnding("breaks", "breaks")
-    if recorded.outcome == "compiled":
+    if run.outcome == "compiled":
         return ScriptEnding("compiles", "compiles")
-    others = tuple(gb_id for gb_id in recorded.ids if gb_id != case.gb_id)[:1]
-    if not others and recorded.outcome.startswith("break"):
-        words = "breaks, with no id"
-    if recorded.outcome == "user-error":  # it was not run in eager, and may well be valid
-        words = "fails with another error"
-    return ScriptEnding("other", "gives" if others else words, others)
-
-
-def fresh_evidence(
-    release: str | None,
-    stored: Iterable[EnvironmentResults],
-    runs: Sequence[EnvironmentResults],
-    cases: Sequence[Case],
-    messages: dict[str, str],
-) -> Evidence:
-    """The records, with a run of the corpus in place of those of the environment that ran."""
-    records = {record.environment: record for record in stored}
-    records |= {run.environment: completed(run, records.values(), cases) for run in runs}
-    ordered = sorted(records.values(), key=lambda record: record.environment.order)
-    return Evidence(release, runs[0].python, ordered, runs[0].environment, messages)
+    if others := [gb_id for gb_id in run.ids if gb_id != case.gb_id]:
+        return ScriptEnding("other", "gives", (others[0],))
+    if run.outcome.startswith("break"):
+        return ScriptEnding("other", "breaks, with no id")
+    if run.outcome == "user-error":  # it was not run in eager, and may well be valid
+        return ScriptEnding("other", "fails with another error")
+    return ScriptEnding("other", OUTCOME_WORDS[run.outcome])

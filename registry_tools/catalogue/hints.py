@@ -24,9 +24,9 @@ class HintCheck(NamedTuple):
     examples: Sequence[tuple[Cause, _Tried]] = ()
 
     @property
-    def state(self) -> str:
+    def tone(self) -> str:
         is_mixed = any(state == "works" for _, state in self.examples)
-        return "holds" if self.holds else "mixed" if is_mixed else "fails"
+        return "good" if self.holds else "warn" if is_mixed else "bad"
 
 
 class PageHint(NamedTuple):
@@ -37,23 +37,26 @@ class PageHint(NamedTuple):
 
 
 def page_hints(
-    hints: Sequence[HintText], classes: Mapping[str, Sequence[str]], causes: Sequence[Cause]
+    hints: Sequence[HintText],
+    classes: Mapping[str, Sequence[str]],
+    current: Sequence[Cause],
+    causes: Sequence[Cause],
 ) -> list[PageHint]:
-    """`causes` are those that were seen on one release."""
+    """Return the hints with their checks. A setting counts only on the `current` causes."""
     found = []
     for hint, classified in zip(
         hints, classify_hints((h.text for h in hints), classes), strict=True
     ):
-        checks = list(_setting_checks(hint.text, causes))
+        checks = list(_setting_checks(hint.text, current))
         if classified.hint_class == USER_ERROR:
-            checks += _eager_checks(causes)
+            checks += _eager_checks(current or causes)
         found.append(PageHint(hint.text, hint.conditional, classified.hint_class, checks))
     return found
 
 
 def _examples(some: Sequence[Cause], total: int) -> str:
     if len(some) < total:
-        return ", ".join(f'"{cause.script.title.rstrip(".")}"' for cause in some)
+        return ", ".join(f'"{cause.title}"' for cause in some)
     return "the example" if total == 1 else "every example"
 
 

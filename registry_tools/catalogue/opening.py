@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from registry_tools.catalogue.evidence import Evidence, fresh_evidence
+from registry_tools.catalogue.evidence import Evidence
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.messages.identify import Identifier
 from registry_tools.support.options import Options
@@ -33,16 +33,19 @@ def recorded_catalogue(options: Options) -> Catalogue:
 def with_run(
     catalogue: Catalogue, pool: "Pool", ids: Collection[str] = ()
 ) -> "tuple[Catalogue, Observations]":
-    """Runs the scripts of these ids, or all."""
+    """Run the scripts of these ids, or all, and put that run in place of its recorded results."""
     from registry_tools.verify.corpus_run import run_corpus
     from registry_tools.verify.messages import shown_messages
     from registry_tools.verify.observing import observe
-    from registry_tools.verify.recording import results_of
+    from registry_tools.verify.recording import completed, results_of
 
     linked, corpus, evidence = catalogue.linked, catalogue.corpus, catalogue.evidence
     others = {case for case in corpus.cases if ids and case.gb_id not in ids}
     observed = observe(run_corpus(corpus, pool, linked.registry, left_out=others), linked, pool)
     messages = shown_messages(observed.run.results, pool, Identifier(linked.registry.id_of_type))
     runs = results_of(observed, linked)
-    fresh = fresh_evidence(evidence.release, evidence.records, runs, corpus.cases, messages)
+    results = {each.environment: each for each in evidence.records}
+    results |= {run.environment: completed(run, evidence.records, corpus.cases) for run in runs}
+    ordered = sorted(results.values(), key=lambda each: each.environment.order)
+    fresh = Evidence(evidence.release, runs[0].python, ordered, runs[0].environment, messages)
     return Catalogue(catalogue.label, linked, corpus, fresh), observed

@@ -1,36 +1,24 @@
-"""One page's content for each id."""
+"""What is known of each break."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote
 
 from registry_tools.callsites.model import CallSite, HintText, merge_hints
 from registry_tools.callsites.placeholders import ALTERNATIVE, has_prose
 from registry_tools.catalogue.blame import Blame, blame_of
-from registry_tools.catalogue.causes import Cause, cause_of
+from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.evidence import Evidence
 from registry_tools.catalogue.functions import Functions
 from registry_tools.catalogue.hints import PageHint, page_hints
 from registry_tools.corpus.reader import Corpus
-from registry_tools.corpus.survey import Model, read_prevalence
+from registry_tools.corpus.survey import read_prevalence
 from registry_tools.messages.identify import Identifier
 from registry_tools.messages.model import Message
 from registry_tools.messages.phrases import LIMIT
 from registry_tools.registry.comparison import closest, is_expression
 from registry_tools.registry.links import LinkedRegistry
-from registry_tools.registry.models import Revision
 from registry_tools.registry.reader import Entry
-
-ABOUT_BACKEND = (
-    'The scripts use `backend="eager"`, which traces but gives no speed-up. Leave it out of your '
-    "own code."
-)
-ABOUT_FIX = (
-    "`regtool fix -- python train.py` tries such fixes on your own program, and keeps those that "
-    "leave its results as they are. It rewrites a statement only with `--unsafe-fixes`."
-)
 
 _MAX_RELATED = 6
 # Older tooling stored the name of a variable where it could not read a type.
@@ -45,71 +33,101 @@ _EXEMPTION_OPENINGS = {
 }
 
 
-@dataclass
 class Page:
-    gb_id: str
-    gb_type: str
-    former_types: list[str]
-    sites: list[CallSite]
-    explanations: list[str]
-    contexts: list[str]
-    only_stored: list[str]
-    """Text of the entry that the source does not have."""
-    additional_info: list[str]
-    hints: list[PageHint]
-    blame: Blame
-    causes: list[Cause]
-    current_causes: list[Cause]
-    """Those that were seen on the release whose results the page rests on."""
-    why_no_example: str | None
-    raised_by: list[str]
-    """The recorded releases that have a call site for it."""
-    note: str | None
-    seen_in: Sequence[Model]
-    """The models of the survey that meet it."""
-    remedy: str | None
-    """What to do in general, whatever the cause."""
-    successors: list[str] | None
-    """For a retired id, the ids that its examples give now. None where that is not known."""
+    """The facts about one id. `page_text.py` puts them into words."""
+
+    def __init__(self, catalogue: "Catalogue", entry: Entry) -> None:
+        self.catalogue, self.entry = catalogue, entry
+        self.gb_id, self.gb_type = entry.gb_id, entry.current.gb_type
+        self.former_types = [name for name in entry.types[1:] if not _IS_CODE.fullmatch(name)]
+        self.sites = catalogue.linked.live.get(self.gb_id, [])
+        self.is_live = bool(self.sites)
+        self.explanations = catalogue.explanations(self.gb_id)
+        self.causes = catalogue.causes(self.gb_id)
+        self.has_fix = any(cause.fix for cause in self.causes)
+        self.current_causes = [
+            x for x in self.causes if x.release and x.release == catalogue.release
+        ]
+        """Those that were seen on the release whose results the page rests on."""
+        self.raised_by = catalogue.releases.get(self.gb_id, [])
+        """The recorded releases that have a call site for it."""
+        self.seen_in = catalogue.prevalence.models.get(self.gb_id, ())
+        """The models of the survey that meet it."""
+        self.remedy = catalogue.corpus.remedies.get(self.gb_id)
+        """What to do in general, whatever the cause."""
+
+    @cached_property
+    def hints(self) -> list[PageHint]:
+        texts = merge_hints(site.hints for site in self.sites) if self.sites else ()
+        if not any(site.hints_complete for site in self.sites):
+            texts = tuple(map(HintText, self.entry.current.hints)) or texts
+        classes = self.catalogue.linked.scan.hint_classes
+        return page_hints(texts, classes, self.current_causes, self.causes)
 
     @property
-    def is_live(self) -> bool:
-        return bool(self.sites)
+    def hint_classes(self) -> list[str]:
+        return list(dict.fromkeys(hint.hint_class for hint in self.hints if hint.hint_class))
+
+    @cached_property
+    def blame(self) -> Blame:
+        classes = [x.hint_class for x in self.hints if x.hint_class and not x.conditional]
+        return blame_of(classes, self.current_causes or self.causes)
 
     @property
-    def has_fix(self) -> bool:
-        return any(cause.fix for cause in self.causes)
+    def only_stored(self) -> list[str]:
+        """The texts of the entry that the source does not have."""
+        if not self.sites:
+            return []
+        stored = self.entry.current
+        found = closest(stored, self.sites)
+        texts = {"Context": [stored.context], "Explanation": [stored.explanation]}
+        return [x for field in found.drifted for x in texts.get(field, found.extra) if x.strip()]
 
     @property
-    def uses_eager_backend(self) -> bool:
-        return any('backend="eager"' in cause.script.code for cause in self.causes)
+    def successors(self) -> list[str] | None:
+        """The live ids that a retired id's examples give now. None where that is not known."""
+        endings = [cause.endings_on(self.catalogue.release) for cause in self.causes]
+        given = (gb_id for each in endings for ending in each for gb_id in ending.ids)
+        if ids := [x for x in dict.fromkeys(given) if x in self.catalogue.linked.live]:
+            return ids
+        states = [{ending.state for ending in each} for each in endings]
+        return [] if states and all(each == {"compiles"} for each in states) else None
+
+    @property
+    def why_no_example(self) -> str | None:
+        corpus = self.catalogue.corpus
+        if self.current_causes:
+            return None
+        if not self.is_live:
+            return None if self.causes else "It is retired, so nothing gives it on this release."
+        exemption = corpus.exemptions.get(self.gb_id)
+        if exemption and exemption.applies_to(self.catalogue.evidence.release):
+            if not self.causes:
+                return f"{_EXEMPTION_OPENINGS[exemption.kind]} {exemption.reason}"
+            was_run = any(cause.release for cause in self.causes)
+            how = "ran on another release" if was_run else "has not been run"
+            opening = f"On {self.catalogue.label} no script gave it."
+            return f"{opening} {exemption.reason} What follows {how}."
+        if self.causes:
+            return None
+        if corpus.cases_of(self.gb_id):
+            return "The script on file did not give this break when it was run."
+        return "Nobody has written a reproducer for it yet."
 
     @property
     def when_to_leave(self) -> str:
         outcomes = {x.recorded.outcome for x in self.current_causes or self.causes if x.recorded}
         if self.blame.kind == "user":
             return "Only once you know that your code runs without `torch.compile`."
-        if outcomes and not any(x in outcomes for x in ("break-resumed", "break-skipped")):
+        if outcomes and outcomes.isdisjoint(["break-resumed", "break-skipped"]):
             return "The examples do not get past it, so where it ends your program it has to go."
-        whole = " In some examples here that happens." * ("break-skipped" in outcomes)
+        whole = " In some examples here that happens." if "break-skipped" in outcomes else ""
         return (
             "A break changes no result. Leave it where it comes once in a step, at its start or "
             "end, or in code that seldom runs. Remove it where it is inside a layer, or you need "
             "`fullgraph=True` or CUDA graphs. In a loop or a `with` block it can leave the whole "
             f"function uncompiled.{whole} `regtool run --payoff` measures your own program."
         )
-
-    @property
-    def hint_classes(self) -> list[str]:
-        return list(dict.fromkeys(hint.hint_class for hint in self.hints if hint.hint_class))
-
-
-def _only_stored(stored: Revision, sites: list[CallSite]) -> list[str]:
-    if not sites:
-        return []
-    found = closest(stored, sites)
-    texts = {"Context": [stored.context], "Explanation": [stored.explanation], "Hints": found.extra}
-    return [text for field in found.drifted for text in texts[field] if text.strip()]
 
 
 class Catalogue:
@@ -129,7 +147,7 @@ class Catalogue:
         self._pages: dict[str, Page] = {}
 
     def explanations(self, gb_id: str) -> list[str]:
-        """From the source, since the registry may hold code; from the registry where retired."""
+        """Return the source's, since the registry may hold code, or else the registry's."""
         stored = self.entries[gb_id].current.explanation
         sites = self.linked.live.get(gb_id, [])
         written = [text for site in sites for text in site.explanations]
@@ -147,31 +165,32 @@ class Catalogue:
 
     @cached_property
     def limit_id(self) -> str | None:
-        """That of the recompile limit."""
+        """The id of the recompile limit."""
         return self.identifier.by_type(Message(keywords=LIMIT)).gb_id
 
     def source_url(self, site: CallSite) -> str | None:
-        """Only a release has a tag whose lines are known to be these."""
+        """Return its address on GitHub. Only a release has a tag with just these lines."""
         release = re.fullmatch(r"(\d+\.\d+\.\d+)(?:\+\w+)?", self.evidence.release or "")
         place = f"torch/{quote(site.path)}#L{site.line}"
         return f"https://github.com/pytorch/pytorch/blob/v{release[1]}/{place}" if release else None
 
     def page(self, gb_id: str) -> Page:
         if gb_id not in self._pages:
-            self._pages[gb_id] = self._build(self.entries[gb_id])
+            self._pages[gb_id] = Page(self, self.entries[gb_id])
         return self._pages[gb_id]
 
-    def causes(self, gb_id: str) -> list[Cause]:
-        found = (
-            cause_of(case, self.evidence, self.prevalence.models.get(case.script.name, ()))
-            for case in self.corpus.cases_of(gb_id)
-        )
-        return sorted(filter(None, found), key=lambda x: (x.release != self.release, *x.rank))
+    def causes(self, gb_id: str | None) -> list[Cause]:
+        """Return those of an id in the order of its page, or with None the scenarios."""
+        cases, models = self.corpus.cases_of(gb_id), self.prevalence.models
+        found = (Cause(x, self.evidence, models.get(x.script.name, ())) for x in cases)
+        shown = [cause for cause in found if cause.is_shown]
+        if gb_id is None:
+            return sorted(shown, key=lambda each: not each.fix)
+        return sorted(shown, key=lambda each: (each.release != self.release, *each.rank))
 
     @cached_property
     def scenarios(self) -> list[Cause]:
-        found = (cause_of(case, self.evidence) for case in self.corpus.cases_of(None))
-        return sorted(filter(None, found), key=lambda each: not each.fix)
+        return self.causes(None)
 
     @cached_property
     def releases(self) -> dict[str, list[str]]:
@@ -182,66 +201,9 @@ class Catalogue:
                 found.setdefault(gb_id, {})[record.release] = None
         return {gb_id: list(releases) for gb_id, releases in found.items()}
 
-    def _successors(self, gb_id: str, causes: list[Cause]) -> list[str] | None:
-        shown = {cause.script.name for cause in causes}
-        cases = [case for case in self.corpus.cases_of(gb_id) if case.script.name in shown]
-        runs = [self.evidence.nearest_first[0].of(case) for case in cases if self.release]
-        ids = [each for run in runs if run for each in run.ids[:1] if each != gb_id]
-        all_compile = bool(runs) and all(run and run.outcome == "compiled" for run in runs)
-        return list(dict.fromkeys(ids)) if ids or all_compile else None
-
-    def _build(self, entry: Entry) -> Page:
-        gb_id, stored = entry.gb_id, entry.current
-        sites = self.linked.live.get(gb_id, [])
-        release = self.release
-        causes = self.causes(gb_id)
-        current = [cause for cause in causes if cause.release and cause.release == release]
-        texts = merge_hints(site.hints for site in sites) if sites else ()
-        if not any(site.hints_complete for site in sites):
-            texts = tuple(map(HintText, stored.hints)) or texts
-        hints = page_hints(texts, self.linked.scan.hint_classes, current)
-        classes = [hint.hint_class for hint in hints if hint.hint_class and not hint.conditional]
-        contexts = [text for site in sites for text in site.contexts] or [stored.context]
-        return Page(
-            gb_id=gb_id,
-            gb_type=stored.gb_type,
-            former_types=[name for name in entry.types[1:] if not _IS_CODE.fullmatch(name)],
-            sites=sites,
-            explanations=self.explanations(gb_id),
-            contexts=list(dict.fromkeys(filter(str.strip, contexts))),
-            only_stored=_only_stored(stored, sites),
-            additional_info=stored.additional_info,
-            hints=hints,
-            blame=blame_of(classes, current or causes),
-            causes=causes,
-            current_causes=current,
-            why_no_example=None if current else self._why_no_example(gb_id, causes),
-            raised_by=self.releases.get(gb_id, []),
-            seen_in=self.prevalence.models.get(gb_id, ()),
-            remedy=self.corpus.remedies.get(gb_id),
-            successors=None if sites else self._successors(gb_id, causes),
-            note=self.corpus.note(gb_id),
-        )
-
-    def _why_no_example(self, gb_id: str, causes: list[Cause]) -> str | None:
-        if gb_id not in self.linked.live:
-            return None if causes else "It is retired, so nothing gives it on this release."
-        exemption = self.corpus.exemptions.get(gb_id)
-        if exemption and exemption.applies_to(self.evidence.release):
-            if causes:
-                was_run = any(cause.release for cause in causes)
-                how = "ran on another release" if was_run else "has not been run"
-                return f"On {self.label} no script gave it. {exemption.reason} What follows {how}."
-            return f"{_EXEMPTION_OPENINGS[exemption.kind]} {exemption.reason}"
-        if causes:
-            return None
-        if self.corpus.cases_of(gb_id):
-            return "The script on file did not give this break when it was run."
-        return "Nobody has written a reproducer for it yet."
-
     @cached_property
     def _neighbours(self) -> dict[str, list[str]]:
-        """Ids that one script gives on any release, then neighbours in one function."""
+        """For each id, the others that its scripts give, then its neighbours in a function."""
         groups: list[list[str]] = []
         for case in self.corpus.cases:
             if case.gb_id:

@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel, Field
 
+from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.exactness import Exactness
-from registry_tools.catalogue.function_text import FunctionSummary
-from registry_tools.catalogue.functions import Tally
-from registry_tools.catalogue.pages import Catalogue, Page
+from registry_tools.catalogue.functions import Functions, Tally
+from registry_tools.catalogue.pages import Page
 
 
 class CauseSummary(BaseModel):
@@ -22,6 +22,8 @@ class CauseSummary(BaseModel):
     name: str = Field(description="The reproducer's file.")
     line: int | None = Field(description="The line of `reproducer` that breaks.")
     fix_title: str | None
+    fix_passed_on: list[str] = Field(description="The releases on record, the oldest first.")
+    fix_needs: str | None = Field(description="The range of torch that the fix declares.")
     results: dict[str, str] = Field(description="What the reproducer does, by release.")
     settings: dict[str, str] = Field(description="What those of torch's hints did to it.")
 
@@ -43,6 +45,12 @@ class PageSummary(BaseModel):
     functions: list[Tally] = Field(description="Those that give it, on the nearest swept release.")
 
 
+class FunctionSummary(BaseModel):
+    name: str
+    release_swept: bool = Field(description="Whether the reader's release is among `results`.")
+    results: list[Tally] = Field(description="One for each swept release, the oldest first.")
+
+
 class AllBreaks(BaseModel):
     """The site's `breaks.json`."""
 
@@ -59,29 +67,34 @@ class Explained(BaseModel):
     functions: list[FunctionSummary] = Field(description="The swept ones that the text names.")
 
 
-def page_summary(page: Page, catalogue: Catalogue) -> PageSummary:
-    causes = [
-        CauseSummary(
-            title=cause.script.title,
-            reproducer=cause.script.text,
-            fix=cause.fix.text if cause.fix else None,
-            fix_verified_on=cause.fixed_on.release if cause.fixed_on else None,
-            exactness=cause.exactness,
-            verified_on=cause.release,
-            python=cause.environment.python if cause.environment else None,
-            device=cause.environment.device if cause.environment else None,
-            compiles_from=cause.compiles_from,
-            seen_in=list(map(str, cause.seen_in)),
-            name=cause.script.name,
-            line=cause.line and cause.line + cause.script.lines_above_code,
-            fix_title=cause.fix.title if cause.fix else None,
-            results={x.label: " ".join([x.ending.words, *x.ending.ids]) for x in cause.spans},
-            settings={
-                x.setting: x.effect for x in (cause.recorded.settings if cause.recorded else ())
-            },
-        )
-        for cause in page.causes
-    ]
+def function_summary(name: str, functions: Functions) -> FunctionSummary:
+    results = functions.tallies(name)
+    return FunctionSummary(name=name, release_swept=functions.is_swept, results=results)
+
+
+def _cause_summary(cause: Cause) -> CauseSummary:
+    return CauseSummary(
+        title=cause.script.title,
+        reproducer=cause.script.text,
+        fix=cause.fix.text if cause.fix else None,
+        fix_verified_on=cause.fixed_on.release if cause.fixed_on else None,
+        exactness=cause.exactness,
+        verified_on=cause.release,
+        python=cause.environment.python if cause.environment else None,
+        device=cause.environment.device if cause.environment else None,
+        compiles_from=cause.compiles_from,
+        seen_in=list(map(str, cause.seen_in)),
+        name=cause.script.name,
+        line=cause.line and cause.line + cause.script.lines_above_code,
+        fix_title=cause.fix.title if cause.fix else None,
+        fix_passed_on=cause.fixed_releases,
+        fix_needs=str(cause.fix.torch_range) or None if cause.fix else None,
+        results={span.label: str(span.ending) for span in cause.spans},
+        settings={x.setting: x.effect for x in cause.recorded.settings} if cause.recorded else {},
+    )
+
+
+def page_summary(page: Page) -> PageSummary:
     return PageSummary(
         gb_id=page.gb_id,
         gb_type=page.gb_type,
@@ -89,12 +102,12 @@ def page_summary(page: Page, catalogue: Catalogue) -> PageSummary:
         explanations=page.explanations,
         verdict=page.blame.kind,
         hints=[hint.text for hint in page.hints],
-        causes=causes,
-        release=catalogue.evidence.release,
+        causes=list(map(_cause_summary, page.causes)),
+        release=page.catalogue.evidence.release,
         releases=page.raised_by,
         former_types=page.former_types,
         call_sites=[f"torch/{site.path}:{site.line}" for site in page.sites],
         remedy=page.remedy,
         when_to_leave=page.when_to_leave,
-        functions=catalogue.functions.giving(page.gb_id),
+        functions=page.catalogue.functions.giving(page.gb_id),
     )

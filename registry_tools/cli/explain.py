@@ -20,16 +20,13 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
 
     Given a function, such as torch.corrcoef, it tells what its samples did when compiled.
     """
-    from registry_tools.catalogue.function_text import (
-        about_pages,
-        answer_markdown,
-        function_summary,
-    )
+    from registry_tools.catalogue.function_text import function_blocks
     from registry_tools.catalogue.lookup import look_up
     from registry_tools.catalogue.opening import recorded_catalogue
-    from registry_tools.catalogue.plain import page_markdown
-    from registry_tools.catalogue.summary import Explained, page_summary
-    from registry_tools.catalogue.text import print_functions, print_page
+    from registry_tools.catalogue.page_text import page_blocks
+    from registry_tools.catalogue.plain import as_markdown
+    from registry_tools.catalogue.summary import Explained, function_summary, page_summary
+    from registry_tools.catalogue.terminal import print_blocks
 
     catalogue = recorded_catalogue(options)
     catalogue.linked.require_whole_source()
@@ -44,23 +41,21 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
         for each in (x for x in observed.run.results if x.shortfall or x.fix_fault):
             why = each.shortfall.why if each.shortfall else f"The fix: {each.fix_fault}"
             say(f"{each.case.script.name}: {one_line(why, 500)}", err=True)
+    answer = list(function_blocks(names, ids, catalogue.functions)) if names else []
     if output_format == "json":
-        matches = [page_summary(catalogue.page(gb_id), catalogue) for gb_id in ids]
+        matches = [page_summary(catalogue.page(gb_id)) for gb_id in ids]
         functions = [function_summary(name, catalogue.functions) for name in names]
         click.echo(to_json(Explained(matches=matches, functions=functions).model_dump()), nl=False)
     elif output_format == "markdown":
-        pages = (page_markdown(catalogue.page(gb_id), catalogue) for gb_id in ids[:_MAX_MATCHES])
-        answers = [answer_markdown(names, ids, catalogue.functions)] if names else []
-        click.echo("\n".join([*answers, *pages]), nl=False)
+        pages = (block for x in ids[:_MAX_MATCHES] for block in page_blocks(catalogue.page(x)))
+        click.echo(as_markdown([*answer, *pages]), nl=False)
     elif len(ids) == 1 and not names:
-        print_page(catalogue.page(ids[0]), catalogue)
+        print_blocks(page_blocks(catalogue.page(ids[0])))
     else:
         if names:
-            print_functions(names, catalogue.functions)
+            print_blocks(answer)
         if not ids:
             return
-        if names:
-            say(f"\n{about_pages(names, ids, catalogue.functions)}")
         for gb_id, cause, _ in hits[:_MAX_MATCHES]:
             retired = "" if gb_id in catalogue.linked.live else " (retired)"
             say(f"{gb_id}  {one_line(catalogue.entries[gb_id].current.gb_type)}{retired}")

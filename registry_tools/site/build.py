@@ -93,7 +93,7 @@ def site_pages(
     opened = [_release(each, only, is_alone=len(each_alone) == 1) for each in each_alone]
     releases = Releases([catalogue for catalogue, _, _ in opened])
     _, report, basis = next(each for each in opened if each[0] is releases.newest)
-    label = releases.newest.label + f" and {len(opened) - 1} older" * (len(opened) > 1)
+    label = releases.newest.label + (f" and {len(releases.older)} older" if releases.older else "")
     return SitePages(*generate_pages(releases, report, _manual(), address), label, basis)
 
 

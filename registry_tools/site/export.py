@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from registry_tools.callsites.placeholders import squash
+from registry_tools.catalogue.blocks import Block, Heading, Listing, Note, Paragraph
+from registry_tools.catalogue.cause_text import ABOUT_BACKEND, script_blocks
 from registry_tools.catalogue.causes import Cause
-from registry_tools.catalogue.pages import ABOUT_BACKEND, Catalogue
-from registry_tools.catalogue.plain import cause_parts
+from registry_tools.catalogue.pages import Catalogue
+from registry_tools.catalogue.plain import as_markdown
 from registry_tools.support.cache import digest
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import read_bytes
+from registry_tools.support.markdown import fenced
+from registry_tools.support.patches import unified_diff
 from registry_tools.support.terminal import plural
 from registry_tools.support.writing import write_together
 
@@ -30,7 +34,7 @@ def _checksum(body: str) -> str:
 
 
 def _lesson(cause: Cause) -> set[str]:
-    """It gives the names of torch's that the fix brings in, such as `torch.cond`."""
+    """Return the names of torch's that the fix brings in, such as `torch.cond`."""
     before, after = (
         set(_TORCH_NAME.findall(each.code)) for each in (cause.script, cause.fix or cause.script)
     )
@@ -38,7 +42,7 @@ def _lesson(cause: Cause) -> set[str]:
 
 
 def most_instructive(causes: Sequence[Cause]) -> list[Cause]:
-    """It picks the leading cause, fixes that each show more of torch, and the commonest cause."""
+    """Return the leading cause, fixes that each show more of torch, and the commonest cause."""
     ranked = sorted(causes, key=lambda x: (not x.script.declared.first, -len(x.seen_in)))
     chosen = ranked[:1]
     commonest = sorted(ranked, key=lambda each: -len(each.seen_in))[:1]
@@ -54,7 +58,15 @@ def most_instructive(causes: Sequence[Cause]) -> list[Cause]:
 
 
 def _cause_text(cause: Cause) -> str:
-    return "\n\n".join(filter(None, cause_parts(cause, "the break", as_diff=True)))
+    """Return the example as a page has it, but with its fix as a diff."""
+    blocks: list[Block] = [Heading(3, cause.title)]
+    for block in script_blocks(cause):
+        if isinstance(block, Listing) and block.is_fix:
+            diff = unified_diff(cause.script.path.name, cause.script.code, block.script.code)
+            blocks += Paragraph([f"{block.caption}:"]), Note(fenced(diff, "diff"))
+        else:
+            blocks.append(block)
+    return as_markdown(blocks).rstrip()
 
 
 def _body(causes: Sequence[Cause]) -> str:
@@ -68,7 +80,7 @@ def _body(causes: Sequence[Cause]) -> str:
 
 
 def _with_body(page: str, body: str) -> tuple[str, str]:
-    """The page, and what became of it."""
+    """Return the page with this as regtool's part, and words for what became of it."""
     if not (section := _SECTION.search(page)):
         return page, "have no place for additional information"
     ours = _OURS.search(theirs := section[1])
@@ -90,7 +102,7 @@ def _with_body(page: str, body: str) -> tuple[str, str]:
 
 
 def export_into(checkout: Path, catalogue: Catalogue) -> list[str]:
-    """Changes all pages or none, and tells what became of them."""
+    """Change all pages or none, and return the lines that tell what became of them."""
     paths = sorted((checkout / "docs" / "gb").glob("gb[0-9][0-9][0-9][0-9].md"))
     if not paths:
         raise RegtoolError(
@@ -107,7 +119,8 @@ def export_into(checkout: Path, catalogue: Catalogue) -> list[str]:
                 changes[path] = before, new.encode(errors="surrogateescape")
         fates.setdefault(fate, []).append(gb_id)
     write_together(changes)
-    return [
-        f"{len(ids):>5}  {fate}" + f": {', '.join(ids)}" * ("alone" in fate or "place" in fate)
-        for fate, ids in fates.items()
-    ] + [f"{plural(len(paths), 'page')} in all."]
+    lines = []
+    for fate, ids in fates.items():
+        named = f": {', '.join(ids)}" if "alone" in fate or "place" in fate else ""
+        lines.append(f"{len(ids):>5}  {fate}{named}")
+    return [*lines, f"{plural(len(paths), 'page')} in all."]

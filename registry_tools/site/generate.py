@@ -1,21 +1,32 @@
 """The catalogue as Markdown files and their assets."""
 
 import json
+import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jinja2
 import markupsafe
 
 from registry_tools.catalogue import search
+from registry_tools.catalogue.blocks import (
+    Aside,
+    Block,
+    Paragraph,
+    Verbatim,
+    Words,
+    callout,
+    page_name,
+)
+from registry_tools.catalogue.cause_text import ABOUT_BACKEND, examples
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.guide import PARTS, RECOMPILE_TITLES, Part, scenarios_by_place
-from registry_tools.catalogue.pages import ABOUT_BACKEND, Catalogue
-from registry_tools.catalogue.plain import page_markdown
-from registry_tools.corpus.survey import seen_words
-from registry_tools.lint.findings import Finding, LintReport
+from registry_tools.catalogue.page_text import elsewhere_blocks, page_blocks, recompile_blocks
+from registry_tools.catalogue.pages import Catalogue, Page
+from registry_tools.catalogue.plain import as_markdown
+from registry_tools.lint.findings import LintReport
 from registry_tools.registry.models import parse_id
 from registry_tools.site import functions, markup, plain
 from registry_tools.site.health import measure_health
@@ -37,23 +48,15 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         comment_start_string="{##",  # `{ #id }` and `{#id}` are Markdown
     )
-    names: tuple[str, ...] = (
-        "prose",
-        "template",
-        "paragraphs",
-        "heading",
-        "front_matter",
-        "code_block",
-        "slug",
-    )
-    names += ("description",)
-    environment.filters |= {name: getattr(markup, name) for name in names}
     environment.filters |= {
+        "prose": markup.prose,
+        "heading": markup.heading,
+        "front_matter": markup.front_matter,
+        "description": markup.description,
         "trusted": markupsafe.Markup,
         "plural": plural,
-        "seen_words": seen_words,
     }
-    environment.tests["containing"] = lambda text, part: part in text
+    environment.globals["about_backend"] = ABOUT_BACKEND
     return environment
 
 
@@ -103,96 +106,107 @@ class _Site:
         self._titles |= {
             k: f"Not in this release, but in {x[-1]}" for k, x in self._elsewhere.items()
         }
+        self._pages = {gb_id: page_name(gb_id) for gb_id in self._titles}
+        self._environment = _environment()
         self.files: dict[str, bytes] = {}
         self.texts: dict[str, str] = {}
 
-        @jinja2.pass_context
-        def linked(context: jinja2.runtime.Context, html: str) -> markupsafe.Markup:
-            return markup.with_links(html, self._titles, context["top"] + "gb/")
-
-        self._environment = _environment()
-        self._environment.filters["linked"] = linked
-        self._environment.globals |= {
-            "label": catalogue.label,
-            "newest": catalogue.label,
-            "known": self._titles,
-            "nearest": catalogue.evidence.nearest,
-            "surveyed": catalogue.prevalence.total,
-            "seen": catalogue.prevalence.count,
-            "about_backend": ABOUT_BACKEND,
-        }
-
-    def _render(self, template: str, name: str, **values: object) -> str:
-        found = self._environment.get_template(f"{template}.md.j2")
-        return found.render(values, top="../" * name.count("/"))
+    def _render(self, template: str, **values: object) -> str:
+        return self._environment.get_template(f"{template}.j2").render(values)
 
     def _add(self, template: str, name: str, text: str, **values: object) -> None:
-        self.files[f"{name}.md"] = self._render(template, name, **values).encode()
+        self.files[f"{name}.md"] = self._render(f"{template}.md", **values).encode()
         self.texts[name] = text
+
+    def _layout(self, name: str) -> markup.Layout:
+        return markup.ThemedLayout("../" * name.count("/"), self._pages)
+
+    def _markdown(self, name: str, blocks: Iterable[Block]) -> str:
+        folder = posixpath.dirname(f"/{self._address(name)}")
+        return as_markdown(blocks, lambda to: posixpath.relpath(f"/{self._address(to)}", folder))
+
+    def _with_sources(self, name: str, blocks: Sequence[Block]) -> list[Block]:
+        """Return the blocks with a last line that leads to their forms for programs."""
+        text = Words("this page as Markdown,", link=self._address(name))
+        data = Words("all breaks as JSON.", link="breaks.json")
+        return [*blocks, Paragraph(["For programs:", text, "or", data], "quiet")]
+
+    def _add_page(self, name: str, blocks: list[Block], title: str, summary: str) -> None:
+        self._add(
+            "page",
+            name,
+            self._markdown(name, blocks),
+            title=title,
+            summary=summary,
+            is_searched=not name.startswith("gb/"),
+            body=self._layout(name).render(self._with_sources(name, blocks)),
+        )
 
     def _offer_scripts(self, causes: Iterable[Cause]) -> None:
         scripts = (script for each in causes for script in (each.script, each.fix) if script)
         self.files |= {f"scripts/{each.name}": each.text.encode() for each in scripts}
 
+    def _break_blocks(self, page: Page) -> list[Block]:
+        self._offer_scripts(page.causes)
+        title, *rest = page_blocks(page)
+        blocks = [title, *self._releases.switcher(page.catalogue, page.gb_id)]
+        if page.gb_id not in self._catalogue.entries:
+            blocks.append(callout("quiet", f"{self._catalogue.label} does not have this id."))
+        return blocks + rest
+
+    def _findings(self, gb_id: str) -> list[Block]:
+        body: list[Paragraph | Verbatim] = []
+        for each in (x for x in self._report.findings if x.gb_id == gb_id):
+            body += Paragraph([Words(each.rule, link=f"rules#{each.rule}")]), Verbatim(each.message)
+        title = "For maintainers: what `regtool lint` finds in this entry"
+        return [Aside(title, body, "findings")] if body else []
+
     def add_breaks(self) -> None:
-        findings: dict[str | None, list[Finding]] = {}
-        for finding in self._report.findings:
-            findings.setdefault(finding.gb_id, []).append(finding)
         for gb_id, owner in self._releases.owners.items():
-            page, name = owner.page(gb_id), f"gb/{gb_id.lower()}"
-            self._offer_scripts(page.causes)
-            self._add(
-                "break",
-                name,
-                page_markdown(page, owner),
-                page=page,
-                label=owner.label,
-                nearest=owner.evidence.nearest,
-                related=owner.related(gb_id),
-                giving=owner.functions.giving(gb_id),
-                about_giving=owner.functions.about_giving,
-                findings=findings.get(gb_id, []),
-                choices=self._releases.choices(owner, gb_id),
-                is_limit=gb_id == owner.limit_id,
-                source_url=owner.source_url,
-                markdown_at=self._address(name),
-            )
-        for gb_id, having in self._elsewhere.items():
-            self._offer_scripts(causes := self._catalogue.causes(gb_id))
-            self._add(
-                "elsewhere",
-                f"gb/{gb_id.lower()}",
-                plain.elsewhere_markdown(gb_id, having, causes),
-                gb_id=gb_id,
-                causes=causes,
-                releases=having,
-                is_newer=self._catalogue.evidence.is_later(having[-1]),
-            )
-        files, texts = self._releases.older_pages(self._environment.get_template("older.html.j2"))
-        self.files |= files
-        self.texts |= texts
+            page = owner.page(gb_id)
+            causes = " ".join(cause.script.title for cause in page.causes[:3])
+            summary = f"The torch.compile graph break {gb_id}, {page.gb_type}. {causes}"
+            blocks = self._break_blocks(page) + self._findings(gb_id)
+            self._add_page(page_name(gb_id), blocks, f"{gb_id}: {page.gb_type}", summary)
+        for gb_id in self._elsewhere:
+            self._offer_scripts(self._catalogue.causes(gb_id))
+            blocks = list(elsewhere_blocks(gb_id, self._catalogue))
+            self._add_page(page_name(gb_id), blocks, gb_id, f"{gb_id}: {self._titles[gb_id]}")
 
-    def _add_guide_page(self, template: str, name: str, **values: object) -> None:
-        """Its prose is plain Markdown already, so one template serves for both forms."""
-        parts = self._environment.get_template("parts.j2")
-        macros: Any = parts.make_module({"top": "../" * name.count("/")})
-        values |= {"scenarios": self._scenarios, "recompile_pages": self._kinds}
-
-        def as_html(place: str) -> object:
-            return macros.scenarios(self._scenarios.get(place, []))
-
-        def as_text(place: str) -> str:
-            return plain.scenarios_markdown(self._scenarios.get(place, []))
-
-        text = self._render(template, name, examples=as_text, **values).split("---\n", 2)[2]
-        text = re.sub(r"(?m)^(## .*) \{ #[\w-]+ \}$", r"\1", text).lstrip()
-        self._add(template, name, text, examples=as_html, **values)
+    def add_older_release(self, catalogue: Catalogue) -> None:
+        releases = self._releases
+        names = {gb_id: releases.page_of(catalogue, gb_id) for gb_id in catalogue.entries}
+        pages = {releases.page_of(catalogue): ("Graph breaks", releases.index_of(catalogue))}
+        for gb_id, name in names.items():
+            if releases.owners[gb_id] is not catalogue:
+                pages[name] = gb_id, self._break_blocks(catalogue.page(gb_id))
+        for name, (subject, blocks) in pages.items():
+            layout = markup.Layout("../" * name.count("/"), self._pages | names)
+            body = layout.render(self._with_sources(name, blocks))
+            title = f"{subject} in {catalogue.label}"
+            html = self._render("older.html", title=title, body=body, top=layout.top)
+            self.files[f"{name}.html"] = html.encode()
+            self.texts[name] = self._markdown(name, blocks)
 
     def add_guide(self) -> None:
+        """Add the guide and the recompile pages. The guide's prose is plain Markdown already."""
+        name, places = "not-a-break", self._scenarios
         self._offer_scripts(self._catalogue.scenarios)
-        self._add_guide_page("guide", "not-a-break")
+
+        def as_html(place: str) -> str:
+            return str(self._layout(name).render(examples(places.get(place, [])))) + "\n"
+
+        def as_text(place: str) -> str:
+            return self._markdown(name, examples(places.get(place, [])))
+
+        values = {"scenarios": places, "recompile_pages": self._kinds}
+        text = self._render("guide.md", examples=as_text, **values).split("---\n", 2)[2]
+        text = re.sub(r"(?m)^(## .*) \{ #[\w-]+ \}$", r"\1", text).lstrip()
+        self._add("guide", name, text, examples=as_html, **values)
         for kind, title in self._kinds.items():
-            self._add_guide_page("recompile", f"recompile/{kind}", kind=kind, title=title)
+            summary = f"Why torch.compile recompiles. {title}: examples that were run, with fixes."
+            blocks = list(recompile_blocks(kind, title, places[kind]))
+            self._add_page(f"recompile/{kind}", blocks, title, summary)
         guide = {f"not-a-break.html#{anchor}": part for anchor, part in PARTS.items()}
         for kind, title in self._kinds.items():
             guide[f"recompile/{kind}.html"] = Part("A recompile", title, "")
@@ -208,6 +222,7 @@ class _Site:
             title=functions.TITLE,
             introduction=functions.introduction(rows, swept),
             rows=rows,
+            linked=self._layout("functions").linked,
         )
 
     def add_overviews(self, manual: Mapping[str, str]) -> None:
@@ -220,13 +235,23 @@ class _Site:
         others = {"not-a-break": "What is not a graph break", "health": "Registry health"}
         others["functions"] = functions.TITLE
         others |= {f"recompile/{kind}": f"Recompiles: {x}" for kind, x in self._kinds.items()}
+        others |= {
+            self._releases.page_of(x): f"The breaks of {x.label}" for x in self._releases.older
+        }
         others |= {name: text.partition("\n")[0].lstrip("# ") for name, text in manual.items()}
         start = plain.llms_text(catalogue.label, owners, others, self._address)
         listed = f"# All breaks\n\n{plain.list_of_breaks(owners, self._address)}"
-        choices = self._releases.choices(catalogue)
-        self._add("home", "index", start, common=common, health=health, choices=choices)
+        self._environment.globals |= {"label": catalogue.label, "survey": catalogue.prevalence}
+        switcher = self._layout("index").render(self._releases.switcher(catalogue))
+        self._add("home", "index", start, common=common, health=health, switcher=switcher)
         self._add("table", "breaks", listed, pages=pages, classes=classes)
-        self._add("health", "health", plain.health_markdown(health, catalogue.label), health=health)
+        self._add(
+            "health",
+            "health",
+            plain.health_markdown(health, catalogue.label),
+            health=health,
+            known=owners,
+        )
         self.files |= plain.data_files(owners, catalogue.evidence.release)
         self.files["llms.txt"] = start.encode()
         self.texts |= manual
@@ -235,9 +260,11 @@ class _Site:
 def generate_pages(
     releases: Releases, report: LintReport, manual: Mapping[str, str], address: plain.Address
 ) -> Generated:
-    """`report` is of the newest release, and `manual` has each of its pages by name."""
+    """Return all files. `report` is of the newest release, and `manual` has its pages by name."""
     site = _Site(releases, report, address)
     site.add_breaks()
+    for catalogue in releases.older:
+        site.add_older_release(catalogue)
     site.add_guide()
     site.add_functions()
     site.add_overviews(manual)

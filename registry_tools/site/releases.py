@@ -2,71 +2,61 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-import jinja2
-import markdown
-from markupsafe import Markup
+from packaging.version import InvalidVersion, Version
 
+from registry_tools.catalogue.blocks import Block, Heading, Paragraph, Words, page_name
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.catalogue.plain import page_markdown
-from registry_tools.site.plain import list_of_breaks
 from registry_tools.support.errors import RegtoolError
-
-
-class Choice(NamedTuple):
-    """One link of the switcher."""
-
-    name: str
-    address: str
-    """From the top of the site."""
-    is_shown: bool
 
 
 def _name(catalogue: Catalogue) -> str:
     return re.sub(r"[^\w.+-]", "-", catalogue.evidence.release or "checkout").lstrip(".")
 
 
+def _age(catalogue: Catalogue) -> tuple[bool, Version]:
+    """Return the key by which they sort. A checkout with no version is newer than any release."""
+    try:
+        return False, Version(catalogue.evidence.release or "")
+    except InvalidVersion:
+        return True, Version("0")
+
+
 class Releases:
     def __init__(self, catalogues: Sequence[Catalogue]) -> None:
-        self.all = sorted(catalogues, key=lambda each: each.evidence.order, reverse=True)
-        self.newest = self.all[0]
-        if len(set(map(_name, self.all))) < len(self.all):
+        self.newest, *self.older = self._all = sorted(catalogues, key=_age, reverse=True)
+        if len(set(map(_name, catalogues))) < len(catalogues):
             raise RegtoolError("--torch names one release twice. Name each once.")
-        owners = {gb_id: each for each in reversed(self.all) for gb_id in each.entries}
+        owners = {gb_id: each for each in reversed(self._all) for gb_id in each.entries}
         self.owners = dict(sorted(owners.items()))
         """For each id, the newest release that has it."""
 
-    def _address(self, catalogue: Catalogue, gb_id: str | None) -> str:
+    def page_of(self, catalogue: Catalogue, gb_id: str | None = None) -> str:
+        """Return the name of a release's page for an id, or with no id of its first page."""
         is_at_top = catalogue is (self.owners[gb_id] if gb_id else self.newest)
-        page = f"gb/{gb_id.lower()}" if gb_id else "index"
+        page = page_name(gb_id) if gb_id else "index"
         return page if is_at_top else f"{_name(catalogue)}/{page}"
 
-    def choices(self, shown: Catalogue, gb_id: str | None = None) -> list[Choice]:
-        having = (x for x in self.all if len(self.all) > 1 and (not gb_id or gb_id in x.entries))
-        return [Choice(_name(x), f"{self._address(x, gb_id)}.html", x is shown) for x in having]
+    def switcher(self, shown: Catalogue, gb_id: str | None = None) -> list[Block]:
+        """Return the links to the same page in each release, where the site has several."""
+        links = [
+            Words(_name(x), "strong") if x is shown else Words(_name(x), "", self.page_of(x, gb_id))
+            for x in self._all
+            if not gb_id or gb_id in x.entries
+        ]
+        return [Paragraph(["For torch", *links], "switcher")] if self.older else []
 
-    def older_pages(self, template: jinja2.Template) -> tuple[dict[str, bytes], dict[str, str]]:
-        """The files, and each page's Markdown by its name."""
-        files, texts = {}, dict[str, str]()
-        converter = markdown.Markdown(extensions=["fenced_code", "tables"])
-        for catalogue in self.all[1:]:
-            own = sorted(catalogue.entries)
-            listed = list_of_breaks(dict.fromkeys(own, catalogue), lambda page: f"{page}.html")
-            pages: dict[str | None, str] = {None: f"# The graph breaks of this release\n\n{listed}"}
-            for gb_id in own:
-                if self.owners[gb_id] is catalogue:
-                    link = f"gb/{gb_id.lower()}.html"
-                    pages[None] = pages[None].replace(f"({link})", f"(../{link})")
-                else:
-                    pages[gb_id] = page_markdown(catalogue.page(gb_id), catalogue)
-            for shown, text in pages.items():
-                name = self._address(catalogue, shown)
-                files[f"{name}.html"] = template.render(
-                    title=f"{shown or 'Graph breaks'} in {catalogue.label}",
-                    body=Markup(converter.reset().convert(text)),
-                    choices=self.choices(catalogue, shown),
-                    top="../" * name.count("/"),
-                ).encode()
-                texts |= {name: text} if shown else {}
-        return files, texts
+    def index_of(self, catalogue: Catalogue) -> list[Block]:
+        """Return the first page of an older release."""
+        items = [
+            Paragraph(
+                [
+                    Words(gb_id, link=self.page_of(catalogue, gb_id)),
+                    entry.current.gb_type,
+                    "" if gb_id in catalogue.linked.live else Words("retired", "tag"),
+                ]
+            )
+            for gb_id, entry in sorted(catalogue.entries.items())
+        ]
+        title = Heading(1, f"The graph breaks of {catalogue.label}")
+        return [title, *self.switcher(catalogue), Paragraph([], items=items)]

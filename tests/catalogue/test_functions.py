@@ -20,7 +20,7 @@ def explain(inputs):
 @pytest.mark.parametrize("query", ["torch.corrcoef", "corrcoef", "torch.corrcoef()"])
 def test_it_says_what_was_seen_on_each_release(explain, query):
     assert explain(query).startswith(
-        "torch.corrcoef 1 of 1 valid sample compiled, on torch 9.0.0, CPU, default mode. "
+        "torch.corrcoef ============== 1 of 1 valid sample compiled, on torch 9.0.0, CPU, default mode. "
         "2 of 5 valid samples break, 1 crashes Dynamo, 1 other gave no result (GB0001), "
         "on torch 9.1.0, CPU, default mode. `regtool corpus sweep op/torch.corrcoef/1` runs"
     )
@@ -52,8 +52,8 @@ def test_a_bare_name_finds_each_function_that_has_it(inputs):
 
 
 def test_a_page_lists_only_functions_whose_valid_samples_give_it(explain, inputs):
-    assert "`torch.corrcoef` 2/5 When to leave it" in explain("GB0001")
-    assert "- `torch.corrcoef`: 2 of 5 ##" in explain("GB0001", "--format", "markdown")
+    assert "- `torch.corrcoef` 2 of 5 When to leave it" in explain("GB0001")
+    assert "- `torch.corrcoef` 2 of 5 ##" in explain("GB0001", "--format", "markdown")
     (tally,) = as_json("explain", "GB0001", *inputs)["matches"][0]["functions"]
     assert tally["outcomes"] == {"compiles": 2, "breaks": 2, "crashes": 1}
     assert "Functions that give it" not in explain("GB0004")

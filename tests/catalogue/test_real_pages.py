@@ -63,10 +63,10 @@ def test_the_start_of_an_id_lists_those_that_have_it(answer):
 
 def test_a_setting_that_failed_somewhere_is_not_called_verified(shown):
     page = shown("gb/gb0033")
-    hint = page.locator("li:has(.check:has-text('capture_scalar_outputs'))").first
-    counts = re.search(r"works in (\d+) of \d+ examples, and fails in (\d+)", hint.text_content())
-    marks = [hint.locator(f".tried .{state}").count() for state in ("works", "fails")]
-    assert marks == list(map(int, counts.groups())) and hint.locator(".holds").count() == 0
+    check = page.locator(".hints > li > ul > li:has-text('capture_scalar_outputs')").first
+    counts = re.search(r"works in (\d+) of \d+ examples, and fails in (\d+)", check.text_content())
+    marks = [check.locator(f"li > .{tone}").count() for tone in ("good", "bad")]
+    assert marks == list(map(int, counts.groups())) and check.locator("> .good").count() == 0
 
 
 def test_the_pages_say_no_more_than_was_run(shown):
@@ -88,8 +88,8 @@ def test_every_example_marks_its_line_and_no_stand_in_promises_an_upgrade():
 
 
 def test_the_markdown_opens_with_a_small_table_of_causes(pages):
-    _, table, _ = (pages / "plain/gb/gb0170.txt").read_bytes().split(b"\n\n", 2)
-    assert table.startswith(b"| # | Cause") and table.count(b"\n") > 15 and len(table) < 4000
+    opening = (pages / "plain/gb/gb0170.txt").read_text().partition("\n### ")[0]
+    assert opening.partition("| Cause |")[2].count("\n|") > 15 and len(opening) < 6000
 
 
 def test_each_kind_of_recompile_has_a_page_with_a_fix(pages):

@@ -77,7 +77,7 @@ def test_what_cannot_work_is_refused_before_the_command_runs():
 )
 def test_explain_finds_the_page(query):
     text = regtool("explain", query).output
-    assert text.startswith("GB0170") and "Fix, verified on torch 2.13.0" in text
+    assert text.startswith("GB0170") and "Verified on torch 2.13.0" in text
     assert "+     return torch.where(x.sum() > 0, x * 2, x - 1)" in text
 
 

@@ -52,7 +52,7 @@ def test_pages_of_the_real_torch_show_the_real_message(tmp_path):
     assert regtool("docs", "generate", "--corpus", "corpus", "--out", "out").exit_code == 0
     text = Path("out/gb/gb0170.md").read_text()
     assert len(list(Path("out/gb").iterdir())) == 517 and "<var>trace" not in text
-    assert "/tmp" not in text and "site-packages" not in text and "<div>_gb_type" not in text
+    assert "/tmp" not in text and "site-packages" not in text and "name: _gb_type" not in text
     write(Path("branch.py"), re.search(r"```python.*\n((?s:.*?))```", text)[1])
     ran = process(sys.executable, "branch.py", env=os.environ | {"TORCH_LOGS": "graph_breaks"})
     (place,) = set(re.findall(r"branch\.py:\d+", ran.stderr))

@@ -86,15 +86,16 @@ def test_a_page_claims_only_what_was_recorded(page):
     page.goto("gb/gb0001.html")
     text = text_of(page)
     order = [
-        WHY.replace("{branch.name}", "name"),
+        WHY.replace("{branch.name}", "⟨name⟩"),
         "A limit of Dynamo",
         "Seen in 2 of 3 models: a (zoo), b (zoo).",
         "A maintainer's note.",
         "Gives GB0001 on torch 9.1.0",
         "Not shown to be exact:",
         "Verified on torch 9.1.0",
+        "Oldest torch that this fix passed on: 9.1.0.",
         "From torch 9.10.0",
-        "9.0.0 gives GB0003",
+        "9.0.0: gives GB0003",
         "Not run as it stands",
         "stale",
         USER_HINT,
@@ -104,7 +105,7 @@ def test_a_page_claims_only_what_was_recorded(page):
     ]
     places = [text.index(part) for part in order]
     assert places == sorted(places) and "unverified" not in text and "_type" not in text
-    assert text_of(page, "var") == "name"
+    assert text_of(page, "var") == "⟨name⟩"
     assert text_of(page, ".after .hll") == NO_BRANCH and text_of(page, ".before .hll") == BRANCH
     assert "gives no speed-up" in text and "When to leave it" in text
 
@@ -200,10 +201,10 @@ def test_the_switcher_leads_to_the_readers_release(page, site):
     page.goto("gb/gb0001.html")
     page.click(".switcher >> text=9.0.0")
     expect(page).to_have_url(site + "9.0.0/gb/gb0001.html")
-    assert "As it was." in text_of(page) and text_of(page, "[aria-current]") == "9.0.0"
+    assert "As it was." in text_of(page) and text_of(page, ".switcher strong") == "9.0.0"
     page.goto("9.0.0/gb/gb0002.html")
-    assert HOSTILE.replace("`code`", "code")[:60] in text_of(page, "h1")
-    assert page.locator("img, script, a[href*='a.example']").count() == 0
+    assert HOSTILE in text_of(page, "h1")
+    assert page.locator("img, article script, a[href*='a.example']").count() == 0
     page.goto("gb/gb0009.html")
     assert "This page describes torch 9.0.0" in text_of(page) and "Dropped" in text_of(page, "h1")
 
@@ -217,7 +218,9 @@ def test_a_page_links_to_its_source_its_script_and_its_markdown(page, site, tmp_
     assert Path(started.value.path()).read_text() == script(NO_BRANCH)
     inputs = make_inputs(tmp_path)
     explained = regtool("explain", "1", *inputs, "--format", "markdown").stdout
-    assert page.request.get("gb/gb0001.md").text() == explained
+    published = page.request.get("gb/gb0001.md").text()
+    switcher = "For torch **9.1.0** [9.0.0](../9.0.0/gb/gb0001.md)\n\n"
+    assert switcher in published and published.replace(switcher, "").startswith(explained)
     data, schema = (page.request.get(f"breaks{x}.json").json() for x in ("", ".schema"))
     jsonschema.validate(data, schema)
     assert data["breaks"][0] == as_json("explain", "1", *inputs)["matches"][0]
