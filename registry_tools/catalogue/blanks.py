@@ -22,7 +22,7 @@ _WORDS = {
 _NEEDLESS = [
     r"\A(?:⟨\w+⟩(?=\s*\n|[A-Z][a-z]| +(?:Detected|Dynamo|This)\b)\s*)+",  # a sentence before it
     r"(?:(?<=[a-z)`]\.) |\n|(?<=\.)(?=⟨details⟩))(?:\s*⟨\w+⟩)+\Z",  # a sentence after it
-    r"(?<= the )⟨\w+⟩ (?=cache|method|function|attribute|operator)",  # "the ⟨name⟩ method"
+    r"(?<= the )⟨type⟩ (?=[a-z])",  # "the ⟨type⟩ limit"
     r" \([\w ]+[ =]⟨\w+⟩\)(?=[.,]|\Z)",  # "(currently set to ⟨value⟩)"
 ]
 

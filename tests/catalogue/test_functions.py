@@ -20,7 +20,8 @@ def explain(inputs):
 @pytest.mark.parametrize("query", ["torch.corrcoef", "corrcoef", "torch.corrcoef()"])
 def test_it_says_what_was_seen_on_each_release(explain, query):
     assert explain(query).startswith(
-        "torch.corrcoef ============== 1 of 1 valid sample compiled, on torch 9.0.0, CPU, default mode. "
+        "torch.corrcoef ============== "
+        "1 of 1 valid sample compiled, on torch 9.0.0, CPU, default mode. "
         "2 of 5 valid samples break, 1 crashes Dynamo, 1 other gave no result (GB0001), "
         "on torch 9.1.0, CPU, default mode. `regtool corpus sweep op/torch.corrcoef/1` runs"
     )
