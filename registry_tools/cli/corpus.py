@@ -9,7 +9,6 @@ from registry_tools.cli.options import format_option, require_id, say, with_opti
 from registry_tools.corpus.reader import SCENARIOS, read_corpus, writable_root
 from registry_tools.corpus.samples import sweep_of, write_sweep
 from registry_tools.corpus.starter import start_reproducer
-from registry_tools.corpus.survey import read_prevalence
 from registry_tools.execution.pool import Pool
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.support.errors import RegtoolError
@@ -26,11 +25,10 @@ from registry_tools.verify.coverage import measure_coverage
 from registry_tools.verify.inputs import mismatch, open_corpus, open_linked, open_pool
 from registry_tools.verify.observing import observe
 from registry_tools.verify.results import read_results, resolve_conflicts, write_results
-from registry_tools.verify.running import drill_under_inductor
+from registry_tools.verify.running import CannotDrillError, drill_under_inductor
 from registry_tools.verify.sweep_report import samples_text, sweep_json, totals_text
 
 _LINES_BEFORE_CALL = 14
-_COMMONEST = 30
 
 
 @click.group("corpus")
@@ -130,8 +128,8 @@ def new(options: Options, gb_id: str, name: str) -> None:
 @click.option("--missing", is_flag=True, help="Run only the scripts that are new or were edited.")
 @click.option("--prune", is_flag=True, help="Drop edited scripts from the other results.")
 @click.option("--check", is_flag=True, help="Write nothing, and fail where a result is untrue.")
-@click.option("--drill", multiple=True, metavar="ID", help="Also drill the fixes of this id.")
-@click.option("--no-drill", is_flag=True, help="Drill no other ids; --check implies this.")
+@click.option("--drill", multiple=True, metavar="ID", help="Drill the fixes of this id anyway.")
+@click.option("--no-drill", is_flag=True, help="Drill no other fixes; --check implies this.")
 @with_options(runs_scripts=True)
 def record(
     options: Options,
@@ -144,24 +142,28 @@ def record(
     """Run every script in the environment of --python, and store what each did in the corpus."""
 
     # Each folder keeps the results of its own scripts.
-    roots = open_corpus(options, ()).roots
-    corpus = read_corpus(roots[-1])
+    corpus = read_corpus(open_corpus(options, ()).roots[-1])
     root = corpus.root if check else writable_root(options.corpus, options.extra_corpus)
     for path in () if check else resolve_conflicts(root):
         say(f"Resolved the merge conflict in {short_path(path)}.")
     cases, stored = corpus.cases, read_results(root)
-    drilled = set(map(require_id, drill))
+    named = set(map(require_id, drill))
+    to_drill = [case for case in cases if case.gb_id in named]
     if not (check or no_drill):
-        drilled |= read_prevalence(roots).commonest_ids(_COMMONEST)
-        drilled |= recording.drilled_ids(cases, stored)
+        to_drill += recording.undrilled(cases, stored) if missing else cases
     with open_pool(options) as pool:
         # Results describe the torch that ran, whatever checkout the command was given in.
         own = _valid_registry(replace(options, registry=None), pool.torch, pool)
         chosen = corpus.with_only(
-            recording.unrecorded(cases, stored, pool, drilled) if missing else cases
+            recording.unrecorded(cases, stored, pool, to_drill) if missing else cases
         )
         ran = run_corpus(chosen, pool, own.require_whole_source().registry, any_version=True)
-        drill_under_inductor([each for each in ran.results if each.case.gb_id in drilled], pool)
+        try:
+            drill_under_inductor([each for each in ran.results if each.case in to_drill], pool)
+        except CannotDrillError as error:
+            if named:
+                raise
+            say(str(error), err=True)
         runs = recording.results_of(observe(ran, own, pool), own)
     for result in ran.results:
         if result.case.fix and result.undeclared_change:

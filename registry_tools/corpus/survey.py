@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 from registry_tools.corpus.scripts import Outcome
-from registry_tools.registry.models import ID_PATTERN
 from registry_tools.support.stored import read_model
 
 SURVEY = "survey/results.json"
@@ -59,12 +58,6 @@ class Prevalence(NamedTuple):
 
     def count(self, key: str | None) -> int:
         return len(self.models.get(key or "", ()))
-
-    def commonest_ids(self, number: int) -> set[str]:
-        """With any that tie for the last place."""
-        counts = {key: self.count(key) for key in self.models if ID_PATTERN.fullmatch(key)}
-        least = min(sorted(counts.values())[-number:], default=0)
-        return {gb_id for gb_id, count in counts.items() if count >= least}
 
 
 def read_results(path: Path) -> SurveyResults:

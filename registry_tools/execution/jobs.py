@@ -25,7 +25,7 @@ class DrillPlan(BaseModel):
     """The tests of these lines are watched."""
     other_data: tuple[tuple[str, str], ...] = ()
     only: tuple[str, ...] | None = None
-    """The scenarios that the counterpart played."""
+    """The variations that the counterpart played."""
     backend: str | None = None
     """In place of the script's own."""
 
@@ -89,10 +89,10 @@ class Report(BaseModel):
     """As `inprocess.drills.values.outline` gives it."""
     texts: dict[str, str] = {}
     """What the script wrote, by stream."""
-    scenarios: dict[str, dict[str, Any]] = {}
+    variations: dict[str, dict[str, Any]] = {}
     """What `inprocess.drills.drill` wrote down, by name."""
     data: list[str] = []
-    """The code of the tensors that a drill varied."""
+    """The code of the data that a drill varied."""
     operands: list[str] = []
     """Those of the tests that it watched."""
     names: dict[str, str | None] = {}

@@ -12,22 +12,16 @@ from registry_tools.usercode.files import Line, Originals
 from registry_tools.usercode.handover import Handover
 from registry_tools.usercode.operands import marked
 from registry_tools.usercode.places import display_path
-from registry_tools.verify.behaviour import Behaviour
+from registry_tools.verify.drills import Played
 
 Calls = Mapping[int, Collection[str] | None]
-"""The numbers of the calls to drill, each with its scenarios, or None for all."""
+"""The numbers of the calls to drill, each with its variations, or None for all."""
 
 
 class Occasion(NamedTuple):
     process: int
     call: int
-    scenario: str
-
-
-class Played(NamedTuple):
-    behaviour: Behaviour
-    went: frozenset[tuple[int, bool]]
-    """The operands that Python evaluated, and their truth."""
+    variation: str
 
 
 class Drilled(NamedTuple):
@@ -58,7 +52,7 @@ class Marks:
         return {number: code for each in found for code, number in each.items()}
 
     def forcings(self, *remedies: Remedy) -> dict[str, dict[int, bool]]:
-        """Returns the way of each operand, by the name of the scenario."""
+        """Returns the way of each operand, by the name of the variation."""
         return dict(x for each in remedies for tests in each.tests for x in self._forcings(tests))
 
     def _forcings(self, tests: Tests) -> Iterator[tuple[str, dict[int, bool]]]:
@@ -137,9 +131,8 @@ class Drills:
                     current[process] = Occasion(process, event["call"], event["name"])
                 case "drilled":
                     current.pop(process, None)
-                case "scenario":
-                    went = frozenset(map(tuple, event["went"]))
-                    played[current[process]] = Played(Behaviour.of_scenario(event), went)
+                case "played":
+                    played[current[process]] = Played.of(event)
                 case "line":
                     lines_run.add(pasted[event["path"], event["line"]])
         return Drilled(played, ran.ending, list(current.values()), lines_run)

@@ -6,15 +6,16 @@ the original is drilled under that backend too, so that no remedy is blamed for 
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from registry_tools.remedies.drilling import Calls, Drilled, Drills, Occasion, Played
+from registry_tools.remedies.drilling import Calls, Drilled, Drills, Occasion
 from registry_tools.remedies.judging import Fault
 from registry_tools.remedies.model import ARGUMENT, Plan, Remedy
 from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.triage.runs.reference import IncomparableError
-from registry_tools.verify.behaviour import Behaviour, Difference, beyond_rounding, differences
+from registry_tools.verify.behaviour import Difference
+from registry_tools.verify.drills import Judge, Played
 from registry_tools.verify.values import with_numbers
 
 _MAX_CALLS = 8
@@ -52,17 +53,18 @@ class Examiner:
             numbers=self._numbers(plan),
             lines=uncompiled_lines,
         )
-        compared = {key: each for key, each in expected.items() if key in actual.played}
-        found = Examined([*self._differing(plan, compared, actual, in_eager)], len(compared))
+        judge = Judge(expected, actual.played, self._counts)
+        compared, went = judge.compared, judge.went
+        found = Examined([*self._differing(plan, judge, in_eager)], len(compared))
         if actual.unfinished or not compared:
-            scenario = next(iter(actual.unfinished or expected)).scenario
-            found.objections.append(Fault(f"with {scenario}, {actual.ending}"))
-        elif missing := next((key for key in expected if key not in compared), None):
-            found.objections.append(Fault(f"with {missing.scenario}, the call could not be made"))
-        went = {way for each in compared.values() for way in each.went}
+            variation = next(iter(actual.unfinished or expected)).variation
+            found.objections.append(Fault(f"with {variation}, {actual.ending}"))
+        elif judge.missing:
+            variation = judge.missing[0].variation
+            found.objections.append(Fault(f"with {variation}, the call could not be made"))
         forced = self.marks.forcings(*plan.remedies)
         found.both_ways = {number for number, way in went if (number, not way) in went}
-        found.data = [x for x in dict.fromkeys(key.scenario for key in compared) if x not in forced]
+        found.data = [*dict.fromkeys(x.variation for x in compared if x.variation not in forced)]
         found.lines_run = actual.lines_run
         return found
 
@@ -87,37 +89,29 @@ class Examiner:
             )
         played, ending, unfinished, _ = self._in_eager[key]
         if unfinished or not played:
-            when = f", with {unfinished[0].scenario}" if unfinished else ""
+            when = f", with {unfinished[0].variation}" if unfinished else ""
             raise IncomparableError(f"the original did not survive its drill{when}: {ending}")
         return {
             key: each
             for key, each in played.items()
-            if key.scenario not in forcings or each.went & forcings[key.scenario].items()
+            if key.variation not in forcings or each.went & forcings[key.variation].items()
         }
 
-    def _differences(
-        self, expected: Behaviour, actual: Behaviour, again: Behaviour | None = None
-    ) -> list[Difference]:
-        """Which results are views matters only where the program changes one in place."""
-        changed = self._reference.changed_later
-        return [
-            each
-            for each in differences(expected, actual, again)
-            if each.aspect != "sharing" or changed & {*str(each.subject).split(" is ")}
-        ]
+    def _counts(self, difference: Difference) -> bool:
+        """Return whether it matters: being a view does only if the program writes to the result."""
+        names = {*str(difference.subject).split(" is ")}
+        return difference.aspect != "sharing" or bool(self._reference.changed_later & names)
 
-    def _differing(
-        self, plan: Plan, expected: dict[Occasion, Played], actual: Drilled, in_eager: bool
-    ) -> Iterator[Fault]:
-        pairs = {key: (x.behaviour, actual.played[key].behaviour) for key, x in expected.items()}
-        for was, now in pairs.values():
+    def _differing(self, plan: Plan, judge: Judge[Occasion], in_eager: bool) -> Iterator[Fault]:
+        for key in judge.compared:
+            was, now = judge.expected[key].behaviour, judge.actual[key].behaviour
             now.values = with_numbers(now.values, was.values, plan.numbers)
-        differing = [key for key, pair in pairs.items() if self._differences(*pair)]
+        differing = list(filter(judge.differences, judge.compared))
         again = self._original_again(plan.remedies, differing, in_eager) if differing else {}
         for key in differing:
-            found = self._against_both(*pairs[key], again[key].behaviour if key in again else None)
+            found = judge.differences(key, again.get(key))
             for each in sorted(found, key=lambda x: not x.is_wrong)[:1]:
-                yield Fault(f"with {key.scenario}, {each.words}", not each.is_wrong)
+                yield Fault(f"with {key.variation}, {each.words}", not each.is_wrong)
 
     def _original_again(
         self, remedies: Sequence[Remedy], wanted: Collection[Occasion], in_eager: bool
@@ -128,26 +122,10 @@ class Examiner:
         calls = _calls_of(wanted)
         return self._drills.run(self._plain, remedies, calls, in_eager=in_eager).played
 
-    def _against_both(
-        self, eager: Behaviour, actual: Behaviour, compiled: Behaviour | None
-    ) -> list[Difference]:
-        if compiled is None or (compiled.error is None) != (actual.error is None):
-            return self._differences(eager, actual)
-        if (eager.error is None) != (actual.error is None):
-            return self._differences(compiled, actual)
-        # A clock, say, is new in every run.
-        notes = {
-            k: x for k, x in compiled.values.items() if k.part == "state" and "tensor" not in x.kind
-        }
-        again = replace(eager, values=eager.values | notes, texts=compiled.texts)
-        also = {each[:2] for each in self._differences(compiled, actual)}
-        found = (each for each in self._differences(eager, actual, again) if each[:2] in also)
-        return beyond_rounding(found, eager, actual, compiled)
-
 
 def _calls_of(wanted: Collection[Occasion]) -> Calls:
-    """Every process plays the same scenarios, since they may wait for each other."""
+    """Every process plays the same variations, since they may wait for each other."""
     return {
-        call: sorted({each.scenario for each in wanted if each.call == call})
+        call: sorted({each.variation for each in wanted if each.call == call})
         for call in {each.call for each in wanted}
     }

@@ -46,7 +46,7 @@ class Behaviour:
     """An operator gave the error, or a `raise` inside torch did."""
 
     @classmethod
-    def of_scenario(cls, event: Mapping[str, Any]) -> "Behaviour":
+    def of_variation(cls, event: Mapping[str, Any]) -> "Behaviour":
         """From what `inprocess.drills.drill` wrote down."""
         values = {
             ValueKey(part, path): Summary(**value)

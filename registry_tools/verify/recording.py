@@ -55,17 +55,20 @@ def results_of(observed: Observations, linked: LinkedRegistry) -> list[Environme
     ]
 
 
-def drilled_ids(cases: Iterable[Case], stored: Sequence[EnvironmentResults]) -> set[str]:
-    """Return the ids for which any environment has a stored drill, stale or not."""
-    names = {name for each in stored for name, run in each.scripts.items() if run.drill}
-    return {case.gb_id for case in cases if case.gb_id and case.script.name in names}
+def undrilled(cases: Iterable[Case], stored: Sequence[EnvironmentResults]) -> list[Case]:
+    """Return the cases whose fix, as it stands, has a drill in no environment."""
+    return [
+        case
+        for case in cases
+        if case.fix and not any((run := each.of(case)) and run.drill_of(case) for each in stored)
+    ]
 
 
 def unrecorded(
     cases: Iterable[Case],
     stored: Sequence[EnvironmentResults],
     pool: Pool,
-    drilled: Collection[str],
+    to_drill: Collection[Case],
 ) -> list[Case]:
     """Return the cases whose result in this environment is missing, or is older than an edit."""
     by_environment = {each.environment: each for each in stored}
@@ -77,7 +80,7 @@ def unrecorded(
         found = results.of(case) if results else None
         if found is None or (case.gb_id and not found.reproduced):
             return found is not None
-        if case.gb_id in drilled and case.fix:
+        if case in to_drill and found.verifies(case.fix):
             return found.drill_of(case) is not None
         return found.verifies(case.fix) if case.fix else found.verified_fix is None
 
@@ -162,8 +165,9 @@ def _scripts(
         if result.reproduced and (result.is_valid_code or result.is_users_error):
             facts.eager = "runs" if result.is_valid_code else "fails"
         if case.fix and result.inductor_drill:
-            verdict = result.inductor_drill.judgement.verdict
             facts.drill = DrillResult(
-                hash=drill_fingerprint(case.script, case.fix), verdict=verdict
+                hash=drill_fingerprint(case.script, case.fix),
+                verdict=result.inductor_drill.judgement.verdict,
+                needs=list(result.inductor_drill.needs),
             )
         yield case.script.name, facts

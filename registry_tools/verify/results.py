@@ -20,7 +20,9 @@ DrillVerdict = Literal["same", "differs", "incomplete"]
 """`incomplete`: nothing differed, but too little was seen to call it the same."""
 
 CPU = "cpu"
-VERSION: Final = 3
+VERSION: Final = 4
+SAME_RANDOM_NUMBERS = "torch._inductor.config.fallback_random = True"
+"""Without it, Inductor draws other numbers than eager does from the same seed."""
 
 _FOLDER = "records"
 _REMEDY = "Delete it, and record that environment again with `regtool corpus record`."
@@ -64,6 +66,10 @@ class DrillResult(BaseModel):
 
     hash: str = Field(description="Of both scripts, and of the fix's `other-data`.")
     verdict: DrillVerdict
+    needs: list[str] = Field(
+        default=[SAME_RANDOM_NUMBERS],
+        description="The settings that the drill made. Version 3 always made the default.",
+    )
 
 
 class ScriptResult(BaseModel):
@@ -103,7 +109,7 @@ class ScriptResult(BaseModel):
 class EnvironmentResults(BaseModel):
     """A file that `regtool corpus record` writes."""
 
-    version: Literal[1, 2, 3]
+    version: Literal[1, 2, 3, 4]
     release: str
     python: str
     device: str = Field(default=CPU, description="Version 1 has none, and was made on a CPU.")

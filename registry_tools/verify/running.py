@@ -1,6 +1,7 @@
 """Choosing the runs that the judgement of each case needs."""
 
 import re
+import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -9,8 +10,10 @@ from registry_tools.corpus.scripts import Script, changed_lines
 from registry_tools.execution.jobs import DrillPlan, Job, ScriptMode
 from registry_tools.execution.pool import Pool
 from registry_tools.messages.identify import Identifier
+from registry_tools.support.errors import RegtoolError
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.drills import Drill
+from registry_tools.verify.results import SAME_RANDOM_NUMBERS
 from registry_tools.verify.runs import Run
 
 DRILL_BACKEND = "inductor"
@@ -18,8 +21,11 @@ DRILL_BACKEND = "inductor"
 _SPEAKS = re.compile(
     r"\b(print|warn\w*|logger|logging|\w+_logg\w+|std(out|err)|raise|_?assert\w*|_check\w*)\b"
 )
-# Otherwise Inductor draws other numbers than eager does, whatever the fix.
-_SAME_RANDOM_NUMBERS = ("import torch._inductor.config as config", "config.fallback_random = True")
+_TRIVIAL_COMPILE = "import torch\ntorch.compile(torch.sin, backend={!r})(torch.ones(2))\n"
+
+
+class CannotDrillError(RegtoolError):
+    """Inductor does not work here, so every fix would be blamed for that."""
 
 
 def job_for(case: Case, mode: ScriptMode, *, of_fix: bool = False) -> Job:
@@ -128,23 +134,44 @@ def _may_lose_a_message(result: CaseResult) -> bool:
 
 
 def drill_under_inductor(results: Iterable[CaseResult], pool: Pool) -> None:
-    """Give each result whose fix is verified its `inductor_drill`."""
+    """Give each result whose fix is verified its `inductor_drill`.
+
+    A fix is drilled with torch's defaults, as its reader runs it. One that differs there may only
+    draw other random numbers, so it is drilled again with those of eager, and then needs that.
+    """
     chosen = [result for result in results if result.fixed]
-    with pool.for_backend(DRILL_BACKEND) as warmed_up:
-        for result, drill in zip(chosen, _drills(chosen, warmed_up, DRILL_BACKEND), strict=True):
+    if not chosen:
+        return
+    with pool.for_backend(DRILL_BACKEND) as warm:
+        # The new name keeps the cache from answering: a compiler may have come or gone since.
+        text, name = _TRIVIAL_COMPILE.format(DRILL_BACKEND), f"trivial_{uuid.uuid4().hex}.py"
+        job = Job(mode="compiled", text=text, file_name=name, slow=True)
+        for error in warm.run([job])[job].exceptions[-1:]:
+            raise CannotDrillError(
+                f"No fix was drilled, since Inductor cannot compile here: {error.summary}. "
+                "It needs a C++ compiler."
+            )
+        for result, drill in zip(chosen, _drills(chosen, warm, DRILL_BACKEND), strict=True):
             result.inductor_drill = drill
+        differing = [result for result in chosen if result.undeclared_change]
+        again = _drills(differing, warm, DRILL_BACKEND, needs=(SAME_RANDOM_NUMBERS,))
+        for result, drill in zip(differing, again, strict=True):
+            if drill.judgement.verdict == "same":
+                result.inductor_drill = drill
 
 
-def _drills(results: Sequence[CaseResult], pool: Pool, backend: str | None) -> list[Drill]:
+def _drills(
+    results: Sequence[CaseResult], pool: Pool, backend: str | None, needs: tuple[str, ...] = ()
+) -> list[Drill]:
     firsts = [_reference_job(result) for result in results]
     references = pool.run(firsts, "Drilling reproducers")
     seconds = [
-        _inlined_job(result.case, first, tuple(references[first].scenarios), backend)
+        _inlined_job(result.case, first, tuple(references[first].variations), backend, needs)
         for result, first in zip(results, firsts, strict=True)
     ]
     reports = pool.run(seconds, "Drilling fixes")
     return [
-        Drill(references[first], reports[second], not result.runs_in_eager)
+        Drill(references[first], reports[second], not result.runs_in_eager, needs)
         for result, first, second in zip(results, firsts, seconds, strict=True)
     ]
 
@@ -163,7 +190,9 @@ def _reference_job(result: CaseResult) -> Job:
     return job.model_copy(update={"drill": plan})
 
 
-def _inlined_job(case: Case, reference: Job, played: tuple[str, ...], backend: str | None) -> Job:
+def _inlined_job(
+    case: Case, reference: Job, played: tuple[str, ...], backend: str | None, needs: tuple[str, ...]
+) -> Job:
     assert case.fix and reference.drill
     plan = DrillPlan(
         counterpart=reference.text,
@@ -173,5 +202,5 @@ def _inlined_job(case: Case, reference: Job, played: tuple[str, ...], backend: s
     )
     changes: dict[str, object] = {"drill": plan}
     if backend:
-        changes |= {"slow": True, "prelude": _SAME_RANDOM_NUMBERS}
+        changes |= {"slow": True, "prelude": ("import torch._inductor.config", *needs)}
     return job_for(case, "fix", of_fix=True).model_copy(update=changes)

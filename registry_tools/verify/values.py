@@ -138,7 +138,9 @@ def _is_like_gradient(key: ValueKey) -> bool:
 
 
 def _is_zero_gradient(key: ValueKey, value: Summary | None) -> bool:
-    return _is_gradient(key) and value is not None and not any(value.numbers)
+    if value is None or "tensor" not in value.kind:
+        return False
+    return _is_gradient(key) and not any(value.numbers)
 
 
 def _sizes(numbers: Iterable[float]) -> list[float]:

@@ -187,7 +187,7 @@ def test_coverage_counts_what_ran(small, findings):
 
 
 def test_record_keeps_facts_and_runs_scripts_outside_their_range(small, findings):
-    assert regtool("corpus", "record", "--corpus", small).exit_code == 0
+    assert regtool("corpus", "record", "--no-drill", "--corpus", small).exit_code == 0
     scripts = json.loads(next(small.glob("records/2.13.0*.json")).read_text())["scripts"]
     assert scripts["gb0170/newer_torch.py"]["outcome"] == "user-error"
     assert (

@@ -211,8 +211,8 @@ def played(function, *args, **options):
     found = {}
 
     def note(event, name, **report):
-        if event == "scenario":
-            found[name] = Behaviour.of_scenario(report)
+        if event == "played":
+            found[name] = Behaviour.of_variation(report)
 
     drill.drill(function, function, args, {}, note, {}, **options)
     return found

@@ -44,7 +44,7 @@ def test_only_a_script_that_declares_a_device_sees_a_gpu(monkeypatch):
     write(Path("corpus/gb0170/plain_fixed.py"), script(NO_BRANCH, last % "plain"))
     write(Path("corpus/gb0170/device.py"), script(BRANCH, last % "device", header=device))
     write(Path("corpus/gb0170/device_fixed.py"), script(NO_BRANCH, last % "device"))
-    assert regtool("corpus", "record", "--corpus", "corpus").exit_code == 0
+    assert regtool("corpus", "record", "--no-drill", "--corpus", "corpus").exit_code == 0
     # Compiled, in eager, and fixed.
     assert sorted(Path("seen").read_text().splitlines()) == ["device '3'"] * 3 + ["plain ''"] * 3
     recorded = {each.device: list(each.scripts) for each in read_results(Path("corpus"))}
@@ -99,7 +99,7 @@ def recorded():
     write(Path("corpus/gb0170/branch_fixed.py"), script(NO_BRANCH))
     other = VERSION_1.replace("3.11.7", "3.9.1").partition('"scripts"')[0] + '"scripts": {}}'
     write(Path("corpus/records/2.13.0.json"), other)
-    assert regtool("corpus", "record", "--corpus", "corpus").exit_code == 0
+    assert regtool("corpus", "record", "--no-drill", "--corpus", "corpus").exit_code == 0
     return Path(f"corpus/records/2.13.0-py{PYTHON}-cpu.json")
 
 
@@ -120,7 +120,8 @@ def test_the_check_fails_on_a_record_that_is_untrue(recorded):
     assert "branch.py has changed or is gone" in check()
     write(Path("corpus/gb0170/new.py"), script(BRANCH))
     assert "new.py is not recorded" in check()
-    assert "Recorded 2" in regtool("corpus", "record", "--missing", "--corpus", "corpus").output
+    result = regtool("corpus", "record", "--missing", "--no-drill", "--corpus", "corpus")
+    assert "Recorded 2" in result.output
     assert check() is None
     Path("corpus/gb0170/new.py").unlink()
     assert "new.py has changed or is gone" in check()

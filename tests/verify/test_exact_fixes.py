@@ -11,12 +11,11 @@ from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.reader import read_corpus
-from registry_tools.corpus.survey import Prevalence, read_prevalence
 from registry_tools.execution.pool import Pool
 from registry_tools.support.options import Options
 from registry_tools.verify import running
-from registry_tools.verify.recording import without_stale
-from registry_tools.verify.results import read_results, write_results
+from registry_tools.verify.recording import undrilled, without_stale
+from registry_tools.verify.results import SAME_RANDOM_NUMBERS, read_results, write_results
 from tests.helpers import as_json, block, refused, regtool, script, write
 
 LOGS = "if x.sum() > 9:\n    print('large', x.sum().item())"
@@ -49,6 +48,22 @@ def reporting(statement):
     )
 
 
+def on_array(body):
+    return script(body, "import numpy as np\nresult = step(torch.from_numpy(np.ones(3)))")
+
+
+def registering(body):
+    """torch refuses a second definition, so a drill must not repeat the whole script."""
+    define = 'torch.library.define("test::once", "(Tensor x) -> Tensor")'
+    return script(body, f"{define}\nresult = step(torch.ones(3))")
+
+
+def flagged(body, declared):
+    last = "flag = True\nresult = step(torch.ones(3))"
+    return script(body, last, header=block("[tool.regtool]", declared))
+
+
+CLAMPS = "if x.sum() < 0:\n    return x * 0\nreturn x * 2"
 ITEM = "print(f'{x.sum().item():.3f}')"
 LOOP = "for _ in range(2):\n    x = x + 1\n    print('now', x)\nreturn x"
 CASES = {
@@ -68,6 +83,12 @@ CASES = {
         script(RARELY),
         fix(NO_BRANCH, "", """other-data = {"torch.ones(3)" = ["torch.full((3,), 14.0)"]}"""),
     ),
+    "gb0170/wrong_on_array": (on_array(CLAMPS), on_array("return x * 2")),
+    "gb0170/registers": (registering(CLAMPS), registering("return x * 2 * ~(x.sum() < 0)")),
+    "gb0170/wrong_on_flag": (
+        flagged(CLAMPS + " * flag", ""),
+        flagged("return x * 2 * ~(x.sum() < 0)", """other-data = {"True" = ["False"]}"""),
+    ),
 }
 
 
@@ -85,7 +106,7 @@ def recorded(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(running, "DRILL_BACKEND", "aot_eager")
         patch.setattr(Pool, "for_backend", lambda pool, _: nullcontext(pool))
-        return root, regtool("corpus", "record", "--corpus", root, "--drill", "170", "--jobs", 1)
+        return root, regtool("corpus", "record", "--corpus", root, "--jobs", 1)
 
 
 @pytest.fixture
@@ -123,6 +144,9 @@ def test_only_a_complete_drill_makes_a_fix_exact(recorded):
         "never_taken": "example-only",
         "declared": "changes",
         "no_effect": "changes",
+        "wrong_on_array": "changes",
+        "registers": "exact",
+        "wrong_on_flag": "changes",
     }
     assert regtool("corpus", "record", "--check", "--corpus", root).exit_code == 0
 
@@ -130,8 +154,8 @@ def test_only_a_complete_drill_makes_a_fix_exact(recorded):
 def test_an_exact_fix_comes_first_and_each_is_marked(recorded):
     root = recorded[0]
     listed = as_json("explain", "170", "--corpus", root)["matches"][0]["causes"]
-    exact = {"state": "exact", "changes": None, "shown_on": "2.13.0"}
-    assert [each["exactness"] for each in listed[:2]] == [exact, exact]
+    exact = {"state": "exact", "changes": None, "shown_on": "2.13.0", "needs": []}
+    assert [each["exactness"] for each in listed[:3]] == [exact] * 3
     shown = regtool("explain", "170", "--corpus", root).output
     assert shown.index("Exact:") < shown.index("Changes: It is silent.")
     assert "Not shown to be exact: It was checked only on the example's data." in shown
@@ -175,22 +199,43 @@ def test_earlier_records_open_whole(head):
     (record,) = read_results(Path("old"))
     assert record.model_dump(exclude_defaults=True) == stored
     assert write_results(Path("old"), record) == path
-    assert json.loads(path.read_text()) == {"device": "cpu"} | stored | {"version": 3}
-    path.write_text(json.dumps(stored | {"version": 4}))
+    assert json.loads(path.read_text()) == {"device": "cpu"} | stored | {"version": 4}
+    path.write_text(json.dumps(stored | {"version": 5}))
     assert refused(regtool("explain", "170", "--corpus", "old"), "newer format")
 
 
-def test_the_commonest_ids_include_a_tie_for_the_last_place():
-    counts = {"GB0001": 3, "GB0002": 2, "GB0003": 2, "GB0004": 1, "gb0001/a.py": 3}
-    prevalence = Prevalence(3, {key: [None] * count for key, count in counts.items()})
-    assert prevalence.commonest_ids(2) == {"GB0001", "GB0002", "GB0003"}
+def test_a_drill_of_version_3_claims_only_what_it_showed(copy):
+    """That version drilled every fix with the random numbers of eager."""
+    assert "fallback_random" not in causes(copy)["operator"].exactness.words
+    (path,) = copy.glob("records/*.json")
+    old = path.read_text().replace('"version": 4', '"version": 3').replace(', "needs": []', "")
+    path.write_text(old)
+    assert f"only with `{SAME_RANDOM_NUMBERS}`" in causes(copy)["operator"].exactness.words
+    write_results(copy, *read_results(copy))
+    assert json.loads(path.read_text())["version"] == 4
+    assert causes(copy)["operator"].exactness.needs == [SAME_RANDOM_NUMBERS]
 
 
-def test_the_bundled_fixes_of_the_commonest_ids_are_drilled_and_hide_no_change():
-    corpus, common = read_corpus(), read_prevalence([BUNDLED]).commonest_ids(30)
-    record = next(x for x in read_results(BUNDLED) if x.environment == ("2.13.0", "3.11", "cpu"))
-    for case in corpus.cases:
-        if (run := record.of(case)) and run.verifies(case.fix):
-            assert run.drill or case.gb_id not in common, case.fix.name
-            differs = run.drill and run.drill.verdict == "differs"
-            assert case.fix.declared.changes or not differs, case.fix.name
+def test_missing_drills_only_the_fixes_that_no_environment_has_drilled(copy):
+    cases, (results,) = read_corpus(copy).cases, read_results(copy)
+    results.scripts["gb0170/taken.py"].drill = None
+    verified = [case for case in cases if results.of(case).verified_fix]
+    assert [case.script.name for case in undrilled(verified, [results])] == ["gb0170/taken.py"]
+    assert undrilled(verified, [results, *read_results(copy)]) == []
+
+
+def test_no_fix_is_blamed_where_the_backend_cannot_compile(copy, monkeypatch):
+    monkeypatch.setattr(running, "DRILL_BACKEND", "no_such_backend")
+    monkeypatch.setattr(Pool, "for_backend", lambda pool, _: nullcontext(pool))
+    before = read_results(copy)
+    result = regtool("corpus", "record", "--corpus", copy, "--jobs", 1)
+    assert result.exit_code == 0 and "No fix was drilled" in result.stderr
+    assert read_results(copy) == before
+
+
+def test_every_bundled_fix_is_drilled_and_hides_no_change():
+    cases, stored = read_corpus().cases, read_results(BUNDLED)
+    for case in cases:
+        runs = [run for each in stored if (run := each.of(case)) and run.verifies(case.fix)]
+        if any(run.drill and run.drill.verdict == "differs" for run in runs):
+            assert case.fix.declared.changes or runs[-1].eager == "fails", case.fix.name

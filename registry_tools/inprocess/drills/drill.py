@@ -1,6 +1,6 @@
 """A drill: makes a compiled call again and again, on other data and with its tests forced.
 
-Each such call is a scenario. It starts from the state that the real call had, and all that it does
+Each such call is a variation. It starts from the state that the real call had, and all that it does
 is written down, so that `verify.behaviour` can set two versions of a program side by side.
 """
 
@@ -20,10 +20,11 @@ import torch
 from .. import internals
 from ..watching.notes import report_gap
 from . import effects, operands, precision
+from .conditions import AS_GIVEN
 from .reaching import leaves
 from .saved_state import SavedState, modes
 from .values import summary
-from .variations import AS_GIVEN, Arguments, Variation, is_on_accelerator
+from .variations import Arguments, Variation, is_on_accelerator
 
 _MOST_NUMBERS = 64
 _LEAST_SECONDS = 20
@@ -164,10 +165,10 @@ def drill(
     *,
     same_graph: bool = False,
 ) -> None:
-    """Plays the scenarios of one call, and leaves all as it was.
+    """Plays the variations of one call, and leaves all as it was.
 
-    `forcings` has the ways of the operands for each scenario that forces some. With no `only`, this
-    is the original code, and scenarios on data that it was never meant for are left out.
+    `forcings` has the ways of the operands for each variation that forces some. With no `only`,
+    this is the original code, and variations on data that it was never meant for are left out.
     `numbers` are patterns of the paths at which a tensor may stand for a number of the original.
     With `same_graph`, no shape or plain number is varied, so that nothing is compiled anew.
     """
@@ -198,5 +199,5 @@ def drill(
             patience = max(_LEAST_SECONDS, _SLOWDOWN * (time.monotonic() - start))
         is_refused = report["error"] and not report["is_raised"]
         if not (only is None and variation.may_be_invalid and is_refused):
-            write("scenario", name=variation.name, **report)
+            write("played", name=variation.name, **report)
     operands.force({})

@@ -166,6 +166,8 @@ def parts_of(value: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, (list, tuple, deque)):
         for number, item in zip(range(_MAX_LEAVES), list(value), strict=False):
             yield f"[{number}]", item
+    elif isinstance(value, bytearray):
+        yield ".bytes", bytes(value)
     elif isinstance(value, set):
         yield ".size", len(value)
         yield ".members", repr(sorted(repr(each) for each in value if isinstance(each, PLAIN)))

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import torch
 
 from .. import internals
+from .conditions import AS_GIVEN
 from .saved_state import overwrite
-
-AS_GIVEN = "the data as it was"
 
 _MAX_SINGLE = 4
 _FAR_INDEX = 2**20

@@ -15,9 +15,10 @@ from typing import Any
 import torch
 
 from .. import internals
+from ..drills.conditions import AS_GIVEN
 from ..drills.reaching import Reach, leaves
 from ..drills.saved_state import SavedState
-from ..drills.variations import AS_GIVEN, Arguments, Variation
+from ..drills.variations import Arguments, Variation
 from . import parts
 from .interception import Unit
 

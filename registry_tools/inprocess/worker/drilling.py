@@ -1,4 +1,4 @@
-"""The scenarios in which a whole script is drilled."""
+"""The variations in which a whole script is drilled."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ from typing import Any
 import torch
 
 from ..drills import drill
-from ..drills.variations import AS_GIVEN
-from .replay import Replay
+from ..drills.conditions import AS_GIVEN
+from .rerun import Rerun
 
 _OTHER_SEEDS = (1, 2, 3)
 _WITH_GRADIENTS = (AS_GIVEN, "zeros in the input", "negated values in the input")
 
 
 def _log_every_level(path: str) -> None:
-    """Of the script's own calls. The compiler's libraries would fill the log with theirs."""
+    """Turn every level on for the script's own calls. The compiler's would fill the log."""
     handle = logging.Logger.handle
 
     def handle_own(logger: logging.Logger, record: logging.LogRecord) -> None:
@@ -30,16 +30,17 @@ def _log_every_level(path: str) -> None:
     logging.root.setLevel(logging.DEBUG)
 
 
-def scenarios(replay: Replay, path: str, text: str, plan: dict[str, Any]) -> dict[str, Any]:
-    """What the script did in each, by name."""
+def variations(rerun: Rerun, path: str, text: str, plan: dict[str, Any]) -> dict[str, Any]:
+    """Return what the script did in each variation, by name."""
     found: dict[str, Any] = {}
-    data, wanted = dict(sorted(replay.data.items())), plan["only"]
+    data, wanted = dict(sorted(rerun.data.items())), plan["only"]
+    sources = set(rerun.counts)
 
     def play(
         condition: str, given: dict[str, Any], only: Collection[str] | None, seed: int = 0
     ) -> None:
         def write(event: str, name: str, **report: Any) -> None:
-            if event == "scenario":
+            if event == "played":
                 found[name + condition] = report
 
         if wanted is not None:
@@ -47,8 +48,8 @@ def scenarios(replay: Replay, path: str, text: str, plan: dict[str, Any]) -> dic
         random.seed(seed)
         torch.manual_seed(seed)
         # A forcing that forces nothing makes the drill try indices that are out of range too.
-        forcings: dict[str, dict[str, bool]] = {AS_GIVEN: {}} if replay.operands else {}
-        drill.drill(replay.weights, replay, (), given, write, forcings, only)
+        forcings: dict[str, dict[str, bool]] = {AS_GIVEN: {}} if rerun.operands else {}
+        drill.drill(rerun.weights, rerun, (), given, write, forcings, only)
 
     for seed in _OTHER_SEEDS if "rand" in text else ():
         play(f", with the seed {seed}", data, [AS_GIVEN], seed)
@@ -58,10 +59,12 @@ def scenarios(replay: Replay, path: str, text: str, plan: dict[str, Any]) -> dic
         play(", with gradients", data | tracked, _WITH_GRADIENTS)
     for code, other in plan["other_data"]:
         name = ast.unparse(ast.parse(code))
-        if name not in data:
+        if name not in sources:
             raise LookupError(f"other-data names {code}, which is not data of both scripts.")
-        given = data | {name: eval(other, {"torch": torch})}
-        play(f", but {other} for {code}", given, [AS_GIVEN])
+        rerun.evaluate(other)  # inside a variation, its failure would be the same in both scripts
+        rerun.other_data = {name: other}
+        play(f", but {other} for {code}", data, [AS_GIVEN])
+    rerun.other_data = {}
     play("", data, None)
     if "logging" in text:
         _log_every_level(path)

@@ -20,7 +20,7 @@ from ..drills import drill, effects
 from ..drills.values import outline
 from . import compiles, drilling, executed
 from .names import nearest_name
-from .replay import Replay
+from .rerun import Rerun
 
 _MAX_RECORDS = 200
 _MAX_TEXT = 100_000
@@ -119,7 +119,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
         torch.compiler.set_stance("force_eager")
     elif job["drill"]:
         backend = job["drill"]["backend"]
-        compiles.change(inline=True, fullgraph=False, **{"backend": backend} if backend else {})
+        compiles.change(inline=True, **{"backend": backend} if backend else {"fullgraph": False})
     elif job["mode"] == "fix" and "fullgraph" in job["text"]:
         # fullgraph=True turns on capture flags, which can hide a break.
         compiles.change(fullgraph=False)
@@ -175,22 +175,24 @@ def _drill_script(
     job: dict[str, Any], path: str, module: types.ModuleType, recorder: LogRecorder
 ) -> dict[str, Any]:
     plan = job["drill"]
-    replay = Replay(path, job["text"], plan["counterpart"], plan["changed_lines"], vars(module))
-    drill.install(replay.operands)
-    # A replay retains the script's graphs, which a backward pass that reuses them refuses.
-    internals.replace("reuse saved tensors", lambda _: False)
-    error = _execute(path, replay.whole, module)
+    rerun = Rerun(path, job["text"], plan, vars(module))
+    drill.install(rerun.operands)
+    # A rerun retains the script's graphs, which a backward pass that reuses their memory refuses.
+    # A script that retains one itself has to do so under the default, as its reader will.
+    if "retain_graph" not in job["text"] and "create_graph" not in job["text"]:
+        internals.replace("reuse saved tensors", lambda _: False)
+    error = _execute(path, rerun.whole, module)
     report = {
         "status": "finished",
         "logged": list(recorder.logged),
         # What was not inlined does not count.
         "graphs": bool(compiles.inlined) * _counters["stats"]["unique_graphs"],
-        "operands": replay.operands,
-        "data": sorted(replay.data),
+        "operands": rerun.operands,
+        "data": sorted([*rerun.data, *rerun.weights, *dict(plan["other_data"])]),
     }
     if error is None:
         try:
-            report["scenarios"] = drilling.scenarios(replay, path, job["text"], plan)
+            report["variations"] = drilling.variations(rerun, path, job["text"], plan)
         except Exception as failure:
             error = failure
     return report | {"exceptions": chain_of(error, path)}
