@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "All the items are computed during the call, and not as they are read."
+# ///
 """Compile a plain function that consumes the generator.
 
 All the items are now computed in one call, not on demand.

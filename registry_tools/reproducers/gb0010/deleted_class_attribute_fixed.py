@@ -1,5 +1,8 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = """`Settings.scale` no longer follows a later change of `Defaults`, and a second call is
+# no longer an error."""
 # ///
 """Assign the inherited value instead of deleting the override.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The comparison is true for a matrix, where it was always false."
+# ///
 """Call the method.
 
 The rank is known while tracing, so the comparison adds nothing to the graph. It is now true for a

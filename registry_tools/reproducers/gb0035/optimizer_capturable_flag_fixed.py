@@ -1,3 +1,9 @@
+# /// script
+# [tool.regtool.other-data]
+# "torch.optim.Adam([torch.nn.Parameter(torch.ones(3))])" = [
+#     "torch.optim.Adam([torch.nn.Parameter(torch.ones(3))], capturable=True)",
+# ]
+# ///
 """Read the setting outside, and pass it in.
 
 The function gets the real value as a plain `bool`, and is compiled again if it changes.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A length that is negative, or past the end of the buffer, gives another result."
+# ///
 """Keep the full length, and mask what lies past the bound.
 
 The work is now that of the whole buffer at every call, but one graph serves all lengths. If the

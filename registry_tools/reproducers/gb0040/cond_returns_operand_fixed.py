@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Where nothing is clipped, the result is a copy, and no longer the input itself."
+# ///
 """Return a clone.
 
 The branch that did nothing now copies the tensor.

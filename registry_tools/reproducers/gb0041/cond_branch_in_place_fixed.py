@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The caller's tensor is no longer changed."
+# ///
 """Use the out-of-place operation.
 
 The caller's tensor is no longer changed. If that was wanted, `copy_` the new value into it after

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool.other-data]
+# "torch.ones(3)" = ["torch.arange(3.0)"]
+# ///
 """Ask outside, and pass the answer in.
 
 The function is compiled once for each value of the flag.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The first branch is now also taken under `torch.no_grad()`."
+# ///
 """Ask whether gradients are enabled.
 
 Dynamo knows the grad mode and compiles once for each setting. The branch is now also taken under

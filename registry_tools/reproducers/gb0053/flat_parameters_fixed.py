@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "`parameters()` yields the original parameters, and not the flat one."
+# ///
 """Pass `use_orig_params=True`.
 
 `parameters()` then yields the original parameters, not the flat one, which changes what an

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The level is now a `float32` tensor, so a half-precision sample gives `float32`."
+# ///
 """Make the table a tensor.
 
 The look-up becomes an operation in the graph. The entries must share a shape and a dtype, and the

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The caller's tensor keeps its shape."
+# ///
 """Use the out-of-place `unsqueeze`.
 
 It returns a view, so nothing is copied. The caller's tensor keeps its old shape.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool.other-data]
+# "torch.ones(3, requires_grad=True)" = ["torch.ones(3)"]
+# ///
 """Test `requires_grad` instead.
 
 The two tests agree for the result of an operation. They differ for a leaf such as a parameter,

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "`hidden.grad` stays `None`: the gradient lands in `probe.grad`."
+# ///
 """Add a zero tensor to the intermediate, and read that tensor's gradient.
 
 The gradient of an added term equals the gradient of the sum, and a leaf keeps its own without

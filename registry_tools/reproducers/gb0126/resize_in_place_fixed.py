@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An input with fewer than four elements is an error, where the tensor used to grow."
+# ///
 """Slice and reshape instead.
 
 Other references to the tensor keep the old shape. To grow a tensor, use `torch.nn.functional.pad`

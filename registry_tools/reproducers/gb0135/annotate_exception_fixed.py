@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.14"]
+# [tool.regtool.other-data]
+# "torch.ones(3)" = ["torch.ones(2)"]
 # ///
 """Carry the value in the exception's `args`.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Forward-mode differentiation of `Double` is now an error."
+# ///
 """Move `jvp` to a subclass that compiled code does not use.
 
 Code that needs forward mode must call the subclass, outside `torch.compile`.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The caller's tensor keeps its shape."
+# ///
 """Take a view with the out-of-place method.
 
 No data is copied. The caller's tensor now keeps its shape.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The module keeps its hooks and its training mode, which each call used to reset."
+# ///
 """Reset the state itself.
 
 Unlike a second `__init__`, this keeps the module's hooks, submodules and training mode.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool.other-data]
+# "torch.ones(3)" = ["torch.ones(2, 3)"]
+# ///
 """Format the message as a string.
 
 Only values known while compiling, such as the number of dimensions, can go into it.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool.other-data]
+# "torch.compiler.disable(torch.nn.Identity())" = ["None"]
+# ///
 """Test the type before the call.
 
 The compiled function gets a flag and is compiled once for each value. Calling the disabled module

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The gradient becomes `bfloat16` too, and loses precision."
+# ///
 """Cast the gradient along with the parameter.
 
 The gradient loses precision. To keep it in `float32`, store it somewhere other than `.grad`.

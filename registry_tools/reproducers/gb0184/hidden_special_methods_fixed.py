@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.14"]
+# [tool.regtool]
+# changes = "Special names such as `__dict__` are no longer hidden."
 # ///
 """Let special names through.
 

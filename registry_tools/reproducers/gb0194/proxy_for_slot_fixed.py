@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Other code no longer takes a proxy for a `types.MemberDescriptorType`."
+# ///
 """Test for the proxy's own class, and drop the `__class__` override.
 
 Code that accepts both proxies and real descriptors has to name both classes.

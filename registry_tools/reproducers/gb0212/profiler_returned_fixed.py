@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The profile is that of the whole call, with any compilation."
+# ///
 """Open the profiler around the compiled call.
 
 The profile then covers the whole call, and the first one includes compilation.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "One NaN in the incoming gradient now makes every element of the gradient NaN."
+# ///
 """Write the backward with operations of fixed shape.
 
 Zeroing the unwanted elements gives the same sum as selecting them. It does not carry over

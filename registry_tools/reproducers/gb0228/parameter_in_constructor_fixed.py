@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The weight persists between calls, where it was made afresh."
+# ///
 """Build the layer once, outside the compiled function.
 
 The flag is no longer needed. The weight now lasts between calls instead of starting afresh.

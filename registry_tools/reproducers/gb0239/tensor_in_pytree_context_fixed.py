@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "`tree_map` and the other pytree functions now reach the mask too."
+# ///
 """Return every tensor among the children.
 
 Other pytree users see the change too: `tree_map` now reaches the mask.

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.10"]
+# [tool.regtool]
+# changes = "The weight is part of `state_dict`, and persists between calls."
 # ///
 """Create the parameter in `__init__`.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The width no longer follows the largest label, and a label above 2 is an error."
+# ///
 """State the number of classes.
 
 Every batch gets the same width, and a label outside the range is now an error.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A NaN or an infinity in `features` also reaches the rows that have no edge to it."
+# ///
 """Keep the matrix dense.
 
 The product then does work for every zero, which matters for large, mostly empty matrices.

@@ -1,5 +1,8 @@
 # /// script
 # dependencies = ["torch>=2.13"]
+# [tool.regtool]
+# changes = """A hint whose `__eq__` gives `NotImplemented`, which counted as true, now takes the
+# other branch."""
 # ///
 """Use the operator.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "A class's own `__format__` is now used."
 # ///
 """Use the built-in `format`.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["numpy", "torch"]
+# [tool.regtool]
+# changes = "The epsilon is that of `float64`, whatever the dtype of the input."
 # ///
 """Name the dtype.
 

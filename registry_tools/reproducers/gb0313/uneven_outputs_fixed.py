@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The shorter branch returns one more value, a zero."
+# ///
 """Give the shorter branch a placeholder.
 
 It must have the dtype and rank of the tensor that it stands for.

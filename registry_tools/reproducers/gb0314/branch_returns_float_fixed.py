@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The factor takes the dtype of the input, so for integers 0.5 becomes 0."
+# ///
 """Return the number as a tensor.
 
 It is rounded to the tensor's dtype. For a choice between two constants, `torch.where` is simpler

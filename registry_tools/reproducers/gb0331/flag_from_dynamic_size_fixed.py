@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under an outer `torch.no_grad()`, a short input no longer turns gradients on."
+# ///
 """Branch on the size in Python, and use a `torch.no_grad()` block.
 
 Dynamo guards on the outcome, so inputs on the other side of the threshold get a second compile.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The count takes the dtype of the input, so in half precision a large one is rounded."
+# ///
 """Return the size as a tensor.
 
 It can be used in arithmetic as before, but no longer as a shape without `.item()`.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under an outer `torch.autocast`, a short input no longer turns it off."
+# ///
 """Branch on the size in Python, and use a `torch.autocast` block.
 
 Dynamo guards on the outcome, so inputs on the other side of the threshold get a second compile.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Nothing is exported, so there is no graph to save."
+# ///
 """Use `torch.compile`, which accepts tensors as defaults.
 
 You get a callable for this process, not a graph that can be saved.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An object with neither a length nor a hint always counts as 8."
+# ///
 """Pass a constant default.
 
 The default matters only for an object that has neither a length nor a hint.

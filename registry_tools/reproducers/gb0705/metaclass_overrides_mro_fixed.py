@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "`__mro__` ends with `object` again."
 # ///
 """Give the metaclass's property a name of its own.
 

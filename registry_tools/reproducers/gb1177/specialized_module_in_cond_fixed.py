@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "`last` is now assigned in both branches."
+# ///
 """Return the value from the branch and assign it afterwards.
 
 Both branches must now produce a value for the attribute. The module must also stop forcing

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool.other-data]
+# "array('i', [7, 8])" = ["array('i', [7, 9])"]
+# ///
 """Compare outside, and pass in the boolean.
 
 The function compiles once for each answer, however many arrays it sees.

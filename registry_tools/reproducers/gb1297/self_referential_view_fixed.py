@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The result is a list, which holds neither itself nor entries that are added later."
+# ///
 """Store a list of the values in place of the live view.
 
 The list is a snapshot: it holds neither itself nor entries added later.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The hint is the number of pending items, where it was an address and never 0."
+# ///
 """Derive the hint from the contents.
 
 A hint that comes from a constant or a container's length is checked at compile time.

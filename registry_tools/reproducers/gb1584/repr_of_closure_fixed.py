@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The label is the name alone, without the enclosing scope and the address."
+# ///
 """Use the function's `__name__`.
 
 The name is known at compile time. It lacks the enclosing scope and the address that `repr()`

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A matrix that is no tensor, such as a NumPy array, now takes the first branch."
+# ///
 """Write out the test that the hook performs.
 
 Dynamo traces the condition and guards on it, but it is no longer kept in one place behind the

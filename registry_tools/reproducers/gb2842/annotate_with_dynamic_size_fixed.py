@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "The annotation holds the configured limit, and not the size of the batch."
 # ///
 """Annotate with a configured value instead of the size.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "One tensor passed twice now takes the first branch, which was never taken."
 # ///
 """Compare the contents that you care about.
 

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.13"]
+# [tool.regtool.other-data]
+# "combine(x, x)" = ["combine(x, x * 3)", "combine(x, x.view(3))", "combine(x, x[:1])"]
 # ///
 """Compare the addresses without converting them.
 

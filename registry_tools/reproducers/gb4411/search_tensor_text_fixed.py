@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A name that has `nan` in it no longer counts as a NaN."
+# ///
 """Test the tensor, not its text.
 
 The answer is a boolean tensor; convert it outside the function.

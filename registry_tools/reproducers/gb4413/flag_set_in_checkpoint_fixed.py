@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The assignment is no longer repeated when the block is recomputed."
+# ///
 """Set the attribute outside the checkpointed function.
 
 It is now set once in the forward pass, and not again when the block is recomputed.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The comparison is true where shapes and strides match. It was always false."
+# ///
 """Compare lists of the items.
 
 This uses up the iterators, and is now true when the contents match, which it never was before.

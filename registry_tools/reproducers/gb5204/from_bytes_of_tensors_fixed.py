@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "A value outside 0 to 255 is no longer an error, and a `uint8` header overflows."
 # ///
 """Combine the bytes with tensor arithmetic.
 

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The signals must share a shape, the result is a copy, and a signal with a NaN always
+# wins."""
+# ///
 """Stack the candidates and select with `argmax`.
 
 The candidates must share a shape, and the result is a copy of the winner.

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "The label is the function's name alone, without the bound arguments."
 # ///
 """Describe the partial by its function's name.
 

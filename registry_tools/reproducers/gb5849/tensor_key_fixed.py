@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The entry for the tensor is in `state.steps`, and no longer in `state.__dict__`."
+# ///
 """Keep the tensor-keyed entries in an attribute of their own.
 
 They are now reached through that attribute, not through `__dict__`.

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Two tensors that start at one address, such as a tensor and its view, are no longer
+# noticed, and give another result."""
+# ///
 """Compare the tensors with `is`.
 
 That catches the same tensor passed twice, but not two views of one storage. Where those can occur,

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A variable that was set to `None` now counts as unset."
+# ///
 """Default to `None`, and compute the fallback afterwards.
 
 A variable that was set to `None` now counts as unset.

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "A size above 255 is rejected after the call, and not in it."
 # ///
 """Collect the fields in a list, and make the bytes outside.
 

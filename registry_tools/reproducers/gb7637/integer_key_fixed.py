@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The object's entry has the key `layer0` in place of 0."
+# ///
 """Use strings as the keys.
 
 Every lookup has to use the new key too.

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "The text has only the attributes that you name."
 # ///
 """Format the attributes that you need.
 

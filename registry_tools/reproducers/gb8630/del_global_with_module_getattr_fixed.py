@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "The global still exists after the call, as `None`."
 # ///
 """Set the global to `None` instead of deleting it.
 

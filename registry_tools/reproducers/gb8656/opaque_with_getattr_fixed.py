@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Of the dictionary's methods, only `keys` is still forwarded."
+# ///
 """Replace `__getattr__` with explicit methods.
 
 Each name that was forwarded needs a method of its own, and an entry in `members` if compiled code

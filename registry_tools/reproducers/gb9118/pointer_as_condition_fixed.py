@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A bias whose storage was freed no longer counts as absent."
+# ///
 """Test `numel` instead.
 
 The size is known during tracing. This recognises an empty placeholder, but not a tensor whose

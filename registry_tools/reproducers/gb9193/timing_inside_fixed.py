@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The time is that of the whole call, with any compilation."
+# ///
 """Time the compiled call from outside.
 
 You get one figure for the whole call, and the first includes compilation. On a GPU, synchronize

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The place is a line number, and no longer an offset in the bytecode."
+# ///
 """Record the place with `tb_lineno`.
 
 A line number is coarser: it cannot tell two operations on one line apart.

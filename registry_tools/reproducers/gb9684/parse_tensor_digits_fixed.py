@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "A digit other than 0 or 1 is no longer an error."
 # ///
 """Weight the digits with tensor arithmetic.
 

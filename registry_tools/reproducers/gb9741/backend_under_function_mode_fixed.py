@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The mode checks each run of the graph, and no longer its compilation."
+# ///
 """Enter the mode around the compiled graph, not around the compiler.
 
 It then checks each run of the graph, at a small cost on every call.

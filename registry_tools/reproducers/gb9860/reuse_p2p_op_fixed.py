@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The tensor that the `P2POp` held is overwritten, and an input of another shape is
+# broadcast or is an error."""
+# ///
 """Copy into the tensor that the `P2POp` already holds.
 
 The shape has to stay the same, and any earlier send from that tensor must have finished.

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The weight has another shape, which removes an error that the program has in eager
+# too."""
+# ///
 """Correct the shapes.
 
 The inner sizes of a matrix product have to agree.

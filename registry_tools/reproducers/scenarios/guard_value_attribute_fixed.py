@@ -1,5 +1,6 @@
 # /// script
 # [tool.regtool]
+# changes = "Other code that reads `temperature` gets a tensor."
 # compiles = 1
 # ///
 """Keep the number in a tensor.

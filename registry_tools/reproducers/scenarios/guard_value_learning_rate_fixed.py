@@ -1,5 +1,6 @@
 # /// script
 # [tool.regtool]
+# changes = "`get_last_lr()` and the optimizer's checkpoint hold tensors in place of numbers."
 # compiles = 1
 # ///
 """Make the learning rate a tensor.

@@ -1,5 +1,6 @@
 # /// script
 # [tool.regtool]
+# changes = "The rate stays a tensor, also in the optimizer's checkpoint."
 # compiles = 1
 # ///
 """Keep the rate a tensor, and fill it in place.
