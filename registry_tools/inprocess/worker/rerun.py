@@ -97,10 +97,11 @@ def _called_by(statement: ast.stmt) -> list[str]:
 
 def _read_by_defining(node: ast.AST) -> Iterator[str]:
     """Yield the names that a definition reads as it is made, as in a decorator or a class body."""
+    parts: list[ast.AST] = []
     if isinstance(node, ast.ClassDef):
-        parts: list[ast.AST] = [*node.decorator_list, *node.body]
-    else:
-        parts = [*node.decorator_list, node.args] if isinstance(node, _DEFINITIONS) else []
+        parts = [*node.decorator_list, *node.body]
+    elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+        parts = [*node.decorator_list, node.args]
     for part in parts:
         if isinstance(part, _DEFINITIONS):
             yield from _read_by_defining(part)
@@ -109,7 +110,7 @@ def _read_by_defining(node: ast.AST) -> Iterator[str]:
             yield from (each.id for each in names if isinstance(each.ctx, ast.Load))
 
 
-def _repeated(statements: list[ast.stmt]) -> ast.Module:
+def _repeated(statements: list[ast.stmt], captured: Collection[str]) -> ast.Module:
     """Return a module of the statements but for imports, registrations and definitions.
 
     Dynamo would compile anew for a class that is defined again, and torch refuses to register an
@@ -119,7 +120,6 @@ def _repeated(statements: list[ast.stmt]) -> ast.Module:
     lasting = {each.name for each in statements if isinstance(each, _DEFINITIONS)}
     names = (name for each in statements if isinstance(each, _IMPORTS) for name in each.names)
     lasting |= {each.asname or each.name.partition(".")[0] for each in names}
-    captured = {name for each in statements for name in _read_by_defining(each)}
 
     def is_done_once(statement: ast.stmt) -> bool:
         if isinstance(statement, ast.Assign):
@@ -140,7 +140,9 @@ class Rerun:
         tree = ast.parse(text)
         tree.body = [each for each in tree.body if _called_by(each)[-1] != "destroy_process_group"]
         named = {ast.unparse(ast.parse(code)) for code, _ in plan["other_data"]}
-        rest, theirs = _repeated(tree.body), _repeated(ast.parse(plan["counterpart"]).body)
+        other = ast.parse(plan["counterpart"])
+        captured = {name for each in tree.body + other.body for name in _read_by_defining(each)}
+        rest, theirs = _repeated(tree.body, captured), _repeated(other.body, captured)
         shared = set(map(ast.unparse, _sources(theirs, named)))
         sources = {x: ast.unparse(x) for x in _sources(rest, named) if ast.unparse(x) in shared}
         tests = {
