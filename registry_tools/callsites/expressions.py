@@ -6,7 +6,7 @@ import re
 import string
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from registry_tools.callsites.model import HintText
 from registry_tools.callsites.values import (
@@ -34,13 +34,16 @@ _STRING_METHODS: dict[str, Callable[[str], str]] = {
 
 
 def last_name(node: ast.expr) -> str | None:
-    """`c` for `c` and for `a.b.c`."""
+    """Return `c` for `c` and for `a.b.c`."""
     if isinstance(node, ast.Attribute):
         return node.attr
     return node.id if isinstance(node, ast.Name) else None
 
 
 def _code(node: ast.expr) -> str:
+    """Return what `ast.unparse` does, which is slow for the dotted names that most are."""
+    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name | ast.Attribute):
+        return f"{_code(node.value)}.{node.attr}"
     return node.id if isinstance(node, ast.Name) else ast.unparse(node)
 
 
@@ -50,8 +53,8 @@ def is_never_text(node: ast.expr) -> bool:
     return isinstance(node, ast.Dict | ast.Set | ast.ListComp | ast.GeneratorExp | ast.Lambda)
 
 
-def bind_arguments(function: Function, call: ast.Call) -> dict[str, ast.expr]:
-    """The expression that a call gives for each parameter, defaults included."""
+def _bind_arguments(function: Function, call: ast.Call) -> dict[str, ast.expr]:
+    """Return the expression that a call gives for each parameter, defaults included."""
     signature = function.args
     names = [parameter.arg for parameter in signature.posonlyargs + signature.args]
     bound = dict(zip(reversed(names), reversed(signature.defaults), strict=False))
@@ -66,19 +69,18 @@ def bind_arguments(function: Function, call: ast.Call) -> dict[str, ast.expr]:
     return bound
 
 
-@dataclass(frozen=True)
-class Evaluator:
-    """Gives a list of values for an expression, since `a if test else b` has two."""
+class Evaluator(NamedTuple):
+    """Evaluates expressions without running them, given what is known of their variables."""
 
     hint_classes: Mapping[str, Hints]
     helper: Callable[[str], Function | None]
-    """Finds a function by its name."""
+    """It finds a function by its name."""
     inline_all: bool = False
-    """Fill f-strings from every known variable. A type needs that; prose keeps placeholders."""
+    """Whether every known variable fills an f-string, as for a type. Prose keeps placeholders."""
     depth: int = 0
 
     def texts(self, node: ast.expr, known: Environment) -> list[Text]:
-        """As `values`, with a placeholder for what is not known to be text."""
+        """Return the values as texts, with a placeholder for each that is not known to be one."""
         return [
             value if isinstance(value, Text) else placeholder(_code(node))
             for value in self.values(node, known)
@@ -93,6 +95,7 @@ class Evaluator:
         )
 
     def values(self, node: ast.expr, known: Environment) -> list[Value]:
+        """Return each value that the expression can have, of which `a if test else b` has two."""
         found = list(dict.fromkeys(self._values(node, known)))
         return found if len(found) <= MAX_PATHS else [None]
 
@@ -198,20 +201,20 @@ class Evaluator:
         ]
 
     def _helper_result(self, helper: Function, call: ast.Call, known: Environment) -> list[Value]:
-        """The result of a function that is a single `return`."""
+        """Return the values of a call of a function that is a single `return`."""
         match helper.body[1:] if ast.get_docstring(helper) else helper.body:
             case [ast.Return(ast.expr() as result)]:
                 inner = known | dict.fromkeys(each.arg for each in helper.args.args)
                 inner |= self.arguments(helper, call, known, inline=True)
-                return replace(self, depth=self.depth + 1).values(result, inner)
+                return self._replace(depth=self.depth + 1).values(result, inner)
         return [None]
 
     def arguments(
         self, function: Function, call: ast.Call, known: Environment, *, inline: bool
     ) -> Environment:
-        """What is known of the function's parameters in this call."""
+        """Return what is known of the function's parameters in this call."""
         bound: Environment = {}
-        for name, node in bind_arguments(function, call).items():
+        for name, node in _bind_arguments(function, call).items():
             value, *others = self.values(node, known)
             if isinstance(value, Text):
                 bound[name] = None if others else value._replace(inline=inline and value.exact)
@@ -221,7 +224,7 @@ class Evaluator:
 
 
 def _given_constant(node: ast.expr, known: Environment) -> Text | None:
-    """The string that the caller passed, where the node is such a parameter."""
+    """Return the string that the caller passed, where the node is such a parameter."""
     value = known.get(node.id) if isinstance(node, ast.Name) else None
     return value if isinstance(value, Text) and value.inline else None
 

@@ -18,7 +18,7 @@ _LIST_METHODS = ("append", "extend", "insert", "remove", "pop", "clear")
 
 
 def blocks(statement: ast.AST) -> list[list[ast.stmt]]:
-    """The lists of statements directly inside a statement."""
+    """Return the lists of statements directly inside a statement."""
     if isinstance(statement, _SIMPLE):
         return []
     clauses = [*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
@@ -28,7 +28,7 @@ def blocks(statement: ast.AST) -> list[list[ast.stmt]]:
 
 
 def statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Every statement of one scope."""
+    """Yield every statement of one scope."""
     for statement in block:
         yield statement
         if not isinstance(statement, _DEFINITIONS):
@@ -43,7 +43,7 @@ def names_in(node: ast.AST) -> set[str]:
 
 
 def written_names(statement: ast.stmt) -> tuple[set[str], ast.expr | None]:
-    """The variables that a statement changes, and the expression that it changes them with."""
+    """Return the variables that a statement changes, and the expression that it does so with."""
     value: ast.expr | None = None
     targets: list[ast.expr]
     match statement:
@@ -69,7 +69,7 @@ def written_names(statement: ast.stmt) -> tuple[set[str], ast.expr | None]:
 
 
 def defined_names(block: list[ast.stmt]) -> list[str] | None:
-    """All that a module or a class binds; None where `import *` hides some of it."""
+    """Return all that a module or a class binds, or None where `import *` hides some of it."""
     names: set[str] = set()
     for statement in statements(block):
         names |= written_names(statement)[0]

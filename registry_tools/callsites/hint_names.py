@@ -12,8 +12,6 @@ from registry_tools.callsites.signatures import nearest
 from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 from registry_tools.torches.config import DOTTED_NAME
 
-_ASSIGNED = re.compile(r"`?\s*=(?!=)")
-
 
 def names_in(hint: str) -> Iterator[str]:
     parts = list(pieces(hint))
@@ -33,12 +31,12 @@ class ConfigModules:
         self._texts: dict[Path, str] = {}
 
     def unknown_in(self, hints: Iterable[str]) -> dict[str, str | None]:
-        """Each name that is sure not to exist, with the nearest real one."""
+        """Return each name that is sure not to exist, with the nearest real one."""
         found: dict[str, str | None] = {}
         for hint in hints:
             if "torch." in hint and ("config" in hint or "=" in hint):
                 for name in names_in(hint):
-                    assigned = _ASSIGNED.match(hint.partition(name)[2])
+                    assigned = re.match(r"`?\s*=(?!=)", hint.partition(name)[2])
                     found |= self._check(name, bool(assigned))
         return found
 
@@ -74,11 +72,11 @@ class ConfigModules:
         return self._texts[path]
 
     def _module_methods(self) -> list[str]:
-        """Such as `patch`, which every config module gets from its class."""
+        """Return the names that every config module gets from its class, such as `patch`."""
         return self._names(self._root / "utils" / "_config_module.py", "ConfigModule") or ["patch"]
 
     def _names(self, path: Path, of_class: str | None = None) -> list[str] | None:
-        """None where they are not known."""
+        """Return the names that a module or a class in it defines, or None where not known."""
         try:
             body = parse_quietly(self._text(path)).body
         except UNPARSABLE:

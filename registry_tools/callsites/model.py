@@ -27,7 +27,7 @@ class Wording(NamedTuple):
 
 class CallSite(NamedTuple):
     path: str
-    """Relative to the `torch` folder, with forward slashes."""
+    """The path from the `torch` folder, with forward slashes."""
     line: int
     function: str
     gb_type: str
@@ -43,9 +43,9 @@ class CallSite(NamedTuple):
     written: Sequence[int] = (0, 0, 0)
     """A checksum of the source of its context, its explanation and its hints, however laid out."""
     is_inferred: bool = False
-    """Some of its text comes from variables."""
+    """Whether some of its text comes from variables."""
     catches_all: bool = False
-    """It is raised for any exception at all, by a blanket `except`."""
+    """Whether it is raised for any exception at all, by a blanket `except`."""
 
     @property
     def contexts(self) -> list[str]:
@@ -53,13 +53,18 @@ class CallSite(NamedTuple):
 
     @property
     def explanations(self) -> list[str]:
-        """Those with prose come first."""
+        """Each explanation that it can give, those with prose first."""
         texts = list(dict.fromkeys(wording.explanation for wording in self.wordings))
         return sorted(texts, key=lambda text: not has_prose(text)) if len(texts) > 1 else texts
 
     @property
     def hints(self) -> tuple[HintText, ...]:
         return merge_hints(wording.hints for wording in self.wordings)
+
+    @property
+    def texts(self) -> list[str]:
+        """Its type, and every context, explanation and hint that it can give."""
+        return [self.gb_type, *self.contexts, *self.explanations, *(x.text for x in self.hints)]
 
 
 class FlaggedLine(NamedTuple):
@@ -115,7 +120,7 @@ class FileScan(NamedTuple):
     unparsable: list[FlaggedLine]
     flaws: list[Flaw]
     words: str = ""
-    """Those of each call's text, for the spelling check."""
+    """The words of each call's text, for the spelling check."""
 
     @classmethod
     def empty(cls) -> "FileScan":
@@ -188,7 +193,7 @@ class SourceScan:
 
 
 def merge_hints(branches: Iterable[tuple[HintText, ...]]) -> tuple[HintText, ...]:
-    """The hints of several branches as one list. A hint that some branch lacks is conditional."""
+    """Return the hints of several branches as one list. One that a branch lacks is conditional."""
     lists = list(branches)
     if len(lists) == 1:
         return lists[0]

@@ -16,6 +16,8 @@ from registry_tools.callsites.values import Environment, Hints
 
 _NOQA = re.compile(r"#\s*noqa:[\w\s,]*\bGB_REGISTRY\b")
 
+Import = ast.Import | ast.ImportFrom
+
 
 class Place(NamedTuple):
     """A statement, with the statements around it from the outermost in."""
@@ -34,7 +36,7 @@ class Place(NamedTuple):
         return any(isinstance(x, Function) and x.name in ENTRY_POINTS for x in self.around[:1])
 
     def calls(self) -> Iterator[ast.Call]:
-        """The statement's own calls that stand on one of the lines that were searched for."""
+        """Yield the statement's own calls that stand on one of the lines that were searched for."""
         parts = ast.iter_child_nodes(self.statement)
         nodes: list[ast.AST] = [part for part in parts if isinstance(part, ast.expr | ast.withitem)]
         while nodes:
@@ -48,7 +50,8 @@ class Place(NamedTuple):
 class _ScopeIndex(NamedTuple):
     sources: dict[str, list[ast.expr | None]]
     helpers: dict[str, Function]
-    imports: list[ast.Import | ast.ImportFrom]
+    imports: dict[str, list[Import]]
+    """For each name, and for `*`, the statements that import it."""
     writers: dict[str, list[ast.stmt]]
     """For each variable, the scope's outermost statements that set it."""
 
@@ -107,7 +110,7 @@ class Module:
         return Evaluator(self._hint_classes, helper)
 
     def inputs(self, place: Place, nodes: Iterable[ast.expr]) -> set[str]:
-        """The variables on which the text of these expressions can depend."""
+        """Return the variables on which the text of these expressions can depend."""
         pending = {name for node in nodes for name in names_in(node)}
         indexes = [self._index(scope) for scope in self._scopes(place)]
         found: set[str] = set()
@@ -120,7 +123,7 @@ class Module:
         return found
 
     def sources(self, place: Place, nodes: list[ast.expr]) -> list[ast.expr]:
-        """What the variables of these expressions are set to, anywhere around the place."""
+        """Return what the variables of these expressions are set to, anywhere around the place."""
         names = sorted(self.inputs(place, nodes)) if nodes else []
         return [
             value
@@ -130,11 +133,18 @@ class Module:
             if value
         ]
 
-    def imports(self, scope: Scope) -> list[ast.Import | ast.ImportFrom]:
-        return self._index(scope).imports
+    def import_of(self, place: Place, name: str) -> Import | None:
+        """Return the import that gives a name at the place."""
+        for scope in reversed(self._scopes(place)):
+            imports = self._index(scope).imports
+            found = imports.get(name, []) + imports.get("*", [])
+            for node in sorted(found, key=lambda each: each.lineno):
+                if scope is self.tree or node.lineno < place.statement.lineno:
+                    return node
+        return None
 
     def segment(self, node: ast.expr) -> str:
-        """As `ast.get_source_segment`, which splits the whole file anew each time."""
+        """Return the source of a node. `ast.get_source_segment` splits the whole file each time."""
         lines = [line.encode() for line in self.lines[node.lineno - 1 : node.end_lineno]]
         lines[-1] = lines[-1][: node.end_col_offset]
         return b"\n".join(lines)[node.col_offset :].decode(errors="replace")
@@ -152,7 +162,7 @@ class Module:
         tracked: set[str],
         arguments: Environment | None = None,
     ) -> list[Environment]:
-        """What is known at the place, given the arguments of the function that it is in."""
+        """Return what is known at the place, given the arguments of the function that it is in."""
         functions = place.functions
         # Of the module, only the statements that set these variables are run.
         writers = self._index(self.tree).writers
@@ -178,13 +188,15 @@ class Module:
 
     def _index(self, scope: Scope) -> _ScopeIndex:
         if scope not in self._indexes:
-            index = self._indexes[scope] = _ScopeIndex({}, {}, [], {})
+            index = self._indexes[scope] = _ScopeIndex({}, {}, {}, {})
             for outer in scope.body:
                 for statement in statements([outer]):
                     if isinstance(statement, Function):
                         index.helpers[statement.name] = statement
-                    elif isinstance(statement, ast.Import | ast.ImportFrom):
-                        index.imports.append(statement)
+                    elif isinstance(statement, Import):
+                        for each in statement.names:
+                            bound = each.asname or each.name.partition(".")[0]
+                            index.imports.setdefault(bound, []).append(statement)
                     names, value = written_names(statement)
                     for name in names:
                         index.sources.setdefault(name, []).append(value)

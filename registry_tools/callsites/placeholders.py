@@ -33,7 +33,7 @@ def _outer_braces(template: str) -> list[tuple[int, int]]:
 
 
 def pieces(template: str) -> Iterator[Piece]:
-    """Split into prose and placeholders. A placeholder may nest brackets; `{}` is prose."""
+    """Yield the prose and the placeholders. A placeholder may nest brackets; `{}` is prose."""
     done = 0
     for start, end in _outer_braces(template):
         if _EXPRESSION_START.match(template, start) and not _DICT_START.match(template, start):
@@ -46,13 +46,13 @@ def pieces(template: str) -> Iterator[Piece]:
 
 
 def squash(text: str) -> str:
-    """Without white space, which indenting and wrapping change."""
+    """Return the text without white space, which indenting and wrapping change."""
     return "".join(text.split())
 
 
 @lru_cache(maxsize=8192)
 def literals(template: str) -> tuple[str, ...]:
-    """The squashed prose around the placeholders: one item more than there are placeholders."""
+    """Return the squashed prose around the placeholders: one item more than there are of those."""
     found = [""]
     for piece in pieces(template):
         if piece.is_placeholder:
@@ -67,7 +67,7 @@ def has_prose(template: str) -> bool:
 
 
 def fits(text: str, template: str) -> bool:
-    """Whether the text could have come from the template. One pass, with no backtracking."""
+    """Return whether the text could have come from the template, in one pass over it."""
     subject = squash(text)
     first, *rest = literals(template)
     if not rest:

@@ -66,7 +66,8 @@ class Extractor:
         return self._files.get(digest(path, checksum, self._against))
 
     def extract(self, path: str, data: bytes, *, is_compiled: bool = False) -> FileScan:
-        key = digest("functions", sys.version, str(self._scan.root), path)
+        review = self._scan.definitions.review
+        key = digest(sys.version, str(self._scan.root), path, review.key if review else "")
         memory = Memory(self._functions.get(key), is_compiled=is_compiled)
         found = extract(path, data, self._scan.definitions, memory)
         if memory.now:
@@ -165,5 +166,5 @@ def _could_hold_sites(data: bytes, in_dynamo: bool) -> bool:
         return True
     # Outside Dynamo this is a common word: ONNX has a function of that name.
     return b"unimplemented" in data and (
-        in_dynamo or b"gb_type" in data or b"_v2" in data or b"_dynamo.exc" in data
+        in_dynamo or b"gb_type" in data or b"unimplemented_v2" in data or b"_dynamo.exc" in data
     )

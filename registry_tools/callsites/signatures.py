@@ -21,7 +21,7 @@ Arguments = dict[str, ast.expr]
 
 
 def is_raising(name: str | None) -> bool:
-    """Whether a function of this name never returns. Helpers are named after `unimplemented`."""
+    """Return whether a function never returns. Such helpers are named after `unimplemented`."""
     return (name or "").lstrip("_").startswith("unimplemented")
 
 
@@ -66,7 +66,7 @@ def suggestion(name: str, choices: list[str]) -> str:
 
 
 def _mistyped_keywords(call: ast.Call, fields: tuple[str, ...]) -> dict[str, str]:
-    """Each field that the call lacks, with the keyword that was probably meant for it."""
+    """Return each field that the call lacks, with the keyword that was probably meant for it."""
     given = [keyword.arg for keyword in call.keywords if keyword.arg]
     absent = [name for name in fields if name not in given]
     others = (name for name in given if absent and name not in fields)
@@ -74,7 +74,7 @@ def _mistyped_keywords(call: ast.Call, fields: tuple[str, ...]) -> dict[str, str
 
 
 def _binding_faults(callee: str, call: ast.Call, signature: Signature) -> Iterator[str]:
-    """Why Python would raise a TypeError."""
+    """Yield each reason for which Python would raise a `TypeError`."""
     count = sum(not isinstance(argument, ast.Starred) for argument in call.args)
     by_position = signature.positional[:count]
     given = [keyword.arg for keyword in call.keywords if keyword.arg]
@@ -94,7 +94,7 @@ def _binding_faults(callee: str, call: ast.Call, signature: Signature) -> Iterat
 
 
 def bind(callee: str, call: ast.Call, signature: Signature | None) -> tuple[Arguments, list[str]]:
-    """The arguments as meant, so that a malformed call keeps its entry, and the faults."""
+    """Return the arguments as meant, so that a malformed call keeps its entry, and the faults."""
     by_position = tuple(signature.positional if signature else ENTRY_POINTS[callee])
     faults = list(_binding_faults(callee, call, signature)) if signature else []
     if faults and call.args[len(by_position) :] and "gb_type" not in by_position:

@@ -3,7 +3,6 @@
 import ast
 import zlib
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ def evaluate(module: Module, place: Place, call: ast.Call, fields: Arguments) ->
     found: dict[tuple[int, str], dict[Wording, bool]] = {}
     # Most calls are all literals, and need nothing from around them.
     evaluator = module.evaluator(place if variables else None)
-    exact = replace(evaluator, inline_all=True)
+    exact = evaluator._replace(inline_all=True)
     situations = _situations(module, place, call, fields) if variables else [(call, {})]
     for origin, known in situations:
         hints = evaluator.hints(fields["hints"], known)
@@ -74,7 +73,7 @@ def _situations(
     tracked = module.inputs(place, variables_in(fields))
     evaluator = module.evaluator(place)
     own = module.paths(place, evaluator, tracked)
-    exact = replace(evaluator, inline_all=True)
+    exact = evaluator._replace(inline_all=True)
     types = [text for known in own for text in exact.texts(fields["gb_type"], known)]
     callers_decide = not all(text.exact for text in types)
     given = list(_given(module, place, tracked, callers_decide, _MAX_CALLER_DEPTH))

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
+from typing import Any
 
 from registry_tools.support.cache import Cache
 
@@ -19,23 +20,24 @@ class Stamps:
     def __init__(self, key: str, *, enabled: bool) -> None:
         # On Windows `st_ctime` is the time of creation.
         enabled = enabled and os.name == "posix"
-        self._key, self._cache = key, Cache(Path(__file__).parent, dict[str, str], enabled=enabled)
+        self._key, self._cache = key, Cache(Path(__file__).parent, dict[str, Any], enabled=enabled)
         self._before = self._cache.get(key) or {}
-        self._now: dict[str, str] = {}
+        self._now: dict[str, Any] = {}
         self._settled = time.time_ns() - SETTLING_NANOSECONDS
 
-    def get(self, name: str, status: os.stat_result) -> str | None:
+    def get(self, name: str, status: os.stat_result) -> Any:
+        """Return the file's note, or None where it has none or has changed since."""
         if (note := self._before.get(stamp := _stamp(name, status))) is not None:
             self._now[stamp] = note
         return note
 
-    def put(self, name: str, status: os.stat_result, note: str) -> None:
+    def put(self, name: str, status: os.stat_result, note: object) -> None:
         """Keep a note. `status` must be from before the file was read."""
         if max(status.st_ctime_ns, status.st_mtime_ns) < self._settled:
             self._now[_stamp(name, status)] = note
 
     def save(self) -> None:
-        if not self._now.keys() <= self._before.keys():
+        if not self._now.items() <= self._before.items():
             self._cache.put(self._key, self._now)
 
 

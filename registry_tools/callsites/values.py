@@ -40,7 +40,7 @@ def placeholder(code: str) -> Text:
 
 
 def is_string(value: Value) -> bool:
-    """A bare placeholder may stand for anything."""
+    """Return whether the value is surely a string. A bare placeholder may stand for anything."""
     return isinstance(value, Text) and has_prose(value.template)
 
 
@@ -90,7 +90,7 @@ def join_hints(values: Iterable[Value]) -> Hints:
 
 
 def join_paths(paths: list[Environment]) -> list[Environment]:
-    """Paths whose texts agree become one, and the hints that only some have become conditional."""
+    """Join the paths whose texts agree. Hints that only some of them have become conditional."""
     if len(paths) < 2:
         return paths
     groups: dict[frozenset[tuple[str, Text]], list[Environment]] = {}

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from registry_tools.callsites.expressions import last_name
-from registry_tools.callsites.flow import Scope, blocks, names_in, written_names
+from registry_tools.callsites.flow import blocks, names_in, written_names
 from registry_tools.callsites.model import CallSite
-from registry_tools.callsites.module import Module, Place, parameters
+from registry_tools.callsites.module import Import, Module, Place, parameters
 from registry_tools.callsites.signatures import Arguments, suggestion
 
 HINTS_MODULE = "graph_break_hints"
@@ -16,32 +16,24 @@ HINTS_MODULE = "graph_break_hints"
 
 @dataclass
 class WrittenCall:
+    """A call of an entry point, with the source around it."""
+
     module: Module
     place: Place
     call: ast.Call
     fields: Arguments
     nodes: list[ast.AST]
-    """Of its arguments, and of what their variables are set to."""
+    """The nodes of its arguments, and of what their variables are set to."""
     sites: list[CallSite]
     faults: list[str]
     """What would crash torch, or garble the message."""
     lacks_cause: bool = False
-    """It could be given a `from_exc`, and is not."""
+    """Whether it could be given a `from_exc`, and is not."""
     repeated_hints: list[str] = field(default_factory=list)
 
     @cached_property
     def _text(self) -> str:
-        parts = (
-            part
-            for site in self.sites
-            for part in (
-                site.gb_type,
-                *site.contexts,
-                *site.explanations,
-                *(x.text for x in site.hints),
-            )
-        )
-        return "\n".join(parts)
+        return "\n".join(text for site in self.sites for text in site.texts)
 
     @cached_property
     def literals(self) -> list[ast.Constant | ast.JoinedStr]:
@@ -87,7 +79,7 @@ class WrittenCall:
         )
 
     def has_value(self, name: str, line: int) -> bool:
-        """Whether every way to that line sets the name, as far as the blocks around it show."""
+        """Return whether every way to that line sets the name, as far as the blocks show."""
         if any(name in parameters(function) for function in self.place.functions):
             return True
         for outer in (self.module.tree, *self.place.around):
@@ -100,27 +92,17 @@ class WrittenCall:
                         return True
         return bool(self.handler and self.handler.name == name)
 
-    def import_of(self, name: str) -> ast.ImportFrom | ast.Import | None:
-        """The one that gives the name here."""
-        scopes: list[Scope] = [self.module.tree, *self.place.functions]
-        for scope in reversed(scopes):
-            for node in self.module.imports(scope):
-                bound = {each.asname or each.name.partition(".")[0] for each in node.names}
-                if bound & {name, "*"} and (scope is scopes[0] or node.lineno < self.call.lineno):
-                    return node
-        return None
-
     @property
-    def own_import(self) -> ast.ImportFrom | ast.Import | None:
-        """Of the function that it calls."""
-        return self.import_of(ast.unparse(self.call.func).partition(".")[0])
+    def own_import(self) -> Import | None:
+        """The import of the function that it calls."""
+        return self.module.import_of(self.place, ast.unparse(self.call.func).partition(".")[0])
 
     @property
     def lacks_hints_import(self) -> bool:
-        """A fragment that imports nothing is not judged."""
+        """Whether it names the shared hints without importing them, in a file that has imports."""
         return (
             any(isinstance(node, ast.Name) and node.id == HINTS_MODULE for node in self.nodes)
-            and not self.import_of(HINTS_MODULE)
+            and not self.module.import_of(self.place, HINTS_MODULE)
             and bool(self.own_import)
             and not self.module.sources(self.place, [ast.Name(HINTS_MODULE)])
         )
@@ -139,13 +121,13 @@ class WrittenCall:
     def _is_hints_module(self, name: str | None) -> bool:
         if name in (HINTS_MODULE, None):
             return name == HINTS_MODULE
-        imported = self.import_of(name)
+        imported = self.module.import_of(self.place, name)
         names = imported.names if imported else []
         return any(x.asname == name and x.name.endswith(HINTS_MODULE) for x in names)
 
 
 def _is_part(node: ast.expr, text: str) -> bool:
-    """A variable may also hold strings that never reach this call."""
+    """Return whether a literal is in the text. A variable may hold strings that never get there."""
     parts = node.values if isinstance(node, ast.JoinedStr) else [node]
     constants = (part.value for part in parts if isinstance(part, ast.Constant))
     return all(isinstance(each, str) and each.strip() in text for each in constants)
@@ -157,7 +139,7 @@ _LEAVES = (ast.Constant, ast.JoinedStr, ast.Name)
 def written_nodes(
     module: Module, place: Place, fields: Mapping[str, ast.expr], variables: list[ast.expr]
 ) -> list[ast.AST]:
-    """Every node of the arguments and of what their variables are set to. A string is one node."""
+    """Return the nodes of the arguments and of their variables' values. A string is one node."""
     found: list[ast.AST] = [*fields.values(), *(module.sources(place, variables))]
     for node in found:
         if not isinstance(node, _LEAVES):

@@ -56,7 +56,7 @@ def source_at(revision: str, now: SourceScan) -> PastSource | None:
 
 
 def live_ids(revision: str, old: Registry, new: Registry) -> tuple[set[str], set[str]] | None:
-    """Those of each, if both have source. `old` is at the git revision, unless it is a file."""
+    """Return each registry's live ids, if both have source. `old` is a file or at `revision`."""
     now = _scan_around(new.path)
     if old.path.is_file():
         then = _scan_around(old.path)
@@ -69,7 +69,7 @@ def live_ids(revision: str, old: Registry, new: Registry) -> tuple[set[str], set
 
 
 def _scan_around(registry: Path) -> SourceScan | None:
-    """That of the torch whose own registry this is."""
+    """Return the scan of the torch whose own registry this is."""
     source = TorchSource.at(registry.absolute().parent.parent)
     is_own = registry.absolute() == source.registry_path and any(source.dynamo.glob("*.py"))
     return scan_source(source) if is_own else None
@@ -87,7 +87,7 @@ def _changed(root: Path, tree: bytes, scanned: Set[str]) -> set[str]:
 
 
 def _differs(root: Path, name: str, blob: list[str], scanned: Container[str]) -> bool:
-    """A file that has no bearing on any break is judged by its size."""
+    """Return whether a file differs from a blob. One that bears on no break is judged by size."""
     (checksum, size), path = blob, f"{root}/{name}"
     matters = name in scanned or name in _DEFINING or name.endswith("config.py")
     try:
@@ -105,7 +105,7 @@ def _differs(root: Path, name: str, blob: list[str], scanned: Container[str]) ->
 
 
 def _with_breaks(root: Path, revision: str, names: set[str]) -> list[str]:
-    """Those of the files that may have raised a break then."""
+    """Return those of the files that may have raised a break at the revision."""
     if not names or revision.startswith("-"):
         return []
     among = sorted(names) if len(names) <= _MAX_NAMED_FILES else ["."]

@@ -109,9 +109,9 @@ def read_registry(path: Path) -> Registry:
 def parse_registry(data: bytes, path: Path) -> Registry:
     registry = Registry(path)
     if _decode(registry, data) and _check_syntax(registry):
-        first_lines: dict[str, int] = {}
+        starts: dict[str, int] = {}
         for member in members(registry.text):
-            _read_entry(registry, member, first_lines)
+            _read_entry(registry, member, starts)
     return registry
 
 
@@ -180,15 +180,14 @@ def _describe_syntax_error(error: json.JSONDecodeError) -> str:
     return f"Invalid JSON at column {error.colno}, before {rest!r}: {error.msg}."
 
 
-def _read_entry(registry: Registry, member: Member, first_lines: dict[str, int]) -> None:
+def _read_entry(registry: Registry, member: Member, starts: dict[str, int]) -> None:
     key = str(member.key)
     problems: list[tuple[StructureRule, str, Member]] = []
     if not ID_PATTERN.fullmatch(key):
         problems.append(("invalid-entry", f"The id {key!r} is not GB and four digits.", member))
-    if key in first_lines:
-        message = f"{key} is also on line {first_lines[key]}, and torch keeps only the last."
+    if (first := starts.setdefault(key, member.start)) != member.start:
+        message = f"{key} is also on line {registry.line_at(first)}, and torch keeps only the last."
         problems.append(("duplicate-id", message, member))
-    first_lines.setdefault(key, registry.line_at(member.start))
     if (revisions := revisions_in(member.value)) is None:
         from registry_tools.registry.schema import faults_in
 

@@ -41,12 +41,12 @@ def digest(*parts: bytes | str) -> str:
 
 @lru_cache
 def code_digest(producer: Path) -> str:
-    """An install from git can change without a new version number."""
+    """Return a checksum of a folder's code, which can change without a new version number."""
     return digest(__version__, *(path.read_bytes() for path in sorted(producer.rglob("*.py"))))
 
 
 class Cache(Generic[Value]):
-    """Values that the code in the folder `producer` computed. One that fails only costs time."""
+    """Values that the code in the folder `producer` computed. A failing cache only costs time."""
 
     def __init__(self, producer: Path, from_json: Callable[[Any], Value], *, enabled: bool) -> None:
         self._producer, self._from_json = producer, from_json
@@ -56,7 +56,7 @@ class Cache(Generic[Value]):
         return digest(code_digest(self._producer), key)[:40]
 
     def get(self, key: str) -> Value | None:
-        """The stored value, or None where there is none or it is damaged."""
+        """Return the stored value, or None where there is none or it is damaged."""
         if self._folder:
             with (
                 suppress(OSError, ValueError, TypeError, LookupError, RecursionError),

@@ -1,7 +1,6 @@
 """Asking git. It runs no program that a repository names."""
 
 import os
-import subprocess
 from pathlib import Path
 
 # A clone can hold a folder that is laid out as a repository, with settings of its own.
@@ -12,6 +11,11 @@ _OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 
 def git(folder: Path, *arguments: str) -> bytes | None:
     """Return git's output, or None where it fails or is not installed."""
+    real = Path(os.path.realpath(folder))
+    if not any(os.path.lexists(each / ".git") for each in (real, *real.parents)):
+        return None
+    import subprocess  # which, with starting git in vain, would be a twentieth of a static lint
+
     environment = {name: value for name, value in os.environ.items() if name not in _OF_A_HOOK}
     command = ["git", *_SAFELY, *arguments]
     try:

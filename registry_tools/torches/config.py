@@ -7,11 +7,11 @@ from typing import NamedTuple
 DOTTED_NAME = r"(?<![\w./-])torch(?:\.[A-Za-z_]\w*)+(?!\w)"
 
 _LITERAL = r"""True|False|None|-?(?:0|[1-9]\d{0,17})(?:\.\d+)?|"[^"\\\n\0]*"|'[^'\\\n\0]*'"""
-_ASSIGNMENT = re.compile(rf"({DOTTED_NAME})`?\s*=\s*`?({_LITERAL})(?![\w(])")
+_ASSIGNMENT = rf"({DOTTED_NAME})`?\s*=\s*`?({_LITERAL})(?![\w(])"
 # Only torch's own variables: a hint is not trusted with PATH or LD_PRELOAD.
-_VARIABLE = re.compile(r"""\b((?:PY)?TORCH[A-Z0-9_]+)=["']?(\w+(?:[,+-]\w+)*)""")
+_VARIABLE = r"""\b((?:PY)?TORCH[A-Z0-9_]+)=["']?(\w+(?:[,+-]\w+)*)"""
 # These show more about a break, and do not claim to remove it.
-_DIAGNOSTIC = re.compile(r"LOGS|TRACE$|VERBOSE|DEBUG|verbose")
+_DIAGNOSTIC = r"LOGS|TRACE$|VERBOSE|DEBUG|verbose"
 
 
 class Assignment(NamedTuple):
@@ -50,9 +50,9 @@ Setting = Assignment | Variable
 
 def settings_in(hint: str) -> list[Setting]:
     """Return the settings that a hint spells out. Only a name and a constant are taken from it."""
-    found: list[Setting] = [Assignment(*pair) for pair in _ASSIGNMENT.findall(hint)]
-    found += [Variable(*pair) for pair in _VARIABLE.findall(hint)]
-    return [setting for setting in found if not _DIAGNOSTIC.search(setting.name)]
+    found: list[Setting] = [Assignment(*pair) for pair in re.findall(_ASSIGNMENT, hint)]
+    found += [Variable(*pair) for pair in re.findall(_VARIABLE, hint)]
+    return [setting for setting in found if not re.search(_DIAGNOSTIC, setting.name)]
 
 
 def settings_named(hint: str) -> list[str]:

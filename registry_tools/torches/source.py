@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from registry_tools.support.errors import RegtoolError
 
@@ -15,8 +15,7 @@ class NoTorchError(RegtoolError):
     """No torch was named and none was found, which some commands can work around."""
 
 
-@dataclass(frozen=True)
-class TorchSource:
+class TorchSource(NamedTuple):
     root: Path
     """The `torch` folder."""
     dynamo: Path

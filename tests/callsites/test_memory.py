@@ -4,11 +4,13 @@ import random
 
 import pytest
 
-from registry_tools.callsites import extract, outline
+from registry_tools.callsites import extract, outline, stamps
 from registry_tools.callsites.scan import scan_source
+from registry_tools.lint.review import call_review
 from registry_tools.torches.source import TorchSource
-from tests.helpers import write
+from tests.helpers import call, functions, write
 
+REVIEW = call_review()
 SOURCE = '''\
 import graph_break_hints
 from .exc import unimplemented
@@ -116,12 +118,12 @@ def scan(checkout, monkeypatch, tmp_path):
     def scan(text, *, check=True):
         checkout.set(source=text)
         source = TorchSource.at(checkout.dynamo.parent)
-        found = scan_source(source).by_path
+        found = scan_source(source, review=REVIEW).by_path
         if check:
-            assert found == scan_source(source, use_cache=False).by_path, text
+            assert found == scan_source(source, use_cache=False, review=REVIEW).by_path, text
             with monkeypatch.context() as patch:
                 patch.setattr(outline, "_functions", lambda _: [])
-                assert found == scan_source(source, use_cache=False).by_path, text
+                assert found == scan_source(source, use_cache=False, review=REVIEW).by_path, text
         return found
 
     return scan
@@ -191,3 +193,13 @@ def test_random_edits_give_what_a_fresh_scan_does(scan, seed):
         found = scan(changed := edited(text, chance))
         if not any(file.unparsable for file in found.values()):
             text = changed
+
+
+def test_a_word_is_no_slip_once_a_comment_in_another_file_has_it(checkout, monkeypatch):
+    monkeypatch.setattr(stamps, "SETTLING_NANOSECONDS", 0)
+    texts = ["The frobnicator fails.", "A frobnicator is here.", "No frobnicaator is."]
+    checkout.set(source=functions(*(call(f"T{n}", text) for n, text in enumerate(texts))))
+    other = write(checkout.dynamo / "other.py", "# Nothing.")
+    assert checkout.faults("--select", "misspelling") == [("misspelling", "")]
+    other.write_text("# A frobnicaator is real.")
+    assert checkout.faults("--select", "misspelling") == []

@@ -58,10 +58,7 @@ class _Updater:
         self._checkout, self.result = folder.parent, Expectations()
         self._types = list(before.sites_by_type)
         self._remaining = "\0".join(
-            text
-            for file in after.files
-            for x in file.sites
-            for text in (x.gb_type, *x.contexts, *x.explanations, *(h.text for h in x.hints))
+            text for file in after.files for x in file.sites for text in x.texts
         )
         self.quotables = []
         for name in dict.fromkeys(each.was.gb_type for each in changes):

@@ -29,7 +29,7 @@ _CONTRADICTIONS = (
 
 def prose(site: CallSite) -> Iterator[str]:
     """Yield each text that the user reads, with `FILLED` for each placeholder."""
-    for text in (site.gb_type, *site.contexts, *site.explanations, *(x.text for x in site.hints)):
+    for text in site.texts:
         if "{" in text:
             text = "".join(FILLED if x.is_placeholder else x.text for x in pieces(text))
         yield text

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from registry_tools.callsites.stamps import Stamps
 from registry_tools.callsites.written import WrittenCall
 from registry_tools.lint.findings import Violation, mends_at
 from registry_tools.lint.mending.edits import TextEdit
@@ -17,6 +18,7 @@ from registry_tools.lint.rules.wording.prose import PROSE_WORD, prose, without_c
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.support.cache import Cache, digest
 from registry_tools.support.errors import RegtoolError
+from registry_tools.torches.source import TorchSource
 
 # Shorter words are too often one letter away from another real word.
 _MIN_LETTERS = 7
@@ -70,14 +72,15 @@ def _respell(call: WrittenCall, wrong: str, right: str) -> Iterator[TextEdit]:
 def _corrections(uses: Counter[str], torch: Path, *, use_cache: bool) -> dict[str, str]:
     """Return each misspelt word with what was meant. `uses` counts the calls that have a word."""
     program = _typos_program()
-    near = {x: other for x, other in _near_misses(set(uses)) if _MAX_USES >= uses[x] < uses[other]}
-    cache = Cache(Path(__file__).parents[2], dict[str, str], enabled=use_cache)
-    key = digest(str(os.stat(program).st_mtime_ns), str(torch), *sorted(uses), *sorted(near))
-    if (found := cache.get(key)) is None:
-        with _listing(program, uses) as listed:
-            found = _strangers(near, uses, torch) | listed()
-        cache.put(key, found)
-    return found
+    cache = Cache(Path(__file__).parents[2], list, enabled=use_cache)
+    key = digest(str(os.stat(program).st_mtime_ns), " ".join(sorted(uses)))
+    if known := cache.get(key):
+        pairs, listed = known
+        return {**_strangers(pairs, uses, torch, use_cache), **listed}
+    with _listing(program, uses) as answer:
+        found = _strangers(pairs := list(_near_misses(set(uses))), uses, torch, use_cache)
+        cache.put(key, [pairs, listed := answer()])
+    return {**found, **listed}
 
 
 def _typos_program() -> str:
@@ -111,20 +114,26 @@ def _listing(program: str, used: Iterable[str]) -> Iterator[Callable[[], dict[st
         yield answer
 
 
-def _strangers(near: dict[str, str], uses: Counter[str], torch: Path) -> dict[str, str]:
+def _strangers(
+    pairs: list[tuple[str, str]], uses: Counter[str], torch: Path, use_cache: bool
+) -> dict[str, str]:
     """Return the near misses that stand nowhere in Dynamo's source but in those calls.
 
     No list has every slip, nor Dynamo's own terms. But a word that is real, as `tracking` is beside
     `tracing`, also stands in Dynamo's comments.
     """
+    near = {word: other for word, other in pairs if _MAX_USES >= uses[word] < uses[other]}
     spare = {word: uses[word] + 1 for word in near if len(word) >= _MIN_LETTERS}
-    for path in (torch / "_dynamo").rglob("*.py"):
-        if not spare:
-            break
+    stamps = Stamps(digest("near misses", str(torch)), enabled=use_cache)
+    for name in TorchSource(torch / "_dynamo", torch / "_dynamo").files(".py"):
         with suppress(OSError):
-            text = path.read_bytes()
-            spare = {x: left - text.count(f" {x} ".encode()) for x, left in spare.items()}
-            spare = {word: left for word, left in spare.items() if left > 0}
+            counts = stamps.get(name, status := os.stat(name)) or {}
+            if spare.keys() - counts.keys():
+                text = Path(name).read_bytes()
+                counts = {word: text.count(f" {word} ".encode()) for word in spare}
+                stamps.put(name, status, counts)
+            spare = {x: left - counts[x] for x, left in spare.items() if left > counts[x]}
+    stamps.save()
     return {word: near[word] for word in spare}
 
 
