@@ -22,7 +22,7 @@ from registry_tools.catalogue.advice import Advice
 from registry_tools.support.files import read_toml
 from registry_tools.support.options import usable_cores
 from registry_tools.triage.report import TriageReport
-from registry_tools.triage.text import render
+from registry_tools.triage.text.rendering import render
 
 _FOLDER = Path(__file__).with_name("whole_jobs")
 _LABELS = read_toml(_FOLDER / "labels.toml")

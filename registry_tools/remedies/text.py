@@ -7,21 +7,20 @@ from itertools import groupby
 from click import style
 
 from registry_tools.remedies.report import FixReport, Kept, Rejected
-from registry_tools.remedies.timing import milliseconds
 from registry_tools.support.terminal import one_line, plural, printable
+from registry_tools.triage.text.words import clean, heading, milliseconds, place
 from registry_tools.usercode.handover import settings_text
-from registry_tools.usercode.places import display_path
 
 _OFFERS = "Yours to weigh: not drilled, and never written. Test one with --try"
 _UNSAFE = "Unsafe: kept only with --unsafe-fixes"
 
 
 def _heading(text: str) -> str:
-    return "\n" + style(text, bold=True, fg="yellow")
+    return "\n" + heading(text)
 
 
 def _line(text: str) -> str:
-    return printable(one_line(text, 600))
+    return clean(text, 600)
 
 
 def _explained(item: Kept | Rejected, *texts: str) -> Iterator[str]:
@@ -35,7 +34,7 @@ def _sentence(words: str) -> str:
 
 
 def _where(path: str | None, line: int | None) -> str:
-    return f"{display_path(path)}:{line}" if path else "an unnamed place"
+    return place(path, line) if path else "an unnamed place"
 
 
 def _name(item: Kept | Rejected) -> str:

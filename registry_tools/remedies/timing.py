@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 from registry_tools.triage.runs.outcome import MIN_CALLS, SMALLEST_CHANGE
+from registry_tools.triage.text.words import milliseconds
 
 LONG_JOB = 10_000
 """The steps that a job is taken to have where a run was cut short."""
@@ -157,10 +158,6 @@ class Gain(NamedTuple):
         if self.share_kept is not None:
             parts.append(f"in graphs {self.before.share:.0%} to {self.after.share:.0%}")
         return ", ".join(parts)
-
-
-def milliseconds(number: float) -> str:
-    return f"{number:.3g}" if number < 100 else f"{number:.0f}"
 
 
 def _exceeds(larger: float, smaller: float, factor: float, seconds: float) -> bool:

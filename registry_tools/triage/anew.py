@@ -12,7 +12,7 @@ _FX_SOURCE = re.compile(r"^(<eval_with_key> from )(?:.*[/\\])?([^/\\]+):\d+(?= i
 
 
 def lasting_place(function: Frame) -> Frame:
-    """Generated code, as an FX module's, often has a number of its own in its file's name."""
+    """Return the place without the serial number that generated code has in its file's name."""
     path = _SERIAL_NUMBER.sub(r"\1\2", function.path)
     # A budget must hold on another machine, and after an edit.
     return function._replace(path=_FX_SOURCE.sub(r"\1\2", path))
@@ -24,7 +24,7 @@ class Lineages:
         """For each process, its newest frame's id, and a token that lasts until Dynamo is reset."""
 
     def of(self, function: Frame, first: Compile) -> object:
-        """Of one function's frames, those whose compiles add up get equal values."""
+        """Return a token that is equal for those frames of a function whose compiles add up."""
         if first.frame_id is None:
             return object()
         newest, era = self._newest.get(first.process, (-1, object()))

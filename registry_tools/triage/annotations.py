@@ -1,4 +1,4 @@
-"""The report as findings on the user's own lines, for GitHub and SARIF."""
+"""The report as marks on the user's own lines, for GitHub and SARIF."""
 
 import hashlib
 from collections import Counter
@@ -8,9 +8,11 @@ from registry_tools.support.files import short_path
 from registry_tools.support.located import Located, LocatedReport, Location, RuleText, Severity
 from registry_tools.support.terminal import plural
 from registry_tools.triage.budget import counted, key_of
+from registry_tools.triage.gate import STRICT_FAILS
 from registry_tools.triage.report import Break, Other, TriageReport
-from registry_tools.triage.text import OTHER_TITLES, budget_line, frames_line
-from registry_tools.usercode.places import display_path, portable_path
+from registry_tools.triage.text.rendering import budget_line, frames_line
+from registry_tools.triage.text.words import OTHER_TITLES
+from registry_tools.usercode.places import display_path, portable_path, split_place
 
 
 def _message(item: Break | Other) -> str:
@@ -38,7 +40,7 @@ def _message(item: Break | Other) -> str:
 
 
 def _places(item: Break | Other) -> tuple[Location | None, list[Location]]:
-    """A break in a library is marked where the user's code reaches it."""
+    """Return the line to mark, which for a library is the user's call, and the related ones."""
     if item.path is None:
         return None, []
     if item.origin == "user":
@@ -46,8 +48,8 @@ def _places(item: Break | Other) -> tuple[Location | None, list[Location]]:
     related = [Location(display_path(item.path), item.line, "Happens at")]
     if item.called_from is None:
         return None, related
-    path, _, line = item.called_from.rpartition(":")
-    return Location(short_path(path), int(line)), related
+    path, line = split_place(item.called_from)
+    return Location(short_path(path), line), related
 
 
 def _rule(item: Break | Other) -> RuleText:
@@ -58,7 +60,7 @@ def _rule(item: Break | Other) -> RuleText:
 
 
 def _recompiles(report: TriageReport) -> Iterator[Located]:
-    """At the function, or where it is a library's, at the user's call."""
+    """Yield a mark for each function that recompiled, or for a library's, for the user's call."""
     over = {(each.file, each.function) for each in report.too_many_compiles}
     has_failed = bool(report.gate and report.gate.status == 1)
     for function in report.functions:
@@ -68,7 +70,7 @@ def _recompiles(report: TriageReport) -> Iterator[Located]:
         path, line = function.path, function.line
         if function.origin != "user":
             caller = next((x.called_from for x in function.causes if x.called_from), ":0")
-            path, line = caller.rpartition(":")[0], int(caller.rpartition(":")[2])
+            path, line = split_place(caller)
         opening = f"{function.name or 'A function'}: {plural(function.compiles, 'compile')}."
         yield Located(
             "recompile",
@@ -76,29 +78,29 @@ def _recompiles(report: TriageReport) -> Iterator[Located]:
             "\n".join([opening, *(each.message for each in function.causes)]),
             short_path(path) if path else None,
             line or None,
-            fingerprint=hashlib.sha256(ascii(key).encode()).hexdigest()[:16],
+            fingerprint=_fingerprint(key),
         )
+
+
+def _fingerprint(key: object) -> str:
+    return hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
+
+
+def _failing(report: TriageReport) -> set[object]:
+    """Return the keys of the items that fail the gate."""
+    if not report.gate or report.gate.status != 1:
+        return set()
+    if report.budget:
+        return set(map(key_of, report.budget.new))
+    return set(map(key_of, counted(report))) if STRICT_FAILS in report.gate.reason else set()
 
 
 def located_report(report: TriageReport) -> LocatedReport:
-    """What fails the gate is an error, a recompile is a note, and the rest are warnings."""
-    countable = {key_of(each) for each in counted(report)}
-    failing = set()
-    if report.gate and report.gate.status == 1:
-        is_strict = "--strict fails" in report.gate.reason
-        failing = (
-            {key_of(x) for x in report.budget.new}
-            if report.budget
-            else countable
-            if is_strict
-            else set()
-        )
+    """Return the marks: errors for what fails the gate, notes for recompiles, else warnings."""
+    failing = _failing(report)
     findings, rules = [], {}
     repeats: Counter[object] = Counter()
-    items: list[Break | Other] = [
-        *report.breaks,
-        *(x for x in report.other if x.kind != "recompile"),
-    ]
+    items: list[Break | Other] = [*report.breaks, *report.other_than_recompiles]
     for item in sorted(items, key=lambda each: (key_of(each) not in failing, each.line or 0)):
         key, rule, (place, related) = key_of(item), _rule(item), _places(item)
         severity: Severity = "error" if key in failing else "warning"
@@ -112,7 +114,7 @@ def located_report(report: TriageReport) -> LocatedReport:
                 place.path if place else None,
                 place.line if place else None,
                 related=related,
-                fingerprint=hashlib.sha256(ascii((key, repeats[key])).encode()).hexdigest()[:16],
+                fingerprint=_fingerprint((key, repeats[key])),
             )
         )
     for each in _recompiles(report):

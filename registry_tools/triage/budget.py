@@ -39,7 +39,7 @@ class Budget(BaseModel):
 
 
 def counted(report: TriageReport) -> list[Break | Other]:
-    """What a gate counts: the breaks, and code that did not compile and so may hide some."""
+    """Return what a gate counts: the breaks, and code that did not compile and so may hide some."""
     kinds = (*FAILURES, "unidentified-break", "skipped-frame")
     return [*report.breaks, *(each for each in report.other if each.kind in kinds)]
 
@@ -74,7 +74,7 @@ def read_budget(path: Path) -> Budget:
 
 
 def _compiles(report: TriageReport) -> dict[tuple[str | None, str | None], FunctionReport]:
-    """Of functions that share a file and a name, the one that compiled most often."""
+    """Return each function by its file and name; of several alike, the most often compiled."""
     ordered = sorted(report.functions, key=lambda each: each.compiles + each.hit_limit)
     return {(each.path and portable_path(each.path), each.name): each for each in ordered}
 
@@ -94,7 +94,7 @@ def write_budget(path: Path, report: TriageReport, max_compiles: int | None) -> 
 def over_limit(
     report: TriageReport, most: int, accepted: Iterable[CompileCount] = ()
 ) -> list[TooManyCompiles]:
-    """A compile that torch's own limit refused counts, since the function asked for it."""
+    """Return the functions that compiled too often. One that torch's limit refused counts too."""
     listed = {(each.file, each.function): each.compiles for each in accepted}
     found = (
         TooManyCompiles(

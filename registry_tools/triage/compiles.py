@@ -14,7 +14,7 @@ from registry_tools.usercode.places import origin_of
 
 _MAX_FRAMES = 10_000
 _MAX_KEPT = 300
-"""Of one frame. torch's own overall limit is 256."""
+"""The most compiles that are kept of one frame. torch's own overall limit is 256."""
 _NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?")
 _SPECIAL_SIZES = ("0", "1")
 _OWN_NAMES = {"grad_mode": "grad mode", "marks": "a tensor"}
@@ -23,16 +23,16 @@ _Key = tuple[Kind, str, str]
 
 
 def _key(guard: FailedGuard) -> _Key:
-    """Any layer may be the first to show that a model has left training."""
+    """Return what is equal for guards on one thing. Any layer may show a change of `training`."""
     return guard.kind, "" if guard.aspect == "training" else guard.source, guard.aspect
 
 
 @dataclass
 class Trigger:
-    """One thing that made a frame compile again."""
+    """A trigger is one thing that changed, and so made a frame compile again."""
 
     guard: FailedGuard
-    """The first that failed on it."""
+    """The first guard that failed on it."""
     history: "FrameHistory"
     compiles: list[Compile] = field(default_factory=list)
     values: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Trigger:
 
     @property
     def subject(self) -> str:
-        """As the user's code names it."""
+        """Return what changed, as the user's code names it."""
         name = re.sub(r"\._(?:modules|parameters|buffers)\['(\w+)'\]", r".\1", self.guard.source)
         name = re.sub(r"^(?:G|kwargs)\['(?:__import_)?(\w+)'\]", r"\1", name).replace("_dot_", ".")
         name = re.sub(r"^___stack\d+", "a result from before the break", name)
@@ -54,13 +54,15 @@ class Trigger:
 
     @property
     def symbol(self) -> str:
-        """The source that torch gives its symbol."""
+        """Return the name that torch gives it as a dynamic value."""
         guard = self.guard
-        return guard.source + f".size()[{guard.aspect}]" * guard.aspect.isdecimal()
+        return (
+            f"{guard.source}.size()[{guard.aspect}]" if guard.aspect.isdecimal() else guard.source
+        )
 
     @property
     def symbols(self) -> list[str]:
-        """Its own, and all else that torch went on to make dynamic. Sizes often change together."""
+        """Return its symbol and all others that became dynamic, as sizes change together."""
         compiles = self.history.compiles.values()
         found = dict.fromkeys([self.symbol, *(x for each in compiles for x in each.symbols)])
         wanted = (x for x in found if re.fullmatch(rf"(?!___){SOURCE}(?:\(\)\[\d+\])?", x))
@@ -68,7 +70,7 @@ class Trigger:
 
     @property
     def fixed_at(self) -> Frame | None:
-        """The line that made it a constant, though it was dynamic."""
+        """Return the line that made it a constant, though it was dynamic."""
         found = (each.fixed.get(self.symbol) for each in self.history.compiles.values())
         return next(filter(None, found), None) if self.guard.kind != "stride" else None
 
@@ -78,12 +80,12 @@ class Trigger:
 
     @property
     def unseen(self) -> tuple[str, ...]:
-        """The settings that its last compile did not see."""
+        """Return the settings that its last compile did not see."""
         return next((each.unseen for each in self.compiles[-1].guards), ())
 
     @property
     def is_shared(self) -> bool:
-        """Whether its frame serves several modules, as a base class or a library's wrapper does."""
+        """Tell whether its frame serves several modules, as a base class or a wrapper does."""
         is_passed_on = re.fullmatch(r"args(?:\[0\])?|kwargs|func|fn", self.guard.source)
         is_foreign = origin_of(self.history.function.path) == "library"
         return self.guard.source == "self" or bool(is_passed_on and is_foreign)
@@ -98,7 +100,7 @@ class Trigger:
 
     @property
     def has_settled(self) -> bool | None:
-        """Whether more calls got by than there were between its recompiles. A log cannot tell."""
+        """Tell whether more calls got by than lay between its recompiles, or None for a log."""
         first, last = self.compiles[0], self.compiles[-1]
         if last.clock is None:
             return None
@@ -118,10 +120,10 @@ class Trigger:
 
     @property
     def facts(self) -> frozenset[str]:
-        """For the patterns of examples."""
+        """Return what is known of it, as the facts that the patterns of examples ask for."""
         guard, is_value = self.guard, self.guard.kind == "value"
         lengths = [int(x) for x in self.values if guard.kind == "length" and x.isdecimal()]
-        assigned = self.assignment
+        is_number, assigned = is_value and self.is_numeric, self.assignment
         is_own = assigned is not None and origin_of(assigned.place.path) == "user"
         holds = {
             guard.kind: True,
@@ -131,10 +133,8 @@ class Trigger:
             "parameter": guard.on_parameter or "._parameters[" in guard.source,
             "dimension": guard.aspect.isdecimal(),
             "one": guard.kind == "size" and any(x in _SPECIAL_SIZES for x in self.values),
-            "number": is_value and self.is_numeric,
-            "float": is_value
-            and self.is_numeric
-            and any(map(re.compile("[.e]").search, self.values)),
+            "number": is_number,
+            "float": is_number and any("." in each or "e" in each for each in self.values),
             "text": is_value and any(each[0] in "'\"" for each in self.values),
             "attribute": bool(re.search(r"\.\w+$", guard.source)),
             "learning-rate": guard.source.endswith("['lr']"),
@@ -157,7 +157,7 @@ class Trigger:
         return self.guard.kind == other.guard.kind and (is_result or self.values == other.values)
 
     def is_known(self, guard: FailedGuard) -> bool:
-        """Whether it failed only because the call has gone back to what an older graph is for."""
+        """Tell whether a guard failed only because the call went back to an older case."""
         is_special = guard.kind == "size" and guard.expected in _SPECIAL_SIZES
         return guard.kind == "mode" or is_special or guard.actual in self.values
 
@@ -166,14 +166,13 @@ class Trigger:
         values = [*self.values, *(x.expected for x in alike), *(x.actual for x in alike)]
         self.values = [each for each in dict.fromkeys(values) if each is not None]
         is_special = chosen.kind == "size" and {chosen.expected, chosen.actual} & {*_SPECIAL_SIZES}
-        self.pinned += (
-            bool(chosen.expected or chosen.kind in ("object", "other")) and not is_special
-        )
+        if (chosen.expected or chosen.kind in ("object", "other")) and not is_special:
+            self.pinned += 1
         self.compiles.append(found)
 
 
 def _among_known(guards: list[FailedGuard], known: dict[_Key, Trigger]) -> FailedGuard | None:
-    """A value that has a graph already is compiled again only because that is for another mode."""
+    """Return the guard to blame if none is news: a mode, where each value has a graph already."""
     modes = [each for each in guards if each.kind == "mode"]
     others = [each for each in guards if each.kind != "mode"]
     if modes and all(each.actual in known[_key(each)].values for each in others):
@@ -183,16 +182,16 @@ def _among_known(guards: list[FailedGuard], known: dict[_Key, Trigger]) -> Faile
 
 @dataclass
 class FrameHistory:
-    """The compiles of one frame in one process, until Dynamo is reset."""
+    """This holds the compiles of one frame in one process, until Dynamo is reset."""
 
     function: Frame
     compiles: dict[int, Compile] = field(default_factory=dict)
     count: int = 0
-    """Of those that gave code."""
+    """How many of them gave code."""
     lineage: object = field(default_factory=object)
 
     def triggers(self) -> list[Trigger]:
-        """Every graph so far tells why it does not fit. The newest that tells news is believed."""
+        """Return what made it recompile. The newest graph with a new reason is believed."""
         found: dict[_Key, Trigger] = {}
         for _, each in sorted(self.compiles.items()):
             guards = sorted(each.guards, key=lambda guard: -(guard.entry or 0))
@@ -204,7 +203,7 @@ class FrameHistory:
 
 @dataclass
 class CompiledFunction:
-    """With the frames that resume it after its breaks."""
+    """This is a function with the frames that resume it after its breaks."""
 
     place: Frame
     history: list[FrameHistory]
@@ -221,7 +220,7 @@ class CompiledFunction:
         return seconds_of([x for each in self.history for x in each.compiles.values()])
 
     def causes(self) -> list[list[Trigger]]:
-        """Those that are alike, together. A resumed frame mostly repeats the start's."""
+        """Return the triggers, grouped where alike. A resumed frame mostly repeats the first."""
         found: dict[object, list[Trigger]] = {}
         for trigger in (x for each in self.history for x in each.triggers()):
             key: object = trigger.key
@@ -232,7 +231,7 @@ class CompiledFunction:
 
 
 def seconds_of(compiles: list[Compile]) -> float | None:
-    """In the process that took longest."""
+    """Return the time of these compiles in the process that took longest."""
     totals: dict[object, float] = {}
     for each in compiles:
         if each.seconds is not None:
@@ -241,8 +240,10 @@ def seconds_of(compiles: list[Compile]) -> float | None:
 
 
 class Histories:
+    """This sorts compiles into the history of each frame, and those into functions."""
+
     def __init__(self) -> None:
-        self._series: list[FrameHistory] = []
+        self._all: list[FrameHistory] = []
         self._latest: dict[tuple[object, Frame], FrameHistory] = {}
         self._lineages = Lineages()
         self.left_out = 0
@@ -253,11 +254,11 @@ class Histories:
         function = (record.named_place or record.place or Frame("", 0))._replace(code="")
         key = found.process, function
         if key not in self._latest or found.number == 0:
-            if len(self._series) >= _MAX_FRAMES:
+            if len(self._all) >= _MAX_FRAMES:
                 self.left_out += 1
                 return
-            self._series.append(FrameHistory(function, lineage=self._lineages.of(function, found)))
-            self._latest[key] = self._series[-1]
+            self._all.append(FrameHistory(function, lineage=self._lineages.of(function, found)))
+            self._latest[key] = self._all[-1]
         history = self._latest[key]
         number = max(history.count, 1) if found.number is None else found.number
         if found.process is None:  # a log tells of recompiles alone, and of some twice
@@ -277,9 +278,7 @@ class Histories:
             return any(each.is_resumed for each in history.compiles.values())
 
         found: dict[tuple[str, str | None], list[CompiledFunction]] = {}
-        for history in sorted(
-            self._series, key=lambda each: (each.function.line, is_resumed(each))
-        ):
+        for history in sorted(self._all, key=lambda each: (each.function.line, is_resumed(each))):
             place = lasting_place(history.function)
             alike = found.setdefault((place.path, place.function), [])
             if not alike or not (is_resumed(history) or alike[-1].place == place):

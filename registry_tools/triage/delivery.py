@@ -12,13 +12,13 @@ from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import to_json
 from registry_tools.support.terminal import printable
 from registry_tools.support.writing import require_writable, write_atomically
-from registry_tools.triage import text
 from registry_tools.triage.annotations import located_report
 from registry_tools.triage.report import TriageReport
+from registry_tools.triage.text.rendering import render
 
 
 def _echo(message: str, *, err: bool = False) -> bool:
-    """False where it was lost. A reader that has left, as `head` does, has lost nothing."""
+    """Print, and return False if the text was lost. A reader that left, like `head`, lost none."""
     try:
         click.echo(message, nl=False, err=err)
     except OSError as error:
@@ -34,6 +34,8 @@ def tell(message: str) -> None:
 
 @dataclass(frozen=True)
 class Delivery:
+    """A delivery is a report's format and destination. A bad one is refused before the run."""
+
     output_format: str = "text"
     output: Path | None = None
     everything: bool = False
@@ -46,12 +48,12 @@ class Delivery:
         if self.output_format == "json":
             return to_json(report.model_dump())
         if self.output_format == "text":
-            return text.render(report, everything=self.everything)
+            return render(report, everything=self.everything)
         writer = {"github": github.render, "sarif": sarif.render}[self.output_format]
         return writer(located_report(report))
 
     def write(self, rendered: str) -> str | None:
-        """What went wrong, if anything did."""
+        """Write the text to the file or to standard output, and return what went wrong, if any."""
         if not self.output:
             return None if _echo(rendered) else "Cannot write the report. Use --output FILE."
         try:

@@ -1,5 +1,6 @@
 """The one policy that decides whether a report passes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from registry_tools.triage.budget import (
 )
 from registry_tools.triage.report import GateResult, TriageReport
 
+STRICT_FAILS = "--strict fails"
 _UNCHECKED = {
     "unread-file": "a file was not read. Name the logs alone",
     "unwatched": "a compile was not seen whole. The report says why",
@@ -26,11 +28,12 @@ _BLIND_LOG = (
     "the log does not show that graph breaks were logged. Use `regtool run -- COMMAND` or a "
     "TORCH_TRACE folder; TORCH_LOGS=graph_breaks shows only once there is a break"
 )
+_UNCOUNTED = "a text log does not count compiles. Use `regtool run` or a TORCH_TRACE folder"
 
 
 @dataclass(frozen=True)
 class Gate:
-    """With none of its fields set, there is no gate."""
+    """A gate turns a report into an exit status. With no field set, it judges nothing."""
 
     strict: bool = False
     budget: Budget | None = None
@@ -48,7 +51,7 @@ class Gate:
         exit_zero: bool = False,
         max_compiles: int | None = None,
     ) -> "Gate":
-        """Tries the files at once: a fault in them should show before a long run, not after."""
+        """Return the gate of these options. A fault in its files shows now, before a long run."""
         if max_compiles is not None and max_compiles < 1:
             raise RegtoolError("--max-compiles must be 1 or more.")
         if write_baseline:
@@ -58,7 +61,12 @@ class Gate:
         return cls(strict, budget, write_baseline, exit_zero, most)
 
     def apply(
-        self, report: TriageReport, *, shows_breaks: bool, command_failed: bool = False
+        self,
+        report: TriageReport,
+        *,
+        shows_breaks: bool,
+        counts_compiles: bool,
+        command_failed: bool,
     ) -> None:
         """Put the verdict into the report, and write the budget where that is asked for."""
         if self.budget and report.saw_compile:
@@ -66,8 +74,8 @@ class Gate:
         unchecked = _why_unchecked(report)
         if not shows_breaks and (self.strict or self.budget or self.write_to):
             unchecked = unchecked or _BLIND_LOG
-        if self.max_compiles and not _tells_of_compiles(report):
-            unchecked = unchecked or "the log does not count compiles. Use `regtool run`"
+        if self.max_compiles and not counts_compiles:
+            unchecked = unchecked or _UNCOUNTED
         if self.write_to:
             unchecked = "the command failed" if command_failed else unchecked
             report.gate = _write(self.write_to, report, self.max_compiles, unchecked)
@@ -75,38 +83,38 @@ class Gate:
             report.gate = self._judge(report, unchecked)
 
     def _judge(self, report: TriageReport, unchecked: str | None) -> GateResult:
-        is_over, reason = False, ""
-        if budget := report.budget:
-            is_over = bool(budget.new)
-            word = "Over" if is_over else "Within"
-            reason = f"{word} budget: {len(budget.new)} new, {len(budget.gone)} gone."
-        elif self.strict:
-            findings = len(counted(report))
-            is_over = findings > 0
-            reason = f"--strict {'fails' if is_over else 'passes'}: {plural(findings, 'finding')}."
-        if most := self.max_compiles:
-            over = over_limit(report, most, self.budget.compiles if self.budget else ())
-            report.too_many_compiles, is_over = over, is_over or bool(over)
-            outcome = f"fails: {plural(len(over), 'function')}" if over else "passes"
-            reason = f"{reason} --max-compiles {most} {outcome}.".strip()
-            if report.frames_compiled is None and not over:
-                reason += " A log shows only recompiles, and no function that is made anew."
-        if is_over and report.saw_compile and not self.exit_zero:
+        """Return the verdict. Part of a run can show a failure, but only all of it a pass."""
+        parts = list(self._parts(report))
+        reason = " ".join(words for fails, words in parts if fails or not unchecked)
+        if any(fails for fails, _ in parts) and report.saw_compile and not self.exit_zero:
             return GateResult(status=1, reason=reason)
         if unchecked:
             return GateResult(status=2, reason=f"The gate cannot pass: {unchecked}.")
         return GateResult(status=0, reason=reason)
+
+    def _parts(self, report: TriageReport) -> Iterator[tuple[bool, str]]:
+        """Yield, for each check that was asked for, whether it fails, and its sentence."""
+        if budget := report.budget:
+            word = "Over" if budget.new else "Within"
+            yield (
+                bool(budget.new),
+                f"{word} budget: {len(budget.new)} new, {len(budget.gone)} gone.",
+            )
+        elif self.strict:
+            count = len(counted(report))
+            outcome = STRICT_FAILS if count else "--strict passes"
+            yield count > 0, f"{outcome}: {plural(count, 'problem')}."
+        if most := self.max_compiles:
+            over = over_limit(report, most, self.budget.compiles if self.budget else ())
+            report.too_many_compiles = over
+            outcome = f"fails: {plural(len(over), 'function')}" if over else "passes"
+            yield bool(over), f"--max-compiles {most} {outcome}."
 
 
 def _why_unchecked(report: TriageReport) -> str | None:
     if not report.saw_compile:
         return "no compile was seen. The report says why that may be"
     return next((_UNCHECKED[each.kind] for each in report.other if each.kind in _UNCHECKED), None)
-
-
-def _tells_of_compiles(report: TriageReport) -> bool:
-    """Without TORCH_LOGS=recompiles, a log names only the functions that hit the limit."""
-    return report.frames_compiled is not None or any(x.kind == "recompile" for x in report.other)
 
 
 def _write(path: Path, report: TriageReport, most: int | None, unchecked: str | None) -> GateResult:

@@ -1,8 +1,9 @@
 """Merging the records that tell of one thing at one place."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from registry_tools.messages.identify import printed_type
+from registry_tools.messages.identify import Identifier, identified, printed_type
 from registry_tools.messages.model import Frame, Message, Record
 from registry_tools.messages.trace import TracedRecord
 from registry_tools.support.terminal import one_line
@@ -15,6 +16,8 @@ _Key = tuple[str, str, tuple[str, int] | None]
 
 @dataclass
 class Group:
+    """A group is all records of one kind and id at one place."""
+
     record: Record
     gb_id: str | None
     count: int = 0
@@ -25,7 +28,7 @@ class Group:
     left_in_eager: dict[Frame, None] = field(default_factory=dict)
     """The functions that Dynamo gave up on at this break. Only a trace tells."""
     split: dict[Frame, None] = field(default_factory=dict)
-    """Those whose graph it ended there."""
+    """The functions whose graph it ended there."""
 
     @property
     def is_break(self) -> bool:
@@ -51,12 +54,15 @@ def summary(record: Record) -> str:
 
 
 class Digest:
+    """A digest takes records one by one, and keeps only what the report needs of them."""
+
     def __init__(self) -> None:
         self._groups: dict[_Key, Group] = {}
         self.compiles = Histories()
         self.left_out = 0
         self.frames_compiled: int | None = None
         self.has_unprobed_trace = False
+        self.has_text_log = False
         self._met: list[tuple[Group, bool]] = []
         """The breaks of the compile that is being read, and whether each left it in eager."""
 
@@ -65,6 +71,8 @@ class Digest:
         if isinstance(record, TracedRecord):
             self.frames_compiled = self.frames_compiled or 0
             self.has_unprobed_trace |= not record.is_probed
+        else:
+            self.has_text_log = True
         if record.kind == "compiled-frame":
             self.frames_compiled = (self.frames_compiled or 0) + (not record.skipped_function)
             self._end_compile(record)
@@ -92,7 +100,7 @@ class Digest:
         self._met.clear()
 
     def groups(self) -> list[Group]:
-        """A warning is the same break again, and counts only where that was not logged."""
+        """Return the groups, less any warning that only repeats a break which was logged."""
         logged = {name for kind, name, _ in self._groups if kind == "break"}
         return [
             group
@@ -100,3 +108,10 @@ class Digest:
             if kind != "break-warning"
             or not (("break", name, where) in self._groups or (not where and name in logged))
         ]
+
+
+def digest_of(records: Iterable[Record], identifier: Identifier) -> Digest:
+    digest = Digest()
+    for record, identity in identified(records, identifier):
+        digest.add(record, identity.gb_id)
+    return digest

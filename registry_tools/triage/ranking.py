@@ -3,47 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING
-
-from pydantic import BaseModel, Field
 
 from registry_tools.messages.model import Frame
 from registry_tools.triage.grouping import Group
 from registry_tools.triage.naming import is_comprehension, name_of
 from registry_tools.triage.recompiles import FunctionReport, RecompileCause
+from registry_tools.triage.report import (
+    ABOUT_NO_LINE,
+    FAILURES,
+    Break,
+    Other,
+    RootCause,
+    TriageReport,
+)
 from registry_tools.usercode.files import Sources
-from registry_tools.usercode.places import origin_of
+from registry_tools.usercode.places import origin_of, split_place
 
-if TYPE_CHECKING:
-    from registry_tools.triage.report import Break, Other, TriageReport
-
-ABOUT_NO_LINE = ("unread-file", "unwatched", "still-running", "left-out")
 _Function = tuple[str | None, str | None]
 
 
-class RootCause(BaseModel):
-    kind: str = Field(description="`crash`, `break`, `recompile`, `slow-compile` or `other`.")
-    id: str | None = Field(description="A break's id, or the `kind` of a recompile or of `other`.")
-    path: str | None = None
-    line: int | None = Field(default=None, description="For a crash, the user's own if it has one.")
-    function: str | None = Field(default=None, description="As the user knows it.")
-    called_from: str | None = None
-    is_harmless: bool = Field(default=False, description="A recompile that did not come again.")
-    breaks: list[int] = Field(default=[], description="Indexes into `breaks`.")
-    other: list[int] = Field(default=[], description="Indexes into `other`.")
-    recompiles: list[tuple[int, int]] = Field(
-        default=[], description="Indexes into `functions`, and into that one's `causes`."
-    )
-    following_breaks: list[int] = Field(default=[], description="Those that follow from it.")
-    following_recompiles: list[tuple[int, int]] = []
-    left_in_eager: list[str] = Field(default=[], description="Without decorators' wrappers.")
-    lines_in_eager: int | None = Field(default=None, description="Of those functions' source.")
-    split: list[str] = Field(default=[], description="The functions whose graph ends at it.")
-    to_disable: str | None = Field(default=None, description="The call that led to a crash.")
-
-
 class _Cost(IntEnum):
-    """What is paid at every step comes before what is paid once."""
+    """These rank the items. What is paid at every step comes before what is paid once."""
 
     CRASH = 0
     UNCOMPILED = 1
@@ -64,7 +44,7 @@ def _key(frame: Frame) -> _Function:
     return frame.path, frame.function
 
 
-def _placed(kind: str, name: str, item: "Break | Other", sources: Sources) -> RootCause:
+def _placed(kind: str, name: str, item: Break | Other, sources: Sources) -> RootCause:
     cause = RootCause(kind=kind, id=name, path=item.path, line=item.line)
     cause.called_from = item.called_from
     if item.path and item.function:
@@ -72,7 +52,7 @@ def _placed(kind: str, name: str, item: "Break | Other", sources: Sources) -> Ro
     return cause
 
 
-def _crash(name: str, item: "Break | Other", group: Group, sources: Sources) -> _Ranked:
+def _crash(name: str, item: Break | Other, group: Group, sources: Sources) -> _Ranked:
     cause, stack = _placed("crash", name, item, sources), group.record.frames
     own = [number for number, each in enumerate(stack) if origin_of(each.path) == "user"]
     if own and item.called_from:
@@ -88,7 +68,7 @@ def _crash(name: str, item: "Break | Other", group: Group, sources: Sources) -> 
     return _Ranked(cause, _Cost.CRASH, (item.raised,))
 
 
-def _break(alike: list[tuple[int, "Break", Group]], sources: Sources) -> _Ranked:
+def _break(alike: list[tuple[int, Break, Group]], sources: Sources) -> _Ranked:
     (_, first, group), groups = alike[0], [each[2] for each in alike]
     if first.raised:
         ranked = _crash(first.gb_id, first, group, sources)
@@ -111,8 +91,8 @@ def _break(alike: list[tuple[int, "Break", Group]], sources: Sources) -> _Ranked
     return _Ranked(cause, cost, size, groups)
 
 
-def _breaks(pairs: Sequence[tuple["Break", Group]], sources: Sources) -> list[_Ranked]:
-    """A comprehension is a frame of its own only where its function was left in eager."""
+def _breaks(pairs: Sequence[tuple[Break, Group]], sources: Sources) -> list[_Ranked]:
+    """Return an item for each id and cause, with the comprehensions that it left in eager."""
     in_eager = {
         _key(x): group
         for _, group in reversed(pairs)
@@ -128,8 +108,7 @@ def _breaks(pairs: Sequence[tuple["Break", Group]], sources: Sources) -> list[_R
         if root and is_alone and is_comprehension(group.record.place) and not item.raised:
             following.append((number, root))
         elif not item.is_recompile_limit:
-            advice = item.advice and (item.advice.reproducer, item.advice.condition)
-            key = item.gb_id, advice, item.raised, item.fell_back_to_eager
+            key = item.gb_id, item.example, item.raised, item.fell_back_to_eager
             alike.setdefault(key, []).append((number, item, group))
     ranked = [_break(each, sources) for each in alike.values()]
     owners = {id(group): each.cause for each in ranked for group in each.groups}
@@ -140,7 +119,7 @@ def _breaks(pairs: Sequence[tuple["Break", Group]], sources: Sources) -> list[_R
 
 
 def _root_of(function: FunctionReport, breaks: list[_Ranked]) -> RootCause | None:
-    """One wrapper serves many functions, and is a frame for each where a break passes through."""
+    """Return the break that made a decorator's wrapper a frame, for each function under it."""
     for each in breaks:
         met = (x for group in each.groups for x in (*group.split, *group.left_in_eager))
         if any(x[:3] == (function.path, function.line, function.name) for x in met):
@@ -154,9 +133,7 @@ def _is_harmless(causes: list[RecompileCause]) -> bool:
     return len(causes) == 1 or causes[0].kind in ("size", "stride")
 
 
-def _recompiles(
-    report: "TriageReport", breaks: list[_Ranked], sources: Sources
-) -> Iterator[_Ranked]:
+def _recompiles(report: TriageReport, breaks: list[_Ranked], sources: Sources) -> Iterator[_Ranked]:
     alike: dict[object, list[tuple[int, int]]] = {}
     named = {}
     for number, function in enumerate(report.functions):
@@ -178,8 +155,7 @@ def _recompiles(
         item = RootCause(kind="recompile", id=causes[0].kind, function=name.name)
         item.path, item.line, item.called_from = function.path, function.line, causes[0].called_from
         if name.is_wrapper and item.called_from:
-            item.path, _, line = item.called_from.rpartition(":")
-            item.line = int(line)
+            item.path, item.line = split_place(item.called_from)
         item.recompiles = members
         item.is_harmless = _is_harmless(causes) and not function.hit_limit
         seconds = sum(each.seconds or 0 for each in causes)
@@ -187,13 +163,12 @@ def _recompiles(
         if any(each.recurring for each in causes):
             yield _Ranked(item, _Cost.UNCOMPILED, (1, seconds, count))
         else:
-            yield _Ranked(
-                item, _Cost.HARMLESS if item.is_harmless else _Cost.ONCE, (seconds, count)
-            )
+            cost = _Cost.HARMLESS if item.is_harmless else _Cost.ONCE
+            yield _Ranked(item, cost, (seconds, count))
 
 
-def _add_limit(number: int, report: "TriageReport", recompiles: list[_Ranked]) -> bool:
-    """Puts the break of the recompile limit under what drove the function there."""
+def _add_limit(number: int, report: TriageReport, recompiles: list[_Ranked]) -> bool:
+    """Put the break of the recompile limit under what drove the function there."""
     item = report.breaks[number]
     for each in sorted(recompiles, key=_order):
         functions = (report.functions[index] for index, _ in each.cause.recompiles)
@@ -204,11 +179,11 @@ def _add_limit(number: int, report: "TriageReport", recompiles: list[_Ranked]) -
     return False
 
 
-def _others(pairs: Sequence[tuple["Other", Group]], sources: Sources) -> Iterator[_Ranked]:
+def _others(pairs: Sequence[tuple[Other, Group]], sources: Sources) -> Iterator[_Ranked]:
     for number, (item, group) in enumerate(pairs):
         if item.kind == "recompile" or item.kind in ABOUT_NO_LINE:
             continue
-        is_failure = item.kind.endswith(("-error", "-failure"))
+        is_failure = item.kind in FAILURES
         if item.raised or (is_failure and not item.fell_back_to_eager):
             ranked = _crash(item.kind, item, group, sources)
         else:
@@ -220,7 +195,7 @@ def _others(pairs: Sequence[tuple["Other", Group]], sources: Sources) -> Iterato
         yield ranked
 
 
-def _slow_compile(report: "TriageReport") -> Iterator[_Ranked]:
+def _slow_compile(report: TriageReport) -> Iterator[_Ranked]:
     if (slow := report.slow_compile) and slow.is_slow:
         cause, seconds = RootCause(kind="slow-compile", id=None), 0.0
         if repeated := slow.repeated:
@@ -234,9 +209,9 @@ def _order(ranked: _Ranked) -> tuple[float, ...]:
 
 
 def root_causes(
-    report: "TriageReport", breaks: Sequence[Group], other: Sequence[Group], sources: Sources
+    report: TriageReport, breaks: Sequence[Group], other: Sequence[Group], sources: Sources
 ) -> list[RootCause]:
-    """The groups are those of the report's `breaks` and `other`, in their order."""
+    """Return the items, dearest first. The groups lie behind the report's `breaks` and `other`."""
     ranked = _breaks(list(zip(report.breaks, breaks, strict=True)), sources)
     recompiles = list(_recompiles(report, ranked, sources))
     listed = {x for each in ranked for x in (*each.cause.breaks, *each.cause.following_breaks)}

@@ -150,8 +150,8 @@ def _cause(alike: list[Trigger], catalogue: Catalogue) -> RecompileCause:
 
 
 def function_report(function: CompiledFunction, catalogue: Catalogue) -> FunctionReport:
-    place, changes = function.place, function.causes()
-    causes = [_cause(each, catalogue) for each in changes]
+    place, triggers = function.place, function.causes()
+    causes = [_cause(each, catalogue) for each in triggers]
     return FunctionReport(
         name=place.function,
         path=place.path or None,

@@ -1,31 +1,15 @@
-"""The report: a short, ranked list of what went wrong, and where."""
+"""The report of `triage` and `run`, as the model behind their JSON."""
 
-from collections.abc import Iterable
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from registry_tools.catalogue.advice import (
     Advice,
-    advice_of,
-    all_advice,
-    fitting_cause,
-    fitting_scenario,
-    general_remedy,
-    known_causes,
 )
-from registry_tools.catalogue.pages import Catalogue
-from registry_tools.catalogue.reading import SourceReader
-from registry_tools.messages.identify import Identifier, identified, printed_type
-from registry_tools.messages.model import Frame, Record
-from registry_tools.registry.models import USER_ERROR
-from registry_tools.support.terminal import one_line
-from registry_tools.triage.compiles import Trigger
-from registry_tools.triage.grouping import MAX_ITEMS, Digest, Group, summary
-from registry_tools.triage.ranking import RootCause, root_causes
-from registry_tools.triage.recompiles import FunctionReport, function_report
-from registry_tools.triage.slow_compiles import SlowCompile, slow_compile_of
-from registry_tools.usercode.places import Origin, origin_of
+from registry_tools.triage.recompiles import FunctionReport
+from registry_tools.triage.slow_compiles import SlowCompile
+from registry_tools.usercode.places import Origin
 
 OtherKind = Literal[
     "unidentified-break",
@@ -48,14 +32,7 @@ FAILURES: tuple[OtherKind, ...] = (
     "backend-failure",
     "compile-failure",
 )
-_OTHER_KINDS: dict[str, OtherKind] = {kind: kind for kind in get_args(OtherKind)}
-_Limited = dict[tuple[str, int], Trigger]
-"""What drove each frame to the recompile limit."""
-_UNPROBED = (
-    "A process was traced without regtool's probe, so functions that it skipped in silence are "
-    "not listed. `regtool run` loads the probe, unless the command replaces PYTHONPATH or "
-    "runs Python with -E, -I or -S."
-)
+ABOUT_NO_LINE = ("unread-file", "unwatched", "still-running", "left-out")
 
 
 class _Item(BaseModel):
@@ -87,10 +64,36 @@ class Break(_Item):
     remedy: str | None = Field(default=None, description="What to do in general about this id.")
     causes: list[str] = Field(default=[], description="The known causes of this id.")
 
+    @property
+    def example(self) -> tuple[str, str | None] | None:
+        """Return what is equal for all breaks that get the same advice."""
+        return (self.advice.reproducer, self.advice.condition) if self.advice else None
+
 
 class Other(_Item):
     kind: OtherKind
     message: str
+
+
+class RootCause(BaseModel):
+    kind: str = Field(description="`crash`, `break`, `recompile`, `slow-compile` or `other`.")
+    id: str | None = Field(description="A break's id, or the `kind` of a recompile or of `other`.")
+    path: str | None = None
+    line: int | None = Field(default=None, description="For a crash, the user's own if it has one.")
+    function: str | None = Field(default=None, description="As the user knows it.")
+    called_from: str | None = None
+    is_harmless: bool = Field(default=False, description="A recompile that did not come again.")
+    breaks: list[int] = Field(default=[], description="Indexes into `breaks`.")
+    other: list[int] = Field(default=[], description="Indexes into `other`.")
+    recompiles: list[tuple[int, int]] = Field(
+        default=[], description="Indexes into `functions`, and into that one's `causes`."
+    )
+    following_breaks: list[int] = Field(default=[], description="Those that follow from it.")
+    following_recompiles: list[tuple[int, int]] = []
+    left_in_eager: list[str] = Field(default=[], description="Without decorators' wrappers.")
+    lines_in_eager: int | None = Field(default=None, description="Of those functions' source.")
+    split: list[str] = Field(default=[], description="The functions whose graph ends at it.")
+    to_disable: str | None = Field(default=None, description="The call that led to a crash.")
 
 
 class BudgetItem(BaseModel):
@@ -173,118 +176,23 @@ class TriageReport(BaseModel):
     gate: GateResult | None = Field(default=None, description="Null unless a gate was asked for.")
 
     @property
+    def compile_seconds(self) -> float:
+        return round(sum(each.seconds or 0 for each in self.functions), 3)
+
+    @property
+    def other_than_recompiles(self) -> list[Other]:
+        """Return `other` less the recompiles, whose whole account is under `functions`."""
+        return [each for each in self.other if each.kind != "recompile"]
+
+    @property
+    def unwatched(self) -> str | None:
+        """Return why a compile was not seen whole, if one was not."""
+        return next((each.message for each in self.other if each.kind == "unwatched"), None)
+
+    @property
     def saw_compile(self) -> bool:
-        """Whether Dynamo is known to have traced anything, with success or without."""
+        """Tell whether Dynamo is known to have traced anything, with success or without."""
         traced = (*FAILURES, "unidentified-break", "recompile")
         return bool(self.frames_compiled or self.breaks) or any(
             each.kind in traced for each in self.other
         )
-
-
-def _placed(place: Frame | None) -> dict[str, object]:
-    if place is None:
-        return dict.fromkeys(("path", "line", "function", "code", "origin"))
-    return place._asdict() | {
-        "line": place.line or None,
-        "code": place.code or None,
-        "origin": origin_of(place.path),
-    }
-
-
-def _common(group: Group) -> dict[str, object]:
-    place = group.record.place
-    own = [frame for frame in group.record.frames if origin_of(frame.path) == "user"]
-    is_foreign = place is not None and origin_of(place.path) != "user"
-    return _placed(place) | {
-        "called_from": f"{own[-1].path}:{own[-1].line}" if own and is_foreign else None,
-        "called_from_code": own[-1].code or None if own and is_foreign else None,
-        "count": group.count,
-        "fell_back_to_eager": group.skipped,
-        "raised": group.raised,
-        "subject": group.subject and one_line(group.subject, 300),
-        "tests": sorted(group.tests),
-    }
-
-
-def unplaced(kind: OtherKind, message: str, count: int = 1) -> Other:
-    return Other.model_validate(_placed(None) | {"kind": kind, "message": message, "count": count})
-
-
-def _break(
-    gb_id: str, group: Group, catalogue: Catalogue, reader: SourceReader, limited: _Limited
-) -> Break:
-    record, message = group.record, group.record.messages[0]
-    page = catalogue.page(gb_id) if gb_id in catalogue.entries else None
-    clues = reader.clues(record)
-    trigger = (
-        limited.get(record.place[:2]) if record.kind == "recompile-limit" and record.place else None
-    )
-    clues = clues._replace(facts=clues.facts | trigger.facts) if trigger else clues
-    cause = fitting_cause(page, clues) if page else None
-    scenario = fitting_scenario(catalogue, clues) if trigger else None
-    advice = (all_advice(page, clues) if page else []) or [advice_of(x) for x in [scenario] if x]
-    # Its example fails in eager, and torch too suspects the user.
-    is_mistake = bool(page and cause and cause.is_mistake and USER_ERROR in page.hint_classes)
-    return Break.model_validate(
-        _common(group)
-        | {
-            "gb_id": gb_id,
-            "gb_type": page.gb_type if page else printed_type(message) or None,
-            "user_error": record.error_name == "TorchRuntimeError" or is_mistake,
-            "advice": next(iter(advice), None),
-            "other_advice": advice[1:],
-            "is_recompile_limit": trigger is not None,
-            "remedy": general_remedy(page) if page else None,
-            "causes": known_causes(page, clues) if page and not trigger else [],
-        }
-    )
-
-
-def _other(group: Group) -> Other:
-    kind = _OTHER_KINDS.get(group.record.kind, "unidentified-break")
-    return Other.model_validate(_common(group) | {"kind": kind, "message": summary(group.record)})
-
-
-def digest_of(records: Iterable[Record], identifier: Identifier) -> Digest:
-    digest = Digest()
-    for record, identity in identified(records, identifier):
-        digest.add(record, identity.gb_id)
-    return digest
-
-
-def build_report(records: Iterable[Record], catalogue: Catalogue) -> TriageReport:
-    return report_of(digest_of(records, catalogue.identifier), catalogue, SourceReader())
-
-
-def report_of(digest: Digest, catalogue: Catalogue, reader: SourceReader) -> TriageReport:
-    groups = digest.groups()
-    compiled = list(digest.compiles.functions())
-    changes = (x for each in compiled for history in each.history for x in history.triggers())
-    limited = {each.history.function[:2]: each for each in changes if each.hit_limit}
-    breaks = [(_break(x.gb_id, x, catalogue, reader, limited), x) for x in groups if x.gb_id]
-    functions = [function_report(each, catalogue) for each in compiled]
-    functions.sort(key=lambda each: (-(each.seconds or 0), -each.compiles))
-    breaks.sort(
-        key=lambda each: (
-            not each[0].fell_back_to_eager,
-            not each[0].raised,
-            each[0].origin != "user",
-            -each[0].count,
-        )
-    )
-    unidentified = [each for each in groups if not each.gb_id]
-    other = [_other(each) for each in unidentified]
-    if left_out := digest.left_out + digest.compiles.left_out:
-        message = f"Records past the limit of {MAX_ITEMS} different places."
-        other.append(unplaced("left-out", message, left_out))
-    remarks = [_UNPROBED] if digest.has_unprobed_trace else []
-    report = TriageReport(
-        breaks=[item for item, _ in breaks],
-        other=other,
-        functions=functions,
-        slow_compile=slow_compile_of(compiled),
-        frames_compiled=digest.frames_compiled,
-        remarks=remarks,
-    )
-    report.causes = root_causes(report, [x for _, x in breaks], unidentified, reader)
-    return report

@@ -13,8 +13,10 @@ from registry_tools.messages.model import Record
 from registry_tools.messages.sources import records_at
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
+from registry_tools.triage.building import report_of, unplaced
 from registry_tools.triage.gate import Gate
-from registry_tools.triage.report import TriageReport, digest_of, report_of, unplaced
+from registry_tools.triage.grouping import digest_of
+from registry_tools.triage.report import TriageReport
 
 _SILENT_LOG = (
     "No compile was seen. torch logs breaks only when asked, and nothing for a clean compile: run "
@@ -41,7 +43,7 @@ def triage(
     *,
     is_block: bool = False,
 ) -> TriageReport:
-    """`source` is a run, or the path of a log or of a folder, or `-` for standard input."""
+    """Return the report on a run, on the path of a log or folder, or on standard input (`-`)."""
     paths = [source] if isinstance(source, str) else [str(path) for path in source.traces]
     has_logged_break = False
 
@@ -64,13 +66,14 @@ def triage(
         gate.apply(
             report,
             shows_breaks=has_logged_break or report.frames_compiled is not None,
+            counts_compiles=report.frames_compiled is not None and not digest.has_text_log,
             command_failed=isinstance(source, Watched) and source.status != 0,
         )
     return report
 
 
 def _needs_logging(record: Record) -> bool:
-    """Warnings, errors and what `torch._dynamo.explain` prints come without `graph_breaks`."""
+    """Tell whether only `TORCH_LOGS=graph_breaks` gives the record, unlike a warning or error."""
     return record.kind == "logged-break" and bool(record.named_place or record.skipped_function)
 
 
@@ -86,7 +89,7 @@ def why_silent(report: TriageReport, *, is_run: bool) -> str:
 
 
 def catalogue_for(python: str | None, options: Options) -> Catalogue:
-    """That of the interpreter's own torch, unless the options name another."""
+    """Return the catalogue of the interpreter's own torch, unless the options name another."""
     if python and not (options.torch or options.python):
         with suppress(RegtoolError):
             return recorded_catalogue(replace(options, python=python))

@@ -108,3 +108,9 @@ def display_path(path: str) -> str:
     if path.startswith(str(Path.cwd())) and not _INSTALLED.match(path) and "\0" not in path:
         return short_path(path)
     return portable_path(path) if origin_of(path) != "user" else path
+
+
+def split_place(place: str) -> tuple[str, int]:
+    """Return the path and the line of a place that is written as `train.py:7`."""
+    path, _, line = place.rpartition(":")
+    return path, int(line)

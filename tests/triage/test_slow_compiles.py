@@ -11,7 +11,8 @@ import pytest
 from registry_tools.inprocess import internals
 from registry_tools.messages.trace import read_trace
 from registry_tools.triage.compiles import Histories
-from registry_tools.triage.slow_compiles import slow_compile_lines, slow_compile_of
+from registry_tools.triage.slow_compiles import slow_compile_of
+from registry_tools.triage.text.slow import slow_compile_lines
 from tests.helpers import process, write
 
 PROGRAM = """\

@@ -16,11 +16,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from registry_tools.catalogue.opening import recorded_catalogue
+from registry_tools.catalogue.reading import SourceReader
 from registry_tools.messages import streams
 from registry_tools.messages.sources import records_in
 from registry_tools.support.options import Options
-from registry_tools.triage.report import build_report
-from registry_tools.triage.text import render
+from registry_tools.triage.building import report_of
+from registry_tools.triage.grouping import digest_of
+from registry_tools.triage.text.rendering import render
 from tests.helpers import PROJECT, as_json, process, refused, regtool, write
 
 PROGRAM = """\
@@ -72,7 +74,8 @@ def catalogue():
 
 def report(catalogue, text):
     data = text if isinstance(text, bytes) else text.encode()
-    return build_report(records_in(io.BytesIO(data), "text", catalogue.identifier), catalogue)
+    records = records_in(io.BytesIO(data), "text", catalogue.identifier)
+    return report_of(digest_of(records, catalogue.identifier), catalogue, SourceReader())
 
 
 def found(catalogue, text):

@@ -40,10 +40,9 @@ def precisions_of(outcome: Outcome) -> set[str | None]:
 
 
 def differences(eager: Reference, compiled: Outcome) -> list[OtherValue]:
-    """What the program prints or stores, such as its speed, may well differ, and is left out."""
-    for each in (*eager.first.report.other, *compiled.report.other):
-        if each.kind == "unwatched":
-            raise IncomparableError(each.message.removesuffix("."))
+    """Return the values that differ. What is printed or stored, such as a speed, is left out."""
+    if gap := eager.first.report.unwatched or compiled.report.unwatched:
+        raise IncomparableError(gap.removesuffix("."))
     if not compiled.backends:
         raise IncomparableError("no graph was compiled")
     expected, actual = eager.first.behaviour.values, compiled.behaviour.values
@@ -55,7 +54,7 @@ def differences(eager: Reference, compiled: Outcome) -> list[OtherValue]:
 
 @dataclass
 class Diagnosis:
-    """It is made of a compiled run that differs from eager."""
+    """A diagnosis finds out why a compiled run differs from eager, by running it otherwise."""
 
     eager: Reference
     compiled: Outcome
@@ -72,7 +71,7 @@ class Diagnosis:
             return None
 
     def first_stage(self) -> Stage | None:
-        """Return None where a run that would tell has failed."""
+        """Return the first stage that differs, or None where a run that would tell has failed."""
         later = self.compiled.backends - {"eager"}
         if not (agrees := bool(later) and self._agrees("eager")):
             return None if agrees is None else "Dynamo"

@@ -31,7 +31,7 @@ def compare_with_eager(
     uncontained: bool,
     allow_network: bool,
 ) -> Payoff:
-    """Call it before the user's own run, so that these start from the same files as that."""
+    """Return the comparison. Call it before the user's own run, which may change their files."""
     containment = choose_containment(allow_none=uncontained, allow_network=allow_network)
     progress(f"--payoff first runs the command in eager and compiled. {containment.notice}")
     payoff = Payoff(
@@ -51,8 +51,8 @@ def compare_with_eager(
 
 
 def with_cost(payoff: Payoff, report: TriageReport) -> Payoff:
-    """Adds the compile time of the user's own run, which has their caches, and the verdict."""
-    cost = round(sum(each.seconds or 0 for each in report.functions), 3)
+    """Add the compile time of the user's own run, which has their caches, and the verdict."""
+    cost = report.compile_seconds
     payoff = payoff.model_copy(update={"compile_seconds": cost}, deep=True)
     if not report.frames_compiled:
         payoff.remarks.append("Nothing was compiled.")

@@ -19,7 +19,7 @@ _BACKWARD = ("the backward pass",)
 
 @dataclass
 class _Work:
-    """The calls of one function in one mode, or the backward passes."""
+    """This holds the calls of one function in one mode, or the backward passes."""
 
     seconds: list[float | None] = field(default_factory=list)
     steps: set[tuple[int, int]] = field(default_factory=set)
@@ -47,7 +47,7 @@ def _work_of(outcome: Outcome) -> dict[tuple[object, ...], _Work]:
 
 
 def _names(work: dict[tuple[object, ...], _Work]) -> dict[tuple[object, ...], PhaseName]:
-    """A call with no gradients is training if most steps make it, as they do an optimizer's."""
+    """Return each kind's phase. One with no gradients is training if most steps make it."""
     steps = set().union(*(each.steps for each in work.values()))
     trains = _BACKWARD in work or any(number for _, number in steps)
     return {
@@ -59,7 +59,7 @@ def _names(work: dict[tuple[object, ...], _Work]) -> dict[tuple[object, ...], Ph
 
 
 def phase_of_calls(outcome: Outcome) -> dict[tuple[int, str], PhaseName]:
-    """The keys are the `process` and the `when` of a value. It is empty where nothing trains."""
+    """Return each call's phase by a value's `process` and `when`, or none if nothing trains."""
     names = _names(_work_of(outcome))
     calls = ((process, x) for process, x in outcome.timeline if x["event"] == "call")
     found = {(process, f"call {x['number']}"): names[_kind(x)] for process, x in calls}
@@ -67,7 +67,7 @@ def phase_of_calls(outcome: Outcome) -> dict[tuple[int, str], PhaseName]:
 
 
 class _Paired:
-    """The same work in both runs. Its seconds are those of all its calls together."""
+    """This is the same work in both runs. Its seconds are those of all its calls together."""
 
     def __init__(self, eager: _Work, compiled: _Work) -> None:
         self.count, self.steps = len(eager.seconds), len(eager.steps)
@@ -97,7 +97,7 @@ def _phase(name: PhaseName, calls: Sequence[_Paired], backward: Iterable[_Paired
 
 
 def phases(eager: Outcome, compiled: Outcome) -> Iterator[Phase]:
-    """Training comes first. Each kind of call weighs by its time, and not by its number."""
+    """Yield training, then evaluation. Each kind of call weighs by its time, not its number."""
     was, now = _work_of(eager), _work_of(compiled)
     names = _names(was)
     paired = {kind: _Paired(each, now[kind]) for kind, each in was.items()}

@@ -1,26 +1,19 @@
-"""What a run covered, and whether compiling pays, for people."""
+"""Whether compiling pays, for people."""
 
 from collections.abc import Iterator
 
 from click import style
 
-from registry_tools.support.terminal import one_line, plural, printable
-from registry_tools.triage.report import Covered, Payoff, Phase
-
-
-def covered_line(covered: Covered) -> str:
-    extent = "until --steps stopped the program" if covered.cut_short else "in the whole run"
-    calls = plural(covered.calls, "compiled call")
-    return f"Covered: {calls}, {covered.with_backward} with a backward pass, {extent}."
+from registry_tools.support.terminal import plural
+from registry_tools.triage.report import Payoff, Phase
+from registry_tools.triage.text.words import clean, milliseconds
 
 
 def _phase_line(phase: Phase) -> str:
     name = "A step of training" if phase.name == "training" else "A step with no backward pass"
     if phase.eager_ms is None or phase.compiled_ms is None:
         return f"{name} was not timed often enough."
-    eager, compiled = (
-        f"{x:.3g}" if x < 100 else f"{x:.0f}" for x in (phase.eager_ms, phase.compiled_ms)
-    )
+    eager, compiled = milliseconds(phase.eager_ms), milliseconds(phase.compiled_ms)
     calls = round(phase.calls / phase.steps)
     size = f" ({calls} calls)" if calls > 1 else ""
     return f"{name}{size} takes {eager} ms in eager and {compiled} ms compiled."
@@ -34,7 +27,7 @@ def _agreement_lines(payoff: Payoff) -> Iterator[str]:
             f"The compiled results and state agree with eager's in {plural(covered.calls, 'call')}"
             f", {covered.with_backward} with a backward pass."
         )
-    yield from (printable(one_line(each, 600)) for each in payoff.remarks)
+    yield from (clean(each, 600) for each in payoff.remarks)
     if stage := payoff.first_stage:
         yield f"The first stage that differs is {'your backend' if stage == 'backend' else stage}."
     if payoff.agrees_with:

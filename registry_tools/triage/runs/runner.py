@@ -16,7 +16,8 @@ from registry_tools.execution.ending import Ending, events_in
 from registry_tools.execution.launching import Launcher, launching
 from registry_tools.messages.model import Frame, Record
 from registry_tools.messages.sources import records_at
-from registry_tools.triage.report import digest_of, report_of
+from registry_tools.triage.building import report_of
+from registry_tools.triage.grouping import digest_of
 from registry_tools.triage.runs.outcome import Outcome, SeenBreak, behaviour_of
 from registry_tools.usercode.files import Originals
 from registry_tools.usercode.handover import Handover
