@@ -19,6 +19,7 @@ USER_ERROR = ["Your own code " "may be wrong."]
 SUPPORTABLE = ["This could be supported one day."]
 """
 REGTOOL = [sys.executable, "-m", "registry_tools"]
+COMMAND = ["--", sys.executable, "train.py"]
 
 
 def program_or_skip(*names):

@@ -75,6 +75,8 @@ def command(
         faults.append(str(error))
     is_json = output_format == "json"
     rendered = to_json(found.report.model_dump()) if is_json else text.render(found.report)
-    if faults := [*faults, *filter(None, [delivery.write(rendered)])]:
+    if fault := delivery.write(rendered):
+        faults.append(fault)
+    if faults:
         tell(" ".join(faults))
     sys.exit(found.status or (2 if faults else 0))

@@ -2,7 +2,6 @@
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -51,10 +50,9 @@ def fix(
     containment = choose_containment(
         allow_none=wishes.uncontained, allow_network=wishes.allow_network
     )
-    torch_root = catalogue.linked.scan.root
-    assert torch_root
     with Trials.open(command, catalogue, limits, containment, progress) as trials:
-        change = wishes.own_change and yours.read(wishes.own_change, trials.originals, torch_root)
+        file = wishes.own_change
+        change = yours.read(file, trials.originals, _torch_root(catalogue)) if file else None
         progress(
             f"The command will run several times, at most {limits.max_runs} (--max-runs), and also "
             "on other data than its own."
@@ -63,23 +61,38 @@ def fix(
         if change and not all(is_own(each.path) for each in change.edits):
             trials.launcher.stay_cold(_PATCHES_A_LIBRARY)
         plain = trials.first()
-        if wishes.unsafe and not trials.launcher.why_cold and _may_patch_a_library(plain):
+        # A run with a patched library cannot share its imports, and all have to start alike.
+        may_patch = wishes.unsafe and any(x.origin == "library" for x in plain.report.breaks)
+        if may_patch and not trials.launcher.why_cold:
             trials.launcher.stay_cold(_PATCHES_A_LIBRARY)
             plain = trials.first()
         _require_usable(plain, limits)
-        result = Result(plain, remarks=[*plain.report.remarks, *plain.obstacles])
-        with _noting_the_end(result, trials):
-            if change:
-                result.tried, result.status = change.subject, 2
-                yours.judge(change, plain, _reference(plain, trials), trials, result)
-            else:
-                _search(plain, ConfigModules(torch_root), trials, wishes, result)
-        return fix_of(plain, result, trials)
+        return conclude(plain, trials, change, wishes)
 
 
-def _may_patch_a_library(plain: Trial) -> bool:
-    """Such a run cannot share its imports, and all runs have to start alike to be timed."""
-    return any(each.origin == "library" for each in plain.report.breaks)
+def conclude(plain: Trial, trials: Trials, change: Remedy | None, wishes: Wishes = Wishes()) -> Fix:
+    """Go on from the first run: test the user's change, or else search for remedies."""
+    result = Result(plain, remarks=[*plain.report.remarks, *plain.obstacles])
+    try:
+        if change:
+            result.tried, result.status = change.subject, 2
+            yours.judge(change, plain, _judge(plain, trials), trials, result)
+        else:
+            _search(plain, trials, wishes, result)
+    except IncomparableError as error:
+        result.is_verified = False
+        result.remarks.append(f"Nothing can be verified: {one_line(str(error), 400)}.")
+    except OutOfRunsError:
+        result.remarks.append(f"It stopped at {plural(trials.count, 'run')}. Raise --max-runs.")
+    except (KeyboardInterrupt, SystemExit) as error:
+        result.status = getattr(error, "code", 128 + signal.SIGINT)
+        result.remarks.append("It was interrupted. This is the best result so far.")
+    return fix_of(plain, result, trials)
+
+
+def _torch_root(catalogue: Catalogue) -> Path:
+    assert catalogue.linked.scan.root
+    return catalogue.linked.scan.root
 
 
 def _require_usable(plain: Trial, limits: Limits) -> None:
@@ -87,36 +100,16 @@ def _require_usable(plain: Trial, limits: Limits) -> None:
         raise RegtoolError(
             f"The command did not end in {limits.timeout:g} s. Lower --steps, or raise --timeout."
         )
-    for each in plain.report.other:
-        if each.kind == "unwatched":
-            raise RegtoolError(each.message)
+    if gap := plain.report.unwatched:
+        raise RegtoolError(gap)
     if not plain.report.saw_compile:
-        failure = (
-            f"The command failed ({plain.ending.status}): {one_line(plain.ending.last_error_line)}"
-        )
-        cause = failure if plain.ending.status else why_silent(plain.report, is_run=True)
+        cause = why_silent(plain.report, is_run=True)
+        if status := plain.ending.status:
+            cause = f"The command failed ({status}): {one_line(plain.ending.last_error_line)}"
         raise RegtoolError(" ".join([cause, *plain.obstacles]))
 
 
-def _out_of_runs(trials: Trials) -> str:
-    return f"It stopped at {plural(trials.count, 'run')}. Raise --max-runs."
-
-
-@contextmanager
-def _noting_the_end(result: Result, trials: Trials) -> Iterator[None]:
-    try:
-        yield
-    except IncomparableError as error:
-        result.is_verified = False
-        result.remarks.append(f"Nothing can be verified: {one_line(str(error), 400)}.")
-    except OutOfRunsError:
-        result.remarks.append(_out_of_runs(trials))
-    except (KeyboardInterrupt, SystemExit) as error:
-        result.status = getattr(error, "code", 128 + signal.SIGINT)
-        result.remarks.append("It was interrupted. This is the best result so far.")
-
-
-def _reference(plain: Trial, trials: Trials) -> Judge:
+def _judge(plain: Trial, trials: Trials) -> Judge:
     def run(words: str, **orders: Any) -> Trial:
         trials.announce(words)
         return trials.run(Plan(), warm_from=plain, **orders)
@@ -128,25 +121,22 @@ def _reference(plain: Trial, trials: Trials) -> Judge:
     return Judge(plain, again, in_eager)
 
 
-def _search(
-    plain: Trial, config: ConfigModules, trials: Trials, wishes: Wishes, result: Result
-) -> None:
-    reference, release = _reference(plain, trials), version_of(trials.catalogue.evidence.release)
+def _search(plain: Trial, trials: Trials, wishes: Wishes, result: Result) -> None:
+    judge, release = _judge(plain, trials), version_of(trials.catalogue.evidence.release)
+    config = ConfigModules(_torch_root(trials.catalogue))
 
     def propose(best: Trial) -> Iterator[Remedy | Declined]:
-        situation = Situation(
-            best, reference.first, config, release, trials.originals, trials.scripts
-        )
+        situation = Situation(best, judge.first, config, release, trials.originals, trials.scripts)
         return proposals(situation, unsafe=wishes.unsafe, writes=wishes.writes)
 
-    examiner = Examiner(trials, plain, reference.first)
-    search = Search(reference, trials, examiner, propose, wishes.unsafe, [plain])
+    examiner = Examiner(trials, plain, judge.first)
+    search = Search(judge, trials, examiner, propose, wishes.unsafe, [plain])
     try:
         search.run()
         if search.was_cut_short and not search.kept[1:]:
             raise OutOfRunsError
         if plain.breaks and trials.count == 1:
-            reference.require_repeatable()
+            judge.require_repeatable()
     except (KeyboardInterrupt, SystemExit):
         # What only tells the compiler something needs no drill to be safe.
         result.best = next(x for x in reversed(search.kept) if not x.plan.has_rewrite)
@@ -155,7 +145,7 @@ def _search(
     finally:
         result.declined = list(search.rejected.values())
     best, examined = search.kept[-1], search.examined or Examined()
-    seen = reference.differences(best) if best.plan.remedies else []
+    seen = judge.differences(best) if best.plan.remedies else []
     result.best, result.is_verified, result.examined = best, True, examined
     result.differences = [x.words for x in seen] + [x.words for x in examined.objections]
     result.operands = {x: [*examiner.marks.numbers(x).values()] for x in best.plan.remedies}
@@ -163,4 +153,4 @@ def _search(
     in_use = {each.key for each in best.plan.remedies}
     result.declined = [x for key, x in (unrun | search.rejected).items() if key not in in_use]
     if search.was_cut_short:
-        result.remarks.append(_out_of_runs(trials))
+        raise OutOfRunsError

@@ -13,6 +13,8 @@ from registry_tools.verify.values import with_numbers
 
 
 class Fault(NamedTuple):
+    """A fault is a difference that speaks against a plan."""
+
     words: str
     is_unsafe: bool = False
     """It is a change that `--unsafe-fixes` accepts."""
@@ -32,7 +34,7 @@ class Judge(Reference):
         return eager if eager and not eager.ending.status else None
 
     def differences(self, trial: Trial) -> list[Difference]:
-        """Where the compiled original is itself unlike eager, agreeing with either one counts."""
+        """Return how a trial differs. Where the original is unlike eager, either one counts."""
         expected, actual = self.first.behaviour, trial.behaviour
         values = with_numbers(actual.values, expected.values, trial.plan.numbers)
         actual = replace(actual, values=values)
@@ -50,8 +52,8 @@ class Judge(Reference):
             return Fault(str(trial.ending))
         if trial.calls != self.first.calls:
             return Fault(f"it made {trial.calls} compiled calls, not {self.first.calls}")
-        for gap in (each for each in trial.report.other if each.kind == "unwatched"):
-            raise IncomparableError(gap.message.removesuffix("."))
+        if gap := trial.report.unwatched:
+            raise IncomparableError(gap.removesuffix("."))
         if len(trial.failures) > len(self.first.failures):
             return Fault(f"a compile failed: {one_line(trial.failures[-1])}")
         for each in sorted(self.differences(trial), key=lambda x: not x.is_wrong):

@@ -72,7 +72,7 @@ class Remedy:
 
     @property
     def is_rewrite(self) -> bool:
-        """Tells whether the program can differ with it even where nothing is compiled."""
+        """Tell whether the program can differ with it even where nothing is compiled."""
         return self.kind in ("rewrite", "yours")
 
 
@@ -102,7 +102,7 @@ class Plan:
 
     @property
     def settings(self) -> list[str]:
-        """Returns the statements in their order. Of two values for a setting, the later stays."""
+        """Return the statements in their order. Of two values for a setting, the later stays."""
         found: dict[object, str] = {}
         for remedy in self.remedies:
             for number, statement in enumerate(remedy.statements):
@@ -123,7 +123,7 @@ class Plan:
         return any(each.is_rewrite for each in self.remedies)
 
     def origin(self, path: str | Path, number: int) -> int:
-        """Returns the number that a line has in the file as it is."""
+        """Return the number that a line has in the file as it is."""
         lines = self.lines.get(Path(path).resolve(), ())
         return lines[number - 1].origin if 0 < number <= len(lines) else number
 
@@ -143,6 +143,10 @@ class Plan:
             return ()
         first, last = (self.origin(path, x) for x in (node.lineno, node.end_lineno or node.lineno))
         return (Tests(path, range(first, last + 1), codes, tuple(paths_through(node, codes))),)
+
+    def beyond(self, other: "Plan") -> list[Remedy]:
+        """Return the remedies that this plan has and the other lacks."""
+        return [each for each in self.remedies if each not in other.remedies]
 
     def without(self, remedy: Remedy) -> "Plan":
         """Return the plan less a remedy that has no edits."""

@@ -8,13 +8,13 @@ from typing import Any
 from registry_tools.remedies.model import Declined, Remedy
 from registry_tools.remedies.objections import Examined
 from registry_tools.remedies.report import FixReport, Kept, Rejected
-from registry_tools.remedies.search import gain_of
 from registry_tools.remedies.trials import Trial, Trials
+from registry_tools.remedies.weighing import gain_of
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import short_path
 from registry_tools.support.terminal import one_line
 from registry_tools.support.writing import write_together
-from registry_tools.triage.report import Break, Covered
+from registry_tools.triage.report import Break
 from registry_tools.usercode.files import Line, SourceFile
 from registry_tools.usercode.handover import Handover, patch_of
 from registry_tools.usercode.places import library_path, origin_of, portable_path
@@ -24,6 +24,8 @@ _MAX_DIFFERENCES = 5
 
 @dataclass
 class Result:
+    """This is what a search, or the test of the user's own change, has found so far."""
+
     best: Trial
     is_verified: bool = False
     examined: Examined = field(default_factory=Examined)
@@ -38,9 +40,11 @@ class Result:
 
 @dataclass
 class Fix:
+    """This is the report of `regtool fix`, with the files that `--write` would change."""
+
     report: FixReport
     own_files: dict[Path, tuple[bytes, bytes]]
-    """Each as it was, and as the trials had it."""
+    """Each file as it was, and as the trials had it."""
     status: int = 0
 
     def write(self) -> None:
@@ -78,7 +82,7 @@ def _rejected(declined: Declined, trials: Trials) -> Rejected:
 
 
 def _without_refuted_advice(found: Break, result: Result) -> Break:
-    """What was wrong as a remedy is no better by hand, and no advice may undo a remedy."""
+    """Return the break without advice that failed as a remedy, or that would undo one."""
     left_out = (x.subject for x in result.best.plan.remedies if x.name == "leave-out")
     if "disable" in (found.gb_type or "") and any(left_out):
         return found.model_copy(update={"advice": None})
@@ -93,7 +97,7 @@ def _without_refuted_advice(found: Break, result: Result) -> Break:
 def fix_of(plain: Trial, result: Result, trials: Trials) -> Fix:
     best, plan, originals = result.best, result.best.plan, trials.originals
     own = {path for path in plan.lines if origin_of(str(path)) == "user"}
-    gain, covered = gain_of(plain, best), best if best.calls else plain
+    gain = gain_of(plain, best)
     # A later value of a setting holds the earlier ones.
     in_force = [x for x in plan.remedies if {*x.statements} <= {*plan.settings}]
     remarks = [
@@ -113,7 +117,7 @@ def fix_of(plain: Trial, result: Result, trials: Trials) -> Fix:
         functions=best.report.functions,
         compiles_before=plain.report.frames_compiled or 0,
         compiles_after=best.report.frames_compiled or 0,
-        recompiles_before=plain.recompile_count,
+        recompiles_before=sum(len(each.compiles) for each in plain.recompiles),
         compile_seconds_before=gain.before.compile_seconds,
         compile_seconds_after=gain.after.compile_seconds,
         share_before=gain.before.share,
@@ -124,11 +128,7 @@ def fix_of(plain: Trial, result: Result, trials: Trials) -> Fix:
         tried=result.tried,
         verified=result.is_verified,
         differences=list(dict.fromkeys(result.differences))[:_MAX_DIFFERENCES],
-        covered=Covered(
-            calls=covered.calls,
-            with_backward=covered.with_backward,
-            cut_short=bool(covered.last_calls),
-        ),
+        covered=(best if best.calls else plain).covered,
         not_covered=result.not_covered,
         runs=trials.count,
         settings=plan.settings,
@@ -152,7 +152,6 @@ def fix_of(plain: Trial, result: Result, trials: Trials) -> Fix:
         scenarios_compared=result.examined.scenarios,
         remarks=[*result.remarks, *remarks],
     )
-    files = Handover(
-        {x: plan.lines[x] for x in own}, plan.settings, trials.scripts, originals
-    ).files
+    patched = {path: plan.lines[path] for path in own}
+    files = Handover(patched, plan.settings, trials.scripts, originals).files
     return Fix(report, {x: (originals[x].data, data) for x, data in files.items()}, result.status)

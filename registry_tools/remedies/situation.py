@@ -31,14 +31,14 @@ class Situation:
     reference: Trial
     config: ConfigModules
     release: Version | None
-    """That of torch, where its source tells."""
+    """torch's release, where its source tells."""
     originals: Originals
     scripts: Sequence[Path]
     """The user's files that start the program."""
     _sources: dict[Path, Source] = field(default_factory=dict)
 
     def source(self, path: str | Path) -> Source:
-        """Returns the file with all that is kept so far."""
+        """Return the file with all that is kept so far."""
         path = Path(path).resolve()
         if path not in self._sources:
             text = text_of(self.best.plan.lines.get(path) or self.originals[path].lines)
@@ -49,7 +49,7 @@ class Situation:
         return self._sources[path]
 
     def own_files(self, paths: Iterable[str | Path] = ()) -> list[Path]:
-        """Returns those of these files and of the scripts that may be changed."""
+        """Return the files, of these and the scripts, that may be changed."""
         found = dict.fromkeys(Path(each).resolve() for each in (*paths, *self.scripts))
         return [each for each in found if is_own(each)]
 
@@ -67,14 +67,14 @@ class Situation:
         return self.own_files([trigger.history.function.path, *callers])
 
     def module_name(self, path: Path) -> str | None:
-        """Returns the name under which a script can import the file."""
+        """Return the name under which a script can import the file."""
         below = (path.relative_to(x.parent) for x in self.scripts if path.is_relative_to(x.parent))
         inner = library_path(str(path)) or next(below, None)
         parts = [x for x in Path(inner or "-").with_suffix("").parts if x != "__init__"]
         return ".".join(parts) if all(map(str.isidentifier, parts)) else None
 
     def hazard(self, *paths: str | Path) -> str:
-        """Returns what moving the boundary could change, if the program also hands its model on."""
+        """Return what moving the boundary could change, if the program also hands its model on."""
         running = (path for each in self.reference.running_files for path in each)
         for path in self.own_files([*paths, *running]):
             code = ast.unparse(self.source(path).tree.root)

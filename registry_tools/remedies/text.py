@@ -49,20 +49,18 @@ def _patch(patch: str) -> Iterator[str]:
 
 
 def _figures(report: FixReport) -> Iterator[str]:
-    """Yields a table of before and after, or of before alone where nothing changes."""
-    rows = [
-        (
-            "Compile time, s",
-            *(f"{x:.2f}" for x in (report.compile_seconds_before, report.compile_seconds_after)),
-        ),
-        ("Graph breaks", str(len(report.before)), str(len(report.after))),
-        ("Frames compiled", str(report.compiles_before), str(report.compiles_after)),
-    ]
-    shares = ("?" if x is None else f"{x:.0%}" for x in (report.share_before, report.share_after))
-    rows.insert(1, ("Eager's work in graphs", *shares))
+    """Yield a table of before and after, or of before alone where nothing changes."""
     timing, is_changed = report.timing, report.settings or report.patch or report.library_patch
+    seconds = (f"{x:.2f}" for x in (report.compile_seconds_before, report.compile_seconds_after))
     steps = [milliseconds(x.median) for x in (timing.before, timing.after)] if timing else "??"
-    rows.insert(1, ("A step, ms", *steps))
+    shares = ("?" if x is None else f"{x:.0%}" for x in (report.share_before, report.share_after))
+    rows = [
+        ("Compile time, s", *seconds),
+        ("A step, ms", *steps),
+        ("Eager's work in graphs", *shares),
+        ("Graph breaks", len(report.before), len(report.after)),
+        ("Frames compiled", report.compiles_before, report.compiles_after),
+    ]
     for name, before, after in [("", "Before", "After"), *rows] if is_changed else rows:
         yield f"{name:<24}{before:>8}{after if is_changed else '':>8}".rstrip()
     notes = []
@@ -83,9 +81,8 @@ def _verdict(report: FixReport) -> str:
         return "NOT verified, so nothing is kept."
     if not report.kept:
         return "No remedy helped."
-    drilled = (
-        f"{report.scenarios_compared} more in drills" if report.scenarios_compared else "no drill"
-    )
+    more = report.scenarios_compared
+    drilled = f"{more} more in drills" if more else "no drill"
     compared = f"{plural(report.calls_compared, 'compiled call')} of the run, and {drilled}"
     seen = f"difference seen in results, gradients, state, errors, output or files, in {compared}."
     if report.differences:
@@ -156,8 +153,8 @@ def _left(report: FixReport) -> Iterator[str]:
 
 
 def _parts(report: FixReport) -> Iterator[str]:
-    crash = [f"As it is, compiling ends the program: {report.crash}"] if report.crash else []
-    yield from map(_line, crash)
+    if report.crash:
+        yield _line(f"As it is, compiling ends the program: {report.crash}")
     yield from _figures(report)
     yield ""
     yield from (style(x, bold=True) for x in textwrap.wrap(printable(_verdict(report)), 98))
@@ -170,10 +167,8 @@ def _parts(report: FixReport) -> Iterator[str]:
         yield from _changes(report)
     yield from _not_kept(report)
     if left := list(_left(report)):
-        is_patched = report.patch or report.library_patch
-        yield _heading(
-            "Left, with line numbers as they are after the patch" if is_patched else "Left"
-        )
+        note = ", with line numbers as they are after the patch"
+        yield _heading(f"Left{note}" if report.patch or report.library_patch else "Left")
         yield from left
 
 

@@ -20,7 +20,7 @@ _STEP_CHANGE_MS = (SMALLEST_CHANGE, 0.15)
 
 
 class Quartiles(BaseModel):
-    """In milliseconds. Half of the calls took between `low` and `high`."""
+    """These are milliseconds. Half of the calls took between `low` and `high`."""
 
     low: float
     median: float
@@ -34,7 +34,7 @@ class Quartiles(BaseModel):
 
 
 class Timing(BaseModel):
-    """The time of a step: a compiled call with its backward pass."""
+    """This is the time of a step: a compiled call with its backward pass."""
 
     calls: int = Field(description="How many were timed, before and after alike.")
     before: Quartiles
@@ -46,7 +46,7 @@ class Timing(BaseModel):
 class Cost(NamedTuple):
     compile_seconds: float
     compile_cpu_seconds: float
-    """Of the calls that compiled. Other load on the machine changes it far less."""
+    """The CPU time of the calls that compiled. Other load on the machine changes it far less."""
     work: tuple[int, int]
     """The frames that were traced, and the operators in their graphs."""
     steady: Sequence[float]
@@ -63,7 +63,7 @@ class Cost(NamedTuple):
 
     @property
     def share(self) -> float | None:
-        """Returns the part of eager's operator time that runs in graphs."""
+        """Return the part of eager's operator time that runs in graphs."""
         if not self.measured:
             return None
         columns = zip(*(each["operator_seconds"] for each in self.measured), strict=True)
@@ -78,13 +78,13 @@ class Cost(NamedTuple):
         return [each["eager"] for each in self.measured]
 
     def steps(self, eager: Sequence[float]) -> list[float]:
-        """Returns each round's step, as it would be on a machine where eager takes that long."""
+        """Return each round's step, as it would be on a machine where eager takes that long."""
         rounds = zip(*(each["ratios"] for each in self.measured), strict=False)
         return [self.mean([x * y for x, y in zip(each, eager, strict=True)]) for each in rounds]
 
 
 def step_timing(before: Cost, after: Cost, *, is_eager_alike: bool) -> Timing | None:
-    """Where eager does the same in both runs, its time shows how busy the machine was."""
+    """Return a step's time in two runs. Where eager is alike, it shows how busy each was."""
     eager_ms = None
     if before.is_comparable(after):
         was, eager_ms = before.steps(before.eager), round(before.mean(before.eager) * 1000, 4)
@@ -107,13 +107,15 @@ def step_timing(before: Cost, after: Cost, *, is_eager_alike: bool) -> Timing | 
 
 
 class Gain(NamedTuple):
+    """A gain sets the costs of two runs side by side. It is negative where time was lost."""
+
     before: Cost
     after: Cost
     timing: Timing | None
 
     @property
     def compile_saved(self) -> float:
-        """Returns seconds, and 0 for what may be noise. A gain needs less work to explain it."""
+        """Return the seconds saved, or 0 for what may be noise. Less work has to explain a gain."""
         was, now = self.before.compile_seconds, self.after.compile_seconds
         is_less_work = any(x < y for x, y in zip(self.after.work, self.before.work, strict=True))
         # What is saved by leaving work in eager is no gain.
@@ -131,7 +133,7 @@ class Gain(NamedTuple):
 
     @property
     def break_even(self) -> int | None:
-        """Returns the steps at which the two meet, where one time is traded for the other."""
+        """Return the steps at which the two meet, where one time is traded for the other."""
         is_trade = self.compile_saved * self.step_saved < 0
         return math.ceil(-self.compile_saved / self.step_saved) if is_trade else None
 
@@ -140,23 +142,22 @@ class Gain(NamedTuple):
 
     @property
     def share_kept(self) -> float | None:
-        """Returns how much runs in graphs afterwards, as a multiple of what did before."""
+        """Return how much runs in graphs afterwards, as a multiple of what did before."""
         was, now = self.before.share, self.after.share
         if was is None or now is None or not self.before.is_comparable(self.after):
             return None
         return now / max(was, 0.01)
 
     def __str__(self) -> str:
-        parts = [
-            f"compiling {self.before.compile_seconds:.2f} to {self.after.compile_seconds:.2f} s"
-        ]
-        if self.before.work[0] != self.after.work[0]:
-            parts.append(f"frames {self.before.work[0]} to {self.after.work[0]}")
-        if timing := self.timing:
+        before, after, timing = self
+        parts = [f"compiling {before.compile_seconds:.2f} to {after.compile_seconds:.2f} s"]
+        if before.work[0] != after.work[0]:
+            parts.append(f"frames {before.work[0]} to {after.work[0]}")
+        if timing:
             was, now = (milliseconds(x.median) for x in (timing.before, timing.after))
             parts.append(f"a step {was} to {now} ms")
         if self.share_kept is not None:
-            parts.append(f"in graphs {self.before.share:.0%} to {self.after.share:.0%}")
+            parts.append(f"in graphs {before.share:.0%} to {after.share:.0%}")
         return ", ".join(parts)
 
 

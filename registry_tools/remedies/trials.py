@@ -48,17 +48,11 @@ class Trial(Outcome):
         return [*dropwhile(lambda x: (x.path, x.function) in self.callers, seen.record.frames)]
 
     @property
-    def recompile_count(self) -> int:
-        return sum(len(each.compiles) for each in self.recompiles)
-
-    @property
     def cost(self) -> Cost:
-        seconds = round(sum(each.seconds or 0 for each in self.report.functions), 3)
         work = (self.report.frames_compiled or 0, self.nodes)
         measured = [each for each in self.measured if "ratios" in each]
-        return Cost(
-            seconds, self.compile_cpu_seconds, work, [*filter(None, self.seconds)], measured
-        )
+        steady = [*filter(None, self.seconds)]
+        return Cost(self.report.compile_seconds, self.compile_cpu_seconds, work, steady, measured)
 
 
 @dataclass

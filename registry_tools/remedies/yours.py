@@ -68,7 +68,7 @@ def _file_of(diff: FileDiff, packages: Path) -> Path:
 
 
 def _touched_statements(node: ast.AST, edits: Sequence[Edit]) -> Iterator[ast.stmt]:
-    """Yields each outermost `if` or simple statement in which a line changes."""
+    """Yield each outermost `if` or simple statement in which a line changes."""
     for part in ast.iter_child_nodes(node):
         if not isinstance(part, ast.stmt) or (hasattr(part, "body") and type(part) is not ast.If):
             yield from _touched_statements(part, edits)
@@ -92,7 +92,7 @@ def _touched_tests(change: Remedy, originals: Originals) -> Iterator[Tests]:
 
 
 def _new_lines(plan: Plan) -> dict[Path, set[int]]:
-    """Returns the first line of each statement that the change wrote, where that is code to run."""
+    """Return the first line of each statement that the change wrote, where that is code to run."""
     found = {}
     for path, lines in plan.lines.items():
         found[path] = {
@@ -118,7 +118,7 @@ def _gaps(plan: Plan, examined: Examined, examiner: Examiner) -> Iterator[str]:
 
 
 def judge(change: Remedy, plain: Trial, reference: Judge, trials: Trials, result: Result) -> None:
-    """Fills in the result. Its status becomes 1 for a difference, and 0 where none is seen."""
+    """Fill in the result. Its status becomes 1 for a difference, and 0 where none is seen."""
     if change.statements and not trials.scripts:
         raise IncomparableError("no file of yours starts the program, so none can take a setting")
     trial = trials.trial(Plan().extended(change, trials.originals), 0)
@@ -129,9 +129,8 @@ def judge(change: Remedy, plain: Trial, reference: Judge, trials: Trials, result
         if lost := reference.first.units - trial.units:
             raise IncomparableError(f"with the change, no call of {min(lost)} could be watched")
     number, fault = trials.count, reference.fault_of(trial)
-    trials.progress(
-        f"Run {number}: {change.title}: {fault.words if fault else 'no difference seen'}."
-    )
+    words = fault.words if fault else "no difference seen"
+    trials.progress(f"Run {number}: {change.title}: {words}.")
     result.best, faults = trial, [fault] if fault else []
     examiner = Examiner(trials, plain, reference.first)
     if not faults:

@@ -19,7 +19,7 @@ class Setter(NamedTuple):
 
 
 def _stores(trees: dict[str, Tree], ending: str) -> Iterator[tuple[str, Tree, ast.expr]]:
-    """Yields the targets that end so, except where a constructor gives its own first value."""
+    """Yield the targets that end so, except where a constructor gives its own first value."""
     for path, tree in trees.items():
         for node in ast.walk(tree.root):
             if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):

@@ -23,7 +23,7 @@ class FileDiff(NamedTuple):
 
 
 def file_diffs(text: str) -> Iterator[FileDiff]:
-    """Yields nothing where the text is no diff."""
+    """Yield nothing where the text is no diff."""
     parts = _FILE.split(text if text.endswith("\n") else text + "\n")
     for old_name, new_name, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         hunks = []

@@ -64,7 +64,7 @@ def _parts(node: ast.expr) -> Iterator[ast.expr]:
 
 
 def markable(lines: Sequence[Line]) -> Iterator[tuple[ast.expr, Line]]:
-    """Yields all that may be an operand, also of a choice in a graph, the outer ones first."""
+    """Yield all that may be an operand, also of a choice in a graph, the outer ones first."""
     for node in ast.walk(parse_quietly(text_of(lines))):
         tests = [node.test] if isinstance(node, ast.If | ast.IfExp | ast.Assert) else []
         tests += node.args[:1] if isinstance(node, ast.Call) and callee(node) in _CHOOSING else []

@@ -1,20 +1,16 @@
 """`regtool fix` moves where compiling starts and stops, and the program stays the same."""
 
-import os
+import runpy
 import sys
 from pathlib import Path
 
-from tests.helpers import process, write
-from tests.remedies.fixing import fix
+import pytest
+import torch._dynamo
 
-# Its time for each operator stands for a real backend's, and is far above any noise.
-BACKEND = """
-    import time
+from registry_tools.remedies.kinds.regions import Part
+from tests.helpers import write
+from tests.remedies.fixing import fix, given_trial, proposed
 
-    def slow(graph, inputs):
-        time.sleep(0.02 * len(graph.graph.nodes))
-        return graph
-"""
 MODEL = """
     from torch import nn
 
@@ -45,7 +41,6 @@ MODEL = """
 """
 TRAIN = """
     import torch
-    from backend import slow
     from model import Stack
     {}
 
@@ -61,17 +56,25 @@ TRAIN = """
 
 
 def project(text):
-    write(Path("backend.py"), BACKEND)
     write(Path("model.py"), MODEL)
     write(Path("train.py"), text)
 
 
-def outputs():
-    """What the program prints as it is, and with compiling off."""
-    both = ({}, {"TORCHDYNAMO_DISABLE": "1"})
-    return [
-        process(sys.executable, "train.py", env=os.environ | x, check=True).stdout for x in both
-    ]
+@pytest.fixture
+def output(monkeypatch, capsys):
+    """Return a function that runs train.py in this process, and gives what it prints."""
+
+    def run(**variables):
+        with monkeypatch.context() as patch:
+            patch.syspath_prepend(Path.cwd())
+            for name, value in variables.items():
+                patch.setenv(name, value)
+            torch._dynamo.reset()
+            runpy.run_path("train.py", run_name="train")
+        sys.modules.pop("model", None)
+        return capsys.readouterr().out
+
+    return run
 
 
 def kept(report):
@@ -79,29 +82,30 @@ def kept(report):
     return [(each["remedy"], each["subject"]) for each in report["kept"]]
 
 
-def test_a_repeated_block_is_compiled_once_and_checkpoints_keep_their_keys():
-    project(TRAIN.format("", "model = torch.compile(model, backend=slow)"))
-    before = outputs()
+def test_a_repeated_block_is_compiled_once_and_checkpoints_keep_their_keys(output):
+    project(TRAIN.format("", 'model = torch.compile(model, backend="eager")'))
+    before = output(), output(TORCHDYNAMO_DISABLE="1")
     report = fix("--write")
     assert kept(report) == [("compile-parts", "Block")] and report["written"] == ["train.py"]
     assert report["share_before"] == report["share_after"] == 1 and report["after"] == []
-    assert outputs() == before and "_orig_mod." in before[0] and "_orig_mod." not in before[1]
+    assert (output(), output(TORCHDYNAMO_DISABLE="1")) == before
+    assert "_orig_mod." in before[0] and "_orig_mod." not in before[1]
 
 
 def test_under_inductor_with_its_threads(monkeypatch):
-    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
-    project(TRAIN.format("", "model = Stack(40).requires_grad_(False)\n    model.compile()"))
-    text = Path("train.py").read_text()
-    write(Path("train.py"), text.replace("loss.backward()", "pass"))
+    for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        monkeypatch.delenv(name, raising=False)
+    unlimited = "import os\n    assert 'OMP_NUM_THREADS' not in os.environ"
+    text = TRAIN.format(unlimited, "model.requires_grad_(False).compile()")
+    project(text.replace("loss.backward()", "pass"))
     report = fix()
-    tried = [*report["kept"], *(each for each in report["rejected"] if each["was_run"])]
-    assert report["verified"] and [each["subject"] for each in tried] == ["Block"]
-    assert all("compiling" in each["reason"] for each in report["rejected"])  # and no difference
+    assert kept(report) == [("compile-parts", "Block")] and report["rejected"] == []
+    assert report["scenarios_compared"] > 5
 
 
 def test_where_a_framework_compiles_a_library_model():
     # The optimizer's step cannot be made again at the end, which must not stand in the way.
-    step = """model = framework.prepare(model, backend=slow)
+    step = """model = framework.prepare(model, backend="eager")
     weight = torch.ones(1, requires_grad=True)
     weight.grad = torch.ones(1)
     torch.compile(lambda: weight.grad + 1, backend="eager")()
@@ -122,7 +126,7 @@ def test_where_a_framework_compiles_a_library_model():
 def test_blocks_of_torchs_own_class_where_a_framework_compiles_in_place():
     blocks = """layers = lambda: torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.Tanh())
     model.blocks = torch.nn.Sequential(*(layers() for _ in range(16)))
-    framework.prepare(model, backend=slow)"""
+    framework.prepare(model, backend="eager")"""
     project(TRAIN.format("import framework", blocks))
     write(Path("framework.py"), "def prepare(model, **given):\n    model.compile(**given)")
     write(Path("framework-1.0.dist-info/RECORD"), "framework.py,,\n")
@@ -131,7 +135,7 @@ def test_blocks_of_torchs_own_class_where_a_framework_compiles_in_place():
 
 
 def test_a_module_that_is_compiled_in_place_with_fullgraph_is_the_users_choice():
-    project(TRAIN.format("", "model.compile(backend=slow, fullgraph=True)"))
+    project(TRAIN.format("", 'model.compile(backend="eager", fullgraph=True)'))
     report = fix()
     (offer,) = report["rejected"]
     assert kept(report) == [] and "fullgraph=True" in offer["reason"]
@@ -140,18 +144,10 @@ def test_a_module_that_is_compiled_in_place_with_fullgraph_is_the_users_choice()
     assert tried["verified"] and tried["calls_compared"] == 3 and tried["scenarios_compared"] > 5
 
 
-def test_forward_is_compiled_and_not_generate():
-    last = "torch.compile(Stack(1).requires_grad_(False).generate, backend=slow)(torch.ones(1, 8))"
-    project(f"import torch\nfrom backend import slow\nfrom model import Stack\n{last}\n")
-    report = fix()
-    assert kept(report) == [("compile-parts", "Stack")] and report["share_after"] > 0.5
-
-
 LOOP = """
     import torch
-    from backend import slow
 
-    @torch.compile(backend=slow)
+    @torch.compile(backend="eager")
     def rollout(x):
         for _ in range(30):
             x = advance(x)
@@ -164,25 +160,36 @@ LOOP = """
 """
 
 
-def test_a_loops_body_is_compiled_once_unless_the_program_also_traces_it():
-    project(LOOP)
+def test_a_loops_body_is_compiled_and_not_the_loop_and_forward_and_not_generate():
+    last = """
+    from model import Stack
+    torch.compile(Stack(1).requires_grad_(False).generate, backend="eager")(torch.ones(1, 8))
+    """
+    project(LOOP + last)
     report = fix()
-    assert kept(report) == [("compile-parts", "advance")]
-    assert "+advance = torch.compile(advance, backend=slow)" in report["patch"]
+    assert sorted(kept(report)) == [("compile-parts", "Stack"), ("compile-parts", "advance")]
+    assert '+advance = torch.compile(advance, backend="eager")' in report["patch"]
+    assert report["share_after"] > 0.5
+
+
+def test_moving_the_boundary_is_unsafe_where_the_program_also_traces_its_model():
     project(LOOP + "    if __name__ == 'other':\n        torch.jit.script(advance)\n")
-    report = fix()
-    assert kept(report) == [] and report["rejected"][0]["unsafe"]
+    path = str(Path("train.py").resolve())
+    body = Part("function", "__main__", "advance", path, "advance", 30, 1, 3, 1, 0.03, 1, [], [])
+    call = {"site": [path, 4, "function", False], "parts": [body._asdict()], "ratios": [1]}
+    found = proposed(given_trial(measured=[call]))
+    assert {(each.remedy.subject, each.is_unsafe) for each in found} == {("advance", True)}
+    assert "train.py has `jit.script`" in found[0].reason
 
 
 def test_a_function_that_breaks_again_and_again_is_left_out():
     text = """
         import torch
-        from backend import slow
         from reports import report
 
         layer = torch.nn.Linear(512, 512)
 
-        @torch.compile(backend=slow)
+        @torch.compile(backend="eager")
         def step(x):
             y = layer(layer(x))
             report(y[0, :2])
@@ -198,7 +205,7 @@ def test_a_function_that_breaks_again_and_again_is_left_out():
     assert report["compiles_after"] == 2 and [each["advice"] for each in report["after"]] == [None]
 
 
-def test_a_function_that_crashes_dynamo_is_left_out():
+def test_a_function_that_crashes_dynamo_is_left_out(output):
     text = """
         import inspect
         import torch
@@ -220,4 +227,4 @@ def test_a_function_that_crashes_dynamo_is_left_out():
     report = fix("--write")
     assert "InternalTorchDynamoError" in report["crash"]
     assert kept(report) == [("leave-out", "Module.log")] and report["kept"][0]["line"] == 7
-    assert process(sys.executable, "train.py").stdout == "tensor(1.) 0\n"
+    assert output() == "tensor(1.) 0\n"

@@ -14,13 +14,10 @@ import pytest
 import torch._dynamo
 
 from registry_tools.corpus.folders import BUNDLED
-from registry_tools.messages.model import Frame
 from registry_tools.remedies.reporting import Fix
 from registry_tools.support.errors import RegtoolError
-from registry_tools.usercode.files import SourceFile
-from registry_tools.usercode.handover import Handover
-from tests.helpers import REGTOOL, process, regtool, script, write
-from tests.remedies.fixing import COMMAND, fix
+from tests.helpers import COMMAND, REGTOOL, process, regtool, script, write
+from tests.remedies.fixing import fix
 
 TRAIN = """
     import logging
@@ -115,11 +112,7 @@ def test_a_test_file_that_dies_of_a_break_is_compared_with_eager_and_written():
     assert b"custom_op" in path.read_bytes() and b"\n" not in path.read_bytes()
 
 
-def test_the_runs_are_bounded():
-    write(Path("train.py"), script("return x * x.sum().item()"))
-    report = fix("--max-runs", 1)
-    assert report["runs"] == 1 and not report["verified"] and report["after"] == report["before"]
-    assert "--max-runs" in report["remarks"][0]
+def test_a_run_that_does_not_end_is_stopped():
     write(Path("train.py"), "import time\ntime.sleep(600)")
     done = regtool("fix", "--timeout", 0.5, *COMMAND)
     assert done.exit_code == 2 and "--timeout" in done.stderr.splitlines()[-1]
@@ -135,7 +128,8 @@ def test_the_runs_are_bounded():
 )
 def test_a_program_that_compiles_nothing_is_not_called_fixed(text, why):
     write(Path("train.py"), text)
-    done = regtool("fix", *COMMAND)
+    # A file's run starts by importing torch, which one case is enough to cover.
+    done = regtool("fix", *(COMMAND if "Odd" in text else ["--", sys.executable, "-c", text]))
     assert done.exit_code == 2 and why in done.stderr.splitlines()[-1]
 
 
@@ -158,11 +152,13 @@ ENDLESS = """
 """
 
 
-def test_an_endless_job_ends_and_an_evaluation_does_not_use_up_its_steps():
+def test_the_runs_and_an_endless_job_are_bounded_and_an_evaluation_uses_up_no_step():
     write(Path("train.py"), ENDLESS)
     report = fix("--steps", 5, "--max-runs", 1)
     assert report["covered"] == {"calls": 35, "with_backward": 5, "cut_short": True}
     assert [each["line"] for each in report["before"]] == [9]
+    assert report["runs"] == 1 and not report["verified"] and report["after"] == report["before"]
+    assert "--max-runs" in report["remarks"][0]
     covered = fix("--max-runs", 1)["covered"]
     assert covered["cut_short"] and 20 <= covered["with_backward"] == covered["calls"] - 30
 
@@ -183,14 +179,6 @@ step(torch.ones(3))"""
     assert running.returncode == 128 + signal.SIGTERM and path.read_text() == text
     assert "capture_scalar_outputs" in report["settings"][-1] and not report["scenarios_compared"]
     assert not any(x.is_running() and x.status() != psutil.STATUS_ZOMBIE for x in children)
-
-
-def test_settings_are_pasted_below_what_has_to_come_first():
-    text = b'#!/bin/python\r\n"""Doc."""\r\nfrom __future__ import annotations\r\nx = 1\r\n'
-    path = Path("train.py").resolve()
-    handover = Handover({}, ["import torch"], [path], {path: SourceFile(text)})
-    assert handover.files == {path: text.replace(b"x = 1", b"import torch\r\n\r\nx = 1")}
-    assert [handover.unpasted(Frame("train.py", each)).line for each in (2, 6)] == [2, 4]
 
 
 def test_each_remedy_that_a_reproducer_names_exists():

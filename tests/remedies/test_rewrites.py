@@ -3,7 +3,7 @@
 import ast
 import logging
 import re
-import sys
+import traceback
 from pathlib import Path
 
 import pytest
@@ -252,8 +252,10 @@ def test_a_page_names_the_flag_that_its_remedy_needs(gb_id, flag):
 
 
 def test_the_report_on_a_program_names_the_flag_too():
-    text = program(CHECK) + "torch.compile(step, backend='eager')(torch.ones(1))\n"
-    shown = regtool("run", "--", sys.executable, write(Path("train.py"), text)).output
+    step = module_of(write(Path("model.py"), program(CHECK)).read_text()).step
+    with pytest.raises(torch._dynamo.exc.Unsupported) as caught:
+        torch.compile(step, backend="eager", fullgraph=True)(torch.ones(1))
+    shown = regtool("triage", "-", stdin="".join(traceback.format_exception(caught.value))).output
     assert "`regtool fix --unsafe-fixes` can try to mend this" in shown
 
 

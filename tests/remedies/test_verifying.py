@@ -2,8 +2,18 @@
 
 from pathlib import Path
 
-from tests.helpers import regtool, script, write
-from tests.remedies.fixing import COMMAND, fix
+import pytest
+
+from registry_tools.catalogue.clues import Clues
+from registry_tools.execution.ending import Ending
+from registry_tools.messages.model import Frame, Record
+from registry_tools.remedies.judging import Judge
+from registry_tools.triage.runs.outcome import SeenBreak
+from registry_tools.triage.runs.reference import IncomparableError
+from registry_tools.verify.behaviour import Behaviour
+from registry_tools.verify.values import Summary, ValueKey
+from tests.helpers import COMMAND, regtool, script, write
+from tests.remedies.fixing import fix, given_trial, proposed
 
 ITEM = "return x * x.sum().item() + 1"
 
@@ -17,33 +27,49 @@ def test_a_program_that_does_not_repeat_itself_is_not_verified():
 
 
 def test_a_program_that_fails_by_itself_is_not_verified():
-    write(Path("train.py"), script(ITEM, "step(torch.ones(3))\nraise OSError('full')"))
-    report = fix()
-    assert not (report["verified"] or report["settings"])
-    assert "OSError: full" in report["remarks"][0]
+    stderr = write(Path("stderr"), "Traceback (most recent call last):\n  File\nOSError: full\n")
+    plain = given_trial(Behaviour(), ending=Ending.read(1, False, stderr))
+    with pytest.raises(IncomparableError, match=r"by itself .* status 1: OSError: full"):
+        Judge(plain, lambda: plain)
 
 
-def test_a_setting_with_which_the_results_differ_is_rejected():
-    body = "return x * x.sum().item() + torch._dynamo.config.capture_scalar_outputs"
-    write(Path("train.py"), script(body))
-    report = fix()
-    assert not report["kept"] and "results differ" in report["rejected"][0]["reason"]
+def test_a_trial_with_which_the_results_differ_is_at_fault():
+    def returning(number):
+        value = Summary("tensor", "float32", numbers=[number], precision="float32")
+        return given_trial(Behaviour({ValueKey("result", "result"): value}))
+
+    judge = Judge(returning(1), lambda: returning(1), lambda: returning(1))
+    assert judge.fault_of(returning(1)) is None
+    fault = judge.fault_of(returning(2))
+    assert "results differ" in fault.words and not fault.is_unsafe
 
 
 def test_what_only_a_drill_shows_is_taken_back_and_the_rest_is_kept():
+    """The rest uses a model with weak proxies, which must not stop the comparison."""
     text = """
-        import torch
+        import weakref, torch
 
         def wrong_on_a_nan(x):
             is_on = torch._dynamo.config.capture_dynamic_output_shape_ops
             return x.nonzero() + x.isnan().sum() * is_on
 
         torch.compile(wrong_on_a_nan, backend="eager")(torch.ones(3))
-        torch.compile(lambda x: x * x.sum().item() + 1, backend="eager")(torch.ones(3))
+        model = torch.nn.Linear(3, 1)
+
+        @torch.compile(backend="eager")
+        def step():
+            loss = model(torch.ones(3)).sum()
+            return loss * loss.item() + 1
+
+        # A framework may unwrap a step once, to read its parameters.
+        assert step.__wrapped__.__code__.co_name == "step"
+        model.owners = [weakref.proxy(model), weakref.proxy(torch.nn.ReLU())]
+        step().backward()
     """
     write(Path("train.py"), text)
     report = fix()
-    assert report["verified"]
+    assert report["verified"] and report["remarks"] == []
+    assert [each["function"] for each in report["after"]] == ["wrong_on_a_nan"]
     assert report["settings"][1:] == ["torch._dynamo.config.capture_scalar_outputs = True"]
     assert [each["reason"][:23] for each in report["rejected"]] == ["with a NaN in the input"]
 
@@ -72,27 +98,6 @@ def test_a_setting_counts_only_where_it_acts_once_it_is_pasted():
     assert report["covered"]["calls"] == 2
 
 
-def test_weak_proxies_in_a_model_do_not_stop_the_comparison():
-    text = """
-        import weakref, torch
-
-        model = torch.nn.Linear(3, 1)
-
-        @torch.compile(backend="eager")
-        def step():
-            loss = model(torch.ones(3)).sum()
-            return loss * loss.item() + 1
-
-        # A framework may unwrap a step once, to read its parameters.
-        assert step.__wrapped__.__code__.co_name == "step"
-        model.owners = [weakref.proxy(model), weakref.proxy(torch.nn.ReLU())]
-        step().backward()
-    """
-    write(Path("train.py"), text)
-    report = fix()
-    assert report["remarks"] == [] and report["verified"] and report["after"] == []
-
-
 def test_an_object_that_cannot_be_looked_into_leaves_the_program_running_and_unverified():
     last = """
 class Lazy(dict):
@@ -107,6 +112,7 @@ step(torch.ones(3))"""
 
 def test_a_setting_that_would_change_the_error_of_an_assert_is_unsafe():
     write(Path("train.py"), script("top = x.max().item()\nassert top < 1e30\nreturn x * top"))
-    report = fix()
-    assert not report["kept"] and report["rejected"][0]["unsafe"]
-    assert "`assert` at train.py:7" in report["rejected"][0]["reason"]
+    record = Record("logged-break", named_place=Frame(str(Path("train.py").resolve()), 6, "step"))
+    (found,) = proposed(given_trial(breaks=[SeenBreak("GB0124", record, Clues({"named:item"}))]))
+    assert "capture_scalar_outputs" in found.remedy.name and found.is_unsafe
+    assert "`assert` at train.py:7" in found.reason

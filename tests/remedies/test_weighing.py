@@ -6,10 +6,13 @@ import pytest
 
 from registry_tools.remedies.kinds.regions import regions_of
 from registry_tools.remedies.model import Aim, Plan, Remedy
-from registry_tools.remedies.search import weigh
+from registry_tools.remedies.search import Search
 from registry_tools.remedies.timing import Cost
+from registry_tools.remedies.weighing import weigh
 
-SETTING, BOUNDARY = Remedy("a", "setting", Aim()), Remedy("b", "boundary", Aim())
+SETTING = Remedy("a", "setting", Aim(gb_id="GB0124"))
+BOUNDARY = Remedy("b", "boundary", Aim())
+RECOMPILE = SimpleNamespace(hit_limit=False, compiles=[None])
 
 
 def run(
@@ -23,13 +26,18 @@ def run(
         "ratios": ratios,
         "operator_seconds": (1, 1 - share),
     }
-    facts = {"calls": 5, "last_calls": {}, "died_compiling": False, "recompile_count": 0} | more
+    facts = {
+        "calls": 5,
+        "last_calls": {},
+        "died_compiling": False,
+        "frames": 1,
+        "recompiles": [],
+    } | more
     return SimpleNamespace(
         plan=Plan((remedy,) if remedy else ()),
         cost=Cost(seconds, cpu or seconds, (1, nodes), [], [kind]),
-        report=SimpleNamespace(frames_compiled=1),
+        report=SimpleNamespace(frames_compiled=facts.pop("frames")),
         breaks=[None] * breaks,
-        recompiles=[],
         **facts,
     )
 
@@ -51,11 +59,38 @@ def run(
         # The machine was busy: eager took twice as long too, and so did the compile but on the CPU.
         (run(breaks=1), run(SETTING, seconds=20, cpu=10, step=2, eager=2), True, "fewer breaks"),
         (run(breaks=2), run(BOUNDARY, breaks=1), False, "saves nothing"),
+        (run(), run(SETTING), False, "saves nothing"),
+        (run(frames=2, recompiles=[RECOMPILE]), run(SETTING), True, "fewer breaks or compiles"),
+        # The recompile has only become the first compile of another frame, or of two.
+        (run(frames=2, recompiles=[RECOMPILE]), run(SETTING, frames=2), False, "saves nothing"),
+        (run(frames=2, recompiles=[RECOMPILE]), run(SETTING, frames=3), False, "saves nothing"),
     ],
 )
 def test_a_remedy_is_kept_for_the_time_that_it_saves(before, after, is_better, words):
     verdict = weigh(before, before, after)
     assert verdict.is_better == is_better and words in verdict.words
+
+
+@pytest.mark.parametrize(
+    ("together", "expected"),
+    [({"step": 0.5}, ["a"]), ({"step": 0.5, "seconds": 2, "nodes": 10}, ["b", "a"])],
+)
+def test_a_boundary_is_not_kept_for_what_a_setting_saves(together, expected):
+    given = {"b": {"breaks": 1}, "a": {"step": 0.5}, "ab": together}
+
+    def trial(plan, _):
+        found = run(**given["".join(sorted(each.name for each in plan.remedies))])
+        found.plan = plan
+        return found
+
+    trials = SimpleNamespace(trial=trial, count=0, originals={}, progress=print, tell=print)
+    judge = SimpleNamespace(fault_of=lambda _: None)
+    marks = SimpleNamespace(numbers=lambda *_: {})
+    examiner = SimpleNamespace(examine=lambda _: SimpleNamespace(objections=[]), marks=marks)
+    search = Search(judge, trials, examiner, lambda _: [BOUNDARY, SETTING], False, [run(breaks=1)])
+    search.run()
+    assert [each.name for each in search.kept[-1].plan.remedies] == expected
+    assert (BOUNDARY.key in search.rejected) == (expected == ["a"])
 
 
 def part(name, share, calls, graphs, *inside):

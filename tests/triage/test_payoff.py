@@ -7,11 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 from registry_tools.triage.payoff.agreement import Diagnosis
+from registry_tools.triage.payoff.comparing import with_cost
 from registry_tools.triage.payoff.phases import phases
+from registry_tools.triage.report import Payoff
 from registry_tools.verify.behaviour import Behaviour
 from registry_tools.verify.values import Summary, ValueKey
-from tests.helpers import REGTOOL, process, write
-from tests.remedies.fixing import COMMAND
+from tests.helpers import COMMAND, REGTOOL, process, write
 
 ENDLESS = """\
 import itertools, torch
@@ -67,6 +68,24 @@ def test_state_is_compared_under_the_users_own_settings():
     assert report["covered"] == {"calls": 3, "with_backward": 0, "cut_short": False}
 
 
+AGREEING = """\
+import pathlib, torch
+
+step = torch.compile(lambda x: x * 2, backend="eager")
+with pathlib.Path("runs").open("a") as file:
+    file.write("run")
+for _ in range(12):
+    step(torch.rand(3))
+"""
+
+
+def test_results_that_agree_are_timed_and_only_the_users_own_run_writes():
+    payoff = run(AGREEING, "--payoff")[0]["payoff"]
+    assert payoff["results_agree"] and payoff["verdict"] != "unknown"
+    assert [(each["name"], each["calls"]) for each in payoff["phases"]] == [("evaluation", 12)]
+    assert Path("runs").read_text() == "run"
+
+
 def timeline(model, metric, evaluation):
     def call(name, step, seconds, has_gradients):
         kind = [name, has_gradients]
@@ -93,11 +112,22 @@ def test_neither_small_calls_nor_an_evaluation_outvote_the_model():
     ]
 
 
+@pytest.mark.parametrize(("model", "verdict", "calls"), [(0.01, "pays", 142), (0.1, "never", None)])
+def test_the_compile_time_is_won_back_or_never(model, verdict, calls):
+    """A step of six calls saves 85 ms, or nothing, and compiling took 2 s."""
+    payoff = Payoff(
+        calls=None, results_agree=True, verdict="unknown", compile_seconds=0, remarks=[]
+    )
+    payoff.phases = list(phases(timeline(0.1, 0.001, 0.01), timeline(model, 0.002, 0.02)))
+    found = with_cost(payoff, SimpleNamespace(compile_seconds=2, frames_compiled=1))
+    assert (found.verdict, found.calls) == (verdict, calls)
+
+
 def outcome(number, status=0):
     value = Summary("tensor", "bfloat16", numbers=[number], precision="bfloat16")
     return SimpleNamespace(
         behaviour=Behaviour({ValueKey("result", "result"): value}),
-        report=SimpleNamespace(other=[]),
+        report=SimpleNamespace(unwatched=None),
         ending=SimpleNamespace(status=status),
         backends={"inductor"},
         failures=[],

@@ -8,8 +8,7 @@ from registry_tools.catalogue.advice import advice_of, fitting_cause
 from registry_tools.catalogue.clues import Clues
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.support.options import Options
-from tests.helpers import REGTOOL, process, write
-from tests.remedies.fixing import COMMAND
+from tests.helpers import COMMAND, REGTOOL, process, write
 
 PROGRAM = """\
 import threading, torch

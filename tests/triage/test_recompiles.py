@@ -1,16 +1,14 @@
-"""Recompiles: their causes, their gate, their remedies, and whether compiling pays."""
+"""Recompiles: their causes, and their gate."""
 
 import json
 import os
-import sys
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from registry_tools.inprocess.watching.guard_text import read_guard
-from tests.helpers import REGTOOL, as_json, process, regtool, write
-from tests.remedies.fixing import COMMAND, fix
+from tests.helpers import COMMAND, REGTOOL, as_json, process, regtool, write
 
 PROGRAM = """\
 import torch
@@ -185,10 +183,27 @@ def test_a_log_without_recompiles_cannot_pass():
     assert regtool("triage", "-", "--max-compiles", 2, stdin=text).exit_code == 2
 
 
-def test_pytest_takes_the_limit():
-    write(Path("test_a.py"), CHANGING.replace("for length in", "def test_it():\n  for length in"))
-    ran = process(sys.executable, "-m", "pytest", "--max-compiles", "1")
-    assert ran.returncode == 1 and "Too many compiles: 2 in test_a.py" in ran.stdout
+@pytest.mark.parametrize("gate", [[], ["--exit-zero"], ["--write-baseline", "budget.json"]])
+@pytest.mark.parametrize("with_trace", [False, True])
+def test_a_log_of_recompiles_cannot_pass_either(watched, gate, with_trace):
+    """It would not show a function that is made anew, however often that compiled."""
+    shutil.copytree(watched.folder / "trace", "logs") if with_trace else Path("logs").mkdir()
+    shutil.copy(watched.folder / "run.log", "logs")
+    done = regtool("triage", "logs", "--max-compiles", 99, *gate)
+    assert done.exit_code == 2 and "a text log does not count compiles" in done.stderr
+    assert "passes" not in done.stdout and not Path("budget.json").exists()
+
+
+def test_a_log_can_fail_and_then_claims_no_pass(watched):
+    def gate(*options):
+        return as_json("triage", watched.folder / "run.log", *options)["gate"]
+
+    assert gate("--max-compiles", 8) == {
+        "status": 1,
+        "reason": "--max-compiles 8 fails: 1 function.",
+    }
+    both = gate("--max-compiles", 99, "--strict")
+    assert both["status"] == 1 and "--max-compiles" not in both["reason"]
 
 
 def test_a_place_is_never_the_rest_of_a_message():
@@ -198,23 +213,6 @@ def test_a_place_is_never_the_rest_of_a_message():
     assert causes(report, "f") == (3, [["value", "n", ["0", "1"], True]])
 
 
-@pytest.mark.parametrize(
-    ("guard", "expected"),
-    [
-        ("0/1: 2 <= x.size()[0]  # f(x)", ("size", "x", None)),
-        ("L['self']._modules['a'].training == True", ("mode", "self._modules['a'].training", None)),
-        ("___as_tensor(L['rate']).item() == 0.5", ("value", "rate", "0.5")),
-        ("(n % 2) != 0", ("value", "n", None)),
-        ("len(table) != 1", ("length", "table", "1")),
-        ("mask is None", ("object", "mask", "None")),
-        ("something new(12345678)", ("other", "something new(...)", None)),
-    ],
-)
-def test_a_guard_is_read(guard, expected):
-    found = read_guard(guard)
-    assert (found.kind, found.source, found.expected) == expected
-
-
 def test_a_log_alone_gives_advice_for_each_thing_that_a_branch_may_do():
     text = (
         "torch._dynamo.exc.Unsupported: Data-dependent branching\n  Explanation: x\n\n"
@@ -222,86 +220,3 @@ def test_a_log_alone_gives_advice_for_each_thing_that_a_branch_may_do():
     )
     shown = regtool("triage", "-", stdin=text).stdout
     assert "If this branch raises: " in shown and "If this branch only logs: " in shown
-
-
-CHANGING = """\
-import torch
-
-@torch.compile(backend="eager")
-def pool(tokens, mask):
-    return (tokens * mask).sum(1)
-
-@torch.compile(backend="eager")
-def scale(x, factor):
-    return x * factor
-
-@torch.compile(backend="eager")
-def weigh(loss, factor):
-    return loss * factor
-
-for length in (5, 9, 7):
-    tokens, mask = torch.rand(2, length), torch.ones(2, length)
-    pooled = pool(tokens, mask=mask)
-    print(scale(pooled, 1 / length))
-    print(weigh(pooled.sum(), 1 / length))
-"""
-
-
-def test_fix_removes_recompiles_and_keeps_every_dtype():
-    write(Path("train.py"), CHANGING)
-    report = fix("--write", "--unsafe-fixes")
-    assert report["verified"] and (report["compiles_before"], report["compiles_after"]) == (6, 3)
-    marks = report["settings"][-1]
-    assert marks == "torch.compiler.config.dynamic_sources = \"L['mask']:1,L['tokens']:1\""
-    kept = sorted(each["remedy"] for each in report["kept"])
-    assert kept == ["number-to-float32", "number-to-tensor", marks]
-    assert [each["remedy"] for each in report["rejected"]] == ["number-to-tensor"]
-    assert marks in Path("train.py").read_text()
-    assert report["compile_seconds_before"] > 0 < report["compile_seconds_after"]
-
-
-SCHEDULED = """\
-import torch
-
-weight = torch.nn.Parameter(torch.ones(3))
-optimizer = torch.optim.RMSprop([weight], lr=0.5)
-schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.5)
-step = torch.compile(optimizer.step, backend="eager")
-for _ in range(3):
-    weight.grad = torch.ones(3)
-    step()
-    schedule.step()
-"""
-
-
-def test_fix_sees_the_weights_of_a_step_that_a_scheduler_has_wrapped():
-    write(Path("train.py"), SCHEDULED)
-    report = fix("--unsafe-fixes")
-    assert report["verified"] and report["compiles_after"] == report["compiles_before"] - 1
-    assert [each["remedy"] for each in report["kept"]] == ["number-to-tensor"]
-
-
-PAYING = """\
-import pathlib, time, torch
-
-def step(x):
-    if not torch.compiler.is_compiling():
-        time.sleep({slower})
-        x = x + {other}
-    return x * 2
-
-step = torch.compile(step, backend=lambda graph, _: lambda *x: (time.sleep(0.01), graph(*x))[1])
-with pathlib.Path("runs").open("a") as file:
-    file.write("run")
-for _ in range(12):
-    step(torch.rand(3))
-"""
-
-
-@pytest.mark.parametrize(("slower", "other", "verdict"), [(0.2, 0, "pays"), (0, 1, "never")])
-def test_payoff(slower, other, verdict):
-    write(Path("train.py"), PAYING.format(slower=slower, other=other))
-    ran = process(*REGTOOL, "run", "--payoff", "--format", "json", *COMMAND)
-    payoff = json.loads(ran.stdout)["payoff"]
-    assert (payoff["verdict"], payoff["results_agree"]) == (verdict, not other)
-    assert (payoff["calls"] is None) == (verdict == "never") and Path("runs").read_text() == "run"

@@ -148,7 +148,7 @@ def _at_decorator(call: CompileCall, writer: _Writer, source: Source) -> list[Ed
 
 
 def _above(top: ast.stmt, code: str, source: Source) -> Edit:
-    """Puts code above a statement of the module, with two blank lines on each side."""
+    """Put code above a statement of the module, with two blank lines on each side."""
     edit = source.insert_above(top, f"{code}\n\n\n")
     before = source.lines[max(edit.start - 2, 0) : edit.start]
     blank = len(before) - len("".join("x" if x.strip() else " " for x in before).rstrip())

@@ -52,6 +52,8 @@ class Part(NamedTuple):
 
 
 class Region(NamedTuple):
+    """A region is the parts that one remedy compiles."""
+
     parts: tuple[Part, ...]
 
     @property
@@ -71,7 +73,7 @@ class Region(NamedTuple):
 
 
 def _outermost(parts: Sequence[Part]) -> Region:
-    """Return those that are in no other, less any whose share is small beside the largest's."""
+    """Return the parts that are in no other, less any that are small beside the largest."""
     chosen: list[Part] = []
     for part in sorted(parts, key=lambda each: (-round(each.operators, 6), len(each.inside))):
         if not any(x.name in part.inside or part.name in x.inside for x in chosen):
@@ -89,7 +91,7 @@ def _regions(parts: Sequence[Part], breaks: Sequence[SeenBreak]) -> Iterator[Reg
 
 
 def regions_of(found: Sequence[dict[str, Any]], breaks: Sequence[SeenBreak]) -> list[Region]:
-    """Return those that trace less than the whole or avoid a break, the most promising first."""
+    """Return the regions that trace less than the whole or avoid a break, the best first."""
     parts = [
         each
         for each in (Part(**x) for x in found)
@@ -99,7 +101,7 @@ def regions_of(found: Sequence[dict[str, Any]], breaks: Sequence[SeenBreak]) -> 
     ]
 
     def cost(region: Region) -> float:
-        """Each graph costs as much as ten operators, and each break as much as the graphs again."""
+        """Return a cost in which a graph counts as ten operators, and a break as all graphs."""
         traced = sum(each.traced * (1 + 10 / each.size) for each in region.parts)
         return traced * (1 + region.breaks_among(breaks)) / region.share**2
 

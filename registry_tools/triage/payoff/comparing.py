@@ -15,7 +15,7 @@ from registry_tools.triage.payoff.agreement import (
     precisions_of,
 )
 from registry_tools.triage.payoff.phases import phase_of_calls, phases
-from registry_tools.triage.report import Covered, Payoff, TriageReport
+from registry_tools.triage.report import Payoff, TriageReport
 from registry_tools.triage.runs.outcome import MIN_CALLS, Outcome
 from registry_tools.triage.runs.reference import IncomparableError, Reference
 from registry_tools.triage.runs.runner import Limits, Runner
@@ -92,9 +92,7 @@ def _compare(payoff: Payoff, eager: Outcome, again: Callable[[], Outcome], runne
     reference = Reference(eager, again)
     found = differences(reference, compiled)
     payoff.results_agree = not found
-    payoff.covered = Covered(
-        calls=eager.calls, with_backward=eager.with_backward, cut_short=bool(eager.last_calls)
-    )
+    payoff.covered = eager.covered
     if not found:
         coarsest = [each for each in HALF_PRECISIONS if each in precisions_of(eager)][:1]
         payoff.remarks += [f"That is to the precision of {x}, which it uses." for x in coarsest]

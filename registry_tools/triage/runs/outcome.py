@@ -11,7 +11,7 @@ from registry_tools.execution.ending import Ending
 from registry_tools.messages.model import Frame, Record
 from registry_tools.support.files import short_path
 from registry_tools.triage.compiles import Trigger
-from registry_tools.triage.report import FAILURES, TriageReport
+from registry_tools.triage.report import FAILURES, Covered, TriageReport
 from registry_tools.verify.behaviour import Behaviour
 
 MIN_CALLS = 5
@@ -67,12 +67,17 @@ class Outcome:
     measured: list[dict[str, Any]] = field(default_factory=list)
 
     @property
+    def covered(self) -> Covered:
+        is_cut = bool(self.last_calls)
+        return Covered(calls=self.calls, with_backward=self.with_backward, cut_short=is_cut)
+
+    @property
     def failures(self) -> list[str]:
         return [each.message for each in self.report.other if each.kind in FAILURES]
 
     @property
     def died_compiling(self) -> bool:
-        """Tells whether a break under `fullgraph=True`, or a fault of the compiler, ended it."""
+        """Tell whether a break under `fullgraph=True`, or a fault of the compiler, ended it."""
         has_cause = self.failures or any(each.raised for each in self.report.breaks)
         return bool(self.ending.status and has_cause)
 
