@@ -11,6 +11,7 @@ from registry_tools.catalogue.reading import SourceReader
 from registry_tools.execution.watch import Watched
 from registry_tools.messages.model import Record
 from registry_tools.messages.sources import records_at
+from registry_tools.messages.trace import TracedRecord
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
 from registry_tools.triage.building import report_of, unplaced
@@ -63,10 +64,12 @@ def triage(
         why = why_silent(report, is_run=isinstance(source, Watched))
         report.remarks.append(_SILENT_BLOCK if is_block and why == _SILENT_RUN else why)
     if gate:
+        # A trace does not vouch for the process of a text log that lies beside it.
+        is_traced = report.frames_compiled is not None and not digest.has_text_log
         gate.apply(
             report,
-            shows_breaks=has_logged_break or report.frames_compiled is not None,
-            counts_compiles=report.frames_compiled is not None and not digest.has_text_log,
+            shows_breaks=has_logged_break or is_traced,
+            counts_compiles=is_traced,
             command_failed=isinstance(source, Watched) and source.status != 0,
         )
     return report
@@ -74,7 +77,8 @@ def triage(
 
 def _needs_logging(record: Record) -> bool:
     """Tell whether only `TORCH_LOGS=graph_breaks` gives the record, unlike a warning or error."""
-    return record.kind == "logged-break" and bool(record.named_place or record.skipped_function)
+    is_logged = record.kind == "logged-break" and not isinstance(record, TracedRecord)
+    return is_logged and bool(record.named_place or record.skipped_function)
 
 
 def why_silent(report: TriageReport, *, is_run: bool) -> str:

@@ -187,10 +187,13 @@ def test_a_log_without_recompiles_cannot_pass():
 @pytest.mark.parametrize("with_trace", [False, True])
 def test_a_log_of_recompiles_cannot_pass_either(watched, gate, with_trace):
     """It would not show a function that is made anew, however often that compiled."""
-    shutil.copytree(watched.folder / "trace", "logs") if with_trace else Path("logs").mkdir()
+    Path("logs").mkdir()
+    if with_trace:
+        shutil.copytree(watched.folder / "trace", "logs/trace")
     shutil.copy(watched.folder / "run.log", "logs")
     done = regtool("triage", "logs", "--max-compiles", 99, *gate)
-    assert done.exit_code == 2 and "a text log does not count compiles" in done.stderr
+    why = "does not show that graph breaks" if "budget.json" in gate else "does not count compiles"
+    assert done.exit_code == 2 and why in done.stderr
     assert "passes" not in done.stdout and not Path("budget.json").exists()
 
 
