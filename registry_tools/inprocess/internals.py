@@ -84,6 +84,8 @@ FOR_SCRIPTS = {
     "clear the metrics": Private(_UTILS, "clear_compilation_metrics"),
     "reuse saved tensors": Private("torch._functorch.config", "donated_buffer"),
     "start tracing": Private(f"{DYNAMO}.symbolic_convert", "InstructionTranslatorBase.__init__"),
+    "time the guards": Private(f"{DYNAMO}.guards", "profile_guard_manager"),
+    "describe Inductor's settings": Private(_UTILS, "_scrubbed_inductor_config_for_logging"),
 }
 FOR_BLOCKS = {
     "kind of trace handler": Private(_LOGGING, "LazyTraceHandler"),

@@ -10,8 +10,6 @@ import functools
 import itertools
 import json
 import linecache
-import logging
-import random
 import reprlib
 import signal
 import sys
@@ -24,7 +22,7 @@ from typing import Any
 import torch
 
 from .. import internals
-from ..worker.job import LogRecorder, chain_of
+from ..worker.job import LogRecorder, chain_of, forget_compiles, seed
 from . import of_python, of_torch
 from .calls import Call, Series
 
@@ -41,7 +39,7 @@ _SOURCES = {
 
 
 def _gather() -> tuple[dict[str, Series], dict[str, str]]:
-    """Every series, and why any source gave none: a package's name, or else a sentence."""
+    """Return every series, and why any source gave none: a package's name, or else a sentence."""
     series: dict[str, Series] = {}
     missing = {}
     for name, source in _SOURCES.items():
@@ -59,13 +57,8 @@ def _gather() -> tuple[dict[str, Series], dict[str, str]]:
 _SERIES, _MISSING = _gather()
 
 
-def _seed() -> None:
-    random.seed(0)
-    torch.default_generator.manual_seed(0)
-
-
 def _ending(function: Callable[..., Any], inputs: dict[str, Any]) -> Exception | None:
-    _seed()
+    seed()
     try:
         function(**inputs)
     except Exception as error:
@@ -74,7 +67,7 @@ def _ending(function: Callable[..., Any], inputs: dict[str, Any]) -> Exception |
 
 
 def _origin(error: BaseException) -> str:
-    """The function of Dynamo's in which an error began."""
+    """Return the function of Dynamo's in which an error began."""
     folder = internals.torch_folder()
     places = [
         f"{frame.f_code.co_filename.removeprefix(folder)}:{frame.f_code.co_name}"
@@ -108,29 +101,21 @@ def _run(call: Call, series: Series, write: Callable[..., None]) -> None:
         write(is_void=True)
         return
     write(code=shown, eager=chain_of(eager, _FILE)[-1] if eager else None)
-    inputs, counters, recorder = call.inputs(), internals.get("counters"), LogRecorder()
-    torch.compiler.reset()
-    counters.clear()
-    logging.getLogger(internals.DYNAMO).handlers[:] = [recorder]
+    inputs = call.inputs()
+    forget_compiles()
+    recorder = LogRecorder()
     error = _ending(torch.compile(module.sample, backend="eager"), inputs)
-    report = {
-        "status": "finished",
-        "logged": list(recorder.logged),
-        "warned": list(recorder.warned),
-        "exceptions": chain_of(error, _FILE),
-        "graphs": counters["stats"]["unique_graphs"],
-    }
-    write(report=report, origin=_origin(error) if error else "")
+    write(report=recorder.report(error, _FILE), origin=_origin(error) if error else "")
 
 
 def _limit(seconds: float) -> None:
-    """The signal ends the process. It counts processor time, so a busy machine loses nothing."""
+    """End this process after so much processor time, which a busy machine does not shorten."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def _limit_memory() -> None:
-    """Dynamo may try to unpack an endless iterator."""
+    """Cap the memory of this process, since Dynamo may try to unpack an endless iterator."""
     if sys.platform == "linux":
         import resource
 
@@ -145,7 +130,7 @@ def _sweep(order: dict[str, Any], write: Callable[..., None]) -> None:
         series = _SERIES[name]
         write(series=name)
         _limit(order["seconds"] * 3)
-        _seed()
+        seed()
         calls: list[Call] = []
         try:
             calls.extend(itertools.islice(series.calls(), _MOST_MADE))

@@ -32,12 +32,13 @@ executed.watch_dynamo()
 
 
 class LogRecorder(logging.Handler):
-    """Keeps the graph_breaks log and Dynamo's warnings, which is what a user would see."""
+    """A handler in place of Dynamo's own, which keeps the breaks and warnings that a user sees."""
 
     def __init__(self) -> None:
         super().__init__()
         self.logged: dict[str, None] = {}
         self.warned: dict[str, None] = {}
+        logging.getLogger(internals.DYNAMO).handlers[:] = [self]
 
     def emit(self, record: logging.LogRecord) -> None:
         is_break = record.name.endswith("__graph_breaks")
@@ -46,12 +47,27 @@ class LogRecorder(logging.Handler):
         if wanted and record.pathname.startswith(_TORCH_FOLDER) and len(kept) < _MAX_RECORDS:
             kept[self.format(record)[:_MAX_TEXT]] = None
 
+    def report(self, error: BaseException | None, script: str) -> dict[str, Any]:
+        """Return the report on a script that has ended, with this error or with none."""
+        return {
+            "status": "finished",
+            "logged": list(self.logged),
+            "warned": list(self.warned),
+            "exceptions": chain_of(error, script),
+            "graphs": _counters["stats"]["unique_graphs"],
+        }
 
-def end_warm_up() -> None:
+
+def forget_compiles() -> None:
     torch.compiler.reset()
     _counters.clear()
     internals.get("clear the metrics")()
-    executed.end_warm_up()
+
+
+def seed(device: str | None = None) -> None:
+    """Seed Python and torch. Seeding every device takes a fifth of an eager job's time."""
+    random.seed(0)
+    (torch if device else torch.default_generator).manual_seed(0)
 
 
 def _has_device(name: str) -> bool:
@@ -63,7 +79,7 @@ def _has_device(name: str) -> bool:
 
 
 def chain_of(error: BaseException | None, script: str) -> list[dict[str, Any]]:
-    """The exceptions that Python would print, the cause first."""
+    """Return the exceptions that Python would print, the cause first."""
     chain: list[dict[str, Any]] = []
     while error is not None and len(chain) < 20:
         frames = traceback.extract_tb(error.__traceback__)
@@ -88,7 +104,10 @@ def chain_of(error: BaseException | None, script: str) -> list[dict[str, Any]]:
 def _execute(
     path: str, code: str | types.CodeType, module: types.ModuleType
 ) -> BaseException | None:
-    """As `python FILE` would: Dynamo treats code that has no real module differently."""
+    """Run the code as `python FILE` would, and return the error that ended it, if any.
+
+    Dynamo treats code that has no real module differently.
+    """
     module.__file__ = path
     sys.path.insert(0, os.path.dirname(path))
     sys.modules["_regtool_main"] = sys.modules["__main__"]
@@ -111,8 +130,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     with open(path, "w", encoding="utf-8") as file:
         file.write(job["text"])
     torch.set_num_threads(1)
-    random.seed(0)
-    torch.manual_seed(0)
+    seed(job["device"])
     if "numpy" in job["text"] and sys.modules.get("numpy"):
         sys.modules["numpy"].random.seed(0)
     if job["mode"] == "eager":
@@ -130,8 +148,6 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     except Exception as refusal:
         return {"status": "finished", "exceptions": chain_of(refusal, path)}
     recorder = LogRecorder()
-    logging.getLogger(internals.DYNAMO).handlers[:] = [recorder]
-
     module = types.ModuleType("__main__")
     sys.argv = [path, *job["arguments"]]
     is_compared = job["mode"] in ("eager", "fix")
@@ -144,12 +160,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
 
     metrics = internals.get("metrics")()
     compiled = [each for each in metrics if each.co_name and not each.is_runtime]
-    report = {
-        "status": "finished",
-        "logged": list(recorder.logged),
-        "warned": list(recorder.warned),
-        "exceptions": chain_of(error, path),
-        "graphs": _counters["stats"]["unique_graphs"],
+    report = recorder.report(error, path) | {
         "compiles": len(compiled),
         "recompile_reasons": [
             each.recompile_reason.split("\n")[0].split("  #")[0].strip()
@@ -207,6 +218,7 @@ def do_job_and_exit(folder: str) -> NoReturn:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nowhere, stream)
+        # The script's own objects are collected as under `python FILE`, and torch's never.
         gc.freeze()
         gc.enable()
         workplace = os.path.join(folder, "work")
