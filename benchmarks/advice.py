@@ -11,7 +11,7 @@ from registry_tools.catalogue.advice import all_advice
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.reading import SourceReader
 from registry_tools.corpus.folders import BUNDLED
-from registry_tools.corpus.survey import LABELS, SURVEY, read_labels, read_results
+from registry_tools.corpus.survey import LABELS, SURVEY, read_labels, read_survey
 from registry_tools.support.options import Options
 from registry_tools.survey.running import run_workloads, sites_in
 from registry_tools.survey.workloads import Workload, all_workloads
@@ -22,7 +22,7 @@ HELD_OUT = ("pytorch_metric_learning", "segmentation_models_pytorch", "vector_qu
 
 def _covering(labelled: set[str]) -> list[Workload]:
     """A few workloads that between them meet every labelled site."""
-    runs, chosen = read_results(BUNDLED / SURVEY).runs, set[str]()
+    runs, chosen = read_survey(BUNDLED / SURVEY).runs, set[str]()
     while True:
         best = max(runs, key=lambda name: len(labelled.intersection(runs[name].sites)))
         if labelled.isdisjoint(runs[best].sites):

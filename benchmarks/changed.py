@@ -21,10 +21,10 @@ from typing import NamedTuple
 from benchmarks.measure import REGTOOL
 from registry_tools.callsites.model import CallSite
 from registry_tools.corpus.folders import BUNDLED
+from registry_tools.registry.opening import open_linked
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source
 from registry_tools.torches.source import TorchSource
-from registry_tools.verify.inputs import open_linked
 
 _IDS = 16
 _CHANGES = 20

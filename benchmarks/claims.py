@@ -10,11 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.fix import Program, report_on
-from registry_tools.corpus.reader import Case
+from registry_tools.corpus.reader import Case, open_corpus
 from registry_tools.remedies.report import FixReport
 from registry_tools.support.options import Options, usable_cores
 from registry_tools.torches.interpreter import find_interpreter
-from registry_tools.verify.inputs import open_corpus
 
 
 def _fault(case: Case, report: FixReport | None) -> str | None:

@@ -16,7 +16,7 @@ from contextlib import suppress
 
 from benchmarks.measure import REGTOOL
 from registry_tools.corpus.folders import BUNDLED
-from registry_tools.corpus.survey import SURVEY, read_results
+from registry_tools.corpus.survey import SURVEY, read_survey
 from registry_tools.survey.workloads import PROGRAMS, chosen_workloads
 
 
@@ -29,7 +29,7 @@ def _cpu_seconds(command: Sequence[str], folder: str) -> float:
 
 
 def run(python: str) -> None:
-    runs, ratios = read_results(BUNDLED / SURVEY).runs, []
+    runs, ratios = read_survey(BUNDLED / SURVEY).runs, []
     breaking = [x for x in chosen_workloads(["torch", "transformers"]) if runs[str(x)].sites]
     for each in breaking[::8]:
         # One that needs a further package is left out.

@@ -14,15 +14,15 @@ from registry_tools.corpus.checked_hints import CHECKED, VERSION, hint_hash, rea
 from registry_tools.corpus.folders import BUNDLED, sentences_in
 from registry_tools.corpus.reader import Case, read_corpus
 from registry_tools.corpus.scripts import Script
-from registry_tools.execution.pool import Pool
+from registry_tools.execution.pool import Pool, open_pool
 from registry_tools.messages.identify import Identifier
+from registry_tools.registry.opening import open_linked
 from registry_tools.support.files import read_toml
 from registry_tools.support.options import Options
 from registry_tools.support.writing import write_atomically
 from registry_tools.torches.config import settings_named
 from registry_tools.torches.discovery import find_source
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.inputs import open_linked, open_pool
 from registry_tools.verify.running import run_cases
 
 SCRIPTS = Path(__file__).with_name("hint_scripts.toml")

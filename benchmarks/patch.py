@@ -14,15 +14,17 @@ from pathlib import Path
 from benchmarks.changed import copy_torch
 from benchmarks.measure import REGTOOL
 from registry_tools.callsites.placeholders import fits
+from registry_tools.corpus.reader import open_corpus
+from registry_tools.execution.pool import open_pool
 from registry_tools.lint.findings import Finding
 from registry_tools.lint.linting import LintRequest, lint
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.models import USER_ERROR
+from registry_tools.registry.opening import open_linked
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source
 from registry_tools.verify.cases import CaseResult
 from registry_tools.verify.corpus_run import run_corpus
-from registry_tools.verify.inputs import open_corpus, open_linked, open_pool
 
 
 def _state(name: str, options: Options) -> tuple[LinkedRegistry, list[Finding], list[CaseResult]]:

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 
 from registry_tools.catalogue.evidence import Evidence
 from registry_tools.catalogue.pages import Catalogue
+from registry_tools.corpus.reader import open_corpus
 from registry_tools.messages.identify import Identifier
+from registry_tools.registry.opening import open_linked
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source, torch_of_python
 from registry_tools.torches.source import NoTorchError
-from registry_tools.verify.inputs import open_corpus, open_linked
 from registry_tools.verify.results import read_results
 
 if TYPE_CHECKING:
     from registry_tools.execution.pool import Pool
-    from registry_tools.verify.observing import Observations
+    from registry_tools.verify.corpus_run import Observations
 
 
 def recorded_catalogue(options: Options) -> Catalogue:
@@ -34,9 +35,8 @@ def with_run(
     catalogue: Catalogue, pool: "Pool", ids: Collection[str] = ()
 ) -> "tuple[Catalogue, Observations]":
     """Run the scripts of these ids, or all, and put that run in place of its recorded results."""
-    from registry_tools.verify.corpus_run import run_corpus
+    from registry_tools.verify.corpus_run import observe, run_corpus
     from registry_tools.verify.messages import shown_messages
-    from registry_tools.verify.observing import observe
     from registry_tools.verify.recording import completed, results_of
 
     linked, corpus, evidence = catalogue.linked, catalogue.corpus, catalogue.evidence

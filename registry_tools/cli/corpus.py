@@ -6,11 +6,12 @@ from dataclasses import replace
 import click
 
 from registry_tools.cli.options import format_option, require_id, say, with_options
-from registry_tools.corpus.reader import SCENARIOS, read_corpus, writable_root
+from registry_tools.corpus.reader import SCENARIOS, open_corpus, read_corpus, writable_root
 from registry_tools.corpus.samples import sweep_of, write_sweep
 from registry_tools.corpus.starter import start_reproducer
-from registry_tools.execution.pool import Pool
+from registry_tools.execution.pool import Pool, open_pool
 from registry_tools.registry.links import LinkedRegistry
+from registry_tools.registry.opening import open_linked
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import short_path, to_json
 from registry_tools.support.options import Options
@@ -19,11 +20,9 @@ from registry_tools.torches.discovery import find_source
 from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify import recording, sweeping
-from registry_tools.verify.corpus_report import coverage_text, summarise, summary_text
-from registry_tools.verify.corpus_run import run_corpus
-from registry_tools.verify.coverage import measure_coverage
-from registry_tools.verify.inputs import mismatch, open_corpus, open_linked, open_pool
-from registry_tools.verify.observing import observe
+from registry_tools.verify.corpus_report import summarise, summary_text
+from registry_tools.verify.corpus_run import observe, run_corpus
+from registry_tools.verify.coverage import coverage_text, measure_coverage
 from registry_tools.verify.results import read_results, resolve_conflicts, write_results
 from registry_tools.verify.running import CannotDrillError, drill_under_inductor
 from registry_tools.verify.sweep_report import samples_text, sweep_json, totals_text
@@ -39,7 +38,7 @@ def command() -> None:
 def _valid_registry(options: Options, source: TorchSource, pool: Pool) -> LinkedRegistry:
     linked = open_linked(options, source)
     linked.registry.require_valid()
-    if notice := mismatch(source, pool.torch):
+    if notice := pool.mismatch(source):
         say(notice, err=True)
     return linked
 
@@ -87,8 +86,7 @@ def coverage(options: Options, check: bool, output_format: str) -> None:
     with open_pool(options) as pool:
         linked = _valid_registry(options, source, pool).require_whole_source()
         ran = run_corpus(open_corpus(options), pool, linked.registry)
-    exemptions = ran.corpus.exemptions_for(source.version)
-    measured = measure_coverage(set(linked.live), ran.results, ran.elsewhere, exemptions)
+    measured = measure_coverage(set(linked.live), ran, source.version)
     if output_format == "json":
         click.echo(to_json(measured.model_dump()), nl=False)
     else:
@@ -209,5 +207,5 @@ def sweep(options: Options, names: tuple[str, ...], output_format: str) -> None:
     else:
         say(samples_text(swept) if names else totals_text(swept))
     if root:
-        path = write_sweep(root, sweeping.to_record(swept, interpreter, earlier))
+        path = write_sweep(root, sweeping.as_stored(swept, interpreter, earlier))
         say(f"Recorded in {short_path(path)}.", err=True)

@@ -34,7 +34,7 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
     ids = [hit.gb_id for hit in hits]
     if runs and ids:
         from registry_tools.catalogue.opening import with_run
-        from registry_tools.verify.inputs import open_pool
+        from registry_tools.execution.pool import open_pool
 
         with open_pool(options) as pool:
             catalogue, observed = with_run(catalogue, pool, ids[:1])

@@ -1,4 +1,4 @@
-"""The releases on which each bundled hint has passed its trials. This is quick to import."""
+"""The releases on which each bundled hint has passed its checks. This is quick to import."""
 
 import json
 from typing import Final
@@ -16,6 +16,6 @@ def hint_hash(sentence: str) -> str:
 
 
 def read_checked() -> dict[str, dict[str, str]]:
-    """By release and by id, the hash of the sentence that passed."""
+    """Return the hash of each sentence that passed, by release and by id."""
     releases: dict[str, dict[str, str]] = json.loads(read_text(CHECKED))["releases"]
     return releases

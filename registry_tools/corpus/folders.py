@@ -11,7 +11,7 @@ BUNDLED = Path(__file__).parent.parent / "reproducers"
 
 
 def sentences_in(name: str, roots: Iterable[Path]) -> dict[str, str]:
-    """A TOML file with a text for each id. A later folder's text replaces an earlier one's."""
+    """Return each id's text in the TOML files of this name. A later folder's text wins."""
     sentences = {}
     for path in filter(Path.is_file, (root / name for root in roots)):
         for key, text in read_toml(path).items():

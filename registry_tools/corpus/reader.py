@@ -11,6 +11,7 @@ from registry_tools.corpus.scripts import Script, read_script
 from registry_tools.registry.models import ID_PATTERN
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import read_text
+from registry_tools.support.options import Options
 
 SCENARIOS = "scenarios"
 EXEMPTIONS = "exemptions.toml"
@@ -46,7 +47,7 @@ class Corpus:
     roots: list[Path]
     """The main folder, then the extra ones, whose files replace those of the same name."""
     filed: dict[tuple[str, str], _Filed] = field(default_factory=dict)
-    """By the names of its folder and its script."""
+    """Each case, by the names of its folder and its script."""
     strays: list[tuple[str | None, Path, str]] = field(default_factory=list)
     """Scripts that are filed where they will never run: their id, their path, and why."""
     exemptions: dict[str, Exemption] = field(default_factory=dict)
@@ -55,16 +56,9 @@ class Corpus:
     def cases(self) -> list[Case]:
         return [each.case for each in self.filed.values()]
 
-    @cached_property
-    def _by_id(self) -> dict[str | None, list[_Filed]]:
-        groups: dict[str | None, list[_Filed]] = {}
-        for each in self.filed.values():
-            groups.setdefault(each.gb_id, []).append(each)
-        return groups
-
     def cases_of(self, gb_id: str | None) -> list[Case]:
-        """None stands for the scenarios."""
-        return [each.case for each in self._by_id.get(gb_id, ())]
+        """Return the cases of an id, or for None the scenarios."""
+        return [each.case for each in self.filed.values() if each.gb_id == gb_id]
 
     def with_only(self, cases: Iterable[Case]) -> "Corpus":
         kept = set(cases)
@@ -72,12 +66,12 @@ class Corpus:
 
     @cached_property
     def remedies(self) -> dict[str, str]:
-        """For an id with many causes, what to do whichever it is."""
+        """Return, for each id with many causes, what to do whichever the cause is."""
         return sentences_in("remedies.toml", self.roots)
 
     @property
     def root(self) -> Path:
-        """Where new scripts and records go."""
+        """Return the folder to which new scripts and results go."""
         return self.roots[-1]
 
     def _newest(self, name: str) -> Iterator[Path]:
@@ -93,7 +87,7 @@ class Corpus:
         return {gb_id: each for gb_id, each in self.exemptions.items() if each.applies_to(release)}
 
     def note(self, gb_id: str) -> str | None:
-        """A maintainer's Markdown for the id's page."""
+        """Return a maintainer's Markdown for the id's page."""
         path = next(self._newest(f"{gb_id.lower()}/note.md"), None)
         return "\n".join(read_text(path).splitlines()) if path else None
 
@@ -109,46 +103,40 @@ def writable_root(folder: Path | None, extra: Sequence[Path] = ()) -> Path:
 def read_corpus(
     folder: Path | None = None, only: Collection[str] | None = None, extra: Sequence[Path] = ()
 ) -> Corpus:
-    """The corpus, or `only` some of its folders."""
+    """Return the corpus, or `only` some of its folders."""
     for flag, named in (("--corpus", folder), *(("--extra-corpus", each) for each in extra)):
         if named and not named.is_dir():
             raise RegtoolError(f"{flag} {named}: no such folder. Name a folder of gbNNNN folders.")
-    whole = Corpus([folder or BUNDLED, *extra])
-    for part in (_read_root(root, only) for root in whole.roots):
-        # An extra script for an exempt id has no other way to delete the exemption.
-        for each in part.filed.values():
-            whole.exemptions.pop(each.gb_id or "", None)
-        whole.filed |= part.filed
-        whole.strays += part.strays
-        whole.exemptions |= part.exemptions
-    return whole
-
-
-def _read_root(root: Path, only: Collection[str] | None) -> Corpus:
-    corpus = Corpus([root], exemptions=read_exemptions(root / EXEMPTIONS))
-    for child in sorted(root.iterdir()):
-        if child.name.startswith((".", "_")) or (
-            only is not None and child.name.lower() not in only
-        ):
-            continue
-        gb_id = child.name.upper() if ID_PATTERN.fullmatch(child.name.upper()) else None
-        paths = [path for path in sorted(child.glob("*.py")) if path.name[0] not in "._"]
-        if gb_id or child.name == SCENARIOS:
-            _read_folder(corpus, gb_id, paths)
-        else:
-            why = f"It is in neither an id's folder, such as gb0170/, nor in {SCENARIOS}/."
-            corpus.strays += [
-                (None, path, why) for path in ([child] if child.suffix == ".py" else paths)
-            ]
+    corpus = Corpus([folder or BUNDLED, *extra])
+    for root in corpus.roots:
+        for child in sorted(root.iterdir()):
+            if child.name[0] not in "._" and (only is None or child.name.lower() in only):
+                _file_scripts(corpus, child)
+        corpus.exemptions |= read_exemptions(root / EXEMPTIONS)
     return corpus
 
 
-def _read_folder(corpus: Corpus, gb_id: str | None, paths: list[Path]) -> None:
+def open_corpus(options: Options, only: Collection[str] | None = None) -> Corpus:
+    return read_corpus(options.corpus, only, options.extra_corpus)
+
+
+def _file_scripts(corpus: Corpus, child: Path) -> None:
+    """Add the scripts of one child of a corpus folder, as cases or as strays."""
+    gb_id = child.name.upper() if ID_PATTERN.fullmatch(child.name.upper()) else None
+    paths = [path for path in sorted(child.glob("*.py")) if path.name[0] not in "._"]
+    if not (gb_id or child.name == SCENARIOS):
+        why = f"It is in neither an id's folder, such as gb0170/, nor in {SCENARIOS}/."
+        corpus.strays += [
+            (None, each, why) for each in ([child] if child.suffix == ".py" else paths)
+        ]
+        return
     by_stem = {path.stem: path for path in paths}
     for stem, path in by_stem.items():
         if not stem.endswith(_FIXED):
             fix = by_stem.get(stem + _FIXED)
             corpus.filed[path.parent.name, path.name] = _Filed(gb_id, path, fix)
+            # An extra script has no other way to delete an earlier folder's exemption.
+            corpus.exemptions.pop(gb_id or "", None)
         elif stem.removesuffix(_FIXED) not in by_stem:
             why = f"It is a fix, but there is no {stem.removesuffix(_FIXED)}.py beside it."
             corpus.strays.append((gb_id, path, why))

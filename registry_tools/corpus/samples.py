@@ -16,7 +16,7 @@ from registry_tools.support.writing import write_atomically
 from registry_tools.torches.source import TorchSource
 
 SampleOutcome = Literal["compiles", "breaks", "raises", "crashes", "not-traced", "lost"]
-"""In default mode, without `fullgraph=True`.
+"""What a sample did when compiled in default mode, without `fullgraph=True`.
 
 compiles: Dynamo traced it with no break. breaks: it showed a break, and went on as eager does.
 raises: it ended in an error, which for an invalid sample is only right. crashes: that error came
@@ -32,14 +32,14 @@ _Name = Annotated[str, Field(pattern=r"^[\w./-]+$")]
 
 class Sample(NamedTuple):
     name: str
-    """Such as `op/corrcoef/3`. `regtool corpus sweep NAME` runs it again."""
+    """Its series and number, such as `op/corrcoef/3`. `regtool corpus sweep NAME` runs it again."""
     function: str
-    """As a user writes it: `torch.corrcoef`, `Tensor.allclose`, `itertools.groupby`."""
+    """What it calls, as a user writes it: `torch.corrcoef` or `Tensor.allclose`."""
     outcome: SampleOutcome
     ids: tuple[str, ...] = ()
-    """Of the breaks that a user would see, the cause first."""
+    """The ids of the breaks that a user would see, the cause first."""
     fails_in_eager: bool = False
-    """The mistake need not be what it broke on: valid samples may give the same break."""
+    """Whether it is invalid. That need not be why it broke: valid ones may break alike."""
     hints: tuple[str, ...] = ()
     """The classes of the shared hints in the first break's message, such as `USER_ERROR`."""
     error: str | None = None
@@ -57,7 +57,7 @@ class Alike(BaseModel):
     error: str | None = None
 
 
-class Series(BaseModel):
+class SeriesResults(BaseModel):
     function: _Name
     results: list[Alike]
 
@@ -69,7 +69,7 @@ class SweepFile(BaseModel):
     release: str
     python: str
     dynamo: str = Field(default="", description="A hash of the Dynamo that ran.")
-    series: dict[_Name, Series] = Field(description="A sample's name is `SERIES/NUMBER`.")
+    series: dict[_Name, SeriesResults] = Field(description="A sample's name is `SERIES/NUMBER`.")
 
     @field_validator("release", "python")
     @classmethod
@@ -95,7 +95,7 @@ class Sweep:
 
 
 def dynamo_hash(torch: TorchSource) -> str:
-    """A checkout keeps its release number while it changes."""
+    """Return a hash of Dynamo's source, since a checkout keeps its release number as it changes."""
     paths = sorted(torch.dynamo.rglob("[!.]*.py"), key=Path.as_posix)
     texts = (read_bytes(path).replace(b"\r", b"") for path in paths if path.is_file())
     return hashlib.sha256(b"\0".join(texts)).hexdigest()[:16]
@@ -113,7 +113,7 @@ def _read(path: Path) -> Sweep:
 
 
 def read_sweeps(*roots: Path) -> list[Sweep]:
-    """One for each release, the oldest first. A later folder's replaces an earlier one's."""
+    """Return one sweep for each release, the oldest first. A later folder's sweep wins."""
     paths = (path for root in roots for path in sorted((root / _FOLDER).glob("[!.]*.json")))
     sweeps = {sweep.release: sweep for sweep in map(_read, paths)}
     return sorted(sweeps.values(), key=lambda sweep: Version(sweep.release))
@@ -126,11 +126,11 @@ def sweep_of(release: str | None, roots: Iterable[Path]) -> Sweep | None:
 
 
 def write_sweep(root: Path, sweep: Sweep) -> Path:
-    series: dict[str, Series] = {}
+    series: dict[str, SeriesResults] = {}
     groups: dict[Sample, Alike] = {}
     for sample in sweep.samples:
         name, _, number = sample.name.rpartition("/")
-        own = series.setdefault(name, Series(function=sample.function, results=[]))
+        own = series.setdefault(name, SeriesResults(function=sample.function, results=[]))
         if (key := sample._replace(name=name)) not in groups:
             groups[key] = Alike.model_validate({"numbers": [], **sample._asdict()})
             own.results.append(groups[key])

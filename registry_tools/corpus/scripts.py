@@ -60,13 +60,13 @@ _BLOCK = re.compile(r"^# /// script[ \t]*\n((?:#(?: .*)?\n)*?)# ///[ \t]*$", re.
 
 
 def fix_command(remedy: str) -> str:
-    """It gives the command that tries a remedy. Those that rewrite a statement need a flag."""
+    """Return the command that tries a remedy. One that rewrites a statement needs a flag."""
     is_rewrite = remedy in ("in-graph", "number-to-tensor")
     return "regtool fix --unsafe-fixes" if is_rewrite else "regtool fix"
 
 
 class Declarations(BaseModel):
-    """`[tool.regtool]` in a script's PEP 723 block."""
+    """The table `[tool.regtool]` in a script's PEP 723 block."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
@@ -82,11 +82,11 @@ class Declarations(BaseModel):
     mended_by: str | None = Field(default=None, alias="mended-by")
     """The remedy with which `regtool fix` removes its break."""
     changes: str | None = Field(default=None, pattern=r"\S")
-    """Of a fix: how it behaves otherwise than its reproducer."""
+    """How a fix behaves otherwise than its reproducer."""
     other_data: dict[str, list[str]] = Field(default={}, alias="other-data")
-    """Of a fix: for the code of a tensor in both scripts, others that a drill is to try."""
+    """More values for a fix's drill to try, by the code of the data that both scripts make."""
     slow: bool = False
-    """Gets five times the timeout."""
+    """Whether it gets five times the timeout."""
     without: list[str] = []
     """Packages that must not be installed. The runner hides them."""
 
@@ -123,7 +123,7 @@ class Script:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of what decides a run, so that its prose and its ranges can change with no new record."""
+        """Return a hash of what decides a run. Prose and ranges can change with no new run."""
         return _hash(repr((self.code, self.declared.device, self.declared.without)))
 
     @property
@@ -131,7 +131,7 @@ class Script:
         return self.text.rstrip().count("\n") - self.code.rstrip().count("\n")
 
     def has_fingerprint(self, recorded: str | None) -> bool:
-        """Version 1 records hold a hash of the whole text."""
+        """Return whether a recorded hash is this script's. Version 1 hashed the whole text."""
         return recorded == self.fingerprint or recorded == _hash(self.text)
 
     @property
@@ -143,14 +143,13 @@ class Script:
         return any(holds_for(release, self.torch_range))
 
     def must_hold_on(self, release: str | None) -> bool:
-        """A development build may behave as either of the releases around it does."""
+        """Return whether the range has the release, or both of those around a development build."""
         return all(holds_for(release, self.torch_range))
 
     def unmet_need(self, interpreter: Interpreter, *, any_version: bool = False) -> str | None:
-        """What an interpreter lacks to run it. `any_version` waives the torch and Python ranges."""
+        """Return what an interpreter lacks to run it. `any_version` waives the two ranges."""
         if not any_version and not satisfies(interpreter.python_version, self.python_range):
             return f"needs Python{self.python_range}"
-        installed = {canonicalize_name(name): each for name, each in interpreter.packages.items()}
         for requirement in self.requirements:
             if requirement.marker and not requirement.marker.evaluate(interpreter.markers):
                 continue
@@ -158,21 +157,25 @@ class Script:
                 release = None if any_version else interpreter.torch_release
                 is_met = any(holds_for(release, requirement.specifier))
             else:
-                version = installed.get(canonicalize_name(requirement.name))
+                version = installed_version(requirement.name, interpreter)
                 is_met = version is not None and satisfies(version, requirement.specifier)
             if not is_met:
                 return f"needs {requirement}"
         return None
 
 
+def installed_version(package: str, interpreter: Interpreter) -> str | None:
+    installed = {canonicalize_name(name): each for name, each in interpreter.packages.items()}
+    return installed.get(canonicalize_name(package))
+
+
 def changed_lines(script: Script, fix: Script) -> tuple[list[int], list[int]]:
-    """The lines of code that the fix removes from the reproducer, and those that it adds."""
+    """Return the lines of code that the fix removes from the reproducer, and those that it adds."""
     before, after = script.code.split("\n"), fix.code.split("\n")
     removed: list[int] = []
     added: list[int] = []
-    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
-        None, before, after
-    ).get_opcodes():
+    matcher = difflib.SequenceMatcher(None, before, after)
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
         if tag != "equal":
             removed += [line + 1 for line in range(start, end) if before[line].strip()]
             added += [line + 1 for line in range(new_start, new_end) if after[line].strip()]
@@ -188,28 +191,23 @@ def _hash(text: str) -> str:
 
 
 def neighbours(version: str) -> tuple[str, str]:
-    """The releases between which a development build lies. A release is both of its own."""
+    """Return the releases between which a development build lies. A release is both of its own."""
     with suppress(InvalidVersion):
         if (parsed := Version(version)).is_prerelease:
             major, minor, micro = parsed.major, parsed.minor, parsed.micro
-            before = (
-                (major, minor, micro - 1)
-                if micro
-                else (major, minor - 1, 99)
-                if minor
-                else (major - 1, 99, 99)
-            )
-            return ".".join(map(str, before)), parsed.base_version
+            if micro:
+                return f"{major}.{minor}.{micro - 1}", parsed.base_version
+            return f"{major}.{minor - 1}.99" if minor else f"{major - 1}.99.99", parsed.base_version
     return version, version
 
 
 def holds_for(version: str | None, wanted: SpecifierSet) -> list[bool]:
-    """Whether the range has each neighbour of a version of torch."""
+    """Return whether the range has each neighbour of a version of torch."""
     return [satisfies(each, wanted) for each in neighbours(version)] if version else [True]
 
 
 def satisfies(version: str, wanted: SpecifierSet) -> bool:
-    """A nightly or source build counts as the release that it leads to."""
+    """Return whether the range has a version. A nightly counts as the release that it leads to."""
     try:
         return wanted.contains(Version(version).base_version)
     except InvalidVersion:
@@ -217,11 +215,11 @@ def satisfies(version: str, wanted: SpecifierSet) -> bool:
 
 
 def read_script(path: Path, fixing: Script | None = None) -> Script:
-    """`fixing` is the reproducer whose fix this is."""
+    """Return the script, with any fault noted in it. `fixing` is the reproducer that it fixes."""
     script = Script(path, f"{path.parent.name}/{path.name}")
     try:
         script.text = importlib.util.decode_source(read_bytes(path))
-        script.fault = _block_fault(script)
+        script.fault = _read_block(script)
         if fixing:
             script.python_range &= fixing.python_range
         tree = _parse(script)
@@ -238,7 +236,7 @@ def read_script(path: Path, fixing: Script | None = None) -> Script:
 
 
 def _parse(script: Script) -> ast.Module:
-    """Of a script in a newer Python's syntax than regtool's own, just the docstring."""
+    """Return the script's tree, or only its docstring's where its syntax is a newer Python's."""
     try:
         return parse_quietly(script.text)
     except SyntaxError:
@@ -250,25 +248,21 @@ def _parse(script: Script) -> ast.Module:
     return parse_quietly("\n".join(script.text.split("\n")[:last_line]))
 
 
-def _block_fault(script: Script) -> str | None:
+def _read_block(script: Script) -> str | None:
+    """Give the script what its PEP 723 block declares, or return what is wrong with that."""
     try:
-        _read_block(script)
-    except ValidationError as error:
-        return f"Its `# /// script` block is wrong: {first_fault(error)}"
+        if found := _BLOCK.search(script.text):
+            content = "\n".join(line[2:] for line in found[1].split("\n"))
+            block = _Block.model_validate(tomli.loads(content))
+            script.requirements = list(map(Requirement, block.dependencies))
+            script.python_range = SpecifierSet(block.requires_python)
+            script.declared = block.tool.regtool
+        elif re.search(r"^# /// script", script.text, re.MULTILINE):
+            raise ValueError("it does not end with a line `# ///`")
     except (ValueError, RecursionError) as error:
-        return f"Its `# /// script` block is wrong: {error}"
+        fault = first_fault(error) if isinstance(error, ValidationError) else error
+        return f"Its `# /// script` block is wrong: {fault}"
     return None
-
-
-def _read_block(script: Script) -> None:
-    if found := _BLOCK.search(script.text):
-        content = "\n".join(line[2:] for line in found[1].split("\n"))
-        block = _Block.model_validate(tomli.loads(content))
-        script.requirements = list(map(Requirement, block.dependencies))
-        script.python_range = SpecifierSet(block.requires_python)
-        script.declared = block.tool.regtool
-    elif re.search(r"^# /// script", script.text, re.MULTILINE):
-        raise ValueError("it does not end with a line `# ///`")
 
 
 def _imitation(code: str, tree: ast.Module) -> str | None:

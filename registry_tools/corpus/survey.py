@@ -46,21 +46,23 @@ class Model(NamedTuple):
 
 
 def model_of(run: str) -> Model:
-    """One architecture counts once, whatever its tasks and modes."""
+    """Return the model of a run's name. An architecture counts once, whatever its task and mode."""
     package, name, *_ = *run.split(), "", ""
     return Model(package, name.partition("/")[0])
 
 
 class Prevalence(NamedTuple):
+    """How many of the survey's models meet each break."""
+
     total: int
     models: dict[str, list[Model]]
-    """Those that meet each id, and each cause, by the name of its reproducer."""
+    """The models that meet each id, and each cause. A cause goes by the name of its reproducer."""
 
     def count(self, key: str | None) -> int:
         return len(self.models.get(key or "", ()))
 
 
-def read_results(path: Path) -> SurveyResults:
+def read_survey(path: Path) -> SurveyResults:
     return read_model(path, SurveyResults, "Delete it, and run `regtool survey` again.")
 
 
@@ -72,7 +74,7 @@ def read_prevalence(corpus_roots: Sequence[Path]) -> Prevalence:
     root = next((each for each in reversed(corpus_roots) if (each / SURVEY).is_file()), None)
     if root is None:
         return Prevalence(0, {})
-    runs = read_results(root / SURVEY).runs
+    runs = read_survey(root / SURVEY).runs
     labels = read_labels(root / LABELS).sites if (root / LABELS).is_file() else {}
     models: dict[str, dict[Model, None]] = {}
     for name, run in runs.items():
@@ -85,7 +87,7 @@ def read_prevalence(corpus_roots: Sequence[Path]) -> Prevalence:
 
 
 def seen_words(models: Sequence[Model], total: int) -> str:
-    """With a few names, of as many packages as there are."""
+    """Return a sentence that counts the models, and names a few from different packages."""
     packages = Counter(model.package for model in models).most_common()
     firsts = [next(each for each in models if each.package == name) for name, _ in packages]
     names = ", ".join(map(str, list(dict.fromkeys([*firsts, *models]))[:_NAMED]))

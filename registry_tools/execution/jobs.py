@@ -15,7 +15,7 @@ Variables = tuple[tuple[str, str], ...]
 
 
 class DrillPlan(BaseModel):
-    """A script is run again and again on other data. In the mode `fix` it is inlined."""
+    """How to run a script again and again on other data. In the mode `fix` it is inlined."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -49,9 +49,10 @@ class Job(BaseModel):
 
     @property
     def at_import(self) -> Variables:
-        """torch looks at variables and packages on import, so these need a parent of their own."""
-        hidden = [("REGTOOL_HIDDEN", " ".join(self.hidden_packages))] * bool(self.hidden_packages)
-        return (*self.environment, *hidden)
+        """Return the variables that need a parent of their own: torch reads them on import."""
+        if not self.hidden_packages:
+            return self.environment
+        return (*self.environment, ("REGTOOL_HIDDEN", " ".join(self.hidden_packages)))
 
     def with_setting(self, setting: Setting) -> "Job":
         if isinstance(setting, Variable):

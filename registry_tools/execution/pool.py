@@ -13,9 +13,9 @@ from registry_tools.execution.jobs import Executed, Job, Report
 from registry_tools.execution.workers import CAN_FORK, Workers, broken_environment
 from registry_tools.inprocess.worker import executed
 from registry_tools.support.cache import Cache, digest
-from registry_tools.support.options import usable_cores
-from registry_tools.torches.interpreter import Interpreter
-from registry_tools.torches.source import TorchSource
+from registry_tools.support.options import Options, usable_cores
+from registry_tools.torches.interpreter import Interpreter, find_interpreter
+from registry_tools.torches.source import NoTorchError, TorchSource
 
 DEFAULT_TIMEOUT = 60.0
 
@@ -40,7 +40,7 @@ def default_jobs() -> int:
 
 
 class Pool:
-    """Starts workers when they are first needed, and leaves none behind when it is closed."""
+    """Workers that start when they are first needed, and end with the pool's `with` block."""
 
     def __init__(
         self,
@@ -83,14 +83,23 @@ class Pool:
 
     @cached_property
     def _setup(self) -> str:
-        """Changes with the interpreter, its packages, or any file of torch that can run."""
+        """Return a hash of the interpreter, its packages, and each file of torch that can run."""
         names = self.torch.files(".py", ".json", ".so", ".pyd", ".dll", ".dylib")
         stats = ((name, os.stat(name)) for name in names if os.path.exists(name))
         files = (f"{name}:{stat.st_size}:{stat.st_mtime_ns}" for name, stat in stats)
         return digest(repr(self.interpreter), *files)
 
+    def mismatch(self, source: TorchSource | None) -> str | None:
+        """Return a notice, where the torch that runs is not the torch whose source is read."""
+        if source is None or self.torch.root.resolve() == source.root.resolve():
+            return None
+        return (
+            f"Scripts ran on {self.torch.label} ({self.torch.root}), which is not the torch that "
+            f"the source comes from: {source.label} ({source.root})."
+        )
+
     def for_backend(self, backend: str) -> "Pool":
-        """Another pool like this one, so that no job has to load the backend for itself."""
+        """Return a pool like this one, whose workers load that backend once for all jobs."""
         jobs, timeout, cached = self._count, self._timeout, self.uses_cache
         return Pool(self.interpreter, jobs=jobs, timeout=timeout, use_cache=cached, backend=backend)
 
@@ -118,7 +127,7 @@ class Pool:
         return reports
 
     def _cached(self, job: Job, key: str) -> Report | None:
-        """The report of a watched run serves one that is not watched, but not the reverse."""
+        """Return the cached report. One of a watched run serves an unwatched one too."""
         report = self._cache.get(key)
         must_tell = self._variables[executed.VARIABLE] and job.mode != "names"
         return None if report and must_tell and report.executed is None else report
@@ -137,7 +146,10 @@ class Pool:
         return self._tried_devices[device]
 
     def _try_device(self, device: str | None) -> bool:
-        """Whether it is there. Where it cannot compile, every script would be blamed for that."""
+        """Return whether the device is there.
+
+        Raise where nothing compiles on it, since every script would be blamed for that.
+        """
         text = _TRIVIAL_COMPILE.format(device=device)
         job = Job(mode="compiled", text=text, file_name="trivial.py", device=device)
         report = self._workers.run(job, max(self._timeout, DEFAULT_TIMEOUT))
@@ -150,9 +162,34 @@ class Pool:
         return True
 
 
+def open_pool(options: Options, preload: Iterable[str] = ()) -> Pool:
+    pool = Pool(
+        find_interpreter(options.python),
+        jobs=options.jobs,
+        timeout=options.timeout or DEFAULT_TIMEOUT,
+        use_cache=not options.no_cache,
+        preload=preload,
+    )
+    pool.torch.require_registry()
+    return pool
+
+
+def pool_if_any(options: Options, source: TorchSource | None) -> Pool | None:
+    """Return the options' pool, or None under `--static` or where only a source is at hand."""
+    try:
+        return None if options.static else open_pool(options)
+    except NoTorchError:
+        if source is None:
+            raise
+        return None
+
+
 def _in_order(jobs: Iterable[Job]) -> list[Job]:
-    """The slow ones go early, so that none runs alone at the end. Before them goes one job of
-    each parent, so that the parents start side by side."""
+    """Return the jobs in the order in which to start them.
+
+    One job of each parent goes first, so that the parents start side by side. Then come the slow
+    ones, so that none runs alone at the end.
+    """
     ordered = sorted(jobs, key=lambda job: not job.slow)
     firsts = {job.at_import: job for job in reversed(ordered)}
     return list(dict.fromkeys([*(job for _, job in sorted(firsts.items())), *ordered]))

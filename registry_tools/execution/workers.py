@@ -59,7 +59,7 @@ class _Server(NamedTuple):
 
 
 class Workers:
-    """Each thread may do a job at a time. `close` may be called from another."""
+    """The processes that do jobs: one job at a time for each thread. Any thread may `close`."""
 
     def __init__(self, python: str, variables: dict[str, str], count: int, *, fork: bool) -> None:
         self._python, self._variables, self._count, self._fork = python, variables, count, fork
@@ -162,7 +162,7 @@ class Workers:
         return status
 
     def _start_servers(self, count: int, variables: Variables) -> list[_Server]:
-        """One process imports torch and warms it up, and the others are forks of it."""
+        """Start one process that imports torch and warms it up, and the others as forks of it."""
         servers, theirs = [], []
         for _ in range(count):
             (read, orders), (answers, write) = os.pipe(), os.pipe()

@@ -20,7 +20,7 @@ from registry_tools.support.errors import RegtoolError
 if TYPE_CHECKING:
     from registry_tools.lint.base import Fork
     from registry_tools.lint.observed import ObservedRun
-    from registry_tools.verify.observing import Observations
+    from registry_tools.verify.corpus_run import Observations
 
 STRUCTURE_RULES = ("invalid-json", "duplicate-id", "invalid-entry")
 UNREADABLE_REGISTRY = "the registry cannot be read"

@@ -25,23 +25,17 @@ from registry_tools.lint.findings import Finding, LintReport
 from registry_tools.lint.review import call_review
 from registry_tools.lint.rule import RULES
 from registry_tools.registry.links import LinkedRegistry
+from registry_tools.registry.opening import open_linked, source_if_any
 from registry_tools.registry.reader import Registry, read_registry
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source
 from registry_tools.torches.source import TorchSource
-from registry_tools.verify.inputs import (
-    mismatch,
-    open_corpus,
-    open_linked,
-    pool_if_any,
-    source_if_any,
-)
 
 if TYPE_CHECKING:
     from registry_tools.lint.changes.history import History
     from registry_tools.lint.repair import Repair
-    from registry_tools.verify.observing import Observations
+    from registry_tools.verify.corpus_run import Observations
 
 
 @dataclass(frozen=True)
@@ -147,12 +141,13 @@ def _observe(
     """Runs no more than the rules name. With it come notices on what was run."""
     if options.static or not wanted & {"run", "applied_settings", "unknown_names"}:
         return STATIC, []
+    from registry_tools.corpus.reader import open_corpus
+    from registry_tools.execution.pool import pool_if_any
+    from registry_tools.lint.changes.scope import open_scope
+    from registry_tools.verify.corpus_run import observe, run_corpus
+
     if not (pool := pool_if_any(options, source)):
         return NO_TORCH, []
-    from registry_tools.lint.changes.scope import open_scope
-    from registry_tools.verify.corpus_run import run_corpus
-    from registry_tools.verify.observing import observe
-
     with pool:
         corpus = open_corpus(options, folders if wanted & {"run", "applied_settings"} else ())
         with_hints = "applied_settings" in wanted
@@ -160,7 +155,7 @@ def _observe(
         run = run_corpus(corpus, pool, linked.registry, left_out=scope.left_out)
         observed = observe(run, linked, pool, wanted)
         scope.learn(run.results, observed.applied_settings)
-    return observed, [*filter(None, [mismatch(source, pool.torch)]), *scope.notices]
+    return observed, [*filter(None, [pool.mismatch(source)]), *scope.notices]
 
 
 def open_background(

@@ -15,10 +15,12 @@ from typing import NamedTuple
 
 from registry_tools.catalogue.opening import recorded_catalogue, with_run
 from registry_tools.catalogue.pages import Catalogue
+from registry_tools.execution.pool import pool_if_any
 from registry_tools.lint.engine import all_rules, run_rules
 from registry_tools.lint.findings import LintReport
 from registry_tools.lint.linting import open_background
 from registry_tools.lint.review import call_review
+from registry_tools.registry.opening import open_linked
 from registry_tools.site.generate import generate_pages
 from registry_tools.site.plain import Address
 from registry_tools.site.releases import Releases
@@ -27,7 +29,6 @@ from registry_tools.support.files import read_text
 from registry_tools.support.options import Options
 from registry_tools.support.terminal import one_line
 from registry_tools.torches.discovery import find_source
-from registry_tools.verify.inputs import mismatch, open_linked, pool_if_any
 
 BASE_CONFIG = Path(__file__).parent / "base.yml"
 
@@ -72,7 +73,7 @@ def _release(
         with pool:
             catalogue, observed = with_run(catalogue, pool, only)
         which = f"The examples of {', '.join(only)}" if only else "Its examples"
-        basis = mismatch(source, pool.torch) or f"{which} were run on {catalogue.evidence.ran_on}."
+        basis = pool.mismatch(source) or f"{which} were run on {catalogue.evidence.ran_on}."
         return catalogue, run_rules(all_rules(), linked, background, observed), basis
     basis = "No script was run, and there are no recorded results."
     if nearest := catalogue.evidence.nearest:

@@ -20,12 +20,14 @@ PRELOADED = {
 
 
 class Workload(NamedTuple):
+    """One run of the survey: `python programs/PROGRAM MODEL MODE`."""
+
     package: str
     program: str
     model: str
     mode: str
     held_out: bool = False
-    """No remedy of `regtool fix` was written with it in view."""
+    """Whether it was kept out of view while advice and remedies were written."""
 
     def __str__(self) -> str:
         return f"{self.package} {self.model} {self.mode}"
@@ -48,7 +50,7 @@ def all_workloads() -> list[Workload]:
 
 
 def chosen_workloads(words: Sequence[str]) -> list[Workload]:
-    """Those of these packages or models, or all."""
+    """Return the workloads of these packages or models, or else all."""
     workloads = all_workloads()
     names = [{each.package, each.model, each.model.partition("/")[0]} for each in workloads]
     for word in set(words).difference(*names):

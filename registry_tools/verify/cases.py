@@ -15,12 +15,16 @@ _MEND = "Mend that, or declare it with `changes`."
 
 
 class Shortfall(NamedTuple):
+    """How a script fails to do what it is filed as doing, and the lint rule that reports it."""
+
     rule: Literal["no-break", "wrong-break", "case-error"]
     why: str
 
 
 @dataclass
 class CaseResult:
+    """A case with those of its runs that were made, and the judgement that follows from them."""
+
     case: Case
     skipped: str | None = None
     compiled: Run | None = None
@@ -29,12 +33,12 @@ class CaseResult:
     fix: Run | None = None
     fix_eager: Run | None = None
     drill: Drill | None = None
-    """On the fix's own backend, and only where it has to do with messages or errors."""
+    """The drill on the fix's own backend, made only where it has to do with messages or errors."""
     inductor_drill: Drill | None = None
 
     @property
     def sighting(self) -> Sighting | None:
-        """The break that the reproducer is filed under, as its user saw it."""
+        """Return the break that the reproducer is filed under, as its user saw it."""
         gb_id = self.case.gb_id
         return self.compiled.sighting(gb_id) if self.compiled and gb_id else None
 
@@ -44,14 +48,16 @@ class CaseResult:
 
     @property
     def breaking_line(self) -> int | None:
-        """The innermost of its own, as a page numbers them: without what stands above the code."""
-        script, seen = self.case.script, self.sighting
-        if not (seen and self.compiled and self.reproduced):
+        """Return the script's innermost line at the break, counted from the start of its code."""
+        if not (self.sighting and self.compiled and self.reproduced):
             return None
-        frames = [*seen.record.frames, *filter(None, [seen.record.named_place])]
-        lines = [frame.line for frame in frames if frame.path == script.path.name]
-        lines = lines or [x for error in self.compiled.report.exceptions for x in error.lines]
+        lines = self._named_lines(self.sighting) or self.compiled.error_lines
         return lines[-1] if lines else None
+
+    def _named_lines(self, sighting: Sighting) -> list[int]:
+        """Return the lines of the script that a break's record names, the innermost last."""
+        frames = [*sighting.record.frames, sighting.record.named_place]
+        return [each.line for each in frames if each and each.path == self.case.script.path.name]
 
     @property
     def fixed(self) -> bool:
@@ -64,7 +70,7 @@ class CaseResult:
 
     @cached_property
     def shortfall(self) -> Shortfall | None:
-        """Why the script does not do what it is filed as doing."""
+        """Return why the script does not do what it is filed as doing."""
         script, run = self.case.script, self.compiled
         if script.fault:
             return Shortfall("case-error", script.fault)
@@ -86,7 +92,7 @@ class CaseResult:
         return Shortfall(rule, f"It shows no graph break: it {run.describe()}.")
 
     def _fails_by_itself(self, run: Run) -> bool:
-        """Whether it ends in an error that has nothing to do with its break."""
+        """Return whether the run ends in an error that has nothing to do with its break."""
         error = run.error
         if error is None or run.outcome == "break-raised":
             return False
@@ -103,33 +109,36 @@ class CaseResult:
 
     @property
     def is_users_error(self) -> bool:
-        """Export runs Dynamo even in eager, and failing there shows nothing of the user's code."""
+        """Return whether the code that breaks is itself wrong, as its eager run shows.
+
+        Export runs Dynamo even in eager, and failing there shows nothing of the user's code.
+        """
         exports = re.search(r"\.export\b|import export\b", self.case.script.code)
         traced = self.eager and any(error.while_tracing for error in self.eager.report.exceptions)
         return self.eager_fails_at_break and not traced and not exports
 
     @property
     def is_valid_code(self) -> bool:
-        """force_eager also turns off the checks of operators such as torch.cond, which compile
-        their own arguments, so these must run with just the script's compile removed as well."""
+        """Return whether the script runs without its `torch.compile`.
+
+        force_eager also turns off the checks of operators such as torch.cond, which compile their
+        own arguments, so these must run with just the script's compile removed as well.
+        """
         return self.runs_in_eager and not (self.uncompiled and self.uncompiled.error)
 
     @property
     def eager_fails_at_break(self) -> bool:
-        """Whether the eager run fails on a line that the break's record names."""
+        """Return whether the eager run fails on a line that the break's record names."""
         if not (self.sighting and self.eager and self.eager.error):
             return False
-        record = self.sighting.record
-        frames = [*record.frames, *filter(None, [record.named_place])]
-        lines = {frame.line for frame in frames if frame.path == self.case.script.path.name}
-        failed = {line for error in self.eager.report.exceptions for line in error.lines}
+        lines, failed = set(self._named_lines(self.sighting)), set(self.eager.error_lines)
         if not self.eager.error.through_dynamo and not failed and not self.eager.error.from_torch:
             return False
         return not lines or not failed or bool(lines & failed)
 
     @property
     def fix_fault(self) -> str | None:
-        """Why the fix is not verified. None also where there is no fix, or it did not run."""
+        """Return why the fix is not verified, or None where it is, is absent or did not run."""
         if self.fault_on_example or not self.case.fix or self.case.fix.declared.changes:
             return self.fault_on_example
         if found := self._other_output or (self.drill and self.drill.other_messages):
@@ -138,7 +147,7 @@ class CaseResult:
 
     @property
     def undeclared_change(self) -> str | None:
-        """What the drill under Inductor found, where the fix admits to no change."""
+        """Return what the drill under Inductor found, where the fix admits to no change."""
         if self.inductor_drill and self.case.fix and not self.case.fix.declared.changes:
             verdict, why = self.inductor_drill.judgement
             return f"{why}. {_MEND}" if verdict == "differs" else None
@@ -153,7 +162,7 @@ class CaseResult:
 
     @cached_property
     def fault_on_example(self) -> str | None:
-        """What no declaration excuses."""
+        """Return a fault of the fix on its own example, which no declaration excuses."""
         if self.case.fix and self.case.fix.fault:
             return self.case.fix.fault
         run = self.fix
@@ -179,7 +188,7 @@ class CaseResult:
 
 
 def _departure(script: Script, run: Run, *, is_scenario: bool) -> str | None:
-    """How the run departs from what the script declares."""
+    """Return how the run departs from what the script declares."""
     outcome = script.declared.outcome or ("compiled" if is_scenario else None)
     if outcome and run.outcome != outcome:
         return f"It declares that it {OUTCOME_WORDS[outcome]}, but it {run.describe()}."

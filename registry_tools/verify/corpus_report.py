@@ -1,9 +1,8 @@
-"""The reports of `regtool corpus run` and `regtool corpus coverage`."""
+"""What `regtool corpus run` prints."""
 
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Sized
 from typing import Literal
 
 from pydantic import BaseModel
@@ -11,11 +10,8 @@ from pydantic import BaseModel
 from registry_tools.corpus.scripts import Outcome
 from registry_tools.support.terminal import one_line, plural
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.coverage import Coverage
 from registry_tools.verify.results import DrillVerdict
 from registry_tools.verify.runs import Run
-
-Status = Literal["ok", "failed", "skipped"]
 
 _MAX_SHOWN_LINES = 30
 # Some releases show the whole stack, which starts in the worker.
@@ -25,7 +21,7 @@ _WORKER_FRAME = re.compile(r'^  File ".*\bregistry_tools.inprocess\b.*\n(?:    .
 class ScriptSummary(BaseModel):
     script: str
     gb_id: str | None
-    status: Status
+    status: Literal["ok", "failed", "skipped"]
     reason: str | None
     outcome: Outcome | None
     ids: list[str]
@@ -50,19 +46,13 @@ def summarise(results: list[CaseResult]) -> RunSummary:
     return RunSummary(results=list(map(_summarise, results)))
 
 
-def _status(result: CaseResult) -> Status:
-    if result.has_failed:
-        return "failed"
-    return "skipped" if result.skipped else "ok"
-
-
 def _summarise(result: CaseResult) -> ScriptSummary:
     run = result.compiled
     drill = result.inductor_drill.judgement if result.inductor_drill else None
     return ScriptSummary(
         script=result.case.script.name,
         gb_id=result.case.gb_id,
-        status=_status(result),
+        status="failed" if result.has_failed else "skipped" if result.skipped else "ok",
         reason=result.shortfall.why if result.shortfall else result.skipped,
         outcome=run.outcome if run else None,
         ids=run.ids if run else [],
@@ -114,21 +104,3 @@ def _torch_output(run: Run | None) -> list[str]:
     texts = [_WORKER_FRAME.sub("", text) for text in texts]
     shown = ([line for line in text.split("\n") if line.strip()] for text in texts)
     return [textwrap.indent("\n".join(lines[:_MAX_SHOWN_LINES]), "          | ") for lines in shown]
-
-
-def coverage_text(coverage: Coverage, label: str) -> str:
-    def row(name: str, ids: Sized) -> str:
-        return f"  {name:<28}{len(ids):>5}  {len(ids) / max(len(coverage.live), 1):>6.1%}"
-
-    lines = [
-        f"{len(coverage.live)} live entries in {label}",
-        row("reproduced here", coverage.reproduced),
-        row("  with a fix", coverage.fixed),
-        row("on another Python or device", coverage.elsewhere),
-        row("exempt", coverage.exempt),
-        *(row(f"  {kind}", ids) for kind, ids in sorted(coverage.exempt_by_kind.items())),
-        row("uncovered", coverage.uncovered),
-    ]
-    if coverage.uncovered:
-        lines.append(f"Start on one with `regtool corpus new {coverage.uncovered[0]}`.")
-    return "\n".join(lines)

@@ -1,12 +1,10 @@
 """How much of a registry the corpus covers, as measured by running it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sized
 
 from pydantic import BaseModel, Field
 
-from registry_tools.corpus.exemptions import Exemption
-from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.results import EnvironmentResults
+from registry_tools.verify.corpus_run import CorpusRun
 
 
 class Coverage(BaseModel):
@@ -24,28 +22,9 @@ class Coverage(BaseModel):
     uncovered: list[str]
 
 
-def reproduced_elsewhere(
-    results: Iterable[CaseResult], stored: Iterable[EnvironmentResults], release: str | None
-) -> dict[str, str]:
-    """The ids of scripts that need another Python or device, and were recorded as working there."""
-    skipped = [result.case for result in results if result.skipped]
-    return {
-        case.gb_id: str(each.environment)
-        for each in stored
-        if each.release == release
-        for case in skipped
-        if case.gb_id and (found := each.of(case)) and found.reproduced
-        if case.script.applies_to(release)
-    }
-
-
-def measure_coverage(
-    live: set[str],
-    results: Iterable[CaseResult],
-    elsewhere: Mapping[str, str],
-    exemptions: Mapping[str, Exemption],
-) -> Coverage:
-    hits = [result for result in results if result.reproduced]
+def measure_coverage(live: set[str], run: CorpusRun, release: str | None) -> Coverage:
+    elsewhere, exemptions = run.elsewhere, run.corpus.exemptions_for(release)
+    hits = [result for result in run.results if result.reproduced]
     reproduced = {gb_id for result in hits if (gb_id := result.case.gb_id) in live and gb_id}
     fixed = {result.case.gb_id for result in hits if result.fixed}
     missing = live - reproduced - elsewhere.keys()
@@ -62,3 +41,21 @@ def measure_coverage(
         exempt_by_kind=by_kind,
         uncovered=sorted(missing - exempt.keys()),
     )
+
+
+def coverage_text(coverage: Coverage, label: str) -> str:
+    def row(name: str, ids: Sized) -> str:
+        return f"  {name:<28}{len(ids):>5}  {len(ids) / max(len(coverage.live), 1):>6.1%}"
+
+    lines = [
+        f"{len(coverage.live)} live entries in {label}",
+        row("reproduced here", coverage.reproduced),
+        row("  with a fix", coverage.fixed),
+        row("on another Python or device", coverage.elsewhere),
+        row("exempt", coverage.exempt),
+        *(row(f"  {kind}", ids) for kind, ids in sorted(coverage.exempt_by_kind.items())),
+        row("uncovered", coverage.uncovered),
+    ]
+    if coverage.uncovered:
+        lines.append(f"Start on one with `regtool corpus new {coverage.uncovered[0]}`.")
+    return "\n".join(lines)

@@ -32,19 +32,19 @@ class AppliedSetting(NamedTuple):
 
     @property
     def effect(self) -> Effect:
-        """`moves`: this break is gone, but the script breaks or fails in another way."""
+        """Return what the setting did. It `moves` where the script then fails in another way."""
         if self.result.case.gb_id in self.run.ids or _was_refused(self.run):
             return "no-effect"
         return "works" if self.run.outcome == "compiled" else "moves"
 
 
 def _was_refused(run: Run) -> bool:
-    """Whether making the assignment raised, so that the script never started."""
+    """Return whether making the assignment raised, so that the script never started."""
     return run.error is not None and not run.report.compiles and run.error.name == "AttributeError"
 
 
 def _only_stored(linked: LinkedRegistry, gb_id: str) -> list[str]:
-    """The entry's hints that are no part of any hint in the source."""
+    """Return the entry's hints that are no part of any hint in the source."""
     written = squash("".join(h.text for site in linked.live.get(gb_id, ()) for h in site.hints))
     stored = linked.registry.entries[gb_id].current.hints
     return [hint for hint in stored if squash(hint) not in written]
@@ -68,7 +68,7 @@ def look_up_names(linked: LinkedRegistry, pool: Pool) -> UnknownNames:
 def try_hints(
     results: Iterable[CaseResult], linked: LinkedRegistry, unknown: UnknownNames, pool: Pool
 ) -> list[AppliedSetting]:
-    """Each reproducer, run again with each setting that its hints give."""
+    """Run each reproducer again with each setting that its hints give."""
     identifier = Identifier(linked.registry.id_of_type)
     nearest = {name: real for each in unknown.values() for name, real in each.items()}
 

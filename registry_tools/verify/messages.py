@@ -21,7 +21,10 @@ _LOG_MORE = (
 def shown_messages(
     results: Iterable[CaseResult], pool: Pool, identifier: Identifier
 ) -> dict[str, str]:
-    """Only a scenario is run again, since its message is in a log that is otherwise off."""
+    """Return torch's message for each script, by the script's name.
+
+    Only a scenario is run again, since its message is in a log that is otherwise off.
+    """
     runs, jobs = {}, {}
     for result in results:
         case = result.case

@@ -9,7 +9,7 @@ from registry_tools.registry.links import LinkedRegistry
 from registry_tools.support.errors import RegtoolError
 from registry_tools.torches.source import TorchSource
 from registry_tools.verify.cases import CaseResult
-from registry_tools.verify.observing import Observations
+from registry_tools.verify.corpus_run import Observations
 from registry_tools.verify.results import (
     CPU,
     VERSION,

@@ -9,7 +9,7 @@ from registry_tools.verify.results import EnvironmentResults
 def never_released(
     ids: Iterable[str], version: str | None, stored: Sequence[EnvironmentResults]
 ) -> set[str]:
-    """Those that no release up to this version had. None, unless the last one was recorded."""
+    """Return the ids that no release up to this version had, if the last one was recorded."""
     previous = neighbours(version)[0].split(".")[:2] if version else None
     if not any(results.release.split(".")[:2] == previous for results in stored):
         return set()
@@ -21,7 +21,7 @@ def never_released(
 def recorded_corrections(
     stored: Iterable[EnvironmentResults], version: str | None
 ) -> set[tuple[str, str, str]]:
-    """An id, a name in its hints, and another with which the setting worked on this release."""
+    """Return each id, a name in its hints, and another name that worked on this release."""
     releases = [each.split(".")[:2] for each in neighbours(version or "")]
     return {
         (name.partition("/")[0].upper(), each.instead_of.split()[0], each.setting.split()[0])

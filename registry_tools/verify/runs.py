@@ -34,6 +34,10 @@ class Run:
         return self.report.exceptions[-1] if self.report.exceptions else None
 
     @property
+    def error_lines(self) -> list[int]:
+        return [line for error in self.report.exceptions for line in error.lines]
+
+    @property
     def behaviour(self) -> Behaviour:
         """Return the result and the output of a script that ran to its end."""
         found = (self.report.result or {}).items()

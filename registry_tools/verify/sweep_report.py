@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from registry_tools.corpus.samples import Sample, SampleOutcome
 from registry_tools.support.terminal import one_line, plural
-from registry_tools.verify.sweeping import Swept, Tried
+from registry_tools.verify.sweeping import ShownSample, Swept
 
 _WORDS: dict[SampleOutcome, str] = {
     "compiles": "compiles",
@@ -55,7 +55,7 @@ def totals_text(swept: Swept) -> str:
     return "\n".join([head, f"{'':10} {'valid':>7} {'invalid':>7}", *rows])
 
 
-def _shown(first: Tried, others: list[Tried]) -> str:
+def _shown(first: ShownSample, others: list[ShownSample]) -> str:
     sample = first.sample
     ids = f" ({', '.join(sample.ids)})" if sample.ids else ""
     lines = [f"{sample.name}: {sample.function} {_WORDS[sample.outcome]}{ids}."]
@@ -68,8 +68,8 @@ def _shown(first: Tried, others: list[Tried]) -> str:
 
 
 def samples_text(swept: Swept) -> str:
-    """Of the samples that did the same, the first is shown with its code and torch's message."""
-    groups: dict[Sample, list[Tried]] = {}
+    """Return the first of each group of samples that did the same, with its code and message."""
+    groups: dict[Sample, list[ShownSample]] = {}
     for each in swept.tried:
         groups.setdefault(each.sample._replace(name=""), []).append(each)
     shown = (_shown(first, others) for first, *others in groups.values())

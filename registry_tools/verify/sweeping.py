@@ -1,5 +1,6 @@
 """Running torch's and CPython's own samples in eager and compiled, and judging what each did."""
 
+import difflib
 import json
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -34,7 +35,7 @@ Chosen = dict[str, list[int]]
 """The numbers of each series' samples; none stands for those that a whole sweep takes."""
 
 
-class Tried(NamedTuple):
+class ShownSample(NamedTuple):
     """A sample, with the texts that are shown and never stored."""
 
     sample: Sample
@@ -45,7 +46,9 @@ class Tried(NamedTuple):
 
 @dataclass
 class Swept:
-    tried: list[Tried] = field(default_factory=list)
+    """What a sweep ran, and what it could not."""
+
+    tried: list[ShownSample] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     """A sentence for each source that gave no samples."""
     troubles: dict[str, str] = field(default_factory=dict)
@@ -77,11 +80,8 @@ def _outcome(run: Run, eager: Raised | None) -> SampleOutcome:
 def _error(run: Run, eager: Raised | None, origin: str) -> str | None:
     if run.error is None or (eager and run.error.name == eager.name):
         return None
-    name = run.error.name
-    if (
-        name == "InternalTorchDynamoError"
-        and (inner := run.error.text.split(":")[0]).isidentifier()
-    ):
+    name, inner = run.error.name, run.error.text.partition(":")[0]
+    if name == "InternalTorchDynamoError" and inner.isidentifier():
         name = inner
     return f"{name} in {origin}" if origin else name
 
@@ -113,8 +113,6 @@ def _choose(names: Iterable[str], functions: Mapping[str, str], missing: Sequenc
         ]:
             whole |= {each: [] for each in found}
         else:
-            import difflib
-
             close = difflib.get_close_matches(name, sorted({*functions.values()}), 1)
             advice = f"Did you mean {close[0]}?" if close else "Name one like torch.corrcoef."
             raise RegtoolError(" ".join([f"There is no sample of {name!r}.", advice, *missing]))
@@ -122,6 +120,8 @@ def _choose(names: Iterable[str], functions: Mapping[str, str], missing: Sequenc
 
 
 class _Sweeper:
+    """One sweep, which hands the series to jobs until each has finished or is cut short."""
+
     def __init__(self, pool: Pool, folder: str, seconds: float) -> None:
         self._pool, self._folder, self._seconds = pool, Path(folder), seconds
         self._identifier = Identifier(read_registry(pool.torch.require_registry()).id_of_type)
@@ -151,7 +151,9 @@ class _Sweeper:
                 raise RegtoolError(f"The sweep could not start: it {report.detail}.")
             yield lines, report
 
-    def _judge(self, name: str, function: str, eager: Raised | None, ran: dict[str, Any]) -> Tried:
+    def _judge(
+        self, name: str, function: str, eager: Raised | None, ran: dict[str, Any]
+    ) -> ShownSample:
         run = Run(Report.model_validate(ran["report"]), self._identifier)
         texts = run.sightings[0].message.hints if run.sightings else []
         hints = {x.hint_class for x in classify_hints(texts, self._hint_classes) if x.hint_class}
@@ -167,10 +169,10 @@ class _Sweeper:
         message = run.shown_text(run.ids[0] if run.ids else None)
         if sample.error and run.error and run.report.logged:
             message += f"\n\n{run.error.summary}"
-        return Tried(sample, ran["code"], eager, message)
+        return ShownSample(sample, ran["code"], eager, message)
 
     def _take(self, lines: list[Any], report: Report, waiting: Chosen) -> None:
-        """Where the job died, the sample that it had begun is lost, and the rest go on waiting."""
+        """Take in a job's journal. If the job died, one sample is lost, and the rest wait."""
         told: dict[str, dict[str, Any]] = {}
         for line in lines:
             if "trouble" in line:
@@ -189,7 +191,7 @@ class _Sweeper:
                 error = _KILLED if "code" in ran else None
                 lost = Sample(name, function, "lost", fails_in_eager=bool(eager), error=error)
                 ending = f"Its process {report.detail}."
-                self._swept.tried.append(Tried(lost, ran.get("code", ""), eager, ending))
+                self._swept.tried.append(ShownSample(lost, ran.get("code", ""), eager, ending))
         if not {"sample", "finished"} & (last := lines[-1]).keys():
             self._swept.troubles[last["series"]] = f"its process {report.detail}"
             del waiting[last["series"]]
@@ -214,7 +216,7 @@ class _Sweeper:
 def sweep(
     interpreter: Interpreter, names: Sequence[str], *, jobs: int | None, seconds: float | None
 ) -> Swept:
-    """`names` are of samples, series, kinds of series or functions. With none, all are run."""
+    """Run the samples, series, kinds of series or functions of these names, or else all."""
     seconds = seconds or DEFAULT_SECONDS
     timeout = _SECONDS_FOR_A_JOB + seconds
     with (
@@ -228,8 +230,8 @@ def sweep(
     return swept
 
 
-def to_record(swept: Swept, interpreter: Interpreter, earlier: Sweep | None) -> Sweep:
-    """A source that is missing here keeps the samples that the same Dynamo gave earlier."""
+def as_stored(swept: Swept, interpreter: Interpreter, earlier: Sweep | None) -> Sweep:
+    """Return the sweep to store. A missing source keeps what the same Dynamo gave earlier."""
     torch, samples = TorchSource.at(interpreter.torch_root), swept.samples
     if not torch.version:
         raise RegtoolError(f"{torch.label} has no release number to record it under.")

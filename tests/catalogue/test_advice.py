@@ -14,7 +14,7 @@ from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.reading import SourceReader
 from registry_tools.corpus.folders import BUNDLED
 from registry_tools.corpus.reader import read_corpus
-from registry_tools.corpus.survey import LABELS, SURVEY, model_of, read_labels, read_results
+from registry_tools.corpus.survey import LABELS, SURVEY, model_of, read_labels, read_survey
 from registry_tools.messages.model import Message, Record
 from registry_tools.support.options import Options
 from registry_tools.survey.workloads import all_workloads
@@ -106,7 +106,7 @@ def test_the_bundled_fixes_say_when_they_are_safe_and_check_gradients():
 
 
 def test_every_cause_that_two_models_meet_has_a_verified_fix():
-    runs, labels = read_results(BUNDLED / SURVEY).runs, read_labels(BUNDLED / LABELS).sites
+    runs, labels = read_survey(BUNDLED / SURVEY).runs, read_labels(BUNDLED / LABELS).sites
     assert runs.keys() == set(map(str, all_workloads()))
     labelled = (runs[str(each)] for each in all_workloads() if not each.held_out)
     assert labels.keys() == {site for run in labelled for site in run.sites}
@@ -126,5 +126,5 @@ def test_a_survey_records_facts_and_checks_messages():
     write(Path("registry.json"), json.dumps(registry))
     again = as_json("survey", "--only", "GRU", "--registry", "registry.json")
     assert [each["rule"] for each in again["findings"]] == ["runtime-drift"]
-    runs = read_results(Path("survey.json")).runs
-    assert runs["torch GRU training"] == read_results(BUNDLED / SURVEY).runs["torch GRU training"]
+    runs = read_survey(Path("survey.json")).runs
+    assert runs["torch GRU training"] == read_survey(BUNDLED / SURVEY).runs["torch GRU training"]

@@ -13,16 +13,18 @@ import torch
 class Call(NamedTuple):
     body: str
     inputs: Callable[[], dict[str, Any]]
-    """Makes new values for the names in the body, since a run may change them."""
+    """A function that makes new values for the names in the body, since a run may change them."""
 
 
-class Series(NamedTuple):
+class CallSeries(NamedTuple):
+    """The samples that one source has for one function."""
+
     function: str
     calls: Callable[[], Iterable[Call]]
     most: int
     """How many a sweep takes."""
     is_valid: bool = False
-    """Its source says so. One that fails in eager then lacks a device, and is nobody's mistake."""
+    """Whether the source calls them valid. One that fails in eager then only lacks a device."""
 
 
 def _is_literal(value: Any) -> bool:
@@ -44,7 +46,7 @@ def _copied(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def call_of(function: str, args: Sequence[Any], kwargs: Mapping[str, Any], **given: Any) -> Call:
-    """Plain values are written out, and the others become inputs."""
+    """Return a call in which plain values are written out, and the others are inputs."""
     inputs = dict(given)
 
     def spelled(value: Any) -> str:

@@ -21,7 +21,7 @@ from typing import Any
 
 import torch
 
-from .calls import Call, Series
+from .calls import Call, CallSeries
 
 MODULES = {each.__name__: each for each in (collections, functools, itertools, math, operator)}
 
@@ -61,7 +61,7 @@ class _NotPlainError(Exception):
 
 
 def _plain(node: Any, known: dict[str, ast.expr]) -> Any:
-    """A copy that needs none of the test's variables."""
+    """Return a copy of the node that needs none of the test's variables."""
     if isinstance(node, list):
         return [_plain(each, known) for each in node]
     if not isinstance(node, ast.AST):
@@ -92,7 +92,7 @@ def _value(text: str, inputs: dict[str, Any] | None = None) -> Any:
 
 
 def _asserted(call: ast.Call) -> ast.Call:
-    """The call that a helper of the tests makes of its arguments."""
+    """Return the call that a helper of the tests makes of its arguments."""
     helper, args = getattr(call.func, "attr", None), call.args
     if helper in ("assertRaises", "assertRaisesRegex"):
         rest = args[1:] if helper == "assertRaises" else args[2:]
@@ -103,7 +103,7 @@ def _asserted(call: ast.Call) -> ast.Call:
 
 
 def _taken(node: ast.Call | ast.Subscript, known: dict[str, ast.expr]) -> tuple[str, str, str]:
-    """The function, its call, and the code of the call's inputs."""
+    """Return the function, its call, and the code of the call's inputs."""
     inputs: dict[str, str] = {}
 
     def spelled(argument: ast.expr) -> str:
@@ -165,7 +165,7 @@ def _calls_below(node: ast.AST, known: dict[str, ast.expr]) -> Iterator[tuple[st
 
 
 def _consumed(text: str, made: str) -> str:
-    """An iterator does its work only when it is asked for items."""
+    """Return the call, wrapped so that it asks any iterator that it gives for its items."""
     try:
         result = _value(text, _value(made))
     except Exception:
@@ -189,7 +189,7 @@ def _calls(found: list[tuple[str, str]]) -> Iterator[Call]:
         yield Call(f"{_consumed(text, made)}\n    return x + 1", functools.partial(_inputs, made))
 
 
-def builtins_and_containers() -> Iterator[tuple[str, Series]]:
+def builtins_and_containers() -> Iterator[tuple[str, CallSeries]]:
     # Without its tests, Debian's Python still has a package of this name.
     spec = importlib.util.find_spec("test.test_itertools")
     if not (spec and spec.origin):
@@ -205,7 +205,5 @@ def builtins_and_containers() -> Iterator[tuple[str, Series]]:
             for function, text, made in _calls_below(tree, known):
                 found.setdefault(function, {})[text, made] = None
     for function, calls in sorted(found.items()):
-        yield (
-            f"python/{function}",
-            Series(function, functools.partial(_calls, list(calls)), _MOST_CALLS),
-        )
+        series = CallSeries(function, functools.partial(_calls, list(calls)), _MOST_CALLS)
+        yield f"python/{function}", series

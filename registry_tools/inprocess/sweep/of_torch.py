@@ -5,13 +5,13 @@ from __future__ import annotations
 import contextlib
 import copy
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
 
 from .. import internals
-from .calls import Call, Series, call_of
+from .calls import Call, CallSeries, call_of
 
 _DTYPES = (torch.float32, torch.int64, torch.complex64, torch.bool)
 
@@ -29,7 +29,7 @@ def _dtype(info: Any) -> Any:
 
 
 def _is_harness(op: Any) -> bool:
-    """Such a wrapper seeds the generator, or puts the arguments in another order."""
+    """Return whether it is a wrapper of the tests', which seeds or reorders the arguments."""
     return str(getattr(op, "__module__", "")).startswith("torch.testing")
 
 
@@ -50,7 +50,7 @@ class _Reached(BaseException):
 
 
 def _unwrapped(harness: Any, function: str, args: Any, kwargs: Any) -> tuple[Any, Any]:
-    """The arguments that the harness hands to the function."""
+    """Return the arguments that the harness hands to the function."""
     name = function.rpartition(".")[2]
 
     class Listener(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
@@ -67,6 +67,18 @@ def _unwrapped(harness: Any, function: str, args: Any, kwargs: Any) -> tuple[Any
     return args, kwargs
 
 
+def _series(
+    name: str, function: str, calls: Callable[..., Iterator[Call]], valid: int, invalid: int
+) -> Iterator[tuple[str, CallSeries]]:
+    """Yield the series of at most so many valid samples, and that of the invalid ones, if any."""
+    yield name, CallSeries(function, lambda: calls(valid=True), valid, is_valid=True)
+    if invalid:
+        yield (
+            name.replace("/", "-error/", 1),
+            CallSeries(function, lambda: calls(valid=False), invalid),
+        )
+
+
 def _operator_calls(info: Any, function: str, *, valid: bool) -> Iterator[Call]:
     if valid:
         samples = info.sample_inputs("cpu", _dtype(info))
@@ -80,7 +92,7 @@ def _operator_calls(info: Any, function: str, *, valid: bool) -> Iterator[Call]:
             yield call_of(function, args, kwargs)
 
 
-def operators() -> Iterator[tuple[str, Series]]:
+def operators() -> Iterator[tuple[str, CallSeries]]:
     for info in internals.get("samples of operators"):
         if not (_dtype(info) and (function := _function_of(info))):
             continue
@@ -92,15 +104,8 @@ def operators() -> Iterator[tuple[str, Series]]:
         for form, function, valid, invalid in forms:
             calls = functools.partial(_operator_calls, info, function)
             name = f"{info.name}.{info.variant_test_name}".rstrip(".")
-            yield (
-                f"{form}/{name}",
-                Series(function, functools.partial(calls, valid=True), valid, is_valid=True),
-            )
-            if info.error_inputs_func:
-                yield (
-                    f"{form}-error/{name}",
-                    Series(function, functools.partial(calls, valid=False), invalid),
-                )
+            most_invalid = invalid if info.error_inputs_func else 0
+            yield from _series(f"{form}/{name}", function, calls, valid, most_invalid)
 
 
 def _module_calls(info: Any, *, valid: bool) -> Iterator[Call]:
@@ -119,17 +124,15 @@ def _module_calls(info: Any, *, valid: bool) -> Iterator[Call]:
             yield call_of("module", given.args, given.kwargs, module=module)
 
 
-def modules() -> Iterator[tuple[str, Series]]:
+def modules() -> Iterator[tuple[str, CallSeries]]:
     for info in internals.get("samples of modules"):
         name = info.module_cls.__name__
         if _lookup(function := f"torch.nn.{name}") is not info.module_cls:
             function = f"{info.module_cls.__module__}.{name}"
         label = function.removeprefix("torch.").removeprefix("nn.")
-        calls = functools.partial(_module_calls, info, valid=True)
-        yield f"module/{label}", Series(function, calls, 6, is_valid=True)
-        if info.module_error_inputs_func:
-            calls = functools.partial(_module_calls, info, valid=False)
-            yield f"module-error/{label}", Series(function, calls, 6)
+        calls = functools.partial(_module_calls, info)
+        invalid = 6 if info.module_error_inputs_func else 0
+        yield from _series(f"module/{label}", function, calls, 6, invalid)
 
 
 def _optimizer_inputs(info: Any, sample: Any) -> dict[str, Any]:
@@ -152,14 +155,11 @@ def _optimizer_calls(info: Any, *, valid: bool) -> Iterator[Call]:
         yield Call(f"optimizer.step({closure})", functools.partial(_optimizer_inputs, info, sample))
 
 
-def optimizers() -> Iterator[tuple[str, Series]]:
+def optimizers() -> Iterator[tuple[str, CallSeries]]:
     for info in internals.get("samples of optimizers"):
-        function = f"torch.optim.{info.name}"
-        calls = functools.partial(_optimizer_calls, info, valid=True)
-        yield f"optim/{info.name}", Series(function, calls, 3, is_valid=True)
-        if info.optim_error_inputs_func:
-            calls = functools.partial(_optimizer_calls, info, valid=False)
-            yield f"optim-error/{info.name}", Series(function, calls, 3)
+        calls = functools.partial(_optimizer_calls, info)
+        invalid = 3 if info.optim_error_inputs_func else 0
+        yield from _series(f"optim/{info.name}", f"torch.optim.{info.name}", calls, 3, invalid)
 
 
 def _higher_order_calls(info: Any) -> Iterator[Call]:
@@ -169,11 +169,11 @@ def _higher_order_calls(info: Any) -> Iterator[Call]:
         yield call_of("program", (*first, *sample.args), sample.kwargs, program=info.op)
 
 
-def higher_order_operators() -> Iterator[tuple[str, Series]]:
+def higher_order_operators() -> Iterator[tuple[str, CallSeries]]:
     for info in internals.get("samples of higher-order operators"):
         homes = ("", "nn.attention.flex_attention.", "_higher_order_ops.", "ops.higher_order.")
         names = (f"torch.{home}{info.name}" for home in homes)
         if _dtype(info) and (function := next((x for x in names if callable(_lookup(x))), None)):
             calls = functools.partial(_higher_order_calls, info)
             name = f"{info.name}.{info.variant_test_name}".rstrip(".")
-            yield f"hop/{name}", Series(function, calls, 3, is_valid=True)
+            yield f"hop/{name}", CallSeries(function, calls, 3, is_valid=True)

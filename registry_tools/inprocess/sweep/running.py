@@ -24,7 +24,7 @@ import torch
 from .. import internals
 from ..worker.job import LogRecorder, chain_of, forget_compiles, seed
 from . import of_python, of_torch
-from .calls import Call, Series
+from .calls import Call, CallSeries
 
 _FILE = "sample.py"
 _MOST_MADE = 300
@@ -38,9 +38,9 @@ _SOURCES = {
 }
 
 
-def _gather() -> tuple[dict[str, Series], dict[str, str]]:
+def _gather() -> tuple[dict[str, CallSeries], dict[str, str]]:
     """Return every series, and why any source gave none: a package's name, or else a sentence."""
-    series: dict[str, Series] = {}
+    series: dict[str, CallSeries] = {}
     missing = {}
     for name, source in _SOURCES.items():
         try:
@@ -88,7 +88,7 @@ def _described(value: Any) -> str:
     return " ".join(brief.repr(value).split())
 
 
-def _run(call: Call, series: Series, write: Callable[..., None]) -> None:
+def _run(call: Call, series: CallSeries, write: Callable[..., None]) -> None:
     inputs = call.inputs()
     code = f"def sample({', '.join(inputs)}):\n    {call.body}\n"
     shown = "".join(f"# {name}: {_described(x)}\n" for name, x in inputs.items()) + code

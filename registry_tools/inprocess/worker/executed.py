@@ -30,7 +30,7 @@ _by_warm_up: dict[str, set[int]] = {}
 
 
 class _CallCounts:
-    """Python 3.10 and 3.11 count the first calls of each code object, to find the hot ones.
+    """A reader of the counts of first calls that Python 3.10 and 3.11 keep for each code object.
 
     The count, `co_opcache_flag` or `co_warmup`, only rises. It is read from the object's memory.
     """
@@ -80,7 +80,7 @@ def _on_start(code: CodeType, _offset: int) -> Any:
 
 
 def start() -> None:
-    """Call it before torch is imported."""
+    """Start watching, if the environment asks for it. Call this before torch is imported."""
     global _folder, _counts
     if not (os.environ.get(VARIABLE) and (torch := importlib.util.find_spec("torch"))):
         return
@@ -95,7 +95,7 @@ def start() -> None:
 
 
 def watch_dynamo() -> None:
-    """What Dynamo traces is never called, and the hooks above are not for it to compile."""
+    """Also note the code that Dynamo traces, which is never called, and keep it off our hooks."""
     if not _folder:
         return
     for hook in (_on_audit, _on_start):
@@ -131,7 +131,7 @@ def end_warm_up() -> None:
 
 
 def functions(*, with_warm_up: bool) -> dict[str, list[int]] | None:
-    """The first lines of the functions, by file. None where they were not watched."""
+    """Return the first lines of the executed functions by file, or None if none were watched."""
     if not _folder:
         return None
     found = _take_new()

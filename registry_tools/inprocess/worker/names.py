@@ -27,7 +27,7 @@ def _child(owner: Any, name: str) -> Any:
 
 
 def _resolve(parts: list[str]) -> tuple[Any, int]:
-    """The deepest object on the way that exists, and how many parts lead to it."""
+    """Return the deepest object on the way that exists, and how many parts lead to it."""
     owner: Any = torch
     for depth, part in enumerate(parts[1:], 1):
         child = _child(owner, part)
@@ -43,7 +43,7 @@ def _exists(name: str) -> bool:
 
 
 def nearest_name(name: str) -> str | None:
-    """The name itself where it exists, else the most similar real one, if any is similar."""
+    """Return the name where it exists, else the most similar real one, if any is similar."""
     parts = name.split(".")
     owner, depth = _resolve(parts)
     if depth == len(parts):
