@@ -14,4 +14,6 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: .ci/run
+      # No test of containment may be skipped, and some need user namespaces or act as other users.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: sudo --preserve-env env "PATH=$PATH" .ci/run

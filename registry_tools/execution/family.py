@@ -22,11 +22,11 @@ class Family:
         self._earlier = set(psutil.pids())
 
     def marked(self, environment: Mapping[str, str]) -> dict[str, str]:
-        """For its first process, which stays a member of any family that regtool itself is in."""
+        """Return the first process's environment, with this mark beside those that it had."""
         return {**environment, _VARIABLE: f"{environment.get(_VARIABLE, '')} {self._mark}".strip()}
 
     def members(self) -> dict[psutil.Process, str]:
-        """Those that live, each with its command line."""
+        """Return the living members, each with a line that describes it."""
         found, is_certain = self._look()
         if not (found or is_certain):
             time.sleep(_SECONDS_TO_EXEC)
@@ -34,7 +34,7 @@ class Family:
         return found
 
     def _look(self) -> tuple[dict[psutil.Process, str], bool]:
-        """A look can miss a process that is born during it, or that is just starting a program."""
+        """Return the members, and False if one may be missing that was just being started."""
         found, is_certain = {}, True
         listed = set(psutil.pids())
         for pid in listed - self._earlier:
@@ -48,7 +48,7 @@ class Family:
         return found, is_certain and listed.issuperset(psutil.pids())
 
     def kill(self, first: subprocess.Popen[bytes] | None = None) -> None:
-        """Where `first` leads a process group, that also finds those that dropped the mark."""
+        """Kill all members, and the process group of `first`, where some may lack the mark."""
         if first:
             if sys.platform != "win32":
                 with suppress(OSError):

@@ -10,15 +10,14 @@ from registry_tools.execution.containment.choosing import Containment
 from registry_tools.execution.containment.layer import Layer
 from registry_tools.execution.tracing import Hook
 from registry_tools.execution.warming import UnfitError, Warm, warming
-from registry_tools.execution.watch import Watched, watch
+from registry_tools.execution.watch import Watched, capture
 
-_SECONDS_FOR_CHILDREN = 10
 # These libraries would else try the network for minutes, before they use their caches or fail.
 _OFFLINE = {"HF_HUB_OFFLINE": "1", "WANDB_MODE": "offline"}
 
 
 class Launcher:
-    """Its runs, one at a time, are forks of a warm process until that would make a difference."""
+    """Runs a command, as a fork of a warm process for as long as that makes no difference."""
 
     def __init__(
         self, command: Sequence[str], containment: Containment, timeout: float | None
@@ -44,20 +43,9 @@ class Launcher:
         while True:
             warm = self._warm_for(files, objection)
             with self.containment.layer(files, folder, kernels) as layer:
-                with ExitStack() as stack:
-                    if warm:
-                        command = stack.enter_context(warm.placeholder(layer))
-                    else:
-                        command = layer.command(self.command)
-                    watching = watch(
-                        command,
-                        environment=self._variables | layer.variables,
-                        startup=[*layer.startup, hook],
-                        capture=folder,
-                        timeout=self.timeout,
-                        wait=_SECONDS_FOR_CHILDREN,
-                    )
-                    watched = stack.enter_context(watching)
+                command = warm.placeholder(layer) if warm else layer.command(self.command)
+                variables, startup = self._variables | layer.variables, [*layer.startup, hook]
+                watched = capture(command, folder, variables, startup, self.timeout)
                 if not (objection := warm.objection() if warm else None):
                     yield watched, layer
                     return
@@ -76,6 +64,7 @@ class Launcher:
         self._warming.close()
 
     def _warm_for(self, files: Mapping[Path, bytes], objection: str | None) -> Warm | None:
+        """Return the warm process, unless it is unfit for these files or the last run objects."""
         if self.why_cold:
             return None
         try:
@@ -90,18 +79,18 @@ class Launcher:
             self.stay_cold(str(error))
         return self._warm
 
-    def _start(self) -> Warm:
-        def having(what: str) -> Warm:
-            starting = warming(self.command, self.containment, self._variables, self.timeout)
-            warm = self._warming.enter_context(starting)
-            warm.preload(what)
-            return warm
-
+    def _start(self, preloading: str = "libraries") -> Warm:
+        """Start a warm process with the script's libraries, or failing that with only torch."""
+        starting = warming(self.command, self.containment, self._variables, self.timeout)
+        warm = self._warming.enter_context(starting)
         try:
-            return having("libraries")
+            warm.preload(preloading)
         except UnfitError:
+            if preloading == "torch":
+                raise
             self.close()
-            return having("torch")
+            return self._start("torch")
+        return warm
 
 
 @contextmanager

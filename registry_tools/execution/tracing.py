@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-_STARTUP = Path(__file__).parents[1] / "inprocess" / "startup"
+STARTUP = Path(__file__).parents[1] / "inprocess" / "startup"
 
 Hook = tuple[str, Sequence[object]]
 """A module of `inprocess`, and literals to call its `install` with."""
@@ -16,7 +16,7 @@ Hook = tuple[str, Sequence[object]]
 @dataclass(frozen=True)
 class Tracing:
     variables: dict[str, str]
-    """To be added to the environment."""
+    """These are to be added to the environment."""
     folder: Path
     earlier: frozenset[Path]
 
@@ -28,11 +28,11 @@ class Tracing:
 def tracing(
     environment: Mapping[str, str], startup: Sequence[Hook] = (), scratch: Path | None = None
 ) -> Iterator[Tracing]:
-    """Without a `scratch`, a folder that the user has chosen for traces is kept, and read."""
+    """Set up tracing to `scratch`, or else the user's folder of traces, or a temporary one."""
     with tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as temporary:
         name = "TORCH_DTRACE" if environment.get("TORCH_DTRACE") else "TORCH_TRACE"  # as in torch
         folder = Path(scratch or environment.get(name) or temporary).absolute()
-        path = [str(_STARTUP), *filter(None, [environment.get("PYTHONPATH")])]
+        path = [str(STARTUP), *filter(None, [environment.get("PYTHONPATH")])]
         variables = {name: str(folder), "PYTHONPATH": os.pathsep.join(path)}
         if startup:
             file = Path(scratch or temporary, "hooks")

@@ -12,9 +12,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from registry_tools.execution.counts import Counts, counts_in
 from registry_tools.execution.family import Family
@@ -29,12 +29,13 @@ _POLL_SECONDS = 0.05
 _SECONDS_BETWEEN_LOOKS = 0.5
 _QUIET_SECONDS = 3
 _SECONDS_TO_END = 5
+_SECONDS_FOR_CHILDREN = 10
 DEFAULT_WAIT = 30.0
 
 
 class Watched(NamedTuple):
     status: int
-    """As a shell would give it."""
+    """The exit status, as a shell would give it."""
     traces: list[Path]
     still_running: Sequence[str] = ()
     """The processes that it started, and that had not ended when the wait was over."""
@@ -43,7 +44,7 @@ class Watched(NamedTuple):
 
 
 def interpreter_of(command: Sequence[str]) -> str | None:
-    """The Python that the command is, or that is installed beside it, as pytest is."""
+    """Return the Python that the command is, or that is installed beside it, as pytest is."""
     program = shutil.which(command[0])
     if program is None:
         raise RegtoolError(f"{command[0]}: no such program. Write `regtool run -- python FILE`.")
@@ -53,7 +54,7 @@ def interpreter_of(command: Sequence[str]) -> str | None:
 
 
 def _has_keyboard() -> bool:
-    """Whether a terminal sends Ctrl-C to the command too, which must not get it twice."""
+    """Return whether a terminal sends Ctrl-C to the command too, which must not get it twice."""
     if sys.platform == "win32":
         return True
     for stream in (0, 1, 2):
@@ -63,10 +64,23 @@ def _has_keyboard() -> bool:
 
 
 class _Run:
+    """A command's process, and all that it starts."""
+
     def __init__(self) -> None:
         self.family = Family()
         self.process: subprocess.Popen[bytes] | None = None
         self.was_signalled = False
+
+    def start(
+        self, command: Sequence[str], environment: Mapping[str, str], *streams: IO[bytes] | int
+    ) -> subprocess.Popen[bytes]:
+        """Start the command, with this process's standard streams unless three are given."""
+        stdin, stdout, stderr = streams or (None, None, None)
+        marked = self.family.marked(environment)
+        self.process = subprocess.Popen(
+            command, env=marked, stdin=stdin, stdout=stdout, stderr=stderr, close_fds=False
+        )
+        return self.process
 
     def forward(self, received: signal.Signals) -> None:
         if self.process is None:
@@ -75,7 +89,8 @@ class _Run:
         if not (received.name in _FROM_KEYBOARD and _has_keyboard()):
             self.process.send_signal(received)
 
-    def outliving(self, seconds: float, progress: Callable[[str], None] | None) -> list[str]:
+    def outliving(self, seconds: float, progress: Callable[[str], None] | None = None) -> list[str]:
+        """Wait that long for the family to end, and describe those that still run."""
         start = time.monotonic()
         while members := self.family.members():
             if self.was_signalled or time.monotonic() >= start + seconds:
@@ -85,18 +100,6 @@ class _Run:
                 progress = None
             time.sleep(_POLL_SECONDS)
         return []
-
-    def status_within_steps(self, counted: Path, seconds: float) -> int:
-        """Once a process is stopped, the rest get `seconds`, as they may wait for it for ever."""
-        assert self.process
-        while not counts_in(counted).cut_short:
-            with suppress(subprocess.TimeoutExpired):
-                return self.process.wait(_SECONDS_BETWEEN_LOOKS)
-        try:
-            return self.process.wait(max(seconds, _SECONDS_BETWEEN_LOOKS))
-        except subprocess.TimeoutExpired:
-            self.kill()
-            return 0
 
     def kill(self) -> None:
         try:
@@ -109,62 +112,75 @@ class _Run:
             self.family.kill(self.process)
 
 
+def _status_within_steps(process: subprocess.Popen[bytes], counted: Path, seconds: float) -> int:
+    """Wait for the command, but only `seconds` once a process is stopped: others may await it."""
+    while not counts_in(counted).cut_short:
+        with suppress(subprocess.TimeoutExpired):
+            return process.wait(_SECONDS_BETWEEN_LOOKS)
+    with suppress(subprocess.TimeoutExpired):
+        return process.wait(max(seconds, _SECONDS_BETWEEN_LOOKS))
+    return 0
+
+
+def _as_in_shell(status: int) -> int:
+    return status if status >= 0 else 128 - status
+
+
 @contextmanager
 def watch(
     command: Sequence[str],
     *,
-    environment: Mapping[str, str] | None = None,
-    startup: Sequence[Hook] = (),
-    capture: Path | None = None,
-    timeout: float | None = None,
     wait: float = DEFAULT_WAIT,
     steps: int | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> Iterator[Watched]:
-    """Run the command to its end. The traces last as long as the context.
+    """Run the command for the user, and count its calls. The traces last as long as the context.
 
-    `environment` is added to this process's, and `startup` is what each Python does first.
-    With `capture` the run is regtool's own: the command gets no input, nothing of it is left
-    running, and that folder gets its traces and the files `stdout` and `stderr`.
-    After `timeout` seconds it is killed, with all that it started.
-    Processes that outlive it get `wait` seconds more.
-    Any other run has its calls counted. It ends after `steps`, and nothing of it is then left.
+    Processes that outlive it get `wait` seconds. After `steps` it ends, and nothing of it is left.
     """
-    with ExitStack() as stack:
-        variables = os.environ | dict(environment or {})
-        counted = None
-        if not capture:
-            scratch = tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True)
-            counted = Path(stack.enter_context(scratch))
-            startup = [*startup, ("watching.counting", [str(counted), steps])]
-        traced = stack.enter_context(tracing(variables, startup, capture))
-        run = _Run()
-        variables = run.family.marked(variables | traced.variables)
-        outputs = [capture / name for name in ("stdout", "stderr") if capture]
-        stdout, stderr = [stack.enter_context(path.open("wb")) for path in outputs] or (None, None)
-        if capture:
-            stack.callback(run.kill)
-        with nullcontext() if capture else handling(_FORWARDED, run.forward):
-            run.process = subprocess.Popen(
-                command,
-                env=variables,
-                stdin=subprocess.DEVNULL if capture else None,
-                stdout=stdout,
-                stderr=stderr,
-                close_fds=False,
-            )
+    with (
+        tempfile.TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as scratch,
+        tracing(os.environ, [("watching.counting", [scratch, steps])]) as traced,
+    ):
+        run, counted = _Run(), Path(scratch)
+        with handling(_FORWARDED, run.forward):
+            process = run.start(command, os.environ | traced.variables)
+            status = _status_within_steps(process, counted, wait) if steps else process.wait()
+            if counts_in(counted).cut_short:
+                if process.poll() is not None:
+                    run.outliving(min(wait, _SECONDS_TO_END))
+                run.kill()
+            still_running = run.outliving(wait, progress)
+        counts = counts_in(counted)
+        yield Watched(_as_in_shell(status), traced.files(), still_running, counts=counts)
+
+
+def capture(
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str] | None = None,
+    startup: Sequence[Hook] = (),
+    timeout: float | None = None,
+) -> Watched:
+    """Run the command for regtool, with no input, and leave nothing of it running.
+
+    `folder` gets its traces and the files `stdout` and `stderr`. `environment` is added to this
+    process's, and `startup` is what each Python does first. After `timeout` seconds it is killed.
+    """
+    variables, run, timed_out = os.environ | dict(environment or {}), _Run(), False
+    with (
+        tracing(variables, startup, folder) as traced,
+        (folder / "stdout").open("wb") as stdout,
+        (folder / "stderr").open("wb") as stderr,
+    ):
+        try:
+            streams = subprocess.DEVNULL, stdout, stderr
             try:
-                if steps and counted:
-                    status, timed_out = run.status_within_steps(counted, wait), False
-                else:
-                    status, timed_out = run.process.wait(timeout), False
+                status = run.start(command, variables | traced.variables, *streams).wait(timeout)
             except subprocess.TimeoutExpired:
                 run.kill()
                 status, timed_out = _TIMED_OUT, True
-            if counted and counts_in(counted).cut_short:
-                run.outliving(min(wait, _SECONDS_TO_END), None)
-                run.kill()
-            still_running = run.outliving(wait, progress)
-        status = status if status >= 0 else 128 - status
-        counts = counts_in(counted) if counted else None
-        yield Watched(status, traced.files(), still_running, timed_out, counts)
+            still_running = run.outliving(_SECONDS_FOR_CHILDREN)
+        finally:
+            run.kill()
+        return Watched(_as_in_shell(status), traced.files(), still_running, timed_out)

@@ -14,6 +14,8 @@ from .importing import after_import
 
 
 class Private(NamedTuple):
+    """A private name of torch's: its module, and the dotted path to it from there."""
+
     module: str
     path: str
     since: tuple[int, int] = (2, 8)
@@ -109,11 +111,12 @@ class MissingNameError(Exception):
 
 
 def torch_folder() -> str:
+    """Return the folder of the imported torch, with a separator at its end."""
     return os.path.join(sys.modules["torch"].__path__[0], "")
 
 
 def _find(key: str) -> tuple[Any, str, Any]:
-    """What holds it, its name there, and its value."""
+    """Return the object that holds the name, the name of the attribute, and its value."""
     name = NAMES.get(key) or FOR_SWEEPING[key]
     *owners, last = name.path.split(".")
     try:
@@ -128,17 +131,18 @@ def _find(key: str) -> tuple[Any, str, Any]:
 
 
 def get(key: str) -> Any:
+    """Return the value of the table's name, or raise `MissingNameError`."""
     return _find(key)[2]
 
 
 def replace(key: str, change: Callable[[Any], Any]) -> None:
-    """`change` is given the present value."""
+    """Set the name to what `change` returns for its present value."""
     owner, name, old = _find(key)
     setattr(owner, name, change(old))
 
 
 def replace_everywhere(key: str, change: Callable[[Any], Any]) -> None:
-    """Also in those modules of torch's that have imported the function by its name."""
+    """Replace a function, also in those modules of torch's that have imported it by its name."""
     _, name, old = _find(key)
     replace(key, change)
     for module_name, module in list(sys.modules.items()):
@@ -149,7 +153,7 @@ def replace_everywhere(key: str, change: Callable[[Any], Any]) -> None:
 def when_there(
     key: str, report: Callable[[str], None], act: Callable[[], None] = lambda: None
 ) -> None:
-    """Acts once the program has imported the name, or else reports that this torch lacks it."""
+    """Act once the program has imported the name, or else report that this torch lacks it."""
     name = NAMES[key]
 
     def lacks() -> None:

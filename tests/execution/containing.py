@@ -16,9 +16,8 @@ from registry_tools.execution.containment.layer import Layer
 from registry_tools.execution.containment.refusing import OpenLayer, RefusingLayer
 from registry_tools.execution.tracing import tracing
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Containment needs Linux.")
-as_root = pytest.mark.skipif(
-    os.name == "posix" and os.geteuid() != 0, reason="Only root acts as other users."
+on_linux = pytest.mark.skipif(
+    sys.platform != "linux" and not os.environ.get("CI"), reason="Containment needs Linux."
 )
 
 # An ordinary user, without privileges, who owns what the tests' user owns.
@@ -33,8 +32,18 @@ DIVERTING = ["diverted", "diverted for a user"]
 CONTAINED = [*DIVERTING, "refused"]
 
 
+def require(is_there, reason):
+    """Skip a test that this machine cannot run. In CI, which must run them all, fail it."""
+    if not is_there:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def require_root():
+    require(os.geteuid() == 0, "Only root acts as other users.")
+
+
 def after(script, more_namespaces=""):
-    """Runs a command in a namespace that the shell script has prepared."""
+    """Return the words that put a command in a namespace that the shell script has prepared."""
     return ["unshare", f"-Urm{more_namespaces}", "sh", "-ec", f'{script}; exec "$@"', "-"]
 
 
@@ -46,6 +55,7 @@ class Run:
     changes: dict
     refusals: list
     layer: Layer
+    built_headers: bool
 
 
 @cache
@@ -55,8 +65,7 @@ def best():
 
 def containment(way, *, allow_network=False):
     kind, _ = WAYS[way]
-    if kind is not OpenLayer and best().kind not in (kind, DivertingLayer):
-        pytest.skip(best().notice)
+    require(kind is OpenLayer or best().kind in (kind, DivertingLayer), best().notice)
     return Containment("", kind, best().parent, allow_network or kind is OpenLayer)
 
 
@@ -70,7 +79,7 @@ def project(tmp_path, monkeypatch, empty_working_directory):
 
 
 def run(way, *command, replacing=None, before=(), kernels=None, allow_network=False):
-    """Runs a command in the project, and checks that nothing of the layer is left."""
+    """Run a command in the project, and check that nothing of the layer is left."""
     replacements = {Path(name): data for name, data in (replacing or {}).items()}
     mounts = Path("/proc/self/mountinfo").read_text()
     scratch = Path("../scratch").resolve()
@@ -89,10 +98,11 @@ def run(way, *command, replacing=None, before=(), kernels=None, allow_network=Fa
             os.path.relpath(path): new and new.read_bytes() for path, new in layer.changes().items()
         }
         refused = layer.refusals(done.stderr.strip().rpartition("\n")[2])
+        built_headers = layer.built_headers()
     assert not layer.folder.exists()
     assert Path("/proc/self/mountinfo").read_text() == mounts
     refusals = list(map(os.path.relpath, refused))
-    return Run(done.returncode, done.stdout, done.stderr, changes, refusals, layer)
+    return Run(done.returncode, done.stdout, done.stderr, changes, refusals, layer, built_headers)
 
 
 def python(code):

@@ -3,8 +3,10 @@
 import json
 import os
 import py_compile
+import shlex
 import signal
 import socket
+import stat
 import subprocess
 import sys
 import tempfile
@@ -21,15 +23,16 @@ from tests.execution.containing import (
     DIVERTING,
     WAYS,
     after,
-    as_root,
     best,
     containment,
     make,
     on_linux,
     python,
+    require_root,
     run,
 )
 from tests.execution.containing import project as project
+from tests.helpers import PROJECT
 
 pytestmark = on_linux
 
@@ -127,8 +130,8 @@ def test_a_mount_that_takes_no_overlay_is_read_only_and_named():
     assert Path("real.pt").stat().st_size == 2**27
 
 
-@as_root
 def test_other_users_files():
+    require_root()
     make({"team/shared.pt": "old", "library/module.py": "print('old')"})
     make({"team/large.pt": ""})
     Path("team/mine").mkdir()
@@ -177,8 +180,10 @@ def test_status_signals_and_environment_are_the_plain_commands(way, monkeypatch)
     monkeypatch.setenv("LANG", "C")
     for name in ("LC_ALL", "LC_CTYPE"):
         monkeypatch.delenv(name, raising=False)
-    done = run(way, "sh", "-c", 'echo "[$LC_CTYPE]"; exit 125')
-    assert (done.status, done.stdout) == (125, "[]\n")
+    tunables = "glibc.malloc.top_pad=65536:glibc.malloc.arena_max=2"
+    monkeypatch.setenv("GLIBC_TUNABLES", tunables)
+    done = run(way, "sh", "-c", 'echo "[$LC_CTYPE] $GLIBC_TUNABLES"; exit 125')
+    assert (done.status, done.stdout) == (125, f"[] {tunables}\n")
     assert run(way, "sh", "-c", "kill -PIPE $$").status == -signal.SIGPIPE
     missing = run(way, "./missing")
     assert (missing.status, missing.stderr) == (127, "./missing: No such file or directory\n")
@@ -279,14 +284,31 @@ def test_an_unknown_file_system_holds_no_layer_and_the_run_gets_a_temporary_fold
     assert printed.endswith("0 DivertingLayer shm ['runs']\n")
 
 
-@as_root
+def with_python_open_to_all():
+    """Return the words that let other users run this Python and regtool, even from below /root.
+
+    In a mount namespace, each closed folder on the way is covered by one that holds only those.
+    """
+    folders = (sys.prefix, sys.base_prefix, PROJECT / "registry_tools")
+    saving, covering, showing = [], set(), []
+    for number, folder in enumerate(sorted({Path(each).resolve() for each in folders})):
+        closed = [each for each in folder.parents if not each.stat().st_mode & stat.S_IXOTH]
+        if closed:
+            place, kept = shlex.quote(str(folder)), f"/mnt/{number}"
+            saving += [f"mkdir {kept}", f"mount --bind {place} {kept}"]
+            covering.add(f"mount -t tmpfs -o mode=755 none {shlex.quote(str(closed[-1]))}")
+            showing += [f"mkdir -p {place}", f"mount --bind {kept} {place}"]
+    script = ["umask 022", "mount -t tmpfs none /mnt", *saving, *covering, *showing, 'exec "$@"']
+    return ["unshare", "--mount", "sh", "-ec", "; ".join(script), "-"] if saving else []
+
+
 @pytest.mark.parametrize("group", [4000, 4321], ids=["primary", "supplementary"])
 @pytest.mark.parametrize("start", ["team", "home"])
 def test_a_real_user_writes_where_their_group_may(group, start):
+    require_root()
     containment("diverted")
-    as_user = ["setpriv", "--reuid=4000", "--regid=4000", "--groups=4321"]
-    if subprocess.run([*as_user, *python("import registry_tools")], cwd="/").returncode:
-        pytest.skip("Other users cannot run this Python.")
+    as_user = [*with_python_open_to_all(), "setpriv", "--reuid=4000", "--regid=4000"]
+    as_user.append("--groups=4321")
     program = python("""
         import json, subprocess, sys
         from pathlib import Path
@@ -297,7 +319,7 @@ def test_a_real_user_writes_where_their_group_may(group, start):
     """)
     script = """cd ../team/runs/1; echo a > new; mkdir 2; echo b > 2/deep; echo c >> theirs
         echo d > mine; rm gone; test ! -w private"""
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
         top = Path(name)
         top.chmod(0o755)
         folder = top / "team/runs/1"
@@ -322,8 +344,8 @@ def test_a_forked_child_is_contained_without_exec_and_has_no_privileges():
     program = python("""
         import os, sys
         from pathlib import Path
-        from registry_tools.execution.containment.enter import contain
-        assert contain(Path(sys.argv[1]), ["python"])
+        from registry_tools.inprocess.entering.enter import contain
+        contain(Path(sys.argv[1]), ["python"])
         Path("new").write_text("".join(x for x in open("/proc/self/status") if "CapEff" in x))
         os._exit(3)
     """)
@@ -340,7 +362,8 @@ def test_the_choice_follows_what_the_system_allows():
     program = python("""
         from contextlib import suppress
         from registry_tools.support.errors import RegtoolError
-        from registry_tools.execution.containment import choosing as containment, linux
+        from registry_tools.execution.containment import choosing as containment
+        from registry_tools.inprocess.entering import linux
         print(containment.choose_containment().notice)
         with suppress(OSError):
             while True:  # Landlock takes only so many sets of rules

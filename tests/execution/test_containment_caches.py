@@ -61,7 +61,7 @@ def test_a_killed_run_leaves_no_kernel():
 def test_a_header_is_built_once(way):
     script = f"{HEADERS}; test -e a.h.gch || {{ touch a.h; g++ -x c++-header a.h; }}"
     runs = [run(way, "sh", "-ec", script) for _ in range(2)]
-    assert [(each.status, each.layer.built_headers()) for each in runs] == [(0, True), (0, False)]
+    assert [(each.status, each.built_headers) for each in runs] == [(0, True), (0, False)]
 
 
 def test_the_header_of_a_killed_compiler_is_not_kept(lasting):
@@ -76,7 +76,7 @@ def test_the_header_of_a_killed_compiler_is_not_kept(lasting):
 def test_the_oldest_go_past_the_limit_but_not_while_a_run_may_use_them(lasting, monkeypatch):
     chosen = containment("uncontained")
     monkeypatch.setattr(caches, "MAX_BYTES", 25)
-    names = ["precompiled/1.gch", "bytecode/a/2.pyc", "precompiled/3.gch", "inductor/4.so"]
+    names = ["precompiled/1.gch", "bytecode/a/2.pyc", "precompiled/3.gch"]
     for age, name in enumerate(names):
         make({lasting / name: "0123456789"})
         os.utime(lasting / name, (age, age))

@@ -8,7 +8,7 @@ import textwrap
 import pytest
 
 from registry_tools.execution.containment import choosing
-from registry_tools.execution.containment.network import own_addresses
+from registry_tools.execution.containment.diverting import own_addresses
 from registry_tools.support.errors import RegtoolError
 from tests.execution.containing import (
     CONTAINED,
@@ -45,7 +45,6 @@ def test_a_server_outside_is_reached_only_when_allowed(way, port):
 @pytest.mark.parametrize("call", ["urllib.request.urlopen", "requests.get", "httpx.get"])
 def test_a_library_that_fails_for_the_network_gets_the_hint(way, call, port, monkeypatch):
     module = call.rpartition(".")[0]
-    pytest.importorskip(module)
     monkeypatch.setenv("no_proxy", "*")
     done = run(way, *python(f"import {module}; {call}('http://127.0.0.1:{port}', timeout=5)"))
     assert "--allow-network" in done.layer.network_hint(done.stderr)

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from registry_tools.execution.watch import watch
+from registry_tools.execution.watch import capture
 from tests.execution.containing import WAYS, containment, make, on_linux, python, run
 from tests.execution.containing import project as project
 
@@ -26,10 +26,9 @@ WATCHING = """
     import sys
     from pathlib import Path
     from registry_tools.execution.containment.choosing import choose_containment
-    from registry_tools.execution.watch import watch
+    from registry_tools.execution.watch import capture
     with choose_containment(allow_none=True).layer({}, Path()) as layer:
-        with watch(layer.command(sys.argv[1:]), capture=Path()):
-            pass
+        capture(layer.command(sys.argv[1:]), Path())
 """
 
 
@@ -54,10 +53,12 @@ def test_idle_helpers_end_with_the_program(way):
 
 
 def test_a_timeout_leaves_no_helper():
-    with containment("diverted").layer({}, Path()) as layer:
-        command = layer.command([*python(HELPERS), "100"])
-        with watch(command, capture=Path(), timeout=3) as watched:
-            assert (watched.timed_out, watched.still_running, living_helpers()) == (True, [], [])
+    for timeout in (1, 4, 16, 64):  # until it is long enough for the helpers to start
+        with containment("diverted").layer({}, Path()) as layer:
+            watched = capture(layer.command([*python(HELPERS), "100"]), Path(), timeout=timeout)
+        if Path("stdout").read_text().endswith("\n"):
+            break
+    assert (watched.timed_out, watched.still_running, living_helpers()) == (True, [], [])
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])

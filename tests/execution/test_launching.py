@@ -15,9 +15,11 @@ from typing import NamedTuple
 import psutil
 import pytest
 
-from registry_tools.execution.containment.choosing import choose_containment
-from registry_tools.execution.containment.diverting import DivertingLayer
 from registry_tools.execution.launching import launching
+from tests.execution import containing
+from tests.helpers import write
+
+pytestmark = containing.on_linux
 
 HOOK = ("steady_warnings", [])
 NUMBERS = count()
@@ -57,18 +59,37 @@ class Ran(NamedTuple):
     trace: str
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def containment():
-    found = choose_containment(allow_none=True)
-    if found.kind is not DivertingLayer:
-        pytest.skip(found.notice)
-    return found
+    return containing.containment("diverted")
+
+
+@pytest.fixture
+def packages(monkeypatch):
+    """Return a folder for installed modules, which comes before the real one."""
+    folder = Path("site-packages").absolute()
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    return folder
+
+
+@pytest.fixture
+def without_torch(packages):
+    """Spare seconds where torch is not the point: this has only what a warm process calls."""
+    modules = {
+        "__init__": "__version__, initial_seed, get_num_threads = '2.13.0', int, int",
+        "_dynamo/__init__": "",
+        "_dynamo/eval_frame": "skip_code = id",
+        "_logging/_internal": "import logging\nLOG_TRACE_HANDLER = logging.StreamHandler()",
+    }
+    for name, text in modules.items():
+        write(packages / "torch" / f"{name}.py", text)
 
 
 @pytest.fixture
 def start(containment, monkeypatch):
-    for name in ("PYTHONUNBUFFERED", "OMP_NUM_THREADS", "GLIBC_TUNABLES"):
+    for name in ("PYTHONUNBUFFERED", "OMP_NUM_THREADS"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864")
 
     @contextmanager
     def start(text, *arguments):
@@ -96,31 +117,24 @@ def run(launcher, script=None, files=(), kernels=None):
         )
 
 
-def install(monkeypatch, **modules):
-    packages = Path("site-packages").absolute()
-    packages.mkdir()
-    for name, text in modules.items():
-        (packages / f"{name}.py").write_text(text)
-    monkeypatch.setenv("PYTHONPATH", str(packages))
-    return packages
-
-
 def processes_here():
     others = [each for each in psutil.process_iter(["cwd"]) if each.pid != os.getpid()]
     return [each for each in others if each.info["cwd"] == os.getcwd()]
 
 
 @pytest.mark.parametrize("command", [["train.py", "a b"], ["-B", "-m", "train", "-x"]])
-def test_a_warm_run_is_the_same_as_a_cold_one(start, command):
+def test_a_warm_run_is_the_same_as_a_cold_one(start, command, request):
+    if "-m" in command:
+        request.getfixturevalue("without_torch")
     with start(SURROUNDINGS, *command) as launcher:
         warm = run(launcher)
         assert launcher.why_cold is None
-        launcher.why_cold = "to compare"
+        launcher.stay_cold("to compare")
         cold = run(launcher)
     assert warm[:3] == cold[:3]
     assert warm.status == 1 and warm.stderr.endswith("ValueError: the end\n")
     assert warm.stdout.splitlines()[1:] == ["spawned", "unbuffered", "thread", "at exit"]
-    assert warm.written["unclosed"] == b"kept"
+    assert warm.written["unclosed"] == cold.written["unclosed"] == b"kept"
     assert not Path("unclosed").exists()
     assert gzip.decompress(warm.written["unclosed.gz"]) == b"packed"
     assert not processes_here()
@@ -179,8 +193,9 @@ def test_inductor_is_imported_and_has_probed_the_cpu_before_any_run_that_counts(
         ("", "library.py is rewritten"),
     ],
 )
-def test_what_an_import_would_have_seen_makes_runs_cold(start, monkeypatch, change, why):
-    packages = install(monkeypatch, library="import os; HOME = os.getenv('LIBRARY_HOME')")
+@pytest.mark.usefixtures("without_torch")
+def test_what_an_import_would_have_seen_makes_runs_cold(start, packages, change, why):
+    write(packages / "library.py", "import os; HOME = os.getenv('LIBRARY_HOME')")
     Path("own").mkdir()
     Path("own/library.py").touch()
     with start(f"import library\n{IS_WARM}") as launcher:
@@ -199,8 +214,10 @@ def test_what_an_import_would_have_seen_makes_runs_cold(start, monkeypatch, chan
         "import torch._dynamo; torch._dynamo.config.recompile_limit = 3",
     ],
 )
-def test_a_library_that_does_more_than_define_is_left_to_the_run(start, monkeypatch, library):
-    install(monkeypatch, library=library)
+def test_a_library_that_does_more_than_define_is_left_to_the_run(start, packages, library, request):
+    if "torch" not in library:
+        request.getfixturevalue("without_torch")
+    write(packages / "library.py", library)
     with start("import library") as launcher:
         ran = run(launcher, f"{IS_WARM}print('library' in sys.modules)\nimport library")
     assert ran[:2] == (0, "True\nFalse\n") and not Path("real").exists()
@@ -212,6 +229,7 @@ def test_another_kind_of_command_starts_cold(start):
         assert launcher.why_cold == "the command is not `python FILE` or `python -m MODULE`"
 
 
+@pytest.mark.usefixtures("without_torch")
 def test_nothing_outlives_a_killed_regtool(containment):
     Path("run").mkdir()
     Path("train.py").write_text(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from registry_tools.execution.watch import watch
+from registry_tools.execution.watch import capture
 from tests.helpers import REGTOOL, write
 
 LATE_CHILD = """
@@ -28,16 +28,16 @@ def test_hooks_follow_the_users_own_sitecustomize():
     program = "import os, sys, sitecustomize as s; print(s.name, type(os.rename).__name__)"
     command = python(f"{program}; print('torch' in sys.modules, sys.path[1])")
     variables, hooks = {"PYTHONPATH": str(own.parent)}, [("layer.renames", [[]])]
-    with watch(command, environment=variables, startup=hooks, capture=Path.cwd()) as run:
-        assert (run.status, Path("stderr").read_text()) == (0, "")
-        expected = f"builtin_function_or_method _Rename\nFalse {own.parent}\n"
-        assert Path("stdout").read_text() == expected
+    run = capture(command, Path.cwd(), variables, hooks)
+    assert (run.status, Path("stderr").read_text()) == (0, "")
+    expected = f"builtin_function_or_method _Rename\nFalse {own.parent}\n"
+    assert Path("stdout").read_text() == expected
 
 
 def test_a_child_that_outlives_the_command_is_waited_for():
     child = "import os, time; time.sleep(0.5); open(os.environ['TORCH_TRACE'] + '/late.log', 'w')"
-    with watch(python(LATE_CHILD, child), capture=Path.cwd()) as run:
-        assert [path.name for path in run.traces] == ["late.log"] and not run.still_running
+    run = capture(python(LATE_CHILD, child), Path.cwd())
+    assert [path.name for path in run.traces] == ["late.log"] and not run.still_running
 
 
 def test_a_child_that_outlives_the_wait_is_named():
@@ -53,8 +53,8 @@ def test_a_child_that_outlives_the_wait_is_named():
 
 def test_a_timeout_ends_all_that_the_command_started():
     pause = "import signal; signal.pause()"
-    with watch(python(LATE_CHILD + pause, pause), capture=Path.cwd(), timeout=2) as run:
-        assert (run.status, run.timed_out, run.still_running) == (124, True, [])
+    run = capture(python(LATE_CHILD + pause, pause), Path.cwd(), timeout=2)
+    assert (run.status, run.timed_out, run.still_running) == (124, True, [])
     for pid in map(int, Path("stdout").read_text().split()):
         assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 

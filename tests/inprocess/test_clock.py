@@ -8,7 +8,7 @@ from tests.helpers import process, write
 PROGRAM = """
 from registry_tools.inprocess.trials import clock
 from time import perf_counter as true_time
-clock.install(True)
+clock.install()
 import json, pickle, queue, time, torch
 
 class Timer:

@@ -13,12 +13,11 @@ from typing import BinaryIO
 from registry_tools.support.cache import cache_dir
 
 MAX_BYTES = 2 * 2**30
-_OF_EARLIER_RELEASES = ("inductor", "triton", "cuda", "headers")
 _WHOLE_HEADER = b"gpch"  # GCC writes the file's first bytes last
 
 
 class Caches:
-    """`own` is really written, and goes with the run."""
+    """The folders of one run's caches. `own` is deleted after the run, and `lasting` is not."""
 
     def __init__(self, own: Path, lasting: Path, kernels: Path | None) -> None:
         self.temporary = own / "tmp"
@@ -35,17 +34,12 @@ class Caches:
             "CUDA_CACHE_PATH": str(self._kernels / "cuda"),
         }
         self._earlier_kernels = set(_files_in(self._kernels))
-        self._has_built = False
         # Inductor trusts any header that it finds, so no run builds one where another run looks.
         for header in self._kept_headers.glob("*.gch"):
             (self.headers / header.name).symlink_to(header)
 
-    def built_headers(self) -> bool:
-        return self._has_built or bool(self._new_headers())
-
     def keep_headers(self) -> None:
-        for header in self._new_headers():
-            self._has_built = True
+        for header in self.new_headers():
             draft = self._kept_headers / f"draft-{os.urandom(8).hex()}"
             with suppress(OSError), header.open("rb") as file:
                 if file.read(len(_WHOLE_HEADER)) == _WHOLE_HEADER:
@@ -60,12 +54,12 @@ class Caches:
             with suppress(OSError):
                 os.unlink(file)
 
-    def _new_headers(self) -> list[Path]:
+    def new_headers(self) -> list[Path]:
         return [path for path in self.headers.glob("*.[gp]ch") if not path.is_symlink()]
 
 
 def header_cache_in(temporary: Path) -> Path:
-    """Where Inductor keeps its precompiled headers, whatever TORCHINDUCTOR_CACHE_DIR says."""
+    """Return where Inductor keeps precompiled headers, whatever TORCHINDUCTOR_CACHE_DIR says."""
     try:
         user = re.sub(r'[\\/:*?"<>|]', "_", getpass.getuser())
     except (KeyError, OSError):
@@ -94,7 +88,7 @@ def caches_for_run(own: Path, kernels: Path | None) -> Iterator[Caches]:
 
 
 def _take(lock: BinaryIO, *, alone: bool) -> bool:
-    """Runs share the lock, so that nothing is deleted that one of them is using."""
+    """Return whether the lock was taken. Runs share it, so that nothing in use is deleted."""
     if sys.platform != "win32":
         import fcntl
 
@@ -106,8 +100,7 @@ def _take(lock: BinaryIO, *, alone: bool) -> bool:
 
 
 def _prune(lasting: Path) -> None:
-    for name in _OF_EARLIER_RELEASES:
-        shutil.rmtree(lasting / name, ignore_errors=True)
+    """Delete the oldest headers and bytecode, until the rest fit in `MAX_BYTES`."""
     files = []
     for file in (*_files_in(lasting / "bytecode"), *_files_in(lasting / "precompiled")):
         with suppress(OSError):

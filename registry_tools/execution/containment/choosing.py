@@ -11,9 +11,9 @@ from pathlib import Path
 from registry_tools.execution.containment.caches import caches_for_run
 from registry_tools.execution.containment.diverting import DivertingLayer
 from registry_tools.execution.containment.layer import Layer, SetupError, layer_folder
-from registry_tools.execution.containment.mounts import Mounts
 from registry_tools.execution.containment.obstacles import way_to_full_containment
 from registry_tools.execution.containment.refusing import OpenLayer, RefusingLayer
+from registry_tools.inprocess.entering.mounts import Mounts
 from registry_tools.support.cache import cache_dir
 from registry_tools.support.errors import RegtoolError
 
@@ -26,8 +26,10 @@ _OPEN = (
 
 @dataclass(frozen=True)
 class Containment:
+    """A way to contain runs on this system, which makes a layer for each."""
+
     notice: str
-    """To be said before the first run."""
+    """This tells the user what is contained, before the first run."""
     kind: type[Layer]
     parent: Path
     """The folder in which layers are made."""
@@ -37,7 +39,7 @@ class Containment:
     def layer(
         self, replacements: Mapping[Path, bytes], scratch: Path, kernels: Path | None = None
     ) -> Iterator[Layer]:
-        """For one run, which sees `replacements` in place of those files.
+        """Make the layer of one run, which sees `replacements` in place of those files.
 
         What it writes in the folder `scratch` is really written. So are the compilers' caches, in
         `kernels` or else in a folder that goes with the layer.
@@ -57,7 +59,7 @@ class Containment:
 
 
 def choose_containment(*, allow_none: bool = False, allow_network: bool = False) -> Containment:
-    """The best that works here: writes are diverted, or refused, or with `allow_none` let be."""
+    """Return the best way that works here: to divert, to refuse, or with `allow_none` neither."""
     best, cause = _best(allow_network)
     if best:
         return best
@@ -124,7 +126,7 @@ def _refused_notice(cause: str, allow_network: bool) -> str:
 
 
 def _fault_of(containment: Containment) -> str | None:
-    """Tries it on a command that writes a file."""
+    """Try the containment on a command that writes a file, and return why it fails, if it does."""
     try:
         with layer_folder(containment.parent) as folder:
             scratch, file = folder / "scratch", folder / "written"

@@ -4,15 +4,17 @@ import errno
 import glob
 import json
 import os
+import socket
 import tempfile
 from pathlib import Path
 
+import psutil
+
 from registry_tools.execution.containment.caches import header_cache_in
+from registry_tools.execution.containment.failures import is_bytecode, refused_in
 from registry_tools.execution.containment.layer import Layer, unlock
-from registry_tools.execution.containment.mounts import LOWER_KINDS, Mounts
-from registry_tools.execution.containment.network import own_addresses
-from registry_tools.execution.containment.refusals import is_bytecode, refused_in
 from registry_tools.execution.containment.uppers import changes_in
+from registry_tools.inprocess.entering.mounts import LOWER_KINDS, Mounts
 
 _INTERFACE_VARIABLES = ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME", "TP_SOCKET_IFNAME")
 # A read-only mount; another user's file; a rename between overlays, or of one.
@@ -24,7 +26,7 @@ class DivertingLayer(Layer):
         mounts, temporary = Mounts(), Path(tempfile.gettempdir())
         self.startup.append(("layer.renames", [sorted(map(str, mounts.points))]))
         if mounts.kind_at(temporary) not in LOWER_KINDS:  # it will be read-only
-            self.variables["TMPDIR"] = str(self._caches.temporary)
+            self.variables["TMPDIR"] = str(self.caches.temporary)
         if not self._allow_network:
             self.variables |= dict.fromkeys(_INTERFACE_VARIABLES, "lo")
         # Python and pytest both take an empty file for bytecode that is out of date.
@@ -32,7 +34,7 @@ class DivertingLayer(Layer):
         orders = {
             "stand_ins": self._stand_ins(self._replacements | stale),
             "write_through": self._writable,
-            "caches": {str(header_cache_in(temporary).resolve()): str(self._caches.headers)},
+            "caches": {str(header_cache_in(temporary).resolve()): str(self.caches.headers)},
             "addresses": None if self._allow_network else own_addresses(),
         }
         return {"divert": orders}
@@ -40,10 +42,10 @@ class DivertingLayer(Layer):
     def changes(self) -> dict[Path, Path | None]:
         self.require_entered()
         unlock(self.folder)
-        record = self.folder / "view.json"
-        if not record.exists():
+        description = self.folder / "view.json"
+        if not description.exists():
             return {}
-        view = json.loads(record.read_bytes())
+        view = json.loads(description.read_bytes())
         changes = {}
         for top, upper in view["uppers"].items():
             for path, new in changes_in(Path(upper), Path(top)):
@@ -71,6 +73,13 @@ class DivertingLayer(Layer):
         if content is None or path not in self._replacements:
             return False
         return content.read_bytes() == self._replacements[path]
+
+
+def own_addresses() -> list[str]:
+    """Return this machine's IPv4 addresses, but for 127.0.0.1."""
+    entries = (entry for interface in psutil.net_if_addrs().values() for entry in interface)
+    addresses = {entry.address for entry in entries if entry.family == socket.AF_INET}
+    return sorted(addresses - {"127.0.0.1"})
 
 
 def _bytecode_of(source: Path) -> list[Path]:

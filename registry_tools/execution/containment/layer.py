@@ -10,11 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from registry_tools.execution.containment.caches import Caches
-from registry_tools.execution.containment.network import looks_like_network_failure
-from registry_tools.execution.tracing import Hook
+from registry_tools.execution.containment.failures import looks_like_network_failure
+from registry_tools.execution.tracing import STARTUP, Hook
 from registry_tools.support.errors import RegtoolError
 
-_HERE = Path(__file__).parent
+_START = str(STARTUP / "start_contained.py")
 
 
 class SetupError(RegtoolError):
@@ -27,7 +27,7 @@ class SetupError(RegtoolError):
 
 
 class Layer:
-    """For one run. `folder` is the layer's own, and goes with it."""
+    """The containment of one run. `folder` is the layer's own, and is deleted with it."""
 
     def __init__(
         self,
@@ -37,35 +37,35 @@ class Layer:
         caches: Caches,
         allow_network: bool,
     ) -> None:
-        self.folder, self._caches, self._allow_network = folder, caches, allow_network
+        self.folder, self.caches, self._allow_network = folder, caches, allow_network
         self._replacements = {path.resolve(): data for path, data in replacements.items()}
         self._writable = [str(path) for path in (scratch.resolve(), *caches.writable)]
         self.variables = dict(caches.variables)
-        """To add to the environment."""
+        """These are to be added to the run's environment."""
         replaced = [str(path) for path in self._replacements]
         self.startup: list[Hook] = [("layer.bytecode", (str(caches.bytecode), replaced))]
         (folder / "orders.json").write_text(json.dumps(self._prepare()))
 
     def _prepare(self) -> dict[str, object]:
-        """Add this way's variables and hooks, and return its orders for `enter.py`."""
+        """Add this way's variables and hooks, and return its orders for `inprocess.entering`."""
         raise NotImplementedError
 
     def command(self, command: Sequence[str]) -> list[str]:
-        """It ends as the plain command does, and leaves no process. SIGTERM kills all of it."""
+        """Return the contained command. It leaves no process, and SIGTERM kills all of it."""
         if sys.platform != "linux":
             return list(command)
-        return [sys.executable, "-I", "-S", str(_HERE / "enter.py"), str(self.folder), *command]
+        return [sys.executable, "-I", "-S", _START, str(self.folder), *command]
 
     def changes(self) -> dict[Path, Path | None]:
-        """Each file that the run wrote, with where its content is, or deleted, with None."""
+        """Return each file that the run changed, with where its content is, or None if deleted."""
         return {}
 
     def refusals(self, last_error_line: str) -> list[str]:
-        """The paths of the writes that were refused, as far as they can be known."""
+        """Return the paths of the writes that were refused, as far as they can be known."""
         return []
 
     def network_hint(self, error_text: str) -> str | None:
-        """What to tell the user, if the run seems to have failed for lack of a network."""
+        """Return what to tell the user, if the run seems to have failed for lack of a network."""
         if self._allow_network or not looks_like_network_failure(error_text):
             return None
         return (
@@ -74,13 +74,13 @@ class Layer:
         )
 
     def built_headers(self) -> bool:
-        """Whether the run had to build a precompiled header, which adds to its compile time."""
-        return self._caches.built_headers()
+        """Return whether the run had to build a precompiled header, which takes compile time."""
+        return bool(self.caches.new_headers())
 
     def drop_unfinished_kernels(self) -> None:
-        """A later run would trust a kernel that a killed compiler has half written."""
+        """Delete a killed run's kernels, since a later run would trust a half-written one."""
         if (self.folder / "unfinished").exists():
-            self._caches.drop_new_kernels()
+            self.caches.drop_new_kernels()
 
     def require_entered(self) -> None:
         failure = self.folder / "failure"
@@ -88,7 +88,7 @@ class Layer:
             raise SetupError(cause)
 
     def _stand_ins(self, contents: Mapping[Path, bytes]) -> dict[str, str]:
-        """Writes each file's new content, and tells where."""
+        """Write each file's new content to the layer's folder, and return where it is."""
         stand_ins = {}
         for number, (path, data) in enumerate(contents.items()):
             stand_in = self.folder / f"stand-in-{number}"
@@ -113,7 +113,7 @@ def layer_folder(parent: Path) -> Iterator[Path]:
 
 
 def unlock(top: Path) -> None:
-    """An overlay, and a program too, can leave folders that even their owner may not enter."""
+    """Let the owner enter all folders below `top`. An overlay or a program may have shut some."""
     for parent, folders, _ in os.walk(top):
         for folder in (os.path.join(parent, name) for name in folders):
             if not os.path.islink(folder):

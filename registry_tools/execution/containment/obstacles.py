@@ -17,7 +17,7 @@ _CONTAINER_FLAGS = "--security-opt seccomp=unconfined --security-opt apparmor=un
 
 
 def way_to_full_containment(cause: str, root: Path = Path("/")) -> str:
-    """`cause` is why no scratch layer could be entered."""
+    """Return a sentence of advice. `cause` is why no scratch layer could be entered."""
     steps = []
     if cause.startswith("loopback"):  # root may mount here, but not set up a network
         steps.append("start the container with `--cap-add NET_ADMIN`")

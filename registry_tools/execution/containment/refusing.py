@@ -4,25 +4,25 @@ import errno
 import os
 from pathlib import Path
 
+from registry_tools.execution.containment.failures import could_write, is_bytecode, refused_in
 from registry_tools.execution.containment.layer import Layer
-from registry_tools.execution.containment.refusals import could_write, is_bytecode, refused_in
 from registry_tools.support.errors import RegtoolError
 
 _SHARED_MEMORY = "/dev/shm"  # semaphores are files there
 
 
-class _HookedLayer(Layer):
+class OpenLayer(Layer):
+    """A layer that contains nothing."""
+
     def _prepare(self) -> dict[str, object]:
-        self.variables["TMPDIR"] = str(self._caches.temporary)
-        self.startup.append(("layer.overlay", [self._stand_ins(self._replacements)]))
+        self.variables["TMPDIR"] = str(self.caches.temporary)
+        self.startup.append(("layer.stand_ins", [self._stand_ins(self._replacements)]))
         return {}
 
 
-class OpenLayer(_HookedLayer):
-    """Contains nothing."""
+class RefusingLayer(OpenLayer):
+    """A layer in which Landlock refuses the writes and the TCP of a run."""
 
-
-class RefusingLayer(_HookedLayer):
     def _prepare(self) -> dict[str, object]:
         if Path.cwd().is_relative_to(os.path.realpath(_SHARED_MEMORY)):
             raise RegtoolError(

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-Change = tuple[Path, Path | None]
+_Changes = Iterator[tuple[Path, Path | None]]
 
 
-def changes_in(upper: Path, path: Path) -> Iterator[Change]:
-    """For the overlay at `path`: each file and link, with the one that has taken its place."""
+def changes_in(upper: Path, path: Path) -> _Changes:
+    """Yield each changed file or link of the overlay at `path`, with its new one or None."""
 
-    def compare(written: Path | None, lower: Path | None, real: Path) -> Iterator[Change]:
+    def compare(written: Path | None, lower: Path | None, real: Path) -> _Changes:
         # `lower` is the real folder that shows through here: another one, after a rename.
         in_upper = _names(written)
         in_lower, in_real = (set(), set()) if lower == real else (_names(lower), _names(real))
@@ -64,7 +64,7 @@ def _kind(path: Path) -> int | None:
 
 
 def _is_file(path: Path) -> bool:
-    """The mark of a deleted file is a device, so it is none."""
+    """Return whether it is a file or a link. The mark of a deleted file is a device."""
     return _kind(path) in (stat.S_IFREG, stat.S_IFLNK)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
@@ -20,33 +22,35 @@ _CHANGED: dict[str, list[tuple[int, int | None]]] = {
 }
 
 
+def changed_paths(event: str, arguments: Any) -> Iterator[str]:
+    """Yield the real path of each file or folder that the audit event is about to change."""
+    if event == "open" and not arguments[2] & _WRITING:
+        return
+    for name, folder in _CHANGED.get(event, ()):
+        if not isinstance(arguments[name], int):
+            descriptor = -1 if folder is None else arguments[folder]
+            start = f"/proc/self/fd/{descriptor}" if descriptor >= 0 else ""
+            path = os.path.realpath(os.path.join(start, os.fsdecode(arguments[name])))
+            if not (event == "os.mkdir" and os.path.exists(path)):
+                yield path
+
+
 def install(log: str, allowed: list[str]) -> None:
+    """Append to the file `log` each path to be changed outside the `allowed` folders."""
     prefixes = tuple(os.path.join(folder, "") for folder in allowed)
 
-    def note(event: str, name: Any, folder: int) -> None:
-        start = f"/proc/self/fd/{folder}" if folder >= 0 else ""
-        path = os.path.realpath(os.path.join(start, os.fsdecode(name)))
-        if os.path.join(path, "").startswith(prefixes) or (event == "open" and is_stream(name)):
-            return
-        # To make what is there, or to remove what is not, changes nothing anyway.
-        if os.path.exists(path) and event == "os.mkdir":
-            return
-        if not os.path.exists(path) and event in ("os.remove", "os.rmdir"):
-            return
-        with open(log, "ab") as file:
-            file.write(os.fsencode(path) + b"\0")
-
-    def is_stream(name: Any) -> bool:
-        return os.fsdecode(name).startswith(("/dev/std", "/dev/fd/"))
+    def is_harmless(event: str, name: Any, path: str) -> bool:
+        if event == "open" and os.fsdecode(name).startswith(("/dev/std", "/dev/fd/")):
+            return True
+        is_gone = event in ("os.remove", "os.rmdir") and not os.path.exists(path)
+        return is_gone or os.path.join(path, "").startswith(prefixes)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in _CHANGED or (event == "open" and not arguments[2] & _WRITING):
-            return
-        for name, folder in _CHANGED[event]:
-            if not isinstance(arguments[name], int):
-                try:
-                    note(event, arguments[name], -1 if folder is None else arguments[folder])
-                except (OSError, ValueError):  # the call itself will say what is wrong
-                    return
+        if event in _CHANGED:
+            with suppress(OSError, ValueError):  # the call itself will say what is wrong
+                for path in changed_paths(event, arguments):
+                    if not is_harmless(event, arguments[0], path):
+                        with open(log, "ab") as file:
+                            file.write(os.fsencode(path) + b"\0")
 
     sys.addaudithook(audit)

@@ -13,7 +13,7 @@ from typing import Any
 
 
 class _Rename:
-    """Not a function, which would become a method where a class keeps it, as pathlib's did."""
+    """Stands for `os.rename`. A function would become a method in a class, such as pathlib's."""
 
     def __init__(self, rename: Callable[..., None], mounts: list[str]) -> None:
         self.__wrapped__, self.__name__, self._mounts = rename, rename.__name__, mounts

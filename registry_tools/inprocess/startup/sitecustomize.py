@@ -3,7 +3,6 @@
 import importlib
 import importlib.machinery
 import importlib.util
-import os
 import sys
 
 
@@ -15,13 +14,7 @@ def _start() -> None:
             sys.modules[__name__] = module = importlib.util.module_from_spec(hidden)
             hidden.loader.exec_module(module)
     finally:
-        # A process that outlives the run may start another once the file is gone.
-        if os.path.exists(path := os.environ.get("REGTOOL_STARTUP", "")):
-            from ast import literal_eval
-
-            with open(path, encoding="ascii") as file:
-                for name, arguments in literal_eval(file.read()):
-                    importlib.import_module(f"_regtool.{name}").install(*arguments)
+        importlib.import_module("_regtool.importing").install_hooks()
 
 
 if __name__ == "sitecustomize":

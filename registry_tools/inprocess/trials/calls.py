@@ -21,7 +21,7 @@ from ..drills.values import summary
 from ..watching.course import Course
 from .interception import OnCall, Unit, outermost
 from .journal import Journal
-from .measuring import Kind, Measurer
+from .measuring import CallKind, Measurer
 from .replays import Stopwatch
 
 _counters = internals.get("counters")
@@ -33,8 +33,12 @@ _MAX_BACKWARDS = 30
 
 
 def _cpu_seconds() -> float:
-    """Returns those of this process and of its children that have ended, such as a C++ compiler."""
+    """Return the CPU time of this process and of its ended children, such as a C++ compiler."""
     return sum(os.times()[:4])
+
+
+def _compiled_so_far() -> tuple[int, int]:
+    return _counters["frames"]["total"], _counters["stats"]["unique_graphs"]
 
 
 def _callers() -> list[tuple[str, str]]:
@@ -43,22 +47,24 @@ def _callers() -> list[tuple[str, str]]:
 
 
 def _running_files() -> list[str]:
-    """The main script, then the files of the stack from the outside in."""
+    """Return the main script, then the files of the stack from the outside in."""
     stack = [path for path, _ in _callers()]
     main = getattr(sys.modules["__main__"], "__file__", None)
     return [os.path.realpath(x) for x in (main, *reversed(stack)) if x and os.path.isfile(x)]
 
 
 def _is_same(one: Any, other: Any) -> bool:
-    """A method is bound anew at each look."""
+    """Return whether they are one function. A method is bound anew at each look."""
     return one is other or (isinstance(one, types.MethodType) and one == other)
 
 
-class _Recorder:
+class _Observer:
+    """Makes the compiled calls of a process, and writes what it sees of them to the journal."""
+
     def __init__(self, journal: Journal, course: Course, measurer: Measurer) -> None:
         self._journal, self._course, self._measurer = journal, course, measurer
         self._backwards = 0
-        self._untrained: list[Kind] = []
+        self._untrained: list[CallKind] = []
         """The calls with gradients since the last backward pass."""
         self._with_backward = self._counted_at = 0
         self._unfinished: int | None = None
@@ -89,8 +95,7 @@ class _Recorder:
         kind = self._measurer.before_call(unit, args, kwargs)
         if torch.is_grad_enabled():
             self._untrained.append(kind)
-        when, frames = f"call {self._course.calls}", _counters["frames"]["total"]
-        graphs = _counters["stats"]["unique_graphs"]
+        when, compiled = f"call {self._course.calls}", _compiled_so_far()
         facts = {
             "number": self._course.calls,
             "step": self._course.backward_passes,
@@ -105,18 +110,13 @@ class _Recorder:
             self._write("result", when, {"exception": f"{type(error).__name__}: {error}"})
             raise
         seconds = stopwatch.seconds()
-        is_steady = (frames, graphs) == (
-            _counters["frames"]["total"],
-            _counters["stats"]["unique_graphs"],
-        )
+        is_steady = compiled == _compiled_so_far()
         if not is_steady:
             self._journal.write("compiled", cpu_seconds=_cpu_seconds() - cpu_start)
         if self._course.calls <= _MAX_RESULTS:
             self._journal.write("call", seconds=seconds if is_steady else None, **facts)
-            results, arguments = (
-                leaves({"result": result}),
-                leaves({"args": args, "kwargs": kwargs}),
-            )
+            results = leaves({"result": result})
+            arguments = leaves({"args": args, "kwargs": kwargs})
             self._write("result", when, results)
             self._note_state(unit, arguments, when)
             self._handed = {
@@ -127,7 +127,8 @@ class _Recorder:
         return result
 
     def _note_later_changes(self) -> None:
-        """Only where the program changes one in place does it matter which tensors are views."""
+        """Write down which of the last call's tensors the program has since changed in place."""
+        # Only for those does it matter whether they are views.
         paths = [path for path, (x, version) in self._handed.items() if _version_of(x) != version]
         self._handed = {}
         if paths:
@@ -168,13 +169,14 @@ class _Recorder:
             self._journal.write("backward", seconds=seconds, step=self._course.backward_passes - 1)
 
     def after_backward(self, result: Any) -> None:
-        self._backwards += bool(self._course.calls)
+        if self._course.calls:
+            self._backwards += 1
         if 0 < self._backwards <= _MAX_BACKWARDS:
             found = self._gradients(self._trained) | leaves({"autograd.grad": result or ()})
             self._write("gradient", f"backward pass {self._backwards}", found)
 
     def count_backward(self) -> None:
-        """One inside a compiled call counts too, but not the compiler's own, nor a nested one."""
+        """Count a pass, also inside a compiled call, but not the compiler's or a nested one."""
         if self._counted_at == self._course.calls or _compile_context():
             return
         self._counted_at = self._course.calls
@@ -196,23 +198,23 @@ class _Recorder:
 
 
 def watch(journal: Journal, course: Course, rounds: int | None) -> OnCall:
-    """Returns what is to make each compiled call."""
-    recorder = _Recorder(journal, course, Measurer(journal, rounds))
+    """Return what is to make each compiled call."""
+    observer = _Observer(journal, course, Measurer(journal, rounds))
     run_backward = internals.get("backward pass")
 
     def counted(*args: Any, **kwargs: Any) -> Any:
-        recorder.count_backward()
+        observer.count_backward()
         return run_backward(*args, **kwargs)
 
     def timed(args: Any, kwargs: Any) -> Any:
         stopwatch = Stopwatch()
         result = counted(*args, **kwargs)
-        recorder.note_backward_time(stopwatch.seconds())
-        recorder.after_backward(result)
+        observer.note_backward_time(stopwatch.seconds())
+        observer.after_backward(result)
         return result
 
     internals.get("leave untraced")(counted.__code__)
-    internals.get("leave untraced")(_Recorder.count_backward.__code__)
+    internals.get("leave untraced")(_Observer.count_backward.__code__)
     internals.replace("backward pass", lambda _: outermost(counted, timed))
-    atexit.register(recorder.finish)
-    return recorder.call
+    atexit.register(observer.finish)
+    return observer.call

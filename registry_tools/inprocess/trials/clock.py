@@ -20,7 +20,7 @@ _NEED_TRUE_TIME = {*sys.stdlib_module_names, "torch", "triton", __name__.partiti
 
 
 class _SlowClock:
-    """It is no function, since a function in a class would become a method."""
+    """Stands for a clock of `time`. A function would become a method where a class keeps it."""
 
     def __init__(self, name: str) -> None:
         self.__name__, self.__module__ = name, "time"
@@ -37,10 +37,8 @@ class _SlowClock:
         return self.__name__
 
 
-def install(is_second_run: bool) -> None:
-    """Call it before the program starts."""
-    if not is_second_run:
-        return
+def install() -> None:
+    """Replace the clocks of `time`. The program must not have started yet."""
     for name in (*_CLOCKS, *(f"{each}_ns" for each in _CLOCKS)):
         if hasattr(time, name):
             true, slow = getattr(time, name), _SlowClock(name)

@@ -24,7 +24,7 @@ from ..drills.reaching import unwrapped
 from ..origins import origin_of
 
 
-class Site(NamedTuple):
+class CompileLine(NamedTuple):
     """The line that called `torch.compile`."""
 
     path: str
@@ -35,15 +35,17 @@ class Site(NamedTuple):
 
 
 class Unit(NamedTuple):
+    """A function or a module that the original program compiles."""
+
     name: str
     plain: Any
     """The module or the function, from which its state can be reached."""
     call: Callable[..., Any]
-    site: Site | None = None
+    site: CompileLine | None = None
 
 
 OnCall = Callable[[Unit, Any, Any], Any]
-"""It is given `args` and `kwargs` too, and makes the call."""
+"""A function that is given a unit, `args` and `kwargs`, and makes the call."""
 
 
 class _Depth(threading.local):
@@ -55,6 +57,7 @@ _depth = _Depth()
 
 @contextmanager
 def unobserved() -> Iterator[None]:
+    """Let this thread's calls in the block go straight to their units."""
     before, _depth.is_inside = _depth.is_inside, True
     try:
         yield
@@ -63,7 +66,7 @@ def unobserved() -> Iterator[None]:
 
 
 def outermost(plain: Any, observed: Callable[[Any, Any], Any]) -> Any:
-    """Returns `observed` in place of `plain`, but for calls from within a call that is observed."""
+    """Return `observed` in place of `plain`, but for calls from within a call that is observed."""
 
     def choose(*args: Any, **kwargs: Any) -> Any:
         if _depth.is_inside:
@@ -79,20 +82,20 @@ def outermost(plain: Any, observed: Callable[[Any, Any], Any]) -> Any:
 
 
 def _module_called_by(function: Any) -> Any:
-    """Returns the module that a call of this runs, or None."""
+    """Return the module that a call of this runs, or None."""
     is_forward = getattr(function, "__name__", "") == "forward"  # which leaves out the hooks
     found = unwrapped(function)
     return found if isinstance(found, torch.nn.Module) and not is_forward else None
 
 
-def _unit(function: Any, call: Any, site: Site | None = None) -> Unit:
+def _unit(function: Any, call: Any, site: CompileLine | None = None) -> Unit:
     module = _module_called_by(function)
     if module is not None:
         return Unit(type(module).__qualname__, module, call, site)
     return Unit(getattr(function, "__qualname__", type(function).__name__), function, call, site)
 
 
-def _site(context: Any, function: Any) -> Site:
+def _site(context: Any, function: Any) -> CompileLine:
     frame: Any = sys._getframe(1)
     while frame.f_back and origin_of(frame.f_code.co_filename) in ("torch", "regtool"):
         frame = frame.f_back
@@ -103,7 +106,9 @@ def _site(context: Any, function: Any) -> Site:
     elif isinstance(getattr(function, "__self__", None), torch.nn.Module):
         target = "method"
     is_fullgraph = any(vars(context).get(x) for x in ("fullgraph", "error_on_graph_break"))
-    return Site(os.path.realpath(frame.f_code.co_filename), frame.f_lineno, target, is_fullgraph)
+    return CompileLine(
+        os.path.realpath(frame.f_code.co_filename), frame.f_lineno, target, is_fullgraph
+    )
 
 
 def _observing(on_call: OnCall, unit: Unit) -> Any:
@@ -119,7 +124,7 @@ def _subclasses(kind: type) -> set[type]:
 
 
 def _watch_uncompiled(on_call: OnCall, names: Collection[str]) -> Callable[[], None]:
-    """Returns what finds the modules. A function has `@_regtool_unit` put into its source."""
+    """Define the decorator `_regtool_unit` for functions, and return what finds the modules."""
 
     def watched(function: Any) -> Any:
         def observe(args: Any, kwargs: Any) -> Any:
@@ -139,7 +144,7 @@ def _watch_uncompiled(on_call: OnCall, names: Collection[str]) -> Callable[[], N
 
 
 def intercept(on_call: OnCall, units: Collection[str] | None, uncompiled: Collection[str]) -> None:
-    """Observes those units from now on, or all that is compiled where none are known yet.
+    """Observe those units from now on, or all that is compiled where none are known yet.
 
     The units that are `uncompiled` have no wrapper of Dynamo's in this run.
     """

@@ -13,7 +13,7 @@ from .. import stopping
 
 
 def process_name() -> str:
-    """The same in every run. torchrun gives a rank, and multiprocessing numbers its children."""
+    """Return a name that is the same in every run: rank, number as a child, and script."""
     processes = sys.modules.get("multiprocessing.process")
     lineage = processes.current_process()._identity if processes else ()
     script = os.path.basename(sys.argv[0]) if sys.argv else ""

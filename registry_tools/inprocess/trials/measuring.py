@@ -19,7 +19,7 @@ _MAX_SAVES = 4
 _ROUNDS = ((0.005, 25), (0.1, 9), (1, 7), (float("inf"), 3))
 
 
-class Kind:
+class CallKind:
     """The calls of one unit in one mode."""
 
     def __init__(self, mode: Hashable) -> None:
@@ -29,15 +29,17 @@ class Kind:
 
 
 class Measurer:
+    """Saves calls as the run goes, and times them at its end."""
+
     def __init__(self, journal: Journal, rounds: int | None) -> None:
         """Every run of a program makes the same number of `rounds`, since a call may write."""
         self._journal, self._rounds = journal, rounds
         self._graphs = Graphs()
-        self._kinds: dict[Hashable, Kind] = {}
+        self._kinds: dict[Hashable, CallKind] = {}
 
-    def before_call(self, unit: Unit, args: Any, kwargs: Any) -> Kind:
+    def before_call(self, unit: Unit, args: Any, kwargs: Any) -> CallKind:
         key = unit.name, current_mode(), getattr(unit.plain, "training", None) is True
-        kind = self._kinds.setdefault(key, Kind(key[1:]))
+        kind = self._kinds.setdefault(key, CallKind(key[1:]))
         kind.calls += 1
         # The first calls may build a cache, or come before a size is made dynamic.
         if kind.saves_left and self._rounds != 0:
@@ -62,7 +64,7 @@ class Measurer:
                     found["obstacle"] = f"made again, it fails with {type(error).__name__}: {error}"
             self._journal.write("measured", calls=kind.calls, **found)
 
-    def _measure(self, kind: Kind, found: dict[str, Any], seen_effects: list[str]) -> None:
+    def _measure(self, kind: CallKind, found: dict[str, Any], seen_effects: list[str]) -> None:
         if (replay := kind.replay) is None:
             return
 

@@ -37,7 +37,7 @@ class _Part:
 
 
 def _function_key(frame: Any) -> _Key | None:
-    """Returns None for a function that cannot be found by its name, such as a nested one."""
+    """Return the key of the frame's function, or None if its name does not lead to it."""
     code, module = frame.f_code, frame.f_globals.get("__name__", "")
     if origin_of(code.co_filename) in ("torch", "regtool"):
         return None
@@ -50,7 +50,9 @@ def _function_key(frame: Any) -> _Key | None:
     return None
 
 
-class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
+class _Profiler(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
+    """Follows the calls and operators of an eager call, and credits them to its parts."""
+
     def __init__(self, guarded: Collection[str], wait: Callable[[], None]) -> None:
         super().__init__()
         self.parts: dict[_Key, _Part] = {}
@@ -74,7 +76,7 @@ class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         return result
 
     def _constants(self, module: Any) -> object:
-        """Returns what Dynamo bakes into a graph, such as a layer's number, and so must match."""
+        """Return what Dynamo bakes into a graph, such as a layer's number, and so must match."""
         self._is_in_operator = True
         with internals.get("without torch function")():
             shapes = [tuple(each.shape) for each in module.parameters()]
@@ -131,36 +133,38 @@ class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
                 continue  # a patch picks blocks by that name
             # Once a size has changed, a second graph serves all sizes.
             graphs = [len(key[1]) for key, shapes in part.shapes.items() for _ in [*shapes][:2]]
-            if graphs:
-                found.append(
-                    {
-                        "kind": kind,
-                        "module": module,
-                        "name": name,
-                        "path": part.path,
-                        "function": part.function,
-                        "calls": part.calls,
-                        "graphs": len(graphs),
-                        "operators": part.operators / len(self._operators),
-                        "traced": sum(graphs) / len(self._operators),
-                        "size": max(graphs),
-                        "share": part.seconds / seconds,
-                        "inside": sorted(each[2] for each in part.inside),
-                        "functions": sorted(part.functions),
-                    }
-                )
+            if not graphs:
+                continue
+            found.append(
+                {
+                    "kind": kind,
+                    "module": module,
+                    "name": name,
+                    "path": part.path,
+                    "function": part.function,
+                    "calls": part.calls,
+                    "graphs": len(graphs),
+                    "operators": part.operators / len(self._operators),
+                    "traced": sum(graphs) / len(self._operators),
+                    "size": max(graphs),
+                    "share": part.seconds / seconds,
+                    "inside": sorted(each[2] for each in part.inside),
+                    "functions": sorted(part.functions),
+                }
+            )
         return found
 
 
 def parts_of_call(
     call: Callable[[], object], guards: Iterable[Any], wait: Callable[[], None]
 ) -> list[dict[str, Any]]:
+    """Make the call, and describe each part that ran operators. `wait` waits for the device."""
     guarded = {found[1] for each in guards if (found := re.search(r"\.(\w+)$", each.name))}
-    recorder, before = _Recorder(guarded, wait), sys.getprofile()
-    with recorder:
-        sys.setprofile(recorder.on_event)
+    profiler, before = _Profiler(guarded, wait), sys.getprofile()
+    with profiler:
+        sys.setprofile(profiler.on_event)
         try:
             call()
         finally:
             sys.setprofile(before)
-    return recorder.report()
+    return profiler.report()

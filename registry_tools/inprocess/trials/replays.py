@@ -28,7 +28,7 @@ _DEVICES = ("cpu", "cuda")
 
 
 def wait_for_device() -> None:
-    """It starts no device that the program has not started."""
+    """Wait until the accelerator is idle, if the program has started one."""
     if (accelerator := torch.accelerator.current_accelerator()) is not None:
         module = torch.get_device_module(accelerator)
         if getattr(module, "is_initialized", module.is_available)():
@@ -36,14 +36,14 @@ def wait_for_device() -> None:
 
 
 def _seconds_in_queue() -> float:
-    """Returns how long this thread has waited for a free core, where Linux tells."""
+    """Return how long this thread has waited for a free core, where Linux tells."""
     with suppress(OSError), open("/proc/thread-self/schedstat", "rb") as file:
         return int(file.read().split()[1]) / 1e9
     return 0
 
 
 class Stopwatch:
-    """It tells the time since it was made, as that would be on a machine with no other load."""
+    """Tells the time since it was made, as that would be on a machine with no other load."""
 
     def __init__(self) -> None:
         wait_for_device()
@@ -86,7 +86,7 @@ class Graphs:
 
     @contextmanager
     def marked(self) -> Iterator[None]:
-        """Has the profiler show each call of a graph. Dynamo keeps them among the globals."""
+        """Have the profiler show each call of a graph. Dynamo keeps them among the globals."""
 
         def mark(graph: Any) -> Any:
             def call(*args: Any) -> Any:
@@ -104,7 +104,7 @@ class Graphs:
 
 
 def _operator_seconds(run: Callable[[], object]) -> list[float]:
-    """Returns the time of each operator that ran outside of graphs and of backward passes."""
+    """Return the time of each operator that ran outside of graphs and of backward passes."""
     device = "cuda" if torch.cuda.is_initialized() else None
     with torch.autograd.profiler.profile(use_device=device, use_kineto=bool(device)) as profile:
         run()
@@ -120,7 +120,7 @@ def _operator_seconds(run: Callable[[], object]) -> list[float]:
 
 
 class Replay:
-    """A call as it was about to be made."""
+    """A call as it was about to be made, kept so that it can be made again."""
 
     def __init__(self, unit: Unit, args: Any, kwargs: Any) -> None:
         self.unit, self._mode = unit, current_mode()
@@ -150,6 +150,7 @@ class Replay:
                 yield lambda: self.unit.call(*args, **kwargs)
 
     def seconds(self, *, compiled: bool, with_backward: bool) -> float:
+        """Make the call, and return how long it took."""
         with self._prepared(compiled=compiled) as call:
             result, forward = _timed(call)
         found = leaves({"result": result}).values() if with_backward else ()
@@ -163,7 +164,7 @@ class Replay:
         return float(forward + backward)
 
     def operator_seconds(self, graphs: Graphs, times: int) -> tuple[float, float]:
-        """Returns those of an eager call, and those of a compiled call outside of its graphs."""
+        """Return the operators' time in an eager call, and outside the graphs of a compiled one."""
 
         def once(compiled: bool) -> list[float]:
             with self._prepared(compiled=compiled) as call:

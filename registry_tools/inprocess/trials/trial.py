@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import functools
-import importlib
 import os
 import random
 import sys
 import threading
-from types import ModuleType
 from typing import Any
 
 from .. import internals, steady_warnings, stopping
@@ -18,14 +16,26 @@ from . import clock
 from .journal import Journal, process_name
 
 
-def _part(name: str) -> Any:
-    """These import torch, so they have to wait for the program to do so."""
-    return importlib.import_module(f".{name}", __package__)
+def _compile_to_stage(journal: Journal, backend: str | None, settings: list[str]) -> None:
+    """Apply the settings, and put `backend` in place of the program's, unless that does less."""
+    exec("\n".join(settings), {})
+    hand_over = internals.get("hand to the backend")
+
+    def hand_to_stage(output: Any, *args: Any, **kwargs: Any) -> Any:
+        own = str(getattr(output.compiler_fn, "__name__", ""))
+        journal.write("backend", name=own)
+        if backend and own != "eager":
+            output.compiler_fn = internals.get("find a backend")(backend)
+        return hand_over(output, *args, **kwargs)
+
+    internals.replace("hand to the backend", lambda _: hand_to_stage)
 
 
 def _drilling(journal: Journal, orders: dict[str, Any], course: Any) -> Any:
-    """Returns what makes each call. `calls` has those to drill, each with any chosen scenarios."""
-    drill, calls = _part(".drills.drill"), orders["calls"]
+    """Return what makes each call, and first drills it if its number is among the `calls`."""
+    from ..drills import drill
+
+    calls = orders["calls"]
     # Another process may be waiting for the answer of one that the command has started.
     last = max(calls) if orders["is_alone"] and not orders["lines"] else None
 
@@ -51,7 +61,7 @@ def _drilling(journal: Journal, orders: dict[str, Any], course: Any) -> Any:
 
 
 def _note_lines(journal: Journal, wanted: list[tuple[str, int]]) -> None:
-    """Writes down each of these lines when it first runs."""
+    """Write down each of these lines when it first runs."""
     waiting = {path: {line for other, line in wanted if other == path} for path, _ in wanted}
     real_path = functools.cache(os.path.realpath)
 
@@ -67,12 +77,14 @@ def _note_lines(journal: Journal, wanted: list[tuple[str, int]]) -> None:
 
 
 def install(orders: dict[str, Any]) -> None:
+    """Seed the process, and observe or drill its compiled calls as the orders say."""
     rank = os.environ.get("RANK", "")
     seed = int(rank) if rank.isdecimal() else 0
     random.seed(seed)
     steady_warnings.install()
     stopping.install()
-    clock.install(orders["is_second"])
+    if orders["is_second"]:
+        clock.install()
     journal = Journal(orders["folder"])
     if orders["drill"]:
         os.environ.pop("TORCH_TRACE", None)  # nothing reads it, and it slows compiles
@@ -83,21 +95,23 @@ def install(orders: dict[str, Any]) -> None:
         torch.default_generator.manual_seed(seed)
         torch.cuda.manual_seed_all(seed)
 
-    def watch_dynamo(dynamo: ModuleType) -> None:
-        sys.modules["torch"].__dict__["_dynamo"] = dynamo  # the import is only about to bind it
+    def watch_dynamo(_: object) -> None:
+        # These import torch, so they have had to wait for the program to do so.
+        from ..drills import precision
+        from ..watching.course import Course
+        from . import calls, interception
+
         ends = orders["last_calls"]
         last_call = ends.get(process_name()) if ends else None
-        course = _part(".watching.course").Course(
-            orders["steps"], last_call, is_set=ends is not None
-        )
+        course = Course(orders["steps"], last_call, is_set=ends is not None)
         if orders["drill"]:
             on_call = _drilling(journal, orders["drill"], course)
         else:
-            _part(".drills.precision").install()
-            on_call = _part("calls").watch(journal, course, orders["rounds"])
+            precision.install()
+            on_call = calls.watch(journal, course, orders["rounds"])
         if orders["stage"]:
-            _part("stages").install(journal, **orders["stage"])
-        _part("interception").intercept(on_call, orders["units"], orders["uncompiled"])
+            _compile_to_stage(journal, **orders["stage"])
+        interception.intercept(on_call, orders["units"], orders["uncompiled"])
         if orders["in_eager"]:
             sys.modules["torch"].compiler.set_stance("force_eager")
 

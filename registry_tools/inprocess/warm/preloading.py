@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from .. import internals, origins
 from ..importing import after_import
-from ..layer.attempts import _CHANGED, _WRITING
+from ..layer.attempts import changed_paths
 
 _SETTINGS = (f"{internals.DYNAMO}.config", "torch._inductor.config", "torch._functorch.config")
 _FOR_ANY_COMPILE = (internals.DYNAMO, f"{internals.DYNAMO}.backends.common")
@@ -32,13 +32,13 @@ _ONLY_LOOKING = ("ldconfig", "uname")
 class _Import(NamedTuple):
     statement: str
     variables: set[str]
-    """Those of the environment that it read."""
+    """The environment variables that it read."""
     packages: set[str]
-    """Those that it was the first to import."""
+    """The packages that it was the first to import."""
 
 
 def _statements(script: str) -> Iterator[tuple[int, str, str]]:
-    """Each statement's line, and for an import its text and its package."""
+    """Yield each statement's line, and for an import its text and its package."""
     with suppress(OSError, SyntaxError, ValueError), open(script, "rb") as file:
         for node in ast.parse(file.read()).body:
             if isinstance(node, ast.Import):
@@ -73,6 +73,8 @@ def _line_of_script() -> int:
 
 
 class Preloaded:
+    """The imports that the warm process has made for a script, and what each depended on."""
+
     def __init__(self, script: str, give_up: Callable[[str], NoReturn]) -> None:
         self._script, self._give_up = script, give_up
         self._imports: list[_Import] = []
@@ -84,18 +86,18 @@ class Preloaded:
             self._audit(event, arguments)
 
     @contextmanager
-    def _recording(self, statement: str) -> Iterator[None]:
+    def _noting(self, statement: str) -> Iterator[None]:
         variables: set[str] = set()
         environment: Any = type(os.environ)
         read = environment.__getitem__
 
-        def read_and_record(self: object, name: str) -> Any:
+        def read_and_note(self: object, name: str) -> Any:
             # What copies the whole environment has no interest in any one variable.
             if sys._getframe(1).f_code.co_name not in ("__iter__", "copy"):
                 variables.add(os.fsdecode(name))
             return read(self, name)
 
-        environment.__getitem__ = read_and_record
+        environment.__getitem__ = read_and_note
         yield
         environment.__getitem__ = read
         known = (each.packages for each in self._imports)
@@ -103,7 +105,7 @@ class Preloaded:
         self._imports.append(_Import(statement, variables, packages - {"__main__"}))
 
     def import_top_of_script(self, writable: list[str]) -> None:
-        """As far as it only imports what is installed. Torch is imported in any case."""
+        """Run the script's first statements, for as long as they only import what is installed."""
         at_first: dict[str, object] = {}
 
         def keep_settings(module: Any) -> None:
@@ -119,7 +121,7 @@ class Preloaded:
             torch = sys.modules.get("torch")
             seeds = random.getstate()[1][:-1], torch and torch.initial_seed()
             self._audit = None if package == "torch" else self._guard(writable)
-            with self._recording(statement):
+            with self._noting(statement):
                 exec(statement, {})
             self._audit = None
             if seeds != (random.getstate()[1][:-1], torch and torch.initial_seed()):
@@ -129,49 +131,39 @@ class Preloaded:
                 self._give_up(f"a library changes {name}")
 
     def import_dynamo(self) -> None:
-        with self._recording("import torch"):
+        with self._noting("import torch"):
             importlib.import_module("torch")
-        with self._recording(""):
+        with self._noting(""):
             _import_any_of(_FOR_ANY_COMPILE)
         internals.get("leave untraced")(self._on_event.__code__)
 
     def import_inductor(self) -> None:
-        with self._recording(""):
+        with self._noting(""):
             _import_any_of((INDUCTOR,))
             with suppress(Exception):  # a program that needs a compiler will say that it lacks one
                 importlib.import_module(_CPU_PROBE).valid_vec_isa_list()
                 importlib.import_module(f"{internals.DYNAMO}.utils").reset_frame_count()
 
     def _guard(self, writable: list[str]) -> Callable[[str, Any], None]:
-        """The warm process is in no layer, so it ends before a library does what needs one."""
+        """Return an audit hook that gives up before a library does what needs a layer."""
         temporary = os.path.join(os.path.realpath(tempfile.gettempdir()), "")
         earlier = set(os.listdir(temporary))
-
-        def check_write(name: Any, folder: int) -> None:
-            start = f"/proc/self/fd/{folder}" if folder >= 0 else ""
-            path = os.path.realpath(os.path.join(start, os.fsdecode(name)))
-            top = path[len(temporary) :].partition(os.sep)[0]
-            is_own = path.startswith(temporary) and top not in earlier
-            if not (is_own or path == os.devnull or path.startswith(tuple(writable))):
-                self._give_up(f"a library writes {path}")
 
         def audit(event: str, arguments: Any) -> None:
             if event in _STARTING and os.path.basename(arguments[0]) in _ONLY_LOOKING:
                 return
             if event.startswith(_REACHING_OUT + _STARTING) and event != "socket.gethostname":
                 self._give_up(f"a library calls {event}")
-            if event == "open" and not arguments[2] & _WRITING:
-                return
-            if event == "os.mkdir" and os.path.isdir(arguments[0]):
-                return
-            for name, folder in _CHANGED.get(event, ()):
-                if not isinstance(arguments[name], int):
-                    check_write(arguments[name], -1 if folder is None else arguments[folder])
+            for path in changed_paths(event, arguments):
+                top = path[len(temporary) :].partition(os.sep)[0]
+                is_own = path.startswith(temporary) and top not in earlier
+                if not (is_own or path == os.devnull or path.startswith(tuple(writable))):
+                    self._give_up(f"a library writes {path}")
 
         return audit
 
     def watch_program(self) -> None:
-        """Gives up if it changes what an import depends on, before it has come to that import."""
+        """Give up if the program changes what an import depends on, ahead of that import."""
         lines: dict[str, int] = {}
         for line, statement, package in _statements(self._script):
             if package:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import atexit
-import ctypes
 import gc
-import importlib
 import json
 import logging
 import os
@@ -13,24 +11,23 @@ import signal
 import socket
 import sys
 import tempfile
-from ast import literal_eval
 from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import internals
-from ..importing import after_import
+from ..entering import linux
+from ..entering.enter import contain, variables_in
+from ..importing import after_import, install_hooks
 from ..layer import bytecode
 from ..origins import origin_of
 from ..watching import probe
 from .preloading import INDUCTOR, Preloaded
 
-_SET_PARENT_DEATH_SIGNAL = 1
-
 
 def install(orders: dict[str, Any]) -> None:
-    """Returns only in a run. The warm process is in no layer, and must never reach the program."""
+    """Serve, and return only in a run: the warm process, in no layer, must not run the program."""
     if sys.argv[0] == "-c":  # regtool is asking whether this Python gets here
         os._exit(0)
     server = _Server(orders)
@@ -38,9 +35,7 @@ def install(orders: dict[str, Any]) -> None:
         server.serve()
     except BaseException as error:
         server.give_up(f"{type(error).__name__}: {error}")
-    hooks = Path(os.environ["REGTOOL_STARTUP"]).read_text(encoding="ascii")
-    for name, arguments in literal_eval(hooks):
-        importlib.import_module(f"_regtool.{name}").install(*arguments)
+    install_hooks()  # the run's own, which its environment names
     _trace_to(os.environ.get("TORCH_DTRACE") or os.environ.get("TORCH_TRACE"))
 
 
@@ -58,30 +53,17 @@ def _descriptors() -> set[int]:
     return {int(name) for name in names if os.path.exists(f"/proc/self/fd/{name}")}
 
 
-def _variables(data: bytes) -> dict[bytes, bytes]:
-    return dict(each.split(b"=", 1) for each in data.split(b"\0") if each.find(b"=") > 0)
-
-
 def _thaw_if_needed(at_start: set[int]) -> None:
-    """To take torch apart costs a second, but it may hold a file or an object of the program's."""
+    """Let Python take torch apart at exit, which costs a second, only if something may need that.
+
+    That is where a file is still open, or an object of the program's has a `__del__`.
+    """
     trace = internals.get("trace handler").stream
     has_files = _descriptors() - at_start - ({trace.fileno()} if trace else set())
     kinds = {base for kind in set(map(type, gc.get_objects())) for base in kind.__mro__}
     endings = filter(None, (getattr(vars(kind).get("__del__"), "__code__", None) for kind in kinds))
     if has_files or any(origin_of(code.co_filename) == "user" for code in endings):
         gc.unfreeze()
-
-
-def _enter_layer(folder: Path, command: list[str]) -> None:
-    """Returns in a child, as a cold run's command is one. No trace of regtool stays imported."""
-    name, path = "registry_tools", list(sys.path)
-    sys.path.append(str(Path(__file__).resolve().parents[3]))
-    enter = importlib.import_module(f"{name}.execution.containment.enter")
-    if not enter.contain(folder, command):
-        os._exit(125)
-    sys.path[:] = path
-    for each in [each for each in sys.modules if each.partition(".")[0] == name]:
-        del sys.modules[each]
 
 
 class _Server:
@@ -91,6 +73,7 @@ class _Server:
         self._keeper: int | None = None
 
     def give_up(self, why: str) -> NoReturn:
+        """Tell regtool why a warm run would differ from a cold one, and end."""
         try:
             os.write(self._orders["objections"], f"{why}\n".encode(errors="replace"))
             if self._keeper:
@@ -99,12 +82,12 @@ class _Server:
             os._exit(1)
 
     def serve(self) -> None:
-        """Returns in each run."""
+        """Do as regtool orders until it hangs up. Each forked run returns from here."""
         self._regtool = socket.socket(fileno=self._orders["channel"])
         self._preloaded = Preloaded(self._orders["script"], self.give_up)
         os.set_inheritable(self._orders["objections"], False)
         # Its end is in turn the end of a run's keeper, and so of the run.
-        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+        linux.signal_at_parents_death(signal.SIGKILL)
         while True:
             order, descriptors, *_ = socket.recv_fds(self._regtool, 4096, 5)
             if not order:
@@ -164,10 +147,8 @@ class _Server:
             os.close(stream)
         os.write(2, warnings)
         # Only the differences, since an import may have set variables too.
-        before = _variables(Path("/proc/self/environ").read_bytes())
-        with open(environment, "rb") as file:
-            os.environb.update(_variables(file.read()).items() - before.items())
-        _enter_layer(layer, self._orders["command"])
+        os.environb.update(variables_in(environment).items() - variables_in().items())
+        contain(layer, self._orders["command"])
         self._keeper = os.getppid()
         probe.install()
         self._preloaded.watch_program()

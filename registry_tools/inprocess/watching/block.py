@@ -50,8 +50,7 @@ def _traced_in(folder: str) -> Iterator[None]:
     # First, as torch's own removes itself while it is called, and the next then misses a record.
     log.handlers = [handler, *log.handlers]
     try:
-        probe._announced = None
-        probe._announce()
+        probe.announce(again=True)
         # A trace spells out a file's name only once in the life of the process.
         for entry in list(internals.get("numbers of files").items()):
             write = internals.get("write to the trace")
@@ -64,7 +63,7 @@ def _traced_in(folder: str) -> Iterator[None]:
 
 @contextmanager
 def tracing(traces: str, counts: str) -> Iterator[None]:
-    """Fills these two folders. The probe's wrappers stay, and write only where a trace is on."""
+    """Trace and count the block in these folders. The probe stays, idle where no trace is on."""
     importlib.import_module(internals.DYNAMO)
     if notes.folder is None:
         probe.install()

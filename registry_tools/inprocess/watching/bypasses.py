@@ -19,6 +19,8 @@ _MAX_EVENTS = 1_000_000
 
 
 class _Watcher:
+    """Profiles one call of a method, to see whether it runs a module that is not compiled."""
+
     def __init__(self, method: Any, name: str, caller: Any, announce: Callable[[], None]) -> None:
         self._module, self._code = method.__self__, getattr(method.__func__, "__code__", None)
         self._name, self._caller, self._announce = name, caller, announce
@@ -59,6 +61,7 @@ class _Watcher:
 
 
 def noting(plain: Callable[[Any, str], Any], announce: Callable[[], None]) -> Any:
+    """Wrap a compiled module's `__getattr__`, to watch the methods that it hands over."""
     active_compiler, seen = internals.get("active compiler"), set()
     module_class = sys.modules["torch"].nn.Module
 

@@ -6,12 +6,11 @@ Unlike a trial, it puts nothing between the program and its compiled functions.
 from __future__ import annotations
 
 import functools
-import importlib
 import os
 import sys
 import time
 from collections.abc import Callable
-from types import FrameType, ModuleType
+from types import FrameType
 from typing import Any
 
 from .. import internals, stopping
@@ -25,7 +24,7 @@ _SIZE = 24
 
 
 def _is_programs_call(wrapper: FrameType) -> bool:
-    """Tells it from one inside another, and from that of an operator such as `torch.cond`."""
+    """Return False for a compiled call inside another, or by an operator such as `torch.cond`."""
     code, frame = wrapper.f_code, wrapper.f_back
     if code.co_name == "__exit__" or (frame and "_higher_order_ops" in frame.f_code.co_filename):
         return False
@@ -35,19 +34,22 @@ def _is_programs_call(wrapper: FrameType) -> bool:
 
 
 class _Counter:
+    """Keeps the counts of each process in a file of its own in the folder."""
+
     def __init__(self, folder: str, steps: int | None) -> None:
         self._folder = folder
         self._course = None
         if steps:
-            course = importlib.import_module(".course", __package__)
-            self._course = course.Course(steps, None, is_set=False)
+            from .course import Course  # it imports torch
+
+            self._course = Course(steps, None, is_set=False)
         self._has_gradients = sys.modules["torch"].is_grad_enabled
         self._process: int | None = None
         self._counts: Any = [0, 0, 0]
         self._untrained = self._steps = self._counted_at = 0
 
     def _start_process(self) -> None:
-        """A mapped file costs no system call, and is right even if the process is killed."""
+        """Map this process's file, which takes no system call to update and survives a kill."""
         import mmap
 
         self._process, self._counts = os.getpid(), [0, 0, 0]
@@ -66,7 +68,8 @@ class _Counter:
                 self._counts[_STOPPED] = 1
                 stopping.stop()
         self._counts[_CALLS] += 1
-        self._untrained += self._has_gradients()
+        if self._has_gradients():
+            self._untrained += 1
 
     def counting_calls(self, enter: Callable[[Any], Any]) -> Callable[[Any], Any]:
         wrappers = internals.get("file of compiled calls")
@@ -86,7 +89,7 @@ class _Counter:
         return counting
 
     def counting_steps(self, prepare: Callable[..., Any]) -> Callable[..., Any]:
-        """It returns before the backward pass starts, and so is in none of its tracebacks."""
+        """Wrap what prepares a backward pass, and so stay out of the pass's own tracebacks."""
         set_compiler, compile_context = map(internals.get, ("set the compiler", "compile context"))
 
         def counting(*args: Any, **kwargs: Any) -> Any:
@@ -106,6 +109,7 @@ class _Counter:
 
 
 def wrappers(folder: str, steps: int | None) -> dict[str, Callable[[Any], Any]]:
+    """Return the wrappers that count, each by the key of the function of torch's that it wraps."""
     counter = _Counter(folder, steps)
     return {
         "prepare a backward pass": counter.counting_steps,
@@ -114,8 +118,7 @@ def wrappers(folder: str, steps: int | None) -> dict[str, Callable[[Any], Any]]:
 
 
 def install(folder: str, steps: int | None) -> None:
-    def count(dynamo: ModuleType) -> None:
-        sys.modules["torch"].__dict__["_dynamo"] = dynamo  # the import is only about to bind it
+    def count(_: object) -> None:
         with harmlessly():
             for key, wrap in wrappers(folder, steps).items():
                 internals.replace(key, wrap)

@@ -40,7 +40,7 @@ class Course:
         torch.optim.Optimizer.__init__ = functools.wraps(start)(note_optimizer)
 
     def is_over(self) -> bool:
-        """It is asked as a call starts, so that the last one has had its backward pass."""
+        """Return whether to stop. Ask as a call starts, once the last has had its backward pass."""
         if self._is_set:
             return self.calls == self._last_call
         if (self.backward_passes or self.calls) < (self._steps or DEFAULT_STEPS):

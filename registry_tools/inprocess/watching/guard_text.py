@@ -9,13 +9,15 @@ Kind = Literal["size", "dtype", "stride", "value", "length", "object", "mode", "
 
 
 class FailedGuard(NamedTuple):
+    """A guard that a call did not pass, and so one cause of a recompile."""
+
     kind: Kind
     source: str
     """The expression that it tests, in torch's spelling, without `L[...]`."""
     aspect: str
-    """What of that: `rank`, `type`, the number of a dimension, and so on."""
+    """What it tests about that expression: `rank`, `type`, the number of a dimension, and so on."""
     expected: str | None = None
-    """None unless it asks for one value."""
+    """The value that it asks for, if it asks for just one."""
     actual: str | None = None
     entry: int | None = None
     """The number of the compile whose guard it is."""
@@ -73,12 +75,12 @@ _PATTERNS = [(kind, aspect, re.compile(pattern)) for kind, aspect, pattern in _F
 
 
 def without_scope(text: str) -> str:
-    """`x[0]` for `L['x'][0]`."""
+    """Return the text with locals by their plain names: `x[0]` for `L['x'][0]`."""
     return re.sub(r"\bL\['(\w+)'\]", r"\1", text)
 
 
 def read_guard(reason: str) -> FailedGuard:
-    """One that is not understood has the kind `other`, and its text as the source."""
+    """Parse torch's reason. An unknown form gives the kind `other`, with its text as the source."""
     line = reason.strip()[:1000].partition("\n")[0]
     entry = _ENTRY.match(line)
     text = line[entry.end() if entry else 0 :].split("  #")[0].strip()
@@ -87,21 +89,12 @@ def read_guard(reason: str) -> FailedGuard:
     for kind, aspect, pattern in _PATTERNS:
         if found := pattern.search(text):
             parts = found.groupdict()
-            values = [parts.get("expected"), parts.get("actual")]
+            expected, actual = parts.get("expected"), parts.get("actual")
             if kind == "dtype":
-                values = [each and _DTYPES.get(each, each.lower()) for each in values]
+                expected, actual = (x and _DTYPES.get(x, x.lower()) for x in (expected, actual))
             elif aspect == "requires_grad":
-                values = [str(values[0] == "1"), str(values[0] != "1")]
+                expected, actual = str(expected == "1"), str(expected != "1")
             source = (parts.get("source") or "").removesuffix(".__code__")
-            on_parameter = "failed on a parameter" in line
-            return FailedGuard(
-                kind,
-                source,
-                aspect or parts["aspect"],
-                values[0],
-                values[1],
-                number,
-                on_parameter,
-                text,
-            )
+            tested, on_parameter = aspect or parts["aspect"], "failed on a parameter" in line
+            return FailedGuard(kind, source, tested, expected, actual, number, on_parameter, text)
     return FailedGuard("other", re.sub(r"\d{7,}", "...", text), "guard", entry=number, text=text)

@@ -11,15 +11,15 @@ from contextlib import contextmanager, suppress
 from .. import internals
 
 GAP_PREFIX = "regtool_gap_"
-"""Of a file beside the traces, which says what they may lack. On a full disk it is empty."""
+"""A file so named, beside the traces, says what they may lack. On a full disk it is empty."""
 _STARTED = time.time_ns()
 
 folder: str | None = None
-"""That of the traces. None until the probe is installed."""
+"""The folder of the traces, or None until the probe is installed."""
 
 
 def report_gap(why: str) -> None:
-    """Not in the trace, since that may be what has failed."""
+    """Write down what the trace may lack. It gets a file of its own, as the trace may be broken."""
     if folder:
         name = f"{GAP_PREFIX}{os.getpid()}_{_STARTED}_{zlib.crc32(ascii(why).encode())}.log"
         with suppress(OSError):
@@ -30,7 +30,7 @@ def report_gap(why: str) -> None:
 
 @contextmanager
 def harmlessly() -> Iterator[None]:
-    """A fault of ours harms no program, and is no secret either."""
+    """Report an error in the block as a gap in the trace, and keep it from the program."""
     try:
         yield
     except internals.MissingNameError as error:
@@ -40,6 +40,7 @@ def harmlessly() -> Iterator[None]:
 
 
 def note(event: str, **fields: object) -> None:
+    """Add a note to torch's trace."""
     internals.get("write to the trace")(
         "artifact",
         metadata_fn=lambda: {"name": "regtool_note", "encoding": "json"},

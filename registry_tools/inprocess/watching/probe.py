@@ -20,7 +20,6 @@ from . import bypasses, notes, recompiles, repeats
 from .notes import harmlessly, note, report_gap
 
 _Function = Callable[..., Any]
-_CO_GENERATOR = 0x20  # `inspect` has it, and is slow to import
 _DISPATCH_MODE = "A torch dispatch mode, such as FlopCounterMode, was active."
 _DISABLED = "Dynamo is turned off, by TORCH_COMPILE_DISABLE or torch._dynamo.config.disable."
 _GENERATOR = "It is a generator. Compile a plain function that consumes it."
@@ -30,8 +29,8 @@ _skipped: set[CodeType] = set()
 _errors_noted = 0
 
 
-def _announce() -> None:
-    """Once for each process, trace file and pytest test, before anything is compiled there."""
+def announce(*, again: bool = False) -> None:
+    """Note that the probe is there, once for each process, trace file and pytest test."""
     global _announced
     # The program's own set-up of logging may have turned the trace off.
     trace_log = logging.getLogger(internals.TRACE_LOGGER)
@@ -39,7 +38,7 @@ def _announce() -> None:
     trace_log.isEnabledFor = lambda level: True  # type: ignore[method-assign]
     test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" (")[0] or None
     has_file = any(getattr(handler, "stream", None) for handler in trace_log.handlers)
-    if _announced != (os.getpid(), test) or not has_file:
+    if again or _announced != (os.getpid(), test) or not has_file:
         _announced = (os.getpid(), test)
         _skipped.clear()
         note("started", test=test)
@@ -58,24 +57,23 @@ def _note_error(error: Exception, code: CodeType | None) -> None:
         if origin_of(frame.filename) not in ("torch", "regtool")
     ]
     stack = [[frame.filename, frame.lineno, frame.name, frame.line or ""] for frame in frames]
+    text = "".join(traceback.format_exception(type(error), error, error.__traceback__))
     note(
         "raised",
         error=type(error).__name__,
         message=str(error)[:2000],
-        text="".join(traceback.format_exception(type(error), error, error.__traceback__))[
-            -200_000:
-        ],
+        text=text[-200_000:],
         stack=stack or ([_place(code)] if code else []),
     )
 
 
 def _observed(function: _Function, on_return: _Function | None = None) -> _Function:
-    """The function, with a note of any error that leaves it."""
+    """Wrap the function so that any error that leaves it is noted."""
 
     @functools.wraps(function)
     def observed(*arguments: Any, **options: Any) -> Any:
         with harmlessly():
-            _announce()
+            announce()
         errors_before = _errors_noted
         try:
             result = function(*arguments, **options)
@@ -94,7 +92,7 @@ def _observed(function: _Function, on_return: _Function | None = None) -> _Funct
 
 
 def _why_skipped(result: Any, code: CodeType, caller: CodeType) -> str | None:
-    """Of the reasons for which Dynamo passes a frame by, those that cost the user a compile."""
+    """Return why Dynamo passed the frame by, if that cost the user a compile."""
     if internals.get("is never traced")(code):
         return None
     if internals.get("is disabled"):
@@ -109,7 +107,7 @@ def _why_skipped(result: Any, code: CodeType, caller: CodeType) -> str | None:
     if is_in_mode:
         return _DISPATCH_MODE
     is_target = caller.co_filename == internals.get("file of compiled calls")
-    return _GENERATOR if is_target and code.co_flags & _CO_GENERATOR else None
+    return _GENERATOR if is_target and code.co_flags & repeats.CO_GENERATOR else None
 
 
 def _after_frame(result: Any, converter: object, frame: Any, *rest: object) -> None:
@@ -123,15 +121,11 @@ def _after_frame(result: Any, converter: object, frame: Any, *rest: object) -> N
         _skipped.add(code)
 
 
-def _after_capture(result: object, *arguments: object) -> None:
-    note("captured")
-
-
 def _noting_cudagraphs(function: _Function) -> _Function:
     @functools.wraps(function)
     def noting(msg: str) -> Any:
         with harmlessly():
-            _announce()
+            announce()
             note("cudagraphs", message=str(msg))
         return function(msg)
 
@@ -139,7 +133,7 @@ def _noting_cudagraphs(function: _Function) -> _Function:
 
 
 def _losing_nothing(emit: _Function) -> _Function:
-    """torch writes in the locale's encoding, and logging drops a record that cannot be written."""
+    """Have the trace written in UTF-8, and report a record that logging would silently drop."""
 
     def report(*_: object) -> None:
         report_gap(f"torch could not write a record to its trace: {sys.exc_info()[1]}")
@@ -166,27 +160,27 @@ def _losing_nothing(emit: _Function) -> _Function:
 _WRAPPERS: dict[str, Callable[[_Function], _Function]] = {
     "emit to the trace": _losing_nothing,
     "convert a frame": lambda function: _observed(function, _after_frame),
-    "capture a graph": lambda function: _observed(function, _after_capture),
+    "capture a graph": lambda function: _observed(function, lambda *_: note("captured")),
     "compile ahead": _observed,
     "export": _observed,
     "skip CUDA graphs": _noting_cudagraphs,
     "explain a recompile": recompiles.noting_values,
     "enter compiled code": recompiles.counting_calls,
-    "attribute of a compiled module": lambda function: bypasses.noting(function, _announce),
+    "attribute of a compiled module": lambda function: bypasses.noting(function, announce),
 }
 
 
 def install() -> None:
-    """Once the variable that names the folder of traces is set."""
+    """Install the probe, or point it to the folder of traces that the environment now names."""
     is_installed = notes.folder is not None
     notes.folder = os.environ.get("TORCH_DTRACE") or os.environ.get("TORCH_TRACE", "")
-    for key in () if is_installed else internals.FOR_WATCHING:
-        if key in _WRAPPERS:
-            wrap = functools.partial(internals.replace_everywhere, key, _WRAPPERS[key])
-            internals.when_there(key, report_gap, wrap)
-        else:
-            internals.when_there(key, report_gap)
     if not is_installed:
+        for key in internals.FOR_WATCHING:
+            if key in _WRAPPERS:
+                wrap = functools.partial(internals.replace_everywhere, key, _WRAPPERS[key])
+                internals.when_there(key, report_gap, wrap)
+            else:
+                internals.when_there(key, report_gap)
         repeats.install()
     if "torch" in sys.modules and notes.folder:  # it read the variable too early
         with harmlessly():

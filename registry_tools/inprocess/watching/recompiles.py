@@ -50,7 +50,7 @@ def counting_calls(enter: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 def _described(value: Any, aspect: str) -> str | None:
-    """With no call of the program's own `__repr__`."""
+    """Return that aspect of the value in words, with no call of the program's own `__repr__`."""
     if aspect == "type":
         return "None" if value is None else type(value).__name__
     if aspect == "length":
@@ -62,16 +62,21 @@ def _described(value: Any, aspect: str) -> str | None:
     return f"a {type(value).__name__}" if aspect == "identity" else None
 
 
+def _value_of(source: str, frame: Any) -> Any:
+    return eval(source, {"G": frame.f_globals}, dict(frame.f_locals))
+
+
 def _holder(guard: FailedGuard, frame: Any) -> tuple[str, str] | None:
+    """Return the file and the name of the class whose attribute the guard tests."""
     if guard.kind in ("value", "object") and re.fullmatch(rf"{SOURCE}\.\w+", guard.source):
         with suppress(Exception):  # it may be gone, or its class may have no file
-            owner = guard.source.rpartition(".")[0]
-            kind = type(eval(owner, {"G": frame.f_globals}, dict(frame.f_locals)))
+            kind = type(_value_of(guard.source.rpartition(".")[0], frame))
             return str(vars(sys.modules[kind.__module__])["__file__"]), kind.__name__
     return None
 
 
 def _completed(guard: FailedGuard, frame: Any) -> FailedGuard:
+    """Return the guard with what torch left out of its reason, as the frame shows it."""
     torch = sys.modules["torch"]
     if guard.aspect == "grad_mode":
         return guard._replace(actual=str(torch.is_grad_enabled()))
@@ -81,7 +86,7 @@ def _completed(guard: FailedGuard, frame: Any) -> FailedGuard:
         return guard._replace(source=marked[0] if len(marked) == 1 else "")
     if guard.actual is None and re.fullmatch(SOURCE, guard.source):
         with suppress(Exception):  # what the guard looked for may be what is gone
-            value = eval(guard.source, {"G": frame.f_globals}, dict(frame.f_locals))
+            value = _value_of(guard.source, frame)
             if guard.aspect.isdecimal():
                 value = getattr(value, guard.kind)(int(guard.aspect))
             return guard._replace(actual=_described(value, guard.aspect))

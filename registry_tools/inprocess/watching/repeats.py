@@ -16,11 +16,11 @@ from ..origins import origin_of
 from .notes import note
 
 _KINDS = ("block", "function", "loop")
-"""Of those that cover about the same, the earlier is the better name for it."""
+"""Where several repeats cover about the same operators, the earliest kind here is named."""
 _ABOUT_THE_SAME = 0.7
 _LEAST_SHARE = 0.3
 _LEAST_TIMES = 4
-_CO_GENERATOR = 0x20  # `inspect` has it, and is slow to import
+CO_GENERATOR = 0x20  # `inspect` has it, and is slow to import
 _SLOT = "_regtool_counts"
 
 
@@ -31,7 +31,7 @@ class _Repeat:
 
     @property
     def is_worth_naming(self) -> bool:
-        """One operator is no block, and of torch's own code only a layer means much to a user."""
+        """Return False for a single operator, and for all of torch's own code but its layers."""
         path, folder = self.code.co_filename, internals.torch_folder()
         is_layer = self.kind == "block" and path.startswith(os.path.join(folder, "nn", ""))
         if origin_of(path) == "torch" and (not is_layer or path.endswith("container.py")):
@@ -43,18 +43,18 @@ class _Graph:
     def __init__(self) -> None:
         self.operators = 0
         self.repeats: dict[tuple[int, int], _Repeat] = {}
-        """By the identity of the code, and the instruction at which a loop begins."""
+        """The key is the identity of the code, and the instruction at which a loop begins."""
 
 
 class _Call:
     def __init__(self) -> None:
         self.is_counted, self.instruction = False, 0
         self.loops: dict[int, int] = {}
-        """For each, the graph's operators when its latest turn began."""
+        """For each loop, how many operators the graph had when its latest turn began."""
 
 
 def _counts(owner: Any, make: Callable[[], Any]) -> Any:
-    """They are kept on torch's own object, so that they go when a compile restarts or ends."""
+    """Return the counts kept on this object of torch's, which go as a compile restarts or ends."""
     return vars(owner).get(_SLOT) or vars(owner).setdefault(_SLOT, make())
 
 
@@ -77,17 +77,18 @@ def _on_node(tracer: Any, op: str, *_: object, **__: object) -> None:
             kind = "block" if code.co_name == "forward" else "function"
             repeat = graph.repeats[identity, 0] = _Repeat(kind, code, code.co_firstlineno)
         repeat.operators += 1
-        repeat.times += not call.is_counted
-        call.is_counted = True
+        if not call.is_counted:
+            repeat.times += 1
+            call.is_counted = True
 
 
 def _on_operand(translator: Any) -> None:
-    """A loop takes an operand to make its iterator, to advance it, and to store each item."""
+    """Count a turn of a loop, which takes an operand each time that it advances its iterator."""
     instruction = translator.current_instruction
     call, here = _counts(translator, _Call), translator.instruction_pointer
     before, call.instruction = call.instruction, here
     # Between a generator's turns, its consumer adds operators too.
-    if instruction.opname != "FOR_ITER" or translator.f_code.co_flags & _CO_GENERATOR:
+    if instruction.opname != "FOR_ITER" or translator.f_code.co_flags & CO_GENERATOR:
         return
     graph, code = _counts(translator.output, _Graph), translator.f_code
     added = graph.operators - call.loops.get(here, graph.operators)
@@ -132,7 +133,7 @@ def _preceded(count: Callable[..., None], function: Callable[..., Any]) -> Calla
 
 
 def install() -> None:
-    """Each of these returns at once, so no frame of ours stays in the stack of a compile."""
+    """Hook functions that return at once, so that no frame of ours stays in a compile's stack."""
     hooks: dict[str, Callable[..., None]] = {
         "add a node": _on_node,
         "take an operand": _on_operand,

@@ -18,7 +18,7 @@ _FIRST_CONTEXT = next(
 
 
 def unseen_settings() -> tuple[str, ...]:
-    """Those of Dynamo's that the program's first thread has made, and that this one lacks."""
+    """Return Dynamo's settings that the program's first thread has made, and this one lacks."""
     if _thread.get_ident() == _FIRST_THREAD:
         return ()
     found = []

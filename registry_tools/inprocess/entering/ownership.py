@@ -21,7 +21,7 @@ _TOOLS_FOLDERS = {".git", "__pycache__", "node_modules", "site-packages"}
 
 
 def likely_destinations(command: list[str]) -> set[Path]:
-    """Folders that the user may write to, and all that lead to them."""
+    """Return the nearby or named folders that the user may write to, and their parents."""
     here = Path.cwd()
     arguments = [word for text in command[1:] for word in (text, text.rpartition("=")[2])]
     words = (word for text in (*command, *os.environ.values()) for word in re.split("[=:]", text))
@@ -37,7 +37,7 @@ def likely_destinations(command: list[str]) -> set[Path]:
 
 
 def likely_overwritten(folders: set[Path]) -> list[Path]:
-    """Choose among the shared files there. The newest come first, as outputs are among them."""
+    """Return the shared files in these folders to copy: the newest, as outputs are among them."""
     found = []
     for folder in folders:
         for entry in _entries(str(folder)):
@@ -55,7 +55,7 @@ def likely_overwritten(folders: set[Path]) -> list[Path]:
 
 
 def _shared_folders(top: str, seen: set[str]) -> Iterator[Path]:
-    """Yield those that are not wholly the user's, or that lie in one that is not, nearest first."""
+    """Yield the folders that are not wholly the user's, and their subfolders, nearest first."""
     queue = deque([(top, False)])
     for _ in range(_MAX_FOLDERS):
         if not queue:

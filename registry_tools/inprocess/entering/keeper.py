@@ -9,7 +9,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from registry_tools.execution.containment import linux
+from . import linux
 
 _SECONDS_FOR_PYTHON = 10
 _SECONDS_TO_START = 1  # a busy process may be about to become Python
@@ -67,7 +67,7 @@ def _settles(stops: set[signal.Signals]) -> bool:
 
 
 def _kill_descendants() -> bool:
-    """Tell whether there may be more."""
+    """Kill every descendant, and return whether there may be more."""
     killed = False
     for pid, state in _descendants().items():
         with suppress(OSError):  # it has ended, or has become another user
@@ -77,6 +77,7 @@ def _kill_descendants() -> bool:
 
 
 def _reap() -> dict[int, int]:
+    """Return the status of each child that has ended since the last call, by its id."""
     ended = {}
     with suppress(ChildProcessError):
         while (child := os.waitpid(-1, os.WNOHANG))[0]:
@@ -85,7 +86,7 @@ def _reap() -> dict[int, int]:
 
 
 def _descendants() -> dict[int, str]:
-    """Find each with the letter of its state."""
+    """Return the id of each descendant, with the letter of its state."""
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
     except ChildProcessError:

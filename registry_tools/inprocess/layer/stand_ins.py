@@ -14,12 +14,12 @@ from typing import Any
 
 from ..importing import after_import
 
-_LAUNCHER = os.path.join(os.path.dirname(__file__), "launcher.py")
+_START = os.path.join(os.path.dirname(os.path.dirname(__file__)), "startup", "start_script.py")
 _PYTEST_LOADER = "_pytest.assertion.rewrite"
 
 
 def install(stand_ins: dict[str, str]) -> None:
-    """`stand_ins` has the real path of each rewritten file, and where its new text lies."""
+    """Show the `stand_ins`: for each rewritten file's real path, where its new text lies."""
     if not stand_ins:
         return
     import tokenize
@@ -42,11 +42,11 @@ def install(stand_ins: dict[str, str]) -> None:
     # The interpreter opens its script in C, so another script has to open it instead.
     if os.path.realpath(sys.argv[0]) in stand_ins:
         options = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv)]
-        os.execv(sys.executable, [sys.executable, *options, _LAUNCHER, *sys.argv])
+        os.execv(sys.executable, [sys.executable, *options, _START, *sys.argv])
 
 
 def _tell_pytest(rewrite: Any, stand_ins: dict[str, str]) -> None:
-    """pytest reads test files itself, and keeps bytecode of its own for them."""
+    """Show the stand-ins to pytest, which reads test files itself and keeps their bytecode."""
     from pathlib import Path
 
     compile_test, read_bytecode = rewrite._rewrite_test, rewrite._read_pyc

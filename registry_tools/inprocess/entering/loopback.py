@@ -13,7 +13,7 @@ _UP = 1
 
 
 def bring_up(addresses: list[str]) -> None:
-    """Loopback also gets the machine's own `addresses`, which launchers hand to their ranks."""
+    """Start loopback, also with the machine's own `addresses`, which launchers hand to ranks."""
     with socket.socket(type=socket.SOCK_DGRAM) as handle:
         try:
             fcntl.ioctl(handle, _SET_FLAGS, struct.pack("16sH22x", b"lo", _UP))
@@ -26,7 +26,7 @@ def bring_up(addresses: list[str]) -> None:
 
 
 def hosts_with_own_name() -> bytes:
-    """The machine's name may be known only to DNS, or stand for an address that is not here."""
+    """Return a hosts file in which the machine's name, which only DNS may know, is loopback."""
     name = socket.gethostname()
     short = name.partition(".")[0]
     names = {name, short}

@@ -34,13 +34,13 @@ def unshare(flags: int) -> None:
 
 
 def mount(source: Path | str, target: Path, flags: int = 0, options: str = "") -> None:
-    """`source` is a path to bind or move, or the name of a file system."""
+    """Mount `source`, which is a path to bind or move, or the name of a file system."""
     name = os.fsencode(source)
     _call("mount", name, bytes(target), name, flags, options.encode(), about=f"mount {source}")
 
 
 def make_read_only(target: Path) -> None:
-    """The mount, and all mounts below it."""
+    """Make the mount read-only, and all mounts below it."""
     change = struct.pack("4Q", _READ_ONLY, 0, 0, 0)
     arguments = (_AT_CWD, bytes(target), _AT_RECURSIVE, change, len(change))
     _call("syscall", _MOUNT_SETATTR, *arguments, about="mount_setattr")

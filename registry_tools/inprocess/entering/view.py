@@ -7,9 +7,9 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from registry_tools.execution.containment import linux
-from registry_tools.execution.containment.mounts import LOWER_KINDS, UPPER_KINDS, Mounts
-from registry_tools.execution.containment.ownership import imitate
+from . import linux
+from .mounts import LOWER_KINDS, UPPER_KINDS, Mounts
+from .ownership import imitate
 
 _KERNEL = (Path("/proc"), Path("/sys"))
 _DEVICES, _SHARED_MEMORY = Path("/dev"), Path("/dev/shm")
@@ -47,7 +47,7 @@ class View:
             linux.make_read_only(self.inside(path))
 
     def show(self, path: Path) -> None:
-        """The real file or folder, with the mounts below it."""
+        """Put the real file or folder into the view, with the mounts below it."""
         if not os.path.exists(path) or os.path.realpath(path) != str(path):
             return  # a mount that this user cannot reach, or that another covers
         if path in _KERNEL:
@@ -69,9 +69,10 @@ class View:
                 self.show(each)
 
     def _show_in_parts(self, path: Path) -> bool:
-        """In a user namespace, a folder with a mount below it cannot be an overlay's lower layer.
+        """Overlay a copy of the folder's top level, and return whether that worked.
 
-        So a copy of its top level stands in for it, and each folder in it is shown by itself.
+        In a user namespace, a folder with a mount below it cannot be an overlay's lower layer. So
+        each folder in it is shown by itself.
         """
         if not os.access(path, os.R_OK | os.X_OK):
             return False
@@ -89,7 +90,7 @@ class View:
         return True
 
     def _copy_entry(self, entry: Path, copy: Path) -> bool:
-        """Whether the copy is whole, and not just a place to mount on."""
+        """Copy a link or a small file and return True, or else make a place to mount it on."""
         size = entry.lstat().st_size
         if entry.is_symlink():
             copy.symlink_to(entry.readlink())
@@ -128,7 +129,7 @@ class View:
         return True
 
     def _prepare(self, upper: Path, path: Path) -> None:
-        """An overlay cannot copy another user's folder, nor then write anywhere below it."""
+        """Make the likely destinations in `upper`, as an overlay cannot copy another user's."""
         below = sorted(each for each in self._destinations if path in each.parents)
         copies = {real: upper / real.relative_to(path) for real in (path, *below)}
         for copy in copies.values():

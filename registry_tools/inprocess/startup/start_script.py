@@ -1,5 +1,7 @@
-"""`python launcher.py SCRIPT ARGUMENTS...` does what `python SCRIPT ARGUMENTS...` does, but opens
-the script with `io.open_code`, which the overlay has replaced."""
+"""`python start_script.py SCRIPT ARGUMENTS...` runs the script as `python` itself would.
+
+But it opens the script with `io.open_code`, which `layer.stand_ins` has replaced.
+"""
 
 import builtins
 import io
@@ -12,7 +14,7 @@ if __name__ == "__main__":
     path = os.path.abspath(sys.argv[0])
     if not getattr(sys.flags, "safe_path", False):
         sys.path[0] = os.path.dirname(os.path.realpath(path))
-    sys.modules["_regtool_launcher"] = sys.modules["__main__"]
+    sys.modules["_regtool_start"] = sys.modules["__main__"]
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     vars(main).update(__file__=path, __builtins__=builtins)
     with io.open_code(path) as file:

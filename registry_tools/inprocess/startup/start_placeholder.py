@@ -1,4 +1,4 @@
-"""`python -I -S placeholder.py SOCKET LAYER` is started in place of a warm run.
+"""`python -I -S start_placeholder.py SOCKET LAYER` is started in place of a warm run.
 
 It hands its environment and its streams to a fork of the warm process, and ends as that fork does.
 """

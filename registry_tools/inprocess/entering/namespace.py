@@ -6,13 +6,9 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from registry_tools.execution.containment import linux, loopback
-from registry_tools.execution.containment.ownership import (
-    imitate,
-    likely_destinations,
-    likely_overwritten,
-)
-from registry_tools.execution.containment.view import View
+from . import linux, loopback
+from .ownership import imitate, likely_destinations, likely_overwritten
+from .view import View
 
 _ALL_USERS = ["0", "0", "4294967295"]
 
@@ -25,8 +21,9 @@ def enter(
     write_through: list[str],
     addresses: list[str] | None,
 ) -> None:
-    """Each mapping has a path as the program sees it, and the real file or folder to show there.
+    """Enter the layer in `folder`, so that only writes to `write_through` and `caches` are real.
 
+    Each mapping has a path as the program sees it, and the real file or folder to show there.
     Unless `addresses` is None, the process gets a network in which only they and loopback exist.
     """
     here = os.getcwd()
@@ -71,7 +68,7 @@ def enter(
 
 
 def _unshare() -> bool:
-    """Whether the process has root's rights over the whole system."""
+    """Get mounts of this process's own, and return whether it is root of the whole system."""
     user, group = os.geteuid(), os.getegid()
     try:
         linux.unshare(linux.NEW_MOUNTS)
@@ -93,7 +90,7 @@ def _leave_network(view: View, folder: Path, addresses: list[str]) -> None:
 
 
 def _sockets() -> set[Path]:
-    """Nobody answers at a socket that is seen through an overlay, and logins and GPUs use some."""
+    """Return the Unix sockets, which logins and GPUs use. Through an overlay nobody answers."""
     lines = os.fsdecode(Path("/proc/net/unix").read_bytes()).split("\n")
     names = {line[line.index(" /") + 1 :] for line in lines if " /" in line}
     return {Path(name).resolve() for name in names if os.path.exists(name)}
