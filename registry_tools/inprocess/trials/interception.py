@@ -106,9 +106,8 @@ def _site(context: Any, function: Any) -> CompileLine:
     elif isinstance(getattr(function, "__self__", None), torch.nn.Module):
         target = "method"
     is_fullgraph = any(vars(context).get(x) for x in ("fullgraph", "error_on_graph_break"))
-    return CompileLine(
-        os.path.realpath(frame.f_code.co_filename), frame.f_lineno, target, is_fullgraph
-    )
+    path = os.path.realpath(frame.f_code.co_filename)
+    return CompileLine(path, frame.f_lineno, target, is_fullgraph)
 
 
 def _observing(on_call: OnCall, unit: Unit) -> Any:
