@@ -147,19 +147,21 @@ def _tell_of_repair(outcome: LintOutcome) -> None:
     if repair and repair.refusal:
         say(f"Nothing can be fixed, as {repair.refusal}.", err=True)
     elif repair and repair.actions:
-        paths = [*repair.sources, *[outcome.registry.path] * (repair.text != outcome.registry.text)]
+        paths = list(repair.sources)
+        if repair.text != outcome.registry.text:
+            paths.append(outcome.registry.path)
         say("\n".join([*repair.actions, *(f"Updated {short_path(x)}." for x in paths)]), err=True)
 
 
 def _show_diff(outcome: LintOutcome) -> bool:
-    """Whether anything needs a change."""
+    """Print the repair as a patch, and return whether anything needs a change."""
     from registry_tools.support.patches import unified_diff
 
     repair, registry, source = outcome.repair, outcome.registry, outcome.source
     assert repair and source
 
     def name(path: Path) -> str:
-        """As a checkout has it, unless this is one that lies around here."""
+        """Return the path from the checkout's top, or from here where the checkout lies below."""
         is_elsewhere = source.is_installed or source.is_copy or os.path.isabs(short_path(path))
         if is_elsewhere and path.is_relative_to(source.root.parent):
             return path.relative_to(source.root.parent).as_posix()

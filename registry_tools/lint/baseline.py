@@ -30,7 +30,7 @@ class Baseline:
 def read_baseline(
     path: Path, remedy: str = "Write one with `regtool lint --write-baseline FILE`."
 ) -> Baseline:
-    """pydantic is slow to import, so it sees only a file that is not just as regtool writes it."""
+    """Read a baseline. pydantic is slow to import, so it sees only a file that is unusual."""
     with suppress(ValueError, TypeError, KeyError, RecursionError):
         document = json.loads(read_text(path))
         entries = [BaselineEntry(**each) for each in document["findings"]]
@@ -44,9 +44,9 @@ def read_baseline(
 
 
 def write_baseline(path: Path, report: LintReport) -> Baseline:
-    """What an existing file holds for rules and scripts that did not run now is kept.
+    """Write the report's errors and warnings as a baseline, and return that.
 
-    Notes fail no run, and are left out.
+    What an existing file holds for rules and scripts that did not run now is kept.
     """
     from registry_tools.support.writing import write_atomically
 
@@ -76,7 +76,7 @@ def apply_baseline(report: LintReport, baseline: Baseline) -> LintReport:
 def _match(
     findings: list[Finding], known: list[BaselineEntry]
 ) -> tuple[list[Finding], list[BaselineEntry]]:
-    """What is left of each. An entry excuses one finding, so a second fault of its kind is new."""
+    """Return what is left of each. An entry excuses one finding, so a second like it is new."""
 
     def pair(
         of_finding: Callable[[Finding], object], of_entry: Callable[[BaselineEntry], object]

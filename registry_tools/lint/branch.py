@@ -12,7 +12,7 @@ _FROM_FILES = {"json", "entries", "source", "call", "all-source"}
 
 
 def mark_new(report: LintReport, linked: LinkedRegistry, background: Background) -> None:
-    """The base is read and never run, so a finding that rests on a run stays unmarked."""
+    """Set each finding's `is_new`. The base is never run, so what rests on a run stays None."""
     if (fork := background.fork) is None:
         return
     report.base, report.has_change = fork.revision, fork.has_change
@@ -43,7 +43,7 @@ def mark_new(report: LintReport, linked: LinkedRegistry, background: Background)
 
 
 def _retiring(now: LinkedRegistry, before: LinkedRegistry) -> set[str]:
-    """Nothing is sure to retire while a new type has no id, since that may be a rename."""
+    """Return the ids that retire: none while a new type has no id, as that may be a rename."""
     new_types = now.scan.sites_by_type.keys() - before.scan.sites_by_type.keys()
     if now.scan.unparsable or new_types - now.registry.id_of_type.keys():
         return set()
@@ -51,5 +51,5 @@ def _retiring(now: LinkedRegistry, before: LinkedRegistry) -> set[str]:
 
 
 def _identity(finding: Finding) -> tuple[str, ...]:
-    """It is stricter than a baseline's, since what is taken for old is folded away."""
+    """Return more than a baseline compares, since what is taken for old is folded away."""
     return finding.fingerprint, finding.severity, finding.path, finding.message

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from registry_tools.lint.observed import ObservedRun
     from registry_tools.verify.corpus_run import Observations
 
-STRUCTURE_RULES = ("invalid-json", "duplicate-id", "invalid-entry")
 UNREADABLE_REGISTRY = "the registry cannot be read"
 
 
@@ -45,15 +44,15 @@ class Background(NamedTuple):
     """What rules may know beside the registry and the source, with nothing run."""
 
     earlier: Registry | None = None
-    unreleased: Collection[str] = ()
-    """The ids of `earlier` that are gone, and that no release is known to have printed."""
     advice: Mapping[str, str] = {}
     """The corpus's hint for each id."""
+    unreleased: Collection[str] = ()
+    """The ids of `earlier` that are gone, and that no release is known to have printed."""
     corrections: Collection[tuple[str, str, str]] = ()
     """An id, a name in its hints, and another with which its setting was seen to work."""
     fork: "Fork | None" = None
     orphans: Collection[tuple[str, str]] = ()
-    """Those of the repair that is planned: an id that it leaves behind, and a type that it adds."""
+    """Each id that the planned repair leaves behind, with a type that it adds."""
     trace: "ObservedRun | None" = None
 
 
@@ -90,6 +89,7 @@ def obstacle(
     no_torch: Missing | None = None,
     no_sweep: Missing | None = None,
 ) -> Missing | None:
+    """Return why the rule cannot run, or None if it can."""
     unmet: dict[Need, Missing | Literal[False] | None] = {
         "json": not linked.registry.is_json and Missing(UNREADABLE_REGISTRY),
         "entries": not linked.registry.parsed and Missing(UNREADABLE_REGISTRY),
@@ -114,7 +114,7 @@ def run_rules(
     background: Background = NO_BACKGROUND,
     observed: "Observations | Missing" = STATIC,
 ) -> LintReport:
-    """Each rule is given the values that its parameters name."""
+    """Return the rules' findings. Each rule is given the values that its parameters name."""
     values = {
         "linked": linked,
         "registry": linked.registry,

@@ -33,7 +33,7 @@ def _described(finding: Finding) -> str:
 
 
 def tell_terminal(notices: list[str]) -> None:
-    """lintrunner fails on any message and drops standard error, so good news has no other way."""
+    """Write to the terminal itself: lintrunner fails on any message, and drops standard error."""
     if notices:
         name = "CONOUT$" if os.name == "nt" else "/dev/tty"
         with suppress(OSError), open(os.open(name, os.O_WRONLY), "w", errors="replace") as terminal:
@@ -41,8 +41,11 @@ def tell_terminal(notices: list[str]) -> None:
 
 
 def render(outcome: LintOutcome, unchecked: str | None, *, strict: bool) -> str:
-    """Any message fails a lintrunner run, so a warning is sent only if it can be fixed, or under
-    `--strict`. A file may have one replacement, so all that is fixed in it is one message."""
+    """Return the messages for lintrunner.
+
+    Any message fails its run, so a warning is sent only if it can be fixed, or under `--strict`.
+    A file may have one replacement, so all that is fixed in it is one message.
+    """
     findings, repair, registry = outcome.report.findings, outcome.repair, outcome.registry
     assert repair
     failing = ("error", "warning") if strict else ("error",)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -33,12 +32,12 @@ class ObservedMessage(NamedTuple):
     at: Location
 
 
-@dataclass
-class ObservedRun:
-    messages: list[ObservedMessage] = field(default_factory=list)
-    """Each text once."""
-    reached: set[str] = field(default_factory=set)
-    notices: list[str] = field(default_factory=list)
+class ObservedRun(NamedTuple):
+    """The different messages of a run, the ids that it reached, and notices on it."""
+
+    messages: list[ObservedMessage]
+    reached: set[str]
+    notices: list[str]
 
 
 def read_observed(paths: Iterable[str], linked: LinkedRegistry) -> ObservedRun:
@@ -82,7 +81,7 @@ class _Reader:
             )
 
     def _take(self, message: Message, record: Record, path: str) -> bool:
-        """Whether it is one that can be checked."""
+        """Note the message, and return whether it is one that can be checked."""
         gb_id, known_type = self._identifier.by_type(message)
         name = known_type or printed_type(message)
         if self._is_made_up(name, message, record):
@@ -93,14 +92,13 @@ class _Reader:
         # A message that is cut short, or that quotes another one, has no context.
         if message.explanation is None or message.context is None or record.is_doubtful:
             return False
-        if (
-            key := (name, message.explanation, message.context, *message.hints)
-        ) not in self.messages:
+        key = (name, message.explanation, message.context, *message.hints)
+        if key not in self.messages:
             self.messages[key] = ObservedMessage(gb_id, name, message, *_origin(record, path))
         return True
 
     def _is_made_up(self, name: str, message: Message, record: Record) -> bool:
-        """Whether a file of the user's stack raises this break, as a test of Dynamo's own may."""
+        """Return whether a file of the user's stack raises this break, as Dynamo's tests may."""
         is_also_torchs = name in self._linked.scan.sites_by_type
         for frame in outside_torch(record.frames):
             for names, text in (self._raised_in(frame.path), _raised_by(frame.code)):
@@ -110,7 +108,7 @@ class _Reader:
 
 
 def _raised_by(code: str) -> tuple[set[str], str]:
-    """The types that it raises, and the code itself if there are any."""
+    """Return the types that the code raises, and the code itself if there are any."""
     names = (
         {found[2] for found in _RAISED_TYPE.finditer(code)} if "unimplemented" in code else set()
     )
@@ -126,7 +124,7 @@ def _raised_in(name: str) -> tuple[set[str], str]:
 
 
 def _origin(record: Record, path: str) -> tuple[str, Location]:
-    """The test, where the record shows one, and the innermost line of the user's."""
+    """Return the test, where the record shows one, and the innermost line of the user's."""
     frames = outside_torch(record.frames)
     tests = (each.function for each in frames if (each.function or "").startswith("test"))
     test = (record.test if isinstance(record, TracedRecord) else None) or next(tests, None)

@@ -1,4 +1,4 @@
-"""Whether a lint run passes. One that could not check what it was asked to does not."""
+"""Deciding whether a lint run passes. One that could not check what it was asked to does not."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

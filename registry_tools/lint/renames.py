@@ -1,19 +1,15 @@
 """Telling a renamed break from a new one. Taking over an id changes what its link means."""
 
-import difflib
-import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from registry_tools.callsites.model import CallSite
 from registry_tools.callsites.placeholders import pieces
 from registry_tools.lint.base import Base
+from registry_tools.lint.mending.edits import matcher
 from registry_tools.registry.comparison import Comparison, compare, normal
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Entry
-from registry_tools.support.files import read_bytes
-from registry_tools.support.git import file_at_revision, git
 
 SIMILAR = 0.6
 _VERY_SIMILAR = 0.75
@@ -31,7 +27,7 @@ _EMPTY_WORDS = frozenset(
 
 
 def likeness(first: str, second: str) -> float:
-    return difflib.SequenceMatcher(None, first[:1000], second[:1000], autojunk=False).ratio()
+    return matcher(first[:1000], second[:1000]).ratio()
 
 
 def _is_particular(template: str) -> bool:
@@ -40,7 +36,7 @@ def _is_particular(template: str) -> bool:
 
 
 def _evidence(entry: Entry, found: Comparison, *, same_function: bool, is_shared: bool) -> float:
-    """0 where the two may be different breaks."""
+    """Return how sure it is that the call is the entry's break: 0 where it may be another."""
     stored = entry.current
     similar_type = likeness(stored.gb_type, found.site.gb_type)
     if same_function and (not found.drifted or similar_type >= SIMILAR):
@@ -52,7 +48,7 @@ def _evidence(entry: Entry, found: Comparison, *, same_function: bool, is_shared
 
 
 def infer_renames(sites: Sequence[CallSite], linked: LinkedRegistry, base: Base) -> dict[str, str]:
-    """For each new type, the id that lost its call site to it."""
+    """Return, for each new type, the id that lost its call site to it."""
     entries = linked.registry.entries
     retired = [entry for gb_id, entry in entries.items() if gb_id not in linked.live]
     in_use = {normal(entries[gb_id].current.explanation) for gb_id in linked.live}
@@ -60,7 +56,7 @@ def infer_renames(sites: Sequence[CallSite], linked: LinkedRegistry, base: Base)
     for site in sites:
         compared = ((entry, compare(entry.current, site)) for entry in retired)
         alike = [(entry, found) for entry, found in compared if found.explanation != "drift"]
-        beside = base.types_beside(site, linked.scan) if alike else set()
+        beside = base.types_beside(site)
         for entry, found in alike:
             score = _evidence(
                 entry,
@@ -77,40 +73,17 @@ def infer_renames(sites: Sequence[CallSite], linked: LinkedRegistry, base: Base)
     return chosen
 
 
-def _types_of_changed_files(linked: LinkedRegistry, base: Base) -> set[str] | None:
-    """Those that the files had in the base. None where git cannot tell."""
-    if not (base.revision and (root := linked.scan.root)):
-        return None
-    options = ("-lzIF", "--no-full-name", "--no-color", "-eunimplemented", "-egraph_break_message")
-    if base.revision.startswith("-") or not (found := git(root, "grep", *options, base.revision)):
-        return None
-    names = (each.removeprefix(f"{base.revision}:") for each in os.fsdecode(found).split("\0"))
-    return {
-        site.gb_type
-        for name in names
-        if name.endswith(".py") and not _is_unchanged(root / name, base.revision)
-        for site in base.sites_in(name, linked.scan, base.revision)
-    }
-
-
-def _is_unchanged(path: Path, revision: str) -> bool:
-    return path.is_file() and read_bytes(path) == file_at_revision(revision, path)
-
-
 def possible_renames(
     sites: Sequence[CallSite], linked: LinkedRegistry, base: Base
 ) -> list[tuple[str, str]]:
-    """Each published id that has just lost its last call site, with each of these new types.
+    """Return each published id that has just lost its last call site, with each of these new types.
 
     Where git cannot tell what was lost, those are the retired ids of a very similar type.
     """
-    if not sites:
-        return []
-    earlier = _types_of_changed_files(linked, base)
 
     def may_be(entry: Entry, site: CallSite) -> bool:
-        if earlier is not None:
-            return entry.gb_id in map(linked.registry.id_of_type.get, earlier)
+        if base.fork:
+            return entry.gb_id in base.fork.linked.live
         return likeness(entry.current.gb_type, site.gb_type) >= _VERY_SIMILAR
 
     retired = [

@@ -14,8 +14,9 @@ from registry_tools.lint.renames import SIMILAR, infer_renames, likeness, possib
 from registry_tools.registry.comparison import Comparison, compare, normal, stored_form
 from registry_tools.registry.editor import Editor, Fields, without_entry
 from registry_tools.registry.links import LinkedRegistry
-from registry_tools.registry.reader import Entry
+from registry_tools.registry.reader import Entry, Registry
 from registry_tools.support.errors import RegtoolError
+from registry_tools.support.writing import write_together
 from registry_tools.torches.source import TorchSource
 
 _ALL_FIELDS = {"Gb_type", "Context", "Explanation", "Hints"}
@@ -25,6 +26,8 @@ _FRAGMENTS = "fragments of Hints"
 
 @dataclass
 class Repair:
+    """All that `--fix` is to change, in the registry and beside it."""
+
     text: str
     """The whole registry, afterwards."""
     actions: list[str] = field(default_factory=list)
@@ -39,14 +42,10 @@ class Repair:
     """Each published id that loses its last call site, with each type that gets a new id in the
     same change. The two may be one break, renamed and reworded."""
 
-
-def refusal_to_repair(linked: LinkedRegistry) -> Repair | None:
-    if linked.registry.faults:
-        return Repair(linked.registry.text, refusal="the registry is not valid; mend it first")
-    if linked.scan.unparsable:
-        refusal = "a source file does not parse, or cannot be read; mend it first"
-        return Repair(linked.registry.text, refusal=refusal)
-    return None
+    def write(self, registry: Registry) -> None:
+        """Write all files or none. `registry` is the one that this was planned for."""
+        changes = self.sources | {registry.path: (registry.text.encode(), self.text.encode())}
+        write_together({path: pair for path, pair in changes.items() if pair[0] != pair[1]})
 
 
 def _revision(site: CallSite) -> Fields:
@@ -65,7 +64,7 @@ def plan_repair(
     stated: Mapping[str, str],
     revised: Collection[str],
 ) -> Repair:
-    """The registry with these findings mended.
+    """Return the registry with these findings mended.
 
     `stated` has the new type of each renamed id, and `revised` the ids that have just got a new
     revision, and need no second one.
@@ -121,7 +120,7 @@ def plan_repair(
 def _check_stated(
     stated: Mapping[str, str], sites: Mapping[str, CallSite], linked: LinkedRegistry, base: Base
 ) -> list[Entry]:
-    """The draft entries under which these new types were registered meanwhile."""
+    """Refuse a wrong rename, and return the drafts under which the new types stand meanwhile."""
     registry, drafts = linked.registry, []
     for gb_id, name in stated.items():
         holder = registry.entries.get(registry.id_of_type.get(name, ""))
@@ -144,7 +143,7 @@ def _check_stated(
 
 
 def _is_abandoned(entry: Entry, linked: LinkedRegistry, base: Base) -> bool:
-    """A draft may have been written by hand, for a call that cannot be found by reading."""
+    """Return whether no call needs the drafts. One that reading cannot find may still do so."""
     count = base.drafts(entry)
     published = entry.revisions[count].additional_info if count < len(entry.revisions) else []
     if not count or entry.current.additional_info != published or linked.scan.root is None:
@@ -208,14 +207,9 @@ class _Planner:
             self._actions.append(f"{entry.gb_id}: {how} ({', '.join(sorted(changes))})")
 
     def _hints_mean_the_same(self, entry: Entry, found: Comparison) -> bool:
-        """Whether hints were only lost in extraction, or a shared one was reworded."""
-        if self._base.had_other_hints(found.site, self._linked.scan):
-            return False
-        if found.site.hints_code and not entry.current.hints:
-            return True
-        if not all(normal(hint) in self._shared for hint in found.missing):
-            return False
-        return all(
+        """Return whether hints were only lost in extraction, or a shared one was reworded."""
+        is_lost = bool(found.site.hints_code and not entry.current.hints)
+        is_reworded = all(normal(hint) in self._shared for hint in found.missing) and all(
             normal(old) not in self._shared
             and any(
                 normal(new) not in self._stored_hints or likeness(old, new) >= SIMILAR
@@ -223,6 +217,7 @@ class _Planner:
             )
             for old in found.extra
         )
+        return (is_lost or is_reworded) and not self._base.had_other_hints(found.site, self._linked)
 
 
 def _is_undone(entry: Entry, drafts: int, site: CallSite) -> bool:
@@ -244,7 +239,7 @@ def _changes(entry: Entry, found: Comparison, fields: set[str]) -> Fields:
 
 
 def _joined(stored: list[str], split: list[list[str]], written: list[str]) -> list[str]:
-    """The stored hints, with each run of fragments replaced by the whole hint."""
+    """Return the stored hints, with each run of fragments replaced by the whole hint."""
     wholes = {squash(normal(hint)): hint for hint in written}
     hints = list(stored)
     for fragments in split:

@@ -1,4 +1,4 @@
-"""For people: grouped by rule, with what to do next, and a summary at the end."""
+"""The report for people: grouped by rule, with what to do next, and a summary at the end."""
 
 import re
 
@@ -12,21 +12,22 @@ from registry_tools.support.terminal import plural, printable
 _COLOURS: dict[Severity, str] = {"error": "red", "warning": "yellow", "note": "blue"}
 
 
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
 def _place(place: Finding | Related) -> str:
-    path = printable(place.path).replace("\n", "\\n")
+    path = _one_line(place.path)
     return f"{path}:{place.line}" if place.line else path
 
 
 def _finding(finding: Finding) -> list[str]:
     headline, *details = printable(finding.message).split("\n")
-    gb_id = (
-        style(printable(finding.gb_id).replace("\n", "\\n"), bold=True) + " "
-        if finding.gb_id
-        else ""
-    )
+    if finding.gb_id:
+        headline = f"{style(_one_line(finding.gb_id), bold=True)} {headline}"
     places = [_place(finding), *(f"{_place(each)} ({each.label})" for each in finding.related)]
     return [
-        f"  {gb_id}{headline}",
+        f"  {headline}",
         *(f"      {line}" for line in details),
         *(style(f"      --> {place}", dim=True) for place in places),
     ]
@@ -55,7 +56,7 @@ def _counts(findings: list[Finding]) -> str:
 
 
 def render(report: LintReport, *, show_notes: bool, show_old: bool = False) -> str:
-    """Where there is a change, its findings come first, and those of its base are folded."""
+    """Return the report. A change's own findings come first, and its base's are folded."""
     shown, change = report.findings, []
     if report.has_change:
         new, unknown, old = ([x for x in shown if x.is_new is each] for each in (True, None, False))
@@ -98,7 +99,7 @@ def _summary(report: LintReport, show_notes: bool) -> str:
     if fixable := sum(finding.fixable for finding in report.findings):
         parts.append(f"--fix mends {fixable}.")
     if unsafe := sum(finding.fixable_unsafely for finding in report.findings):
-        parts.append(f"--unsafe-fixes mends {unsafe}{' more' * bool(fixable)}.")
+        parts.append(f"--unsafe-fixes mends {unsafe}{' more' if fixable else ''}.")
     if report.count("note") and not show_notes:
         parts.append("--show-notes lists the notes.")
     return " ".join(parts)

@@ -1,1 +1,1 @@
-"""Which scripts a change since a git revision can affect."""
+"""Finding the scripts that a change since a git revision can affect."""

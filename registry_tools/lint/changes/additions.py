@@ -1,4 +1,4 @@
-"""Through which of torch's functions a script can come to a function that is new.
+"""The functions of torch's through which a script can come to a function that is new.
 
 No earlier run executed the new one. But whatever reaches it must have its name: written out, put
 together from a part such as `call_`, or taken from a list of the members of its class.
@@ -27,21 +27,23 @@ class _Family(NamedTuple):
     """The classes around the one that has a new method, by name."""
 
     heirs: set[str]
-    """It, and those below it."""
+    """That class, and those that inherit from it."""
     members: set[str]
-    """Those, and all that they inherit from."""
+    """The heirs, and all that they inherit from."""
     overrides: bool
     """Each call of the new method used to start an inherited one."""
 
 
 class Approaches:
+    """A search of one torch's source for the code that can find a function by its name."""
+
     def __init__(self, torch: TorchSource) -> None:
         self._torch = torch
         self._trees: dict[str, ast.Module] = {}
         self._to_one = cache(self._search)
 
     def to(self, added: Mapping[str, set[str]]) -> dict[str, set[str]]:
-        """Both hold the names of functions, by file. `MODULE` is what runs on import."""
+        """Return the functions that may reach the added ones. Both are given as names, by file."""
         found: dict[str, set[str]] = {}
         for path, names in added.items():
             for name in names:
@@ -99,7 +101,7 @@ class Approaches:
         return found
 
     def _family(self, owner: str, name: str) -> _Family | None:
-        """None where a base is not Dynamo's, since code that is not read here may call it."""
+        """Return the class's family, or None where a base lies outside Dynamo and is not read."""
         bases = {
             each: {_base_name(base) for node in nodes for base in node.bases} - _HARMLESS_BASES
             for each, nodes in self._classes.items()
@@ -129,11 +131,11 @@ def _closure(start: set[str], edges: Mapping[str, set[str]]) -> set[str]:
 
 
 class _Called(ast.Attribute):
-    """Stands for `x.name` in `x.name(...)`."""
+    """The `x.name` of a call `x.name(...)`."""
 
 
 def _nodes(tree: ast.Module) -> Iterator[tuple[ast.AST, str, str]]:
-    """Each with the function that evaluates it, and the class around it, but no docstring."""
+    """Yield each node but docstrings, with the function that evaluates it and its class."""
     waiting: list[tuple[ast.AST, str, str, str]] = [(tree, MODULE, "", "")]
     while waiting:
         node, scope, prefix, owner = waiting.pop()
@@ -155,7 +157,7 @@ def _nodes(tree: ast.Module) -> Iterator[tuple[ast.AST, str, str]]:
 
 
 def _spells(node: ast.AST, name: str) -> bool:
-    """Whether it is a string with the name in it, or with a start or an end of the name."""
+    """Return whether it is a string with the name in it, or with the name's start or end."""
     if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
         return False
     return any(

@@ -16,15 +16,17 @@ _NEVER_RUN = (".md", ".rst", ".pyi", ".pyi.in", ".pyc", ".orig", ".rej", ".swp",
 
 @dataclass
 class Change:
+    """What differs from a git revision, in the registry and in torch's source."""
+
     history: History
     ids: set[str] = field(default_factory=set)
-    """Those whose entry or whose call's text changed."""
+    """The ids whose entry or whose call's text changed."""
     reworked: set[str] = field(default_factory=set)
-    """Those of them where it can matter to any script that shows the break."""
+    """The ids whose change can matter to any script that shows the break."""
     functions: dict[str, set[str]] = field(default_factory=dict)
     """The names of the changed functions, by their file below `torch/`."""
     added: dict[str, set[str]] = field(default_factory=dict)
-    """Those of the new functions and methods, likewise."""
+    """The names of the new functions and methods, likewise."""
     wide: list[str] = field(default_factory=list)
     """Why it can affect every script."""
     unseen: list[str] = field(default_factory=list)
@@ -45,7 +47,7 @@ def read_change(history: History, source: TorchSource | None, registry: Registry
 
 
 def _earlier_registry(change: Change, source: TorchSource | None, registry: Registry) -> Registry:
-    """One that git does not watch is compared with the source's, which it stands in for."""
+    """Return the registry as it was. For one that git does not watch, that is the source's."""
     own = registry.path.resolve()
     for path in (own, source.registry_path.resolve()) if source else (own,):
         if change.history.sees(path) and (data := change.history.before(path)) is not None:

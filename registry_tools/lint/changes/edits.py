@@ -3,7 +3,6 @@
 import ast
 import importlib.util
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from registry_tools.callsites.expressions import last_name
@@ -17,86 +16,105 @@ _PLAIN_DECORATORS = ("staticmethod", "classmethod", "override")
 
 
 class FileChange(NamedTuple):
+    """What differs between two versions of a file."""
+
     functions: dict[str, list[int]]
-    """Those that behave otherwise, each with its first lines in the old version. `MODULE`, at line
-    0, is all that runs on import: class attributes, signatures and decorators too."""
+    """The functions that behave otherwise, each with its first lines in the old version. `MODULE`,
+    at line 0, is all that runs on import: class attributes, signatures and decorators too."""
     reworded: set[str]
     """The types of the breaks whose text differs."""
     reworked: set[str]
-    """Those of them where more than prose differs: the type, or code such as a placeholder."""
+    """The types for which more than prose differs: the type, or code such as a placeholder."""
     added: set[str]
     """The new functions and methods, which matter only to code that looks for their names."""
 
 
 class _Text(NamedTuple):
+    """The text arguments of one call that raises a break."""
+
     gb_type: str
     whole: str
     code: list[str]
 
 
-@dataclass
-class _Scope:
-    """A function, or all that share its name, as a property's getter and setter do."""
+class _Scope(NamedTuple):
+    """The module, a function, or all that share its name, as a property's getter and setter do."""
 
-    lines: list[int] = field(default_factory=list)
-    bodies: list[str] = field(default_factory=list)
-    texts: list[_Text] = field(default_factory=list)
+    lines: list[int]
+    sources: list[list[bytes]]
+    bodies: list[ast.Module]
+    """What each one's own frame executes: the functions in it have lost their bodies."""
 
 
 def compare(old: bytes, new: bytes) -> FileChange:
     try:
-        old_tree, new_tree = (parse_quietly(importlib.util.decode_source(x)) for x in (old, new))
-        added = _take_additions(new_tree, old_tree)
-        _drop_unmoved_bodies(old_tree, new_tree, old, new)
-        before, after = _outline(old_tree), _outline(new_tree)
+        old_tree, new_tree = _parse(old), _parse(new)
+        edit = FileChange({}, set(), set(), _take_additions(new_tree, old_tree))
+        before, after, absent = _scopes(old_tree, old), _scopes(new_tree, new), _Scope([], [], [])
+        for name in before.keys() | after.keys():
+            was, now = before.get(name, absent), after.get(name, absent)
+            if name == MODULE or was.sources != now.sources:
+                _compare_scopes(edit, name, was, now)
     except UNPARSABLE:
         return FileChange({MODULE: [0]}, set(), set(), set())
-    edit = FileChange({}, set(), set(), added)
-    for name in before.keys() | after.keys():
-        was, now = before.get(name, _Scope()), after.get(name, _Scope())
-        if was.bodies != now.bodies:
-            edit.functions[name] = was.lines
-            edit.reworded.update(text.gb_type for text in was.texts if text not in now.texts)
-            edit.reworded.update(text.gb_type for text in now.texts if text not in was.texts)
-            continue
-        for first, second in zip(was.texts, now.texts, strict=True):
-            if first != second:
-                edit.reworded.update((first.gb_type, second.gb_type))
-            if (first.gb_type, first.code) != (second.gb_type, second.code):
-                edit.reworked.update((first.gb_type, second.gb_type))
     return edit
 
 
+def _compare_scopes(edit: FileChange, name: str, was: _Scope, now: _Scope) -> None:
+    # A generator is made, or not, before its first line runs, so no run notes that call.
+    if any(yields(x) != yields(y) for x, y in zip(was.bodies, now.bodies, strict=False)):
+        edit.functions[MODULE] = [0]
+    old, new = _take_texts(was), _take_texts(now)
+    if list(map(ast.dump, was.bodies)) != list(map(ast.dump, now.bodies)):
+        edit.functions[name] = was.lines
+        edit.reworded.update(x.gb_type for x in old + new if x not in old or x not in new)
+        return
+    for first, second in zip(old, new, strict=True):
+        if first != second:
+            edit.reworded.update((first.gb_type, second.gb_type))
+        if (first.gb_type, first.code) != (second.gb_type, second.code):
+            edit.reworked.update((first.gb_type, second.gb_type))
+
+
 def first_lines(data: bytes, names: set[str]) -> set[int]:
-    """Where the functions of these names start, as their code objects have it."""
-    lines = {0} if MODULE in names else set()
-
-    def read(node: ast.AST, owner: str) -> None:
-        if isinstance(node, _Function) and owner + node.name in names:
-            lines.add(_first_line(node))
-        if isinstance(node, _Function | ast.ClassDef):
-            owner += f"{node.name}."
-        for child in ast.iter_child_nodes(node):
-            if not isinstance(child, ast.expr):
-                read(child, owner)
-
+    """Return where the functions of these names start, as their code objects have it."""
     try:
-        read(parse_quietly(importlib.util.decode_source(data)), "")
+        scopes = _scopes(_parse(data), data)
     except UNPARSABLE:
         return {0}
-    return lines
+    return {line for name in names & scopes.keys() for line in scopes[name].lines}
 
 
-def _first_line(node: _Function) -> int:
-    return node.decorator_list[0].lineno if node.decorator_list else node.lineno
+def _parse(data: bytes) -> ast.Module:
+    return parse_quietly(importlib.util.decode_source(data))
+
+
+def _scopes(tree: ast.Module, data: bytes) -> dict[str, _Scope]:
+    """Take the tree apart, and return its scopes by their qualified names."""
+    scopes, lines = {MODULE: _Scope([0], [], [tree])}, data.splitlines()
+
+    def read(node: ast.AST, owner: str) -> None:
+        inner = f"{owner}{node.name}." if isinstance(node, _Function | ast.ClassDef) else owner
+        for child in ast.iter_child_nodes(node):
+            if not isinstance(child, ast.expr):
+                read(child, inner)
+        if isinstance(node, _Function):
+            scope = scopes.setdefault(owner + node.name, _Scope([], [], []))
+            scope.lines.append(min(x.lineno for x in (node, *node.decorator_list)))
+            scope.sources.append(lines[node.lineno - 1 : node.end_lineno])
+            scope.bodies.append(ast.Module(node.body, []))
+            node.body = []
+
+    read(tree, "")
+    return scopes
 
 
 def is_plain(node: _Function) -> bool:
-    """Whether no decorator stands between a call and its body."""
+    """Return whether no decorator stands between a call and its body."""
     return all(ast.unparse(each) in _PLAIN_DECORATORS for each in node.decorator_list)
 
 
-def yields(node: _Function) -> bool:
+def yields(node: ast.AST) -> bool:
     return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(node))
 
 
@@ -128,7 +146,7 @@ def _is_dataclass(decorator: ast.expr) -> bool:
 
 
 def _names_in(scope: ast.AST) -> Iterator[str]:
-    """Those that the body of a module or a class binds or reads."""
+    """Yield the names that the body of a module or a class binds or reads."""
     for node in ast.iter_child_nodes(scope):
         if isinstance(node, _Function | ast.ClassDef):
             yield node.name
@@ -140,75 +158,21 @@ def _names_in(scope: ast.AST) -> Iterator[str]:
             yield from _names_in(node)
 
 
-def _drop_unmoved_bodies(
-    old_tree: ast.Module, new_tree: ast.Module, old: bytes, new: bytes
-) -> None:
-    """For speed: empty the functions that have the same name and text in both versions."""
-
-    def by_text(body: list[ast.stmt], lines: list[bytes], owner: str) -> dict[str, list[_Function]]:
-        found: dict[str, list[_Function]] = {}
-        for node in body:
-            if isinstance(node, ast.ClassDef):
-                found |= by_text(node.body, lines, f"{owner}{node.name}.")
-            elif isinstance(node, _Function):
-                text = lines[node.lineno - 1 : node.end_lineno]
-                found.setdefault(f"{owner}{text}", []).append(node)
-        return found
-
-    before = by_text(old_tree.body, old.splitlines(), "")
-    after = by_text(new_tree.body, new.splitlines(), "")
-    for text in before.keys() & after.keys():
-        for node in before[text] + after[text]:
-            node.body = [ast.Expr(ast.Name(text))]
-
-
-def _outline(tree: ast.Module) -> dict[str, _Scope]:
-    """It takes the tree apart: each scope keeps only what its own frame executes."""
-    scopes: dict[str, _Scope] = {}
-
-    def read_scope(name: str, line: int, node: ast.Module | _Function) -> None:
-        scope = scopes.setdefault(name, _Scope())
-        _drop_docstring(node)
-        for statement in node.body:
-            read(statement, scope, "" if name == MODULE else f"{name}.")
-        scope.lines.append(line)
-        scope.bodies.append("\n".join(map(ast.dump, node.body)))
-        node.body = []
-
-    def read(node: ast.AST, scope: _Scope, owner: str) -> None:
-        if isinstance(node, _Function):
-            # A generator is made, or not, before its first line runs.
-            node.type_comment = "yields" if yields(node) else None
-            read_scope(owner + node.name, _first_line(node), node)
-            return
-        if isinstance(node, ast.ClassDef):
-            _drop_docstring(node)
-            owner += f"{node.name}."
-        elif isinstance(node, ast.Call) and (text := _take_text(node)):
-            scope.texts.append(text)
-        for child in ast.iter_child_nodes(node):
-            read(child, scope, owner)
-
-    read_scope(MODULE, 0, tree)
-    return scopes
-
-
-def _drop_docstring(node: ast.Module | ast.ClassDef | _Function) -> None:
-    if ast.get_docstring(node, clean=False) is not None:
-        del node.body[0]
-
-
-def _take_text(call: ast.Call) -> _Text | None:
-    """Cut the text out of a call such as `unimplemented(...)`, where it says whose text it is."""
-    given = [each for each in call.keywords if each.arg in FIELDS]
-    gb_type = next((each.value for each in given if each.arg == "gb_type"), None)
-    if not (last_name(call.func) in ENTRY_POINTS and isinstance(gb_type, ast.Constant)):
-        return None
-    whole = "".join(map(ast.dump, given))
-    code = [piece for each in given for piece in _code_in(each.value)]
-    for each in given:
-        each.value = ast.Constant("text")
-    return _Text(str(gb_type.value), whole, code)
+def _take_texts(scope: _Scope) -> list[_Text]:
+    """Cut the docstrings and the breaks' texts out of a scope, and return those texts."""
+    texts = []
+    for node in (each for body in scope.bodies for each in ast.walk(body)):
+        if isinstance(node, ast.Module | ast.ClassDef) and ast.get_docstring(node) is not None:
+            del node.body[0]
+        elif isinstance(node, ast.Call) and last_name(node.func) in ENTRY_POINTS:
+            given = [each for each in node.keywords if each.arg in FIELDS]
+            gb_type = next((each.value for each in given if each.arg == "gb_type"), None)
+            if isinstance(gb_type, ast.Constant):  # or it is not known whose text it is
+                code = [piece for each in given for piece in _code_in(each.value)]
+                texts.append(_Text(str(gb_type.value), "".join(map(ast.dump, given)), code))
+                for each in given:
+                    each.value = ast.Constant("text")
+    return texts
 
 
 def _code_in(node: ast.expr) -> list[str]:

@@ -6,7 +6,6 @@ enters a function that differs, so it holds for as long as none of its own funct
 
 import os
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from registry_tools.lint.changes.edits import compare, first_lines
 from registry_tools.registry.reader import Registry
 from registry_tools.support.cache import Cache, digest
 from registry_tools.support.files import read_bytes
+from registry_tools.verify.corpus_run import Observations
 
 # An experiment that is undone should not cost what was known before it.
 _KEPT = 4
@@ -33,6 +33,8 @@ class _State(NamedTuple):
 
 
 class _Footprint(NamedTuple):
+    """What one case executed, on the torch of one `_State`."""
+
     state: str
     executed: Executed
     with_hints: bool
@@ -61,12 +63,13 @@ class _Drift(NamedTuple):
 
 
 class Footprints:
-    """Make it before any script runs: it notes the torch that they will run on."""
+    """The footprints of one pool's cases. Make it before any script runs, to have them watched."""
 
-    def __init__(self, pool: Pool, registry: Registry) -> None:
-        here = Path(__file__).parent
-        self._pool = pool
-        self._registry = registry
+    def __init__(self, pool: Pool, registry: Registry, *, with_hints: bool) -> None:
+        """`with_hints` says that scripts are also run with the settings that their hints give."""
+        pool.watch_functions()
+        here, self._setup = Path(__file__).parent, digest(repr(pool.interpreter))
+        self._pool, self._registry, self._with_hints = pool, registry, with_hints
         self._footprints = Cache(here, lambda rows: [_Footprint(*x) for x in rows], enabled=True)
         self._states = Cache(here, _State._make, enabled=True)
         self._texts = Cache(here, str, enabled=True)
@@ -84,21 +87,16 @@ class Footprints:
                 found[path] = f"{os.path.getsize(name)}:{os.path.getmtime(name)}"
         return found
 
-    @cached_property
-    def _setup(self) -> str:
-        return digest(repr(self._pool.interpreter))
-
     def _key(self, case: Case) -> str:
-        """An entry's hints decide which settings its scripts are run with."""
+        """Return a key that has the entry's hints, which decide the settings that are applied."""
         entry = self._registry.entries.get(case.gb_id or "")
         hints = entry.current.hints if entry else []
         fix = case.fix.text if case.fix else ""
         return digest(self._setup, case.script.name, case.script.text, fix, *hints)
 
-    def remember(self, reports: Mapping[Case, list[Report]], *, with_hints: bool) -> None:
-        """`with_hints`: the reports include the runs with the hints' settings."""
-        new = {}
-        for case, runs in reports.items():
+    def remember(self, observed: Observations) -> None:
+        new, with_hints = {}, self._with_hints
+        for case, runs in _reports(observed).items():
             known = self._footprints.get(self._key(case)) or []
             is_known = any(x.state == self._state and x.with_hints >= with_hints for x in known)
             if not is_known and (executed := _union(runs)) is not None:
@@ -115,10 +113,8 @@ class Footprints:
         for case, footprints in new.items():
             self._footprints.put(self._key(case), footprints)
 
-    def affected(
-        self, cases: Iterable[Case], change: Change, *, with_hints: bool
-    ) -> dict[Case, bool | None]:
-        """Whether each case executes a changed function, or may reach a new one. None: unknown."""
+    def affected(self, cases: Iterable[Case], change: Change) -> dict[Case, bool | None]:
+        """Return whether each case reaches a changed or new function, or None if unknown."""
         drifts: dict[str, tuple[_Drift, _Drift] | None] = {}
 
         def judge(case: Case) -> bool | None:
@@ -127,7 +123,7 @@ class Footprints:
             for footprint in self._footprints.get(self._key(case)) or []:
                 if footprint.state not in drifts:
                     drifts[footprint.state] = self._drifts(footprint.state, change)
-                if not (pair := drifts[footprint.state]) or footprint.with_hints < with_hints:
+                if not (pair := drifts[footprint.state]) or footprint.with_hints < self._with_hints:
                     continue
                 asked, since = pair
                 if asked.touches(case, footprint.executed):
@@ -142,7 +138,7 @@ class Footprints:
         return {case: judge(case) for case in cases}
 
     def _drifts(self, name: str, change: Change) -> tuple[_Drift, _Drift] | None:
-        """Where the change's functions lay in an earlier torch, and what has changed since that."""
+        """Return where the change's functions lay in an earlier torch, and what changed since."""
         state = self._states.get(name)
         if state is None or state.digests.keys() != self._digests.keys():
             return None
@@ -150,7 +146,7 @@ class Footprints:
         since = _Drift({}, set(), {}, state.warm_up)
 
         def old(path: str) -> bytes | None:
-            """None where no script imported it, or the cache has dropped it."""
+            """Return the file as it was, unless no script imported it or the cache dropped it."""
             text = self._texts.get(state.digests.get(path, ""))
             return None if text is None else text.encode("latin-1")
 
@@ -176,6 +172,19 @@ class Footprints:
         return asked, since
 
 
+def _reports(observed: Observations) -> dict[Case, list[Report]]:
+    """Return the report of every process that was run for each case."""
+    reports = {}
+    for each in (result for result in observed.run.results if not result.skipped):
+        runs = each.compiled, each.eager, each.uncompiled, each.fix, each.fix_eager
+        reports[each.case] = [run.report for run in runs if run]
+        if each.drill:
+            reports[each.case] += [each.drill.reference, each.drill.fix]
+    for applied in observed.applied_settings:
+        reports[applied.result.case].append(applied.run.report)
+    return reports
+
+
 def _union(reports: list[Report]) -> Executed | None:
     lines: dict[str, set[int]] = {}
     for report in reports:
@@ -187,5 +196,5 @@ def _union(reports: list[Report]) -> Executed | None:
 
 
 def _with_modules(lines: Mapping[str, Iterable[int]]) -> Executed:
-    """Line 0 stands for what a file does on import."""
+    """Return the lines with line 0 of each file, which stands for what it does on import."""
     return {path: sorted({0, *found}) for path, found in lines.items()}

@@ -12,7 +12,7 @@ from registry_tools.torches.source import TorchSource
 
 @dataclass(frozen=True)
 class History:
-    """Its paths have no links in the folders that lead to them."""
+    """A working tree and an earlier commit. No folder on its paths is a link."""
 
     root: Path
     commit: str
@@ -42,12 +42,12 @@ class History:
 
     @cached_property
     def changed(self) -> set[Path]:
-        """Edited, new or deleted, whether committed or not. A move is a deletion and a new file."""
+        """Return the files that are edited, new or deleted, whether that is committed or not."""
         edited = self._paths("diff", "--name-only", "--no-renames", "-z", self.commit, "--")
         return edited | self._paths("ls-files", "-z", "--others", "--exclude-standard")
 
     def sees(self, path: Path) -> bool:
-        """Whether a change to this file would be among `changed`."""
+        """Return whether a change to this file would be among `changed`."""
         return path in self.changed or (path.is_relative_to(self.root) and is_tracked(path))
 
     def before(self, path: Path) -> bytes | None:
@@ -55,6 +55,6 @@ class History:
 
 
 def open_history(revision: str, source: TorchSource | None) -> History:
-    """That of the torch, else that of the working directory, which may hold a corpus."""
+    """Return the torch's history, else the working directory's, which may hold a corpus."""
     in_git = source is not None and is_tracked(source.dynamo)
     return History.since(revision, source.root if source and in_git else Path.cwd())

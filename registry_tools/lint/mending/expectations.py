@@ -6,7 +6,6 @@ import re
 import shlex
 import string
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from registry_tools.callsites.expressions import last_name
@@ -15,6 +14,8 @@ from registry_tools.lint.mending.edits import TextEdit, offset_of, with_edits
 from registry_tools.lint.mending.patching import MendedSite, saved_like
 from registry_tools.lint.mending.quotes import Quotable, Quote
 from registry_tools.lint.mending.strings import edited_literal
+from registry_tools.lint.repair import Repair
+from registry_tools.registry.links import LinkedRegistry
 from registry_tools.support.files import short_path
 from registry_tools.support.syntax import UNPARSABLE, parse_quietly
 from registry_tools.support.terminal import printable
@@ -29,47 +30,53 @@ _EXPECTS_TEXT = re.compile(
 _EXPECTS_PATTERN = re.compile(r"assert(Raises|Warns)?Regex")
 
 
-@dataclass
-class Expectations:
-    sources: dict[Path, tuple[bytes, bytes]] = field(default_factory=dict)
-    updated: list[tuple[Path, str]] = field(default_factory=list)
-    """Each of those files, with each type whose quote is updated in it."""
-    left: list[str] = field(default_factory=list)
-    """A sentence on each test that may need a change, and did not get it."""
-
-
 def update_tests(
-    folder: Path, changes: Sequence[MendedSite], before: SourceScan, after: SourceScan
-) -> Expectations:
-    updater = _Updater(folder, changes, before, after)
-    if updater.quotables and folder.is_dir() and not folder.is_symlink():
+    repair: Repair, changes: Sequence[MendedSite], before: LinkedRegistry, after: SourceScan
+) -> None:
+    """Add to the repair each test that quotes a changed message: updated, or else named."""
+    assert after.root
+    folder = after.root.parent / "test"
+    updater = _Updater(folder, changes, before.scan, after)
+    if folder.is_dir() and not folder.is_symlink():
         for parent, folders, names in os.walk(folder, onerror=updater.note_unreadable):
             folders.sort()
             for path in (Path(parent, name) for name in sorted(names) if name.endswith(".py")):
                 if path.is_file() and not path.is_symlink():
                     updater.update(path)
-    return updater.result
+    for path, name in dict.fromkeys(updater.updated):
+        gb_id = before.registry.id_of_type.get(name)
+        file = after.root / next(x.was.path for x in changes if x.was.gb_type == name)
+        causes = [each for at, each in repair.mended if at == file]
+        repair.mended.append((path, next((x for x in causes if x.gb_id == gb_id), causes[0])))
+        repair.actions.append(f"{gb_id or 'a call'}: updated its quote in {short_path(path)}")
+    repair.sources |= updater.sources
+    repair.stale_tests = updater.left
+    repair.actions += updater.left
 
 
 class _Updater:
     def __init__(
         self, folder: Path, changes: Sequence[MendedSite], before: SourceScan, after: SourceScan
     ) -> None:
-        self._checkout, self.result = folder.parent, Expectations()
-        self._types = list(before.sites_by_type)
+        self.sources: dict[Path, tuple[bytes, bytes]] = {}
+        self.updated: list[tuple[Path, str]] = []
+        """Each of those files, with each type whose quote is updated in it."""
+        self.left: list[str] = []
+        """A sentence on each test that may need a change, and did not get it."""
+        self._checkout, self._types = folder.parent, list(before.sites_by_type)
         self._remaining = "\0".join(
             text for file in after.files for x in file.sites for text in x.texts
         )
-        self.quotables = []
+        self._quotables = []
         for name in dict.fromkeys(each.was.gb_type for each in changes):
             own = [each for each in changes if each.was.gb_type == name]
             changed = {each.was[:2] for each in own}
             others = [x for x in before.sites_by_type.get(name, ()) if x[:2] not in changed]
-            self.quotables.append(Quotable(own, others))
-        self._clues = {clue.encode() for each in self.quotables for clue in each.clues if clue}
+            self._quotables.append(Quotable(own, others))
+        self._clues = {clue.encode() for each in self._quotables for clue in each.clues if clue}
 
     def note_unreadable(self, error: OSError) -> None:
-        self.result.left.append(f"{short_path(error.filename)}: cannot be read, so not updated.")
+        self.left.append(f"{short_path(error.filename)}: cannot be read, so not updated.")
 
     def _may_quote(self, data: bytes) -> bool:
         if b"Explanation:" in data or b"Hint: " in data:
@@ -88,7 +95,7 @@ class _Updater:
             self.note_unreadable(error)
             return
         except UNPARSABLE:
-            self.result.left.append(f"{short_path(path)}: does not parse, so not updated.")
+            self.left.append(f"{short_path(path)}: does not parse, so not updated.")
             return
         lines = text.split("\n")
 
@@ -110,21 +117,21 @@ class _Updater:
                 is_expected = is_pattern or _EXPECTS_TEXT.fullmatch(user)
                 if is_expected and (code := _edited_literal(text[start:end], node.value, edits)):
                     splices.append((start, end, code))
-                    self.result.updated += [(path, name) for name in types]
+                    self.updated += [(path, name) for name in types]
                 else:
                     doubts |= dict.fromkeys(types, "it is not a plain expected text")
             if doubts:
                 self._name(path, node.lineno, test, doubts, is_inline="expect" in user.lower())
         if splices:
-            self.result.sources[path] = data, saved_like(file, with_edits(text, sorted(splices)))
+            self.sources[path] = data, saved_like(file, with_edits(text, sorted(splices)))
 
     def _quotes(self, value: str, *, is_pattern: bool) -> list[Quote]:
         if is_pattern:
             return [quote for run in _plain_runs(value) for quote in self._quotes_in_run(*run)]
-        whole = [x for each in self.quotables for x in each.whole_quotes(value, self._types)]
+        whole = [x for each in self._quotables for x in each.whole_quotes(value, self._types)]
         if whole or "Developer debug context:" in value.partition("Explanation:")[2]:
             return whole
-        found = (each.partial_quote(value, self._remaining) for each in self.quotables)
+        found = (each.partial_quote(value, self._remaining) for each in self._quotables)
         parts = [each for each in found if each]
         # Two calls may have had one slip.
         if len({tuple(each.edits) for each in parts}) > 1:
@@ -145,13 +152,13 @@ class _Updater:
         how = f"Run EXPECTTEST_ACCEPT=1 {command}" if is_inline else f"Edit it if {command} fails"
         why = "; ".join(f"{name!r} changes, and {doubt}" for name, doubt in doubts.items())
         told = f"{short_path(path)}:{line}: check {test or 'this text'}: {why}. {how}"
-        self.result.left.append(printable(told))
+        self.left.append(printable(told))
 
 
 def _literals(
     tree: ast.Module, is_wanted: Callable[[ast.stmt], bool]
 ) -> list[tuple[ast.Constant, str, str]]:
-    """Each string, with the outermost function around it, and the one that it is passed to."""
+    """Return each string, with the outermost function around it and the one that is given it."""
     found = []
     waiting: list[tuple[ast.AST, str, str]] = [(tree, "", "")]
     while waiting:
@@ -175,7 +182,7 @@ def _literals(
 
 
 def _plain_runs(pattern: str) -> Iterator[tuple[str, list[int]]]:
-    """Each stretch that matches only itself, with where its characters start and its end."""
+    """Yield each stretch that matches only itself, with where its characters start and its end."""
     text, places = "", []
     for token in _IN_A_PATTERN.finditer(pattern + "$"):
         places.append(token.start())

@@ -22,6 +22,8 @@ _SURE_LENGTH, _TELLING_LENGTH = 20, 8
 
 
 class Quote(NamedTuple):
+    """A text's quote of one type's message, and the edits that bring it up to date."""
+
     gb_type: str
     edits: Sequence[TextEdit] = ()
     doubt: str | None = None
@@ -29,7 +31,7 @@ class Quote(NamedTuple):
 
 
 def _template(gb_type: str, wording: Wording, *, is_full: bool, with_context: bool) -> str:
-    """The message as torch lays it out. Only a full one has the conditional hints."""
+    """Return the message as torch lays it out. Only a full one has the conditional hints."""
 
     def laid_out(text: str) -> str:
         masked = "".join(_VALUE if x.is_placeholder else x.text for x in pieces(text))
@@ -63,7 +65,7 @@ def _pattern(template: str) -> str:
 
 
 def _edits_in_whole(text: str, at: int, old: str, new: str) -> tuple[TextEdit, ...] | None:
-    """None unless the old message stands there, and the new one needs no value that it lacks."""
+    """Return the text's edits, if the old message stands there and they touch no value."""
     edits, done, pattern = edits_between(old, new), 0, ""
     for start, end, added in edits:
         if _VALUE in old[start:end] + added:
@@ -76,7 +78,7 @@ def _edits_in_whole(text: str, at: int, old: str, new: str) -> tuple[TextEdit, .
 
 
 def _letters(text: str) -> str:
-    """What is left of a text however it is quoted, escaped or wrapped."""
+    """Return what is left of a text however it is quoted, escaped or wrapped."""
     return re.sub(r"[^A-Za-z0-9]", "", text)
 
 
@@ -96,7 +98,7 @@ class Quotable:
 
     @cached_property
     def _spots(self) -> set[tuple[str, str, str, str]]:
-        """For each edit within a line: the word before, what goes, what comes, the word after."""
+        """Return each edit in a line: the word before, what goes, what comes, the word after."""
         spots = set()
         for old, new in self._pairs:
             for start, end, added in edits_between(old, new):
@@ -111,7 +113,7 @@ class Quotable:
 
     @property
     def clues(self) -> set[str]:
-        """A file whose letters and digits have none of these quotes no edited line in part."""
+        """Return runs of letters and digits, one of which any partial quote of an edit has."""
         clues = set()
         for before, gone, added, after in self._spots:
             if _letters(gone) and _letters(added):
@@ -124,7 +126,7 @@ class Quotable:
         return clues
 
     def whole_quotes(self, text: str, types: Sequence[str]) -> Iterator[Quote]:
-        """`types` has all that torch had, since one may end in another."""
+        """Yield each whole message in the text. `types` has all, since one may end in another."""
         for heading in self._heading.finditer(text):
             at = heading.start()
             line = text[text.rfind("\n", 0, at) + 1 : at] + self.gb_type
@@ -140,7 +142,7 @@ class Quotable:
                 yield Quote(self.gb_type, doubt="its traceback may change with from_exc")
 
     def partial_quote(self, text: str, remaining: str) -> Quote | None:
-        """`remaining` is the text of all calls, after the mends."""
+        """Return the text as a part of a message. `remaining` is all calls' text, as mended."""
         if len(text.strip()) < _TELLING_LENGTH:
             return None
         holders = [(old, new) for old, new in self._pairs if text in old and text not in new]

@@ -3,13 +3,12 @@
 Fragments and stored code stay, so PyTorch's own linter still finds what it extracts.
 """
 
-import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from registry_tools.callsites.placeholders import squash
 from registry_tools.lint.base import Base
-from registry_tools.lint.mending.edits import carried
+from registry_tools.lint.mending.edits import carried, matcher
 from registry_tools.lint.mending.patching import MendedSite
 from registry_tools.registry.comparison import compare, normal, stored_form, text_state
 from registry_tools.registry.editor import Editor, Fields
@@ -22,6 +21,8 @@ _CUT = "\0"
 
 @dataclass
 class Stored:
+    """The registry once it has the mends' changes, and what was done to it."""
+
     linked: LinkedRegistry
     actions: list[str] = field(default_factory=list)
     revised: set[str] = field(default_factory=set)
@@ -114,7 +115,7 @@ def _hints(
         return stored
     slots = [[hint] for hint in stored]
     added: dict[int, list[str]] = {}
-    steps = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    steps = matcher(old, new).get_opcodes()
     for _, start, end, first, last in (step for step in steps if step[0] != "equal"):
         pairs = _paired(old[start:end], new[first:last])
         for count, text in pairs:
@@ -134,17 +135,17 @@ def _hints(
 
 
 def _fragments(stored: list[str], old: str, new: str, strings: Mapping[str, str]) -> list[str]:
-    """The new hint, cut where the old one was. At a cut, only the source tells the two sides."""
+    """Return the new hint, cut as the old one was. At a cut, only the source tells the sides."""
     if "".join(written := [strings.get(each, each) for each in stored]) == new:
         return written
     return [each for each in (carried(old, new, _CUT.join(stored)) or new).split(_CUT) if each]
 
 
 def _paired(old: list[str], new: list[str]) -> list[tuple[int, str]]:
-    """Each new hint, with how many old ones it replaces. It is empty where one only goes."""
+    """Return each new hint after how many old ones it replaces. It is empty where one only goes."""
 
     def likeness(count: int, text: str) -> float:
-        return difflib.SequenceMatcher(None, "".join(old[:count]), text, autojunk=False).ratio()
+        return matcher("".join(old[:count]), text).ratio()
 
     pairs = []
     for text in new:
@@ -156,7 +157,7 @@ def _paired(old: list[str], new: list[str]) -> list[tuple[int, str]]:
 
 
 def _runs(stored: list[str], hints: list[str]) -> list[range]:
-    """Where each hint is stored, whole or in fragments. It is empty for one that is not."""
+    """Return where each hint is stored, whole or in fragments: an empty range if it is not."""
     tight = [squash(normal(each)) for each in stored]
     spans = [range(a, b + 1) for a in range(len(stored)) for b in range(a, len(stored))]
     runs = []

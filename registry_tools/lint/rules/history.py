@@ -7,6 +7,7 @@ from pathlib import Path
 
 from registry_tools.lint.base import Base, Fork
 from registry_tools.lint.findings import Violation
+from registry_tools.lint.renames import infer_renames, likeness
 from registry_tools.lint.rule import in_registry, in_source, quoted, rule
 from registry_tools.registry.comparison import bare_code
 from registry_tools.registry.links import LinkedRegistry
@@ -79,10 +80,8 @@ def orphaned_id(
     ]
     if not (lost and new):
         return
-    from registry_tools.lint.renames import infer_renames, likeness
-
     unregistered = [x for x in new if x.gb_type not in registry.id_of_type and not x.malformed]
-    followed = infer_renames(unregistered, linked, Base(before.registry, fork.revision))
+    followed = infer_renames(unregistered, linked, Base(before.registry, fork))
     # Mending a call can take away the likeness, so a plan has the last word.
     followed = {name: x for name, x in followed.items() if x not in dict(orphans)}
     new = [site for site in new if site.gb_type not in followed]
