@@ -164,6 +164,8 @@ class SourceScan:
     """The `torch` folder; None where there is no source."""
     use_cache: bool = False
     definitions: Definitions = field(default_factory=lambda: Definitions({}, [], {}))
+    sizes: dict[str, int] = field(default_factory=dict, compare=False)
+    """The size of every Python file, by its whole path."""
     _short_paths: dict[str, str] = field(default_factory=dict, init=False, compare=False)
 
     @property

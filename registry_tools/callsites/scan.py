@@ -120,6 +120,7 @@ class _Scanner:
             try:
                 # The note is the file's checksum, or is empty where it can hold no call site.
                 note = self._stamps.get(name, status := os.stat(name))
+                self._result.sizes[name] = status.st_size
                 if note is not None and self._is_known(name, note):
                     continue
                 data = _read(name)

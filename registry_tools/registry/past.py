@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Container, Set
+import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +12,10 @@ from registry_tools.callsites.definitions import DEFINING_FILES, read_definition
 from registry_tools.callsites.extract import WORDS
 from registry_tools.callsites.model import SourceScan
 from registry_tools.callsites.scan import Extractor, scan_source
+from registry_tools.callsites.stamps import Stamps
 from registry_tools.registry.links import LinkedRegistry
 from registry_tools.registry.reader import Registry
-from registry_tools.support.cache import digest
+from registry_tools.support.cache import Cache, digest
 from registry_tools.support.git import file_at_revision, git
 from registry_tools.torches.source import TorchSource
 
@@ -31,10 +33,9 @@ class PastSource(NamedTuple):
 def source_at(revision: str, now: SourceScan) -> PastSource | None:
     """Return the source at a revision, or None where git lacks it. Only what differs is read."""
     root = now.root
-    listed = root and git(root, "ls-tree", "-rlz", "--end-of-options", revision)
-    if not (root and listed):
+    if not (root and (blobs := _blobs(root, revision, now.use_cache)) is not None):
         return None
-    stale = changed = _changed(root, listed, now.by_path.keys())
+    stale = changed = _changed(now, blobs)
     definitions = now.definitions
     if not changed.isdisjoint(_DEFINING):
         then = read_definitions(*(file_at_revision(revision, root / x) or b"" for x in _DEFINING))
@@ -75,33 +76,49 @@ def _scan_around(registry: Path) -> SourceScan | None:
     return scan_source(source) if is_own else None
 
 
-def _changed(root: Path, tree: bytes, scanned: Set[str]) -> set[str]:
+def _blobs(root: Path, revision: str, use_cache: bool) -> dict[str, list[str]] | None:
+    """Return git's checksum and the size of each Python file at the revision."""
+    is_commit = bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", revision))  # a name may move
+    cache = Cache(Path(__file__).parent, dict[str, list[str]], enabled=use_cache and is_commit)
+    if (blobs := cache.get(key := digest(str(root), revision))) is None:
+        if not (tree := git(root, "ls-tree", "-rlz", "--end-of-options", revision)):
+            return None
+        lines = (line.partition("\t") for line in os.fsdecode(tree).split("\0"))
+        cache.put(
+            key, blobs := {name: x.split()[2:] for x, _, name in lines if name.endswith(".py")}
+        )
+    return blobs
+
+
+def _changed(now: SourceScan, blobs: dict[str, list[str]]) -> set[str]:
     """Return the files that differ. `git diff` would run the filters that a repository names."""
-    blobs = {}
-    for line in os.fsdecode(tree).split("\0"):
-        if line.endswith(".py"):
-            details, _, name = line.partition("\t")
-            blobs[name] = details.split()[2:]
-    new = set(scanned - blobs.keys())
-    return new | {name for name, blob in blobs.items() if _differs(root, name, blob, scanned)}
+    root, changed = f"{now.root}{os.sep}", now.by_path.keys() - blobs.keys()
+    stamps = Stamps(digest("blobs", root), enabled=now.use_cache)
+    for name, (checksum, size) in blobs.items():
+        # A file that bears on no break is judged by its size.
+        matters = name in now.by_path or name in _DEFINING or name.endswith("config.py")
+        if not matters and str(now.sizes.get(root + name)) == size:
+            continue
+        with suppress(OSError):
+            status = os.stat(path := root + name)
+            if not matters and str(status.st_size) == size:
+                continue
+            if stamps.get(path, status) == checksum or _is_blob(path, checksum, size):
+                stamps.put(path, status, checksum)
+                continue
+        changed.add(name)
+    stamps.save()
+    return changed
 
 
-def _differs(root: Path, name: str, blob: list[str], scanned: Container[str]) -> bool:
-    """Return whether a file differs from a blob. One that bears on no break is judged by size."""
-    (checksum, size), path = blob, f"{root}/{name}"
-    matters = name in scanned or name in _DEFINING or name.endswith("config.py")
-    try:
-        if not matters and str(os.stat(path).st_size) == size:
-            return False
-        if not os.path.isfile(path):
-            return True
-        data = Path(path).read_bytes()
-    except OSError:
-        return True
+def _is_blob(path: str, checksum: str, size: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    data = Path(path).read_bytes()
     if str(len(data)) != size:
         data = data.replace(b"\r\n", b"\n")  # as git may have checked it out
     hashed = hashlib.sha1 if len(checksum) == 40 else hashlib.sha256
-    return hashed(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest() != checksum
+    return hashed(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest() == checksum
 
 
 def _with_breaks(root: Path, revision: str, names: set[str]) -> list[str]:
