@@ -96,8 +96,9 @@ def remove_item(call: WrittenCall, items: ast.List | ast.Tuple, number: int) -> 
     comma = code.rindex(",", 0, start)
     for _ in range(code.count("(", comma, start)):
         end = code.index(")", end) + 1
-    if "\n" in code[comma:start] and (rest := re.match(r" *,? *(?=\n)", code[end:])):
-        return code.index("\n", comma), end + rest.end(), ""
+    gap = code[comma + 1 : start].partition("(")[0]
+    if "\n" in gap and (rest := re.match(r" *,? *(?=\n)", code[end:])):
+        return comma + 1 + gap.rindex("\n"), end + rest.end(), ""
     needs_comma = isinstance(items, ast.Tuple) and len(items.elts) == 2 and "," not in code[end:]
     return comma, end, "," if needs_comma else ""
 
