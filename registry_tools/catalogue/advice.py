@@ -55,7 +55,7 @@ def _usable_causes(page: Page) -> list[Cause]:
 
 
 def known_causes(page: Page, clues: Clues) -> list[str]:
-    """For a line of the user's own, those in a library's code come last."""
+    """Return the causes' titles. For a line of the user's own, those in a library come last."""
     is_own = "origin:user" in clues.facts
     causes = sorted(
         _usable_causes(page), key=lambda x: is_own and x.script.path.name.startswith("library_")
@@ -64,7 +64,7 @@ def known_causes(page: Page, clues: Clues) -> list[str]:
 
 
 def fitting_cause(page: Page, clues: Clues) -> Cause | None:
-    """The one that asks most of the clues; of equals, an exact fix, then the smallest."""
+    """Return the cause that asks most of the clues; of equals, an exact fix, then the smallest."""
     fits = [(_fit(cause, page, clues), cause) for cause in _usable_causes(page)]
     best = max((fit for fit, _ in fits), default=0)
     equals = (cause for fit, cause in fits if fit and fit == best)
@@ -74,7 +74,7 @@ def fitting_cause(page: Page, clues: Clues) -> Cause | None:
 
 
 def all_advice(page: Page, clues: Clues) -> list[Advice]:
-    """The advice that fits. Where that depends on code that is not at hand, one for each case."""
+    """Return the advice that fits, or one for each case where that depends on unseen code."""
     if cause := fitting_cause(page, clues):
         return [advice_of(cause)]
     guesses = next((each for fact, each in _UNSEEN.items() if fact in clues.facts), {})
@@ -108,7 +108,7 @@ def _fit(cause: Cause, page: Page, clues: Clues) -> float:
     is_fixed = clues.fit(["origin:user"]) and not any(
         x.is_placeholder for text in page.explanations for x in pieces(text)
     )
-    return 0.25 * bool(len(page.causes) == len(page.explanations) == 1 and is_fixed)
+    return 0.25 if is_fixed and len(page.causes) == len(page.explanations) == 1 else 0
 
 
 def _changes(cause: Cause) -> list[str]:
@@ -140,7 +140,7 @@ def advice_of(cause: Cause, condition: str | None = None) -> Advice:
 
 
 def general_remedy(page: Page) -> str | None:
-    """Ours, else the first of torch's hints that is about this break and was not seen to fail."""
+    """Return our remedy, or else torch's first hint about this break that was not seen to fail."""
     hints = (x for x in page.hints if not x.hint_class and all(each.holds for each in x.checks))
     plain = (hint.text for hint in hints if not any(x.is_placeholder for x in pieces(hint.text)))
     return page.remedy or next((f"torch's hint: {' '.join(text.split())}" for text in plain), None)

@@ -16,6 +16,7 @@ from registry_tools.catalogue.blocks import (
 )
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.evidence import scenario_words, times
+from registry_tools.catalogue.exactness import Exactness
 from registry_tools.corpus.scripts import Script
 from registry_tools.corpus.survey import seen_words
 from registry_tools.support.terminal import plural
@@ -30,13 +31,19 @@ ABOUT_FIX = (
     "It rewrites a statement only with `--unsafe-fixes`."
 )
 
-_EXACTNESS = {"exact": Words("exact", "good"), "changes": Words("changes behaviour", "warn")}
-_UNDECIDED = Words("not shown exact", "quiet")
 _TONES = {"breaks": "bad", "compiles": "good", "stale": "warn"}
 
 
 def _account(script: Script) -> list[Paragraph]:
     return [Paragraph([" ".join(each.split())]) for each in script.account.split("\n\n") if each]
+
+
+def _mark(exactness: Exactness) -> Words:
+    if exactness.state == "exact":
+        return Words("exact with a setting" if exactness.needs else "exact", "good")
+    if exactness.state == "changes":
+        return Words("changes behaviour", "warn")
+    return Words("not shown exact", "quiet")
 
 
 def _what_it_did(cause: Cause) -> str:
@@ -52,8 +59,7 @@ def _what_it_did(cause: Cause) -> str:
 def _fix(cause: Cause, fix: Script) -> Iterator[Block]:
     yield Paragraph([Words("Fix:", "strong"), fix.title])
     if exactness := cause.exactness:
-        tone = _EXACTNESS.get(exactness.state, _UNDECIDED).style
-        yield callout(tone, exactness.label, exactness.words)
+        yield callout(_mark(exactness).style, exactness.label, exactness.words)
     yield from _account(fix)
     count = fix.declared.compiles
     seen = "no break" if count is None else f"it compiles {times(count)}"
@@ -104,8 +110,7 @@ def _row(cause: Cause) -> list[Line]:
     name = [Words(cause.title, link=f"#{cause.anchor}"), models]
     fix = [cause.fix.title.rstrip(".") if cause.fix else "None is verified"]
     if cause.gb_id:
-        state = _EXACTNESS.get(cause.exactness.state, _UNDECIDED) if cause.exactness else ""
-        return [name, fix, [state]]
+        return [name, fix, [_mark(cause.exactness)] if cause.exactness else []]
     counts = []
     if run := cause.recorded:
         is_counted = run.outcome in ("compiled", "recompile-limit")
@@ -115,7 +120,7 @@ def _row(cause: Cause) -> list[Line]:
     return [name, fix, [", ".join(counts)]]
 
 
-def overview(causes: Sequence[Cause]) -> Table:
+def _overview(causes: Sequence[Cause]) -> Table:
     """Return a table that links to each example. For scenarios it counts the compiles."""
     last = "Exactness" if causes[0].gb_id else "Compiles"
     return Table(["Cause", "Fix", last], list(map(_row, causes)))
@@ -131,7 +136,7 @@ def examples(causes: Sequence[Cause], surveyed: int = 0) -> Iterator[Heading]:
 def cause_blocks(causes: Sequence[Cause], surveyed: int = 0) -> Iterator[Block]:
     """Yield the examples, after what a reader should know of them all."""
     if causes[1:]:
-        yield overview(causes)
+        yield _overview(causes)
     if any('backend="eager"' in each.script.code for each in causes):
         yield Paragraph([ABOUT_BACKEND], "quiet")
     if any(each.script.declared.mended_by for each in causes):

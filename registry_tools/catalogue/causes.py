@@ -13,11 +13,13 @@ from registry_tools.verify.results import Environment
 
 
 class Cause:
+    """An example of a page, as seen from the release of the reader."""
+
     def __init__(self, case: Case, evidence: Evidence, seen_in: Sequence[Model] = ()) -> None:
         self._case, self.evidence = case, evidence
         self.script, self.title = case.script, case.script.title.rstrip(".")
         self.gb_id = case.gb_id
-        """None for a scenario."""
+        """The id that it gives, or None for a scenario."""
         self.seen_in = seen_in
         """The models of the survey that meet this cause."""
         runs = ((each.environment, each.of(case)) for each in evidence.nearest_first)
@@ -30,7 +32,7 @@ class Cause:
         """The line of its code that breaks."""
         self.fixed_on = self._fixed_on()
         self.fix = case.fix if self.fixed_on else None
-        """Only a fix that was verified."""
+        """Its fix, but only where that was verified."""
 
     def _fixed_on(self) -> Environment | None:
         """Return the nearest environment that ran the fix as it stands, if it passed there."""
@@ -43,7 +45,7 @@ class Cause:
 
     @property
     def is_shown(self) -> bool:
-        """False for a script that cannot run, or that was run and gave its break nowhere."""
+        """Whether a page has it. A faulty script is left out, as is one that never gave its break."""
         if self.environment:
             return True
         return not self.script.fault and all(x.ending.state == "stale" for x in self.spans)

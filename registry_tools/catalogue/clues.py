@@ -26,7 +26,7 @@ KINDS = {
 
 
 def _weight(term: str) -> int:
-    """A place in a library, or a lost setting, says more than any sign on the line."""
+    """Return how much a term says. A place in a library, or a lost setting, says the most."""
     if term.startswith("!"):
         return 0
     return 3 if term.startswith(("file:", "in:", "under:", "unseen:")) else 1
@@ -38,7 +38,7 @@ class Clues(NamedTuple):
     """The text of the file, where it is at hand and has the line that the record shows."""
 
     def fit(self, patterns: Iterable[str]) -> int:
-        """How much the most exacting pattern that holds asks for; 0 where none holds."""
+        """Return the weight of the most exacting pattern that holds, or 0 where none does."""
         held = (terms for terms in map(str.split, patterns) if all(map(self._holds, terms)))
         return max((sum(map(_weight, terms)) for terms in held), default=0)
 

@@ -53,7 +53,7 @@ def times(count: int) -> str:
 
 
 def scenario_words(run: ScriptResult) -> str:
-    """Return the rest of a sentence that starts with "It"."""
+    """Return how a scenario ended, as the rest of a sentence that starts with "It"."""
     if run.outcome == "compiled" and run.compiles:
         return f"compiles {times(run.compiles)}"
     if run.outcome == "recompile-limit" and run.compiles:
@@ -77,7 +77,7 @@ class Evidence:
     """The release that the reader has."""
     python: str
     """The reader's Python."""
-    records: list[EnvironmentResults]
+    results: list[EnvironmentResults]
     """The oldest release comes first."""
     ran_on: Environment | None = None
     """Where the scripts were run just now, if they were."""
@@ -87,28 +87,28 @@ class Evidence:
 
     @cached_property
     def releases(self) -> list[str]:
-        return list(dict.fromkeys(record.release for record in self.records))
+        return list(dict.fromkeys(each.release for each in self.results))
 
     @cached_property
     def nearest_first(self) -> list[EnvironmentResults]:
-        """The reader's release, then earlier ones, then later ones; in each, by Python."""
+        """The results of the reader's release, then of earlier ones, then of later ones."""
         ranked = [each for each in reversed(self.releases) if not self.is_later(each)]
         ranked += filter(self.is_later, self.releases)
         if self.ran_on:
             ranked.insert(0, self.ran_on.release)
         minor = Version(self.python).minor
         return sorted(
-            self.records,
-            key=lambda record: (
-                ranked.index(record.release),
-                record.device != CPU,
-                abs(Version(record.python).minor - minor),
+            self.results,
+            key=lambda each: (
+                ranked.index(each.release),
+                each.device != CPU,
+                abs(Version(each.python).minor - minor),
             ),
         )
 
     @property
     def nearest(self) -> Environment | None:
-        return self.nearest_first[0].environment if self.records else None
+        return self.nearest_first[0].environment if self.results else None
 
     def is_later(self, release: str) -> bool:
         own, other = version_of(self.release), version_of(release)
@@ -123,9 +123,9 @@ class Evidence:
         """Return how it ended wherever it was run, the oldest release first."""
         if case not in self._endings:
             self._endings[case] = {
-                record.environment: _ending(case, record.of(case))
-                for record in self.records
-                if record.device == device_of(case) and case.script.name in record.scripts
+                each.environment: _ending(case, each.of(case))
+                for each in self.results
+                if each.device == device_of(case) and case.script.name in each.scripts
             }
         return self._endings[case]
 
@@ -138,6 +138,7 @@ class Evidence:
         return _label(case, where.release, where.python if self._depends_on_python(case) else "")
 
     def spans(self, case: Case) -> list[Span]:
+        """Return its endings in few words: by Python where that matters, and then by release."""
         is_apart = self._depends_on_python(case)
         by_python: dict[str, dict[str, ScriptEnding]] = {}
         for where, ending in self.endings(case).items():

@@ -44,7 +44,7 @@ class Tally(BaseModel):
 
     @property
     def words(self) -> str:
-        """Such as `2 of 5 valid samples break`."""
+        """The counts in words, such as `2 of 5 valid samples break`."""
         of_all = f" of {plural(self.valid, 'valid sample')}"
         parts: list[str] = []
         for outcome, (one, several) in _MISHAPS.items():
@@ -94,7 +94,7 @@ class Functions:
 
     @cached_property
     def nearest(self) -> Sweep | None:
-        """That of the reader's release, or else the last before it, or else the first."""
+        """The sweep of the reader's release, or else the last before it, or else the first."""
         if own := sweep_of(self._release, self._roots):
             return own
         earlier = [each for each in self.sweeps if not self._is_later(each.release)]
@@ -116,7 +116,7 @@ class Functions:
         return sorted({name for each in self.sweeps for name in each.by_function}, key=_torch_first)
 
     def named(self, query: str) -> list[str]:
-        """It gives those whose name ends so. site/assets/search.js matches in the same way."""
+        """Return those whose name ends so. site/assets/search.js matches in the same way."""
         wanted = query.strip().lower().removesuffix("()").removeprefix(".")
         for short, full in SHORTHANDS.items():
             if wanted.startswith(short):
@@ -124,7 +124,7 @@ class Functions:
         return [name for name in self.names if f".{name.lower()}".endswith(f".{wanted}")]
 
     def tallies(self, function: str) -> list[Tally]:
-        """It gives one for each swept release, the oldest first."""
+        """Return one for each swept release, the oldest first."""
         return [_tally(function, x.release, x.by_function.get(function, ())) for x in self.sweeps]
 
     def ids_of(self, functions: Iterable[str]) -> list[str]:
@@ -141,7 +141,7 @@ class Functions:
         return found
 
     def giving(self, gb_id: str) -> list[Tally]:
-        """It gives the functions of which a valid sample shows this id, in the nearest sweep."""
+        """Return the functions of which a valid sample shows this id, in the nearest sweep."""
         return self._by_id.get(gb_id, [])
 
     @property

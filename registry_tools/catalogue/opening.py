@@ -26,8 +26,8 @@ def recorded_catalogue(options: Options) -> Catalogue:
     if python is None and options.python:
         with suppress(NoTorchError):  # it only decides which recorded results come first
             python = torch_of_python(options).python
-    records = read_results(*corpus.roots)
-    evidence = Evidence(source.version, python or platform.python_version(), records)
+    results = read_results(*corpus.roots)
+    evidence = Evidence(source.version, python or platform.python_version(), results)
     return Catalogue(source.label, open_linked(options, source), corpus, evidence)
 
 
@@ -44,8 +44,8 @@ def with_run(
     observed = observe(run_corpus(corpus, pool, linked.registry, left_out=others), linked, pool)
     messages = shown_messages(observed.run.results, pool, Identifier(linked.registry.id_of_type))
     runs = results_of(observed, linked)
-    results = {each.environment: each for each in evidence.records}
-    results |= {run.environment: completed(run, evidence.records, corpus.cases) for run in runs}
+    results = {each.environment: each for each in evidence.results}
+    results |= {run.environment: completed(run, evidence.results, corpus.cases) for run in runs}
     ordered = sorted(results.values(), key=lambda each: each.environment.order)
     fresh = Evidence(evidence.release, runs[0].python, ordered, runs[0].environment, messages)
     return Catalogue(catalogue.label, linked, corpus, fresh), observed

@@ -15,7 +15,7 @@ from registry_tools.catalogue.blocks import (
 )
 from registry_tools.catalogue.cause_text import cause_blocks
 from registry_tools.catalogue.causes import Cause
-from registry_tools.catalogue.hints import PageHint
+from registry_tools.catalogue.hints import HintCheck, PageHint
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.corpus.survey import seen_words
 
@@ -73,18 +73,22 @@ def _opening(page: Page) -> Iterator[Block]:
     yield from (Paragraph([each], "callout quiet") for each in page.entry.current.additional_info)
 
 
+def _check(check: HintCheck) -> Paragraph:
+    """Return what trying a hint showed, by example where the examples differ."""
+    tried = [
+        Paragraph([Words(f"{state}:", _TRIED_TONES[state]), Words(x.title, link=f"#{x.anchor}")])
+        for x, state in check.examples
+    ]
+    differ = len({state for _, state in check.examples}) > 1
+    return Paragraph([Words(check.text, check.tone)], items=tried if differ else ())
+
+
 def _hint(hint: PageHint) -> Paragraph:
     tags = [hint.hint_class, hint.conditional and "in some cases", not hint.checks and "not tried"]
-    checks = []
-    for check in hint.checks:
-        tried = [
-            Paragraph(
-                [Words(f"{state}:", _TRIED_TONES[state]), Words(x.title, link=f"#{x.anchor}")]
-            )
-            for x, state in check.examples
-        ]
-        checks.append(Paragraph([Words(check.text, check.tone)], items=tried if tried[1:] else ()))
-    return Paragraph([readable(hint.text), *(Words(x, "tag") for x in tags if x)], items=checks)
+    return Paragraph(
+        [readable(hint.text), *(Words(x, "tag") for x in tags if x)],
+        items=list(map(_check, hint.checks)),
+    )
 
 
 def _details(page: Page) -> Iterator[Paragraph]:

@@ -48,7 +48,7 @@ class Page:
         self.current_causes = [
             x for x in self.causes if x.release and x.release == catalogue.release
         ]
-        """Those that were seen on the release whose results the page rests on."""
+        """The causes that were seen on the release whose results the page rests on."""
         self.raised_by = catalogue.releases.get(self.gb_id, [])
         """The recorded releases that have a call site for it."""
         self.seen_in = catalogue.prevalence.models.get(self.gb_id, ())
@@ -135,7 +135,7 @@ class Catalogue:
         self, label: str, linked: LinkedRegistry, corpus: Corpus, evidence: Evidence
     ) -> None:
         self.label = label
-        """Such as `torch 2.13.0`."""
+        """The name of its torch, such as `torch 2.13.0`."""
         self.linked = linked
         self.corpus = corpus
         self.evidence = evidence
@@ -196,9 +196,9 @@ class Catalogue:
     def releases(self) -> dict[str, list[str]]:
         """For each id, the recorded releases that have a call site for it."""
         found: dict[str, dict[str, None]] = {}
-        for record in self.evidence.records:
-            for gb_id in record.live:
-                found.setdefault(gb_id, {})[record.release] = None
+        for each in self.evidence.results:
+            for gb_id in each.live:
+                found.setdefault(gb_id, {})[each.release] = None
         return {gb_id: list(releases) for gb_id, releases in found.items()}
 
     @cached_property
@@ -207,7 +207,7 @@ class Catalogue:
         groups: list[list[str]] = []
         for case in self.corpus.cases:
             if case.gb_id:
-                runs = (record.of(case) for record in self.evidence.records)
+                runs = (each.of(case) for each in self.evidence.results)
                 groups += [[case.gb_id, other] for run in runs if run for other in run.ids[:1]]
         functions: dict[tuple[str, str], list[tuple[int, str]]] = {}
         for gb_id, (site, *_) in self.linked.live.items():

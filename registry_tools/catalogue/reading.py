@@ -43,7 +43,7 @@ class SourceReader(Sources):
 
 
 def _has_line(text: str, place: Frame) -> bool:
-    """A log may be older than the file, or from another machine."""
+    """Return whether the file has the frame's line. A log may be older, or from elsewhere."""
     lines = text.split("\n")
     return 0 < place.line <= len(lines) and lines[place.line - 1].strip().startswith(
         place.code.strip()[:80]
@@ -51,7 +51,7 @@ def _has_line(text: str, place: Frame) -> bool:
 
 
 def _is_step_alone(line: int, tree: Tree) -> bool:
-    """Whether the line calls an optimizer's `step` that was compiled with nothing around it."""
+    """Return whether the line calls an optimizer's `step` that was compiled by itself."""
     if (statement := tree.statement_at(line)) is None:
         return False
     called = set(map(callee, header_nodes(statement)))
@@ -115,7 +115,7 @@ def _shown(statement: ast.stmt, tree: Tree) -> Iterator[str]:
 
 
 def _shown_by_line(line: str) -> Iterator[str]:
-    """With the line alone, what a branch does is not known, nor what becomes of a variable."""
+    """Yield the facts of a lone line, which cannot show what a branch or a variable is for."""
     yield from (f"call:{name}" for name in _calls_in(line))
     yield from (f"word:{word.lower()}" for word in re.findall(r"[A-Za-z_]\w*", line))
     line = line.strip()

@@ -34,7 +34,7 @@ BASE_CONFIG = Path(__file__).parent / "base.yml"
 
 
 def _manual() -> dict[str, str]:
-    """A wheel has it inside the package, and a checkout beside it."""
+    """Return the manual's pages by name. A wheel has them in the package, and a clone beside it."""
     packaged = BASE_CONFIG.with_name("manual")
     folder = packaged if packaged.is_dir() else BASE_CONFIG.parents[2] / "docs"
     names = re.findall(r"(?m)^ {6}- .*: (\S+)\.md$", BASE_CONFIG.read_text(encoding="utf-8"))
@@ -46,13 +46,15 @@ def beside_html(name: str) -> str:
 
 
 def as_text_file(name: str) -> str:
-    """A builder turns every `.md` into a page, but copies this."""
+    """Return an address that a builder copies, whereas it turns every `.md` into a page."""
     return f"plain/{name}.txt"
 
 
 class SitePages(NamedTuple):
     files: dict[str, bytes]
+    """The builder's input, by the paths in its folder of pages."""
     plain: dict[str, bytes]
+    """Each page's plain Markdown, by its address."""
     label: str
     basis: str
     """A sentence on what the claims of the newest release rest on."""
@@ -61,8 +63,9 @@ class SitePages(NamedTuple):
 def _release(
     options: Options, only: Collection[str], *, is_alone: bool
 ) -> tuple[Catalogue, LintReport, str]:
-    """Scripts are run where the torch at hand is that release, or was named for it with `--python`.
+    """Return a release's catalogue, its lint report, and a sentence on what these rest on.
 
+    Scripts are run where the torch at hand is that release, or was named for it with `--python`.
     Otherwise the recorded results serve, as they do for ids that `only` leaves out.
     """
     source, catalogue = find_source(options), recorded_catalogue(options)
@@ -87,7 +90,7 @@ def site_pages(
     only: Collection[str] = (),
     address: Address = beside_html,
 ) -> SitePages:
-    """Of the releases in `torches`, or else that of the options."""
+    """Return the pages of the releases in `torches`, or else of the options' one."""
     if len(torches) > 1 and options.registry:
         raise RegtoolError("--registry stands for one release's. Name one --torch with it.")
     each_alone = [replace(options, torch=each) for each in torches] or [options]
@@ -133,7 +136,7 @@ def write_files(files: Mapping[str, bytes], folder: Path) -> None:
 
 @contextmanager
 def built_site(pages: SitePages, builder: str, site_url: str | None = None) -> Iterator[Path]:
-    """A temporary folder that holds the site."""
+    """Yield a temporary folder that holds the built site."""
     with tempfile.TemporaryDirectory(prefix="regtool-") as scratch:
         folder = Path(scratch)
         manual = {f"{name}.md": text.encode() for name, text in _manual().items()}

@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import jinja2
 import markupsafe
@@ -14,6 +13,7 @@ from registry_tools.catalogue import search
 from registry_tools.catalogue.blocks import (
     Aside,
     Block,
+    Heading,
     Paragraph,
     Verbatim,
     Words,
@@ -82,13 +82,6 @@ def script_data(catalogue: Catalogue, titles: dict[str, str], guide: dict[str, P
         },
     }
     return f"self.REGTOOL_SITE = {json.dumps(data, separators=(',', ':'))};\n".encode()
-
-
-class Generated(NamedTuple):
-    files: dict[str, bytes]
-    """For the builder, by their paths in its folder of pages."""
-    plain: dict[str, bytes]
-    """Each page's plain Markdown, by its address."""
 
 
 class _Site:
@@ -176,7 +169,12 @@ class _Site:
     def add_older_release(self, catalogue: Catalogue) -> None:
         releases = self._releases
         names = {gb_id: releases.page_of(catalogue, gb_id) for gb_id in catalogue.entries}
-        pages = {releases.page_of(catalogue): ("Graph breaks", releases.index_of(catalogue))}
+        index = [
+            Heading(1, f"The graph breaks of {catalogue.label}"),
+            *releases.switcher(catalogue),
+        ]
+        index.append(releases.list_of(dict.fromkeys(sorted(names), catalogue)))
+        pages = {releases.page_of(catalogue): ("Graph breaks", index)}
         for gb_id, name in names.items():
             if releases.owners[gb_id] is not catalogue:
                 pages[name] = gb_id, self._break_blocks(catalogue.page(gb_id))
@@ -222,6 +220,7 @@ class _Site:
             title=functions.TITLE,
             introduction=functions.introduction(rows, swept),
             rows=rows,
+            short=functions.falling_short(rows),
             linked=self._layout("functions").linked,
         )
 
@@ -239,19 +238,17 @@ class _Site:
             self._releases.page_of(x): f"The breaks of {x.label}" for x in self._releases.older
         }
         others |= {name: text.partition("\n")[0].lstrip("# ") for name, text in manual.items()}
-        start = plain.llms_text(catalogue.label, owners, others, self._address)
-        listed = f"# All breaks\n\n{plain.list_of_breaks(owners, self._address)}"
+        listing = [self._releases.list_of(owners)]
+        start = plain.llms_text(
+            catalogue.label, as_markdown(listing, self._address), others, self._address
+        )
+        listed = self._markdown("breaks", [Heading(1, "All breaks"), *listing])
         self._environment.globals |= {"label": catalogue.label, "survey": catalogue.prevalence}
         switcher = self._layout("index").render(self._releases.switcher(catalogue))
         self._add("home", "index", start, common=common, health=health, switcher=switcher)
         self._add("table", "breaks", listed, pages=pages, classes=classes)
-        self._add(
-            "health",
-            "health",
-            plain.health_markdown(health, catalogue.label),
-            health=health,
-            known=owners,
-        )
+        text = plain.health_markdown(health, catalogue.label)
+        self._add("health", "health", text, health=health, known=self._titles)
         self.files |= plain.data_files(owners, catalogue.evidence.release)
         self.files["llms.txt"] = start.encode()
         self.texts |= manual
@@ -259,8 +256,8 @@ class _Site:
 
 def generate_pages(
     releases: Releases, report: LintReport, manual: Mapping[str, str], address: plain.Address
-) -> Generated:
-    """Return all files. `report` is of the newest release, and `manual` has its pages by name."""
+) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """Return the builder's input and the plain Markdown. `report` is of the newest release."""
     site = _Site(releases, report, address)
     site.add_breaks()
     for catalogue in releases.older:
@@ -270,4 +267,4 @@ def generate_pages(
     site.add_overviews(manual)
     assets = {f"assets/{path.name}": path.read_bytes() for path in (_HERE / "assets").iterdir()}
     texts = {address(name): text.encode() for name, text in site.texts.items()}
-    return Generated(site.files | assets, texts)
+    return site.files | assets, texts

@@ -19,7 +19,7 @@ class RuleRow(NamedTuple):
     rule: Rule
     severity: Severity
     findings: list[Finding]
-    """Those that most models meet come first."""
+    """Its findings, with those that most models meet first."""
 
     @property
     def ids(self) -> list[str]:
@@ -31,7 +31,7 @@ class RuleRow(NamedTuple):
 
 
 def _with_place(finding: Finding) -> str:
-    """From the top of torch or of the corpus: the rest of the path is the builder's own."""
+    """Return its first line after its place, less the folders of the machine that builds."""
     parts = finding.path.split("/")
     start = max((n for n, part in enumerate(parts) if part == "torch"), default=-2)
     return f"{'/'.join(parts[start:])}:{finding.line}: {finding.message.splitlines()[0]}"

@@ -19,7 +19,9 @@ from registry_tools.support.terminal import printable
 _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 # The marks stay in the text, for search and for copying; the style sheet hides them.
 _TICK = '<span class="tick">`</span>'
+_ID = re.compile(rf"\bGB[0-9]{{4}}\b(?![^<]*{_TICK}</code>)")  # but not in a code span
 _UNFOLDED = 2
+"""How many examples start open on a page that stands alone."""
 
 
 def escape(value: object) -> str:
@@ -82,7 +84,7 @@ class Layout:
             name = self.pages.get(found[0])
             return self._link(found[0], name) if name else found[0]
 
-        return Markup(re.sub(r"\bGB[0-9]{4}\b", link, BLANK.sub(r"<var>\g<0></var>", prose(text))))
+        return Markup(_ID.sub(link, BLANK.sub(r"<var>\g<0></var>", str(prose(text)))))
 
     def _link(self, html: str, link: str, attributes: str = "") -> str:
         if not link.startswith(("https:", "#")):

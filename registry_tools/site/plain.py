@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 
-from registry_tools.catalogue.blocks import page_name
 from registry_tools.catalogue.cause_text import ABOUT_FIX, FIX_COMMAND
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.catalogue.summary import AllBreaks, page_summary
@@ -12,16 +11,6 @@ from registry_tools.support.markdown import prose
 
 Address = Callable[[str], str]
 """Where a page's Markdown is published, by that page's name, such as `gb/gb0170`."""
-
-
-def list_of_breaks(owners: Mapping[str, Catalogue], link: Address) -> str:
-    """Return a Markdown list. `owners` has the release that describes each id."""
-    pages = (catalogue.page(gb_id) for gb_id, catalogue in owners.items())
-    return "".join(
-        f"- [{page.gb_id}]({link(page_name(page.gb_id))}): {prose(page.gb_type)}"
-        f"{'' if page.is_live else ' (retired)'}\n"
-        for page in pages
-    )
 
 
 def health_markdown(health: Health, label: str) -> str:
@@ -37,9 +26,7 @@ def health_markdown(health: Health, label: str) -> str:
     )
 
 
-def llms_text(
-    label: str, owners: Mapping[str, Catalogue], others: Mapping[str, str], address: Address
-) -> str:
+def llms_text(label: str, breaks: str, others: Mapping[str, str], address: Address) -> str:
     """Return the index in the form of llmstxt.org. `others` has each further page's title."""
     pages = "".join(f"- [{prose(title)}]({address(name)})\n" for name, title in others.items())
     return (
@@ -47,15 +34,15 @@ def llms_text(
         f"> What each `torch.compile` graph break of {prose(label)} means, with examples and fixes "
         "that were run. A break's message ends with its id, such as GB0170.\n\n"
         "A page with several causes opens with a table of them. Each fix passed on its example, "
-        "and names the oldest torch on which it did. It is marked as exact, as changing behaviour "
-        "in a way that it names, or as not shown exact. Of the last kind nothing more is known, so "
+        "and names the oldest torch on which it did. It is marked as exact, as changing behaviour, "
+        "or as not shown exact. Of the last kind nothing more is known, so "
         "check it on your own program. Prefer an exact fix, and heed any condition that it names. "
         f"{FIX_COMMAND} {ABOUT_FIX}\n\n"
         "For another release of torch, follow the link at the top of a page where there is one, "
         "or run `regtool explain GB0170 --torch RELEASE --format markdown`.\n\n"
         "## Data\n\n- [breaks.json](breaks.json): every break, with its examples and fixes\n"
         "- [breaks.schema.json](breaks.schema.json): its schema\n\n"
-        f"## Graph breaks\n\n{list_of_breaks(owners, address)}\n## Optional\n\n{pages}"
+        f"## Graph breaks\n\n{breaks}\n## Optional\n\n{pages}"
     )
 
 

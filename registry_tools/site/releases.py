@@ -1,11 +1,11 @@
 """Several releases in one site. The newest has the theme, and the others have light pages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from packaging.version import InvalidVersion, Version
 
-from registry_tools.catalogue.blocks import Block, Heading, Paragraph, Words, page_name
+from registry_tools.catalogue.blocks import Block, Paragraph, Words, page_name
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.support.errors import RegtoolError
 
@@ -46,17 +46,11 @@ class Releases:
         ]
         return [Paragraph(["For torch", *links], "switcher")] if self.older else []
 
-    def index_of(self, catalogue: Catalogue) -> list[Block]:
-        """Return the first page of an older release."""
-        items = [
-            Paragraph(
-                [
-                    Words(gb_id, link=self.page_of(catalogue, gb_id)),
-                    entry.current.gb_type,
-                    "" if gb_id in catalogue.linked.live else Words("retired", "tag"),
-                ]
-            )
-            for gb_id, entry in sorted(catalogue.entries.items())
-        ]
-        title = Heading(1, f"The graph breaks of {catalogue.label}")
-        return [title, *self.switcher(catalogue), Paragraph([], items=items)]
+    def list_of(self, owners: Mapping[str, Catalogue]) -> Paragraph:
+        """Return a list with a link to each id's page in the given release."""
+        items = []
+        for gb_id, owner in owners.items():
+            title = f"{gb_id}: {owner.entries[gb_id].current.gb_type}"
+            retired = "" if gb_id in owner.linked.live else Words("retired", "tag")
+            items.append(Paragraph([Words(title, link=self.page_of(owner, gb_id)), retired]))
+        return Paragraph([], items=items)

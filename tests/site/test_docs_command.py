@@ -7,6 +7,8 @@ import sys
 from http.client import HTTPConnection
 from pathlib import Path
 
+import pytest
+
 from registry_tools.corpus.folders import BUNDLED
 from tests.helpers import (
     BRANCH,
@@ -47,28 +49,36 @@ def test_out_removes_only_what_regtool_wrote(tmp_path):
     assert [path.name for path in Path("other").iterdir()] == ["index.md"]
 
 
-def test_pages_of_the_real_torch_show_the_real_message(tmp_path):
-    write(tmp_path / "corpus/gb0170/branch.py", script(BRANCH))
-    assert regtool("docs", "generate", "--corpus", "corpus", "--out", "out").exit_code == 0
-    text = Path("out/gb/gb0170.md").read_text()
-    assert len(list(Path("out/gb").iterdir())) == 517 and "<var>trace" not in text
-    assert "/tmp" not in text and "site-packages" not in text and "name: _gb_type" not in text
-    write(Path("branch.py"), re.search(r"```python.*\n((?s:.*?))```", text)[1])
-    ran = process(sys.executable, "branch.py", env=os.environ | {"TORCH_LOGS": "graph_breaks"})
-    (place,) = set(re.findall(r"branch\.py:\d+", ran.stderr))
-    assert f"Graph break in user code at {place}" in text
-
-
-def test_a_limit_and_a_recompile_show_their_whole_messages(tmp_path):
+@pytest.fixture(scope="module")
+def real(tmp_path_factory):
+    """The pages of the installed torch, from one run of a few scripts."""
+    root = tmp_path_factory.mktemp("real")
+    write(root / "corpus/gb0170/branch.py", script(BRANCH))
     for name in (
         "gb0039/static_shapes",
         "scenarios/limit_changing_string",
         "scenarios/guard_dtype",
     ):
-        write(tmp_path / f"corpus/{name}.py", (BUNDLED / f"{name}.py").read_text())
-    assert regtool("docs", "generate", "--corpus", "corpus", "--out", "out").exit_code == 0
-    limit = re.search(r"<pre>(.*?)</pre>", Path("out/gb/gb0039.md").read_text())[1]
+        write(root / f"corpus/{name}.py", (BUNDLED / f"{name}.py").read_text())
+    options = ["--corpus", root / "corpus", "--out", root / "out"]
+    assert regtool("docs", "generate", *options).exit_code == 0
+    return root / "out"
+
+
+def test_pages_of_the_real_torch_show_the_real_message(real):
+    text = (real / "gb/gb0170.md").read_text()
+    assert len(list((real / "gb").iterdir())) == 517 and "<var>" not in text.partition("## ")[0]
+    assert "/tmp" not in text and "site-packages" not in text and "name: _gb_type" not in text
+    write(Path("branch.py"), re.search(r"```python.*\n((?s:.*?))```", text)[1])
+    ran = process(sys.executable, "branch.py", env=os.environ | {"TORCH_LOGS": "graph_breaks"})
+    (place,) = set(re.findall(r"branch\.py:\d+", ran.stderr))
+    assert f"Graph break in user code at {place}" in text
+    assert f"Graph break in user code at {place}" in (real / "plain/gb/gb0170.txt").read_text()
+
+
+def test_a_limit_and_a_recompile_show_their_whole_messages(real):
+    limit = re.search(r"<pre>(.*?)</pre>", (real / "gb/gb0039.md").read_text())[1]
     assert limit.index("last reason: ") < limit.index("Explanation: ")
-    assert "dtype mismatch" in Path("out/recompile/dtype.md").read_text()
-    strings = Path("out/recompile/value.md").read_text()
+    assert "dtype mismatch" in (real / "recompile/dtype.md").read_text()
+    strings = (real / "recompile/value.md").read_text()
     assert "# limit_changing_string.py:" in strings and "regtool-" not in strings

@@ -12,6 +12,7 @@ import pytest
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
+from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
 from registry_tools.site.serving import local_server
@@ -220,11 +221,13 @@ def test_a_page_links_to_its_source_its_script_and_its_markdown(page, site, tmp_
     explained = regtool("explain", "1", *inputs, "--format", "markdown").stdout
     published = page.request.get("gb/gb0001.md").text()
     switcher = "For torch **9.1.0** [9.0.0](../9.0.0/gb/gb0001.md)\n\n"
-    assert switcher in published and published.replace(switcher, "").startswith(explained)
+    without_links = re.sub(r"\[(.*?)\]\(\.\./\S+\)", r"\1", published.replace(switcher, ""))
+    assert switcher in published and without_links.startswith(explained)
     data, schema = (page.request.get(f"breaks{x}.json").json() for x in ("", ".schema"))
     jsonschema.validate(data, schema)
     assert data["breaks"][0] == as_json("explain", "1", *inputs)["matches"][0]
-    listed = re.findall(r"\]\((\S+?)\)", page.request.get("llms.txt").text())
+    listed = re.findall('href="(.*?)"', MarkdownIt().render(page.request.get("llms.txt").text()))
+    assert "9.0.0/index.md" in listed and not [each for each in listed if ":" in each]
     assert len(listed) > 20 and all(page.request.get(each).ok for each in listed)
 
 
@@ -272,8 +275,11 @@ def test_the_site_works_in_firefox(site, firefox):
     wait_until("document.querySelector('h1').textContent.startsWith('GB0001')")
 
 
-def test_the_fix_can_be_copied(page):
-    page.goto("gb/gb0001.html")
+@pytest.mark.parametrize("folder", ["", "9.0.0/"])
+def test_the_fix_is_marked_and_can_be_copied(page, folder):
+    page.goto(f"{folder}gb/gb0001.html")
+    assert text_of(page, ".after .hll") == NO_BRANCH and text_of(page, ".before .hll") == BRANCH
+    page.evaluate("navigator.clipboard.writeText('')")
     page.locator(".after button").first.click()
     assert (
         page.evaluate("navigator.clipboard.readText()")
@@ -330,7 +336,7 @@ def test_the_table_of_functions_has_those_that_did_not_compile(page):
     page.fill("[name=text]", "gb0001")
     expect(rows.locator("td")).to_contain_text(["corrcoef", "1 of 1", "2 of 5 valid samples break"])
     rows.get_by_role("link", name="GB0001").click()
-    expect(page.locator(".giving li")).to_have_text(["torch.corrcoef 2 of 5"])
+    expect(page.locator(".giving li")).to_have_text(["`torch.corrcoef` 2 of 5"])
     plain = page.request.get("functions.md").text()
     assert "| `torch.corrcoef` | 1 of 1 valid" in plain and "functional.relu" not in plain
 
