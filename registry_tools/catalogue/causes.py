@@ -45,7 +45,7 @@ class Cause:
 
     @property
     def is_shown(self) -> bool:
-        """Whether a page has it. A faulty script is left out, as is one that never gave its break."""
+        """Whether a page has it. One that is faulty, or ran and gave no break, is left out."""
         if self.environment:
             return True
         return not self.script.fault and all(x.ending.state == "stale" for x in self.spans)

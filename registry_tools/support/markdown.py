@@ -27,7 +27,7 @@ def _inert(word: re.Match[str]) -> str:
     if not is_marker and (word[0] in _HARMLESS or not _OBEYED.search(outside)):
         return word[0]
     text = re.sub(_SPAN, r"\g<code>", word[0])
-    core = text.rstrip(".,;:") or text
+    core = text.rstrip(".,:") or text
     return _as_code(core) + text[len(core) :]
 
 

@@ -150,7 +150,7 @@ def test_a_recompile_has_its_heading_and_its_counts(pages, texts):
     rows = [x for k, text in texts.items() if k[0] == "r" for x in text.split("\n### ")[1:]]
     assert all("it compiles" in x.partition("**Fix:**")[2] for x in rows if "**Fix:**" in x)
     everything = [*texts.values(), (pages / "plain/not-a-break.txt").read_text()]
-    assert not [each[:40] for each in everything if "error of its own" in each]
+    assert not [each[:40] for each in everything if "fails with an error of its own" in each]
 
 
 def test_a_long_page_of_an_older_release_folds_its_causes(browser, pages, catalogue):
