@@ -168,12 +168,9 @@ class _Site:
 
     def add_older_release(self, catalogue: Catalogue) -> None:
         releases = self._releases
-        names = {gb_id: releases.page_of(catalogue, gb_id) for gb_id in catalogue.entries}
-        index = [
-            Heading(1, f"The graph breaks of {catalogue.label}"),
-            *releases.switcher(catalogue),
-        ]
-        index.append(releases.list_of(dict.fromkeys(sorted(names), catalogue)))
+        names = {gb_id: releases.page_of(catalogue, gb_id) for gb_id in sorted(catalogue.entries)}
+        title, listing = f"The graph breaks of {catalogue.label}", dict.fromkeys(names, catalogue)
+        index = [Heading(1, title), *releases.switcher(catalogue), releases.list_of(listing)]
         pages = {releases.page_of(catalogue): ("Graph breaks", index)}
         for gb_id, name in names.items():
             if releases.owners[gb_id] is not catalogue:

@@ -33,7 +33,7 @@ def escape(value: object) -> str:
 
 
 def _escape_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_{}\[\]()!]|(?<!&)#", r"\\\g<0>", escape(text))
+    return re.sub(r"[\\`*_{}\[\]()!]|(?<!&)#", r"\\\g<0>", escape(text).replace("&#39;", "'"))
 
 
 def prose(text: str, escaper: Callable[[str], str] = escape, tick: str = _TICK) -> Markup:

@@ -144,7 +144,7 @@ def test_the_markdown_has_every_warning_of_its_page(pages, texts):
 
 def test_a_recompile_has_its_heading_and_its_counts(pages, texts):
     assert texts["recompile/size"].startswith("# Recompiles: a tensor's size changes\n")
-    assert "# Recompiles: a tensor&#39;s size changes" in (pages / "recompile/size.md").read_text()
+    assert "# Recompiles: a tensor's size changes" in (pages / "recompile/size.md").read_text()
     for words in ("| 4 before, 1 after |", "it compiles 4 times:", "it compiles once, with the"):
         assert words in texts["recompile/size"]
     rows = [x for k, text in texts.items() if k[0] == "r" for x in text.split("\n### ")[1:]]
