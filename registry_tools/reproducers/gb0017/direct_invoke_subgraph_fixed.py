@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A backward pass through the block now works. In eager it failed."
+# ///
 """Mark the function with `nested_compile_region`.
 
 Dynamo then inserts the operator and chooses the identifier. Outside `torch.compile` the marker

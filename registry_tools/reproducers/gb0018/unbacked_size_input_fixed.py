@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor this example, whose tensors are fake, crashes the process (torch 2.13)."
+# ///
 """Pass the count as a tensor.
 
 It can then be used in arithmetic, but not as a size.

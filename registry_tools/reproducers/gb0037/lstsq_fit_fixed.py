@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A NaN in the targets gives NaN, where it was an error."
+# ///
 """Multiply by the pseudo-inverse.
 
 Its shape follows from the shape of the input. It costs a full singular value decomposition, and

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor, the result has no gradient with respect to the changed `spectrum`.
+# That of `values` stays."""
+# ///
 """Copy into the view that `real` returns.
 
 The write becomes an in-place operation in the graph, with the same effect.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, `gelu` of an infinity is infinite, where eager may give NaN."
+# ///
 """Look the name up with `getattr`.
 
 Dynamo resolves that while tracing. It takes a name only, not an expression; for more, keep a dict

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor `std` does not warn of an empty input."
+# ///
 """Move the `print` out of the compiled code, and drop the patch.
 
 With no break in the helper there is nothing to resume. The message now appears after the whole

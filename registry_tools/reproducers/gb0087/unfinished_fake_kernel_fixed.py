@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor an input that requires a gradient is an error, until you add
+# `register_autograd`."""
+# ///
 """Return an empty tensor shaped like the real output.
 
 The fake kernel has to be kept in step with the real one, and may not read tensor data.

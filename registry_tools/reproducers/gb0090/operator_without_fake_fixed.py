@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor no gradient flows through the operator, until you add
+# `register_autograd`."""
+# ///
 """Register a fake kernel for the operator.
 
 It must give the same shape, strides and dtype as the real one; `torch.library.opcheck` compares

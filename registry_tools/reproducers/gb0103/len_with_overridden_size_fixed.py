@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor, a backward pass that starts from a gradient of the subclass's type is
+# an error."""
+# ///
 """Read `shape[0]` instead of calling `len`.
 
 The subclass stays as it is. Any other `len` of it in compiled code has to change too.

@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
-# changes = "`hidden.grad` stays `None`: the gradient lands in `probe.grad`."
+# changes = """The gradient lands in `probe.grad`, and not in `hidden.grad`. The input must have the
+# shape of `probe`."""
 # ///
 """Add a zero tensor to the intermediate, and read that tensor's gradient.
 

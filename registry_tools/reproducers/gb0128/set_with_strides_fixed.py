@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, a signal that is too short for the windows can crash the process."
+# ///
 """Make the view with `as_strided`.
 
 It shares memory in the same way, but returns a new tensor instead of repointing an existing one.

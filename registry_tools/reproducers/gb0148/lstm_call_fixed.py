@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor on a CPU, this example fails with an `AttributeError` (torch 2.16)."
+# ///
 """Set `torch._dynamo.config.allow_rnn`.
 
 The support is experimental, and the flag applies to the whole process.

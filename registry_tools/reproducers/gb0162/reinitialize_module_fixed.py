@@ -1,6 +1,7 @@
 # /// script
 # [tool.regtool]
-# changes = "The module keeps its hooks and its training mode, which each call used to reset."
+# changes = """The module keeps its hooks and its training mode, which each call used to reset.
+# Under Inductor the total is the input itself, and not a copy."""
 # ///
 """Reset the state itself.
 

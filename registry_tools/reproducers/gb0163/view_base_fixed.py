@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor, tensors of the subclass that require a gradient can be an error
+# (torch 2.13)."""
+# ///
 """Pass the base tensor as an argument.
 
 The caller has to keep hold of it.

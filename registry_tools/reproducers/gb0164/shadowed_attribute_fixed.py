@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor, a backward pass that starts from a gradient of the subclass's type is
+# an error."""
+# ///
 """Make the override a property.
 
 Readers need no change, but an instance can no longer assign to it without a setter.

@@ -1,7 +1,8 @@
 # /// script
 # [tool.regtool]
-# changes = """A dropped layer gets gradients of zeros where it got none, or NaN where its input
-# has one."""
+# changes = """A dropped layer gets gradients of zeros where it got none, or NaN where its input has
+# one. Under Inductor the same seed drops other layers, unless
+# `torch._inductor.config.fallback_random` is set."""
 # ///
 """Run every layer, and let `torch.where` discard the dropped ones.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor a backward pass no longer warns that `all_reduce` has no gradient."
+# ///
 """Call the collective without `async_op`.
 
 You no longer choose where to wait. Any overlap with computation is up to the backend.

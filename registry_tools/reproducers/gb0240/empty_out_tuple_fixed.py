@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An input that requires a gradient is no longer an error."
+# ///
 """Use the tensors that the operation returns.
 
 Nothing is lost where the buffers were empty. To reuse real buffers, keep `out=` and give them the

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Values that do not fit the column are an error, where `out=` was resized."
+# ///
 """Assign the result to the column.
 
 Assignment to a strided view is traced. It costs a temporary tensor and a copy, unless the backend

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "A result of another shape now gives a warning that `out=` was resized."
+# ///
 """Allocate the `out=` tensor with its final shape.
 
 The caller has to know the shape of the result. Where it does not, drop `out=` and use the returned

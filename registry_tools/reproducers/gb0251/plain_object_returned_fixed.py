@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor `std` does not warn of an empty input."
+# ///
 """Return a tuple, and build the object in the caller.
 
 Each caller has to know the order of the fields.

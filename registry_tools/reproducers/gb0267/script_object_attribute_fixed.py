@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this example fails to compile, since its graph takes a script object
+# (torch 2.13)."""
+# ///
 """Read the field through a method.
 
 If the class has no getter, one has to be added where it is defined, and to its fake class if it

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch<2.14"]
+# [tool.regtool]
+# changes = "An empty input that requires a gradient is no longer an error."
 # ///
 """Return early when the tensor is empty.
 

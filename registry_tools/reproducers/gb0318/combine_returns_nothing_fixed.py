@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor on a CPU, `associative_scan` fails to compile (torch 2.13)."
+# ///
 """Return one tensor for each input.
 
 Tensors that should not be scanned have to be left out before the call.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor on a CPU, `associative_scan` fails to compile (torch 2.13)."
+# ///
 """Return a list, like the input.
 
 The type of the container counts too: a tuple does not match a list.

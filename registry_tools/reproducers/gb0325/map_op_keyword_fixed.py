@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `map` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.13)."""
+# ///
 """Pass the arguments by position.
 
 This still calls the internal operator. In new code, prefer the `map` function of

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, `hints_wrapper` fails to compile (torch 2.13)."
+# ///
 """Write `hints=`.
 
 The other three arguments have to stay positional.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An input that requires a gradient is no longer an error."
+# ///
 """Use a Python `while` for a loop over shapes.
 
 Dynamo unrolls it, so the graph has a copy of the body for each iteration and is compiled again when

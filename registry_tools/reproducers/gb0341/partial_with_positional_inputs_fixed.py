@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor on a CPU, `associative_scan` fails to compile (torch 2.13)."
+# ///
 """Use a lambda in place of the partial.
 
 This still calls the internal operator. The `associative_scan` function accepts partials, and is the

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `scan` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.13)."""
+# ///
 """Call the `scan` function.
 
 It is a prototype, imported from a private module. It takes tensors or containers of them, and has

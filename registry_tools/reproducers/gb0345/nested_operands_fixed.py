@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, `strict_mode` fails to compile (torch 2.13)."
+# ///
 """Pass each tensor as an operand of its own.
 
 A function that wants the list can take `*args`, or rebuild it inside.

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `scan` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.13)."""
+# ///
 """Return the carries and the outputs side by side.
 
 This still calls the internal operator. For nested state, use the `scan` function, which does the

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `map` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.13)."""
+# ///
 """Let the body capture the object.
 
 Dynamo reads the attributes while it traces and guards on them, so a new value can mean a new

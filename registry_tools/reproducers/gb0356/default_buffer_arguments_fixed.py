@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.12"]
+# [tool.regtool]
+# changes = "Under Inductor on a CPU without Triton, this example fails to compile (torch 2.13)."
 # ///
 """Pass the two tuples of captured buffers, even when they are empty.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "`weight` now requires a gradient."
+# ///
 """Make the listed tensor require a gradient.
 
 If it is meant to stay frozen, list the tensors that are being trained instead.

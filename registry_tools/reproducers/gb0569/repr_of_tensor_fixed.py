@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, the text of a tensor that requires a gradient names another `grad_fn`."
+# ///
 """Return the tensor, and format it outside.
 
 A tensor that was only an intermediate has to become an output for this, so it stays in memory

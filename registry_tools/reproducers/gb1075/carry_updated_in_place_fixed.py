@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """The initial carry is no longer changed. Under Inductor this `scan` fails to compile,
+# unless you pass `fullgraph=True` (torch 2.16)."""
+# ///
 """Compute a new carry and return it.
 
 The tensor passed as the initial carry is left unchanged, so read the final value from the result.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The gradients now require a gradient themselves, where the parameters do."
+# ///
 """Use `torch.func.grad`, which takes the dictionary as it is.
 
 The loss has to be written as a function of the parameters, and the gradients come back as a

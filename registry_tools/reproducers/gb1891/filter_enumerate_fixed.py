@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "With no positive score the result is a tensor, where it was the number 0."
+# ///
 """Remove the break inside the comprehension: mask the terms instead of filtering them.
 
 The terms that were left out are now computed, and count as zero.

@@ -1,5 +1,7 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = "A flag may exceed 255. Under Inductor, `x * 1` returns `x` itself, and not a copy."
 # ///
 """Keep the flags in a list.
 

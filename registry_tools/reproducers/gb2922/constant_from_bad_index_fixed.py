@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The number is computed once, so later calls ignore their `scales` and `level`."
+# ///
 """Pass an index that is in range.
 
 The number is still computed once, while compiling: later calls reuse it whatever their `level`.

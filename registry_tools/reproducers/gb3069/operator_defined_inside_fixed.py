@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor an input that requires a gradient is an error, until you add
+# `register_autograd`."""
+# ///
 """Define the operator at module level.
 
 It is then registered once, on import, and cannot close over local variables of the function.

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `map` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.16)."""
+# ///
 """Do the reduction outside the `map`.
 
 A sum over the rows gives the same totals, up to rounding. Where a row needs the totals so far, use

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The loss that is returned no longer requires a gradient."
+# ///
 """Detach the loss before returning it.
 
 The caller gets its value but cannot call `backward` on it. If that is needed, pass

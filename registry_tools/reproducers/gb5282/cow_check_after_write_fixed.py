@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor an empty tensor is not written to, and so still counts as
+# copy-on-write."""
+# ///
 """Ask after the compiled function returns.
 
 By then the write has happened. For the state before the write, ask at the top of the function,

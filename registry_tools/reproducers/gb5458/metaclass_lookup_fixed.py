@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """`x.std()` is no longer computed where the attribute exists, so it no longer warns of
+# an empty input."""
+# ///
 """Give `getattr` a constant default, and choose the tensor afterwards.
 
 The hook then runs while Dynamo traces, so it should have no side effects.

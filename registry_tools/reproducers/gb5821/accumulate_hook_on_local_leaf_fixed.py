@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The caller's tensor is now the leaf, so it requires a gradient and gets a `.grad`."
+# ///
 """Make the leaf and register its hook outside.
 
 The hook then runs as ordinary Python during `backward`, and is not compiled.

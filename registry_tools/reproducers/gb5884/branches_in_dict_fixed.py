@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "An input that requires a gradient is no longer an error."
+# ///
 """List the branches in order, and use the `switch` function.
 
 Keys that are not 0, 1, 2 and so on have to be mapped to positions first.

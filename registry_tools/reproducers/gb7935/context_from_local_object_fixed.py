@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this example fails to compile: `context_fn` must give two dispatch
+# modes (torch 2.16)."""
+# ///
 """Create the object outside the compiled function.
 
 All calls now share it, so it should hold no state that belongs to one call.

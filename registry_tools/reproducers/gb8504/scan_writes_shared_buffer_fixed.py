@@ -1,5 +1,8 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = """Under Inductor this `scan` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.16)."""
 # ///
 """Take the view inside the step.
 

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "The force now requires a gradient itself, where the position does."
+# ///
 """Differentiate the function with `torch.func.grad`.
 
 Dynamo traces this transform without a flag. It needs the computation as a function of the tensor

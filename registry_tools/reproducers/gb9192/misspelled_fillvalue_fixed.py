@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, adding the fill value 0 returns the input itself, and not a copy."
+# ///
 """Spell the keyword `fillvalue`.
 
 The pairing is done while tracing, so lists of other lengths compile the function again.

@@ -1,5 +1,8 @@
 # /// script
 # dependencies = ["torch>=2.16"]
+# [tool.regtool]
+# changes = """Under Inductor this example, with its stand-in device, fails with a `NameError`
+# (torch 2.16)."""
 # ///
 """Ask for the accelerator's stream before entering the other one.
 
