@@ -1,4 +1,4 @@
-"""Whether a verified fix behaves just as its reproducer does, as far as that was shown."""
+"""Says whether a verified fix behaves just as its reproducer does, as far as that was shown."""
 
 from typing import Literal
 
@@ -41,14 +41,17 @@ class Exactness(BaseModel):
 
 def exactness_of(case: Case, verified: ScriptResult, evidence: Evidence) -> Exactness:
     """Return what is known of the case's fix. A declared change counts though no drill saw it."""
+    runs = ((each.release, each.of(case)) for each in evidence.nearest_first)
+    drills = ((release, run.drill_of(case)) for release, run in runs if run)
+    decided = ((release, x) for release, x in drills if x and x.verdict != "incomplete")
+    release, drill = next(decided, (None, None))
+    changes = [_MENDS_ERROR] if verified.eager == "fails" else []
     if case.fix and case.fix.declared.changes:
-        return Exactness(state="changes", changes=" ".join(case.fix.declared.changes.split()))
-    if verified.eager == "fails":
-        return Exactness(state="changes", changes=_MENDS_ERROR)
-    for record in evidence.nearest_first:
-        drill = run.drill_of(case) if (run := record.of(case)) else None
-        if drill and drill.verdict == "same":
-            return Exactness(state="exact", shown_on=record.release, needs=drill.needs)
-        if drill and drill.verdict == "differs":
-            return Exactness(state="changes", changes=_UNDECLARED)
+        changes += case.fix.declared.changes.split()
+    elif drill and drill.verdict == "differs":
+        changes.append(_UNDECLARED)
+    if changes:
+        return Exactness(state="changes", changes=" ".join(changes))
+    if drill:
+        return Exactness(state="exact", shown_on=release, needs=drill.needs)
     return Exactness(state="example-only")

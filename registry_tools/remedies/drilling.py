@@ -40,7 +40,7 @@ class Marks:
     _numbers: dict[tuple[Path, int, str], int] = field(default_factory=dict)
 
     def of(self, tests: Tests) -> dict[str, int]:
-        """Returns the numbers by the code that each operand had."""
+        """Return the numbers by the code that each operand had."""
         found = {}
         for old in sorted(tests.operands):
             key = tests.path, tests.lines.start, old
@@ -52,7 +52,7 @@ class Marks:
         return {number: code for each in found for code, number in each.items()}
 
     def forcings(self, *remedies: Remedy) -> dict[str, dict[int, bool]]:
-        """Returns the way of each operand, by the name of the variation."""
+        """Return the way of each operand, by the name of the variation."""
         return dict(x for each in remedies for tests in each.tests for x in self._forcings(tests))
 
     def _forcings(self, tests: Tests) -> Iterator[tuple[str, dict[int, bool]]]:
@@ -66,7 +66,7 @@ class Marks:
     def files(
         self, remedies: Iterable[Remedy], lines: Mapping[Path, Sequence[Line]], originals: Originals
     ) -> dict[Path, Sequence[Line]]:
-        """Returns the changed `lines`, or else the originals, with the operands marked."""
+        """Return the changed `lines`, or else the originals, with the operands marked."""
         pairs = [(tests, each.key) for each in remedies for tests in each.tests]
         files = dict(lines)
         for path in {tests.path for tests, _ in pairs}:
@@ -101,7 +101,7 @@ class Drills:
         numbers: Sequence[str] = (),
         lines: Mapping[Path, Collection[int]] | None = None,
     ) -> Drilled:
-        """Drills the program of an earlier run, with the tests that `remedies` touch.
+        """Drill the program of an earlier run, with the tests that `remedies` touch.
 
         Only a rewrite is worth the compiles that data of another shape costs.
         """

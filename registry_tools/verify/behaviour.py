@@ -47,7 +47,7 @@ class Behaviour:
 
     @classmethod
     def of_variation(cls, event: Mapping[str, Any]) -> "Behaviour":
-        """From what `inprocess.drills.drill` wrote down."""
+        """Return the behaviour that `inprocess.drills.drill` wrote down for one variation."""
         values = {
             ValueKey(part, path): Summary(**value)
             for part, found in event["values"].items()
@@ -70,14 +70,17 @@ class Difference(NamedTuple):
 
     @property
     def is_wrong(self) -> bool:
-        """Any other difference is a change that a user may choose to accept."""
+        """Whether it is a fault. Any other difference is a change that a user may accept."""
         return self.aspect in _WRONG
 
 
 def differences(
     expected: Behaviour, actual: Behaviour, again: Behaviour | None = None
 ) -> Iterator[Difference]:
-    """`again` is a second run like the expected one. What differs in it too does not count."""
+    """Yield each way in which the actual behaviour departs from the expected one.
+
+    `again` is a second run like the expected one. What differs in it too does not count.
+    """
     if (expected.error is None) != (actual.error is None):
         error = one_line(actual.error or expected.error or "")
         words = f"it {'fails' if actual.error else 'no longer fails'} with {error}"
@@ -107,7 +110,10 @@ def differences(
 def beyond_rounding(
     found: Iterable[Difference], expected: Behaviour, actual: Behaviour, other: Behaviour
 ) -> list[Difference]:
-    """`other` is the original too: compiled where the expected one ran in eager, or the reverse."""
+    """Return the differences but for values that are no further off than in `other`.
+
+    `other` is the original too: compiled where the expected one ran in eager, or the reverse.
+    """
     three = expected.values, actual.values, other.values
     return [
         each
@@ -132,7 +138,10 @@ def _other_texts(
 def _other_effects(
     expected: Sequence[str], actual: Sequence[str], again: Sequence[str]
 ) -> Iterator[Difference]:
-    """Files whose names are new in each run are only counted."""
+    """Yield the effects that only one run had.
+
+    Files whose names are new in each run are only counted.
+    """
     steady = set(expected) & set(again)
     first, now, second = (sum(x not in steady for x in each) for each in (expected, actual, again))
     if min(first, second) <= now <= max(first, second):

@@ -1,4 +1,4 @@
-"""Whether two runs wrote the same text. It is read a line at a time, however long it is."""
+"""Tells whether two runs wrote the same text. It is read a line at a time, however long it is."""
 
 import io
 import math
@@ -33,7 +33,7 @@ _LETTER = re.compile(r"[^\W\d]")
 
 
 def _lines(text: Text) -> Iterator[str]:
-    """Without what torch logs about compiling, progress bars, and the frames of a traceback."""
+    """Yield the lines, but for torch's log of compiling, progress bars and a traceback's frames."""
     is_in_frame = False
     with (
         text.open(encoding="utf-8", errors="backslashreplace", newline="")
@@ -52,7 +52,7 @@ def _steadied(line: str) -> str:
 
 
 def _parts(line: str) -> list[str]:
-    """Text and numbers take turns, and text comes first."""
+    """Return the line split into text and numbers by turns, starting with text."""
     return _NUMBER.split(_steadied(line))
 
 
@@ -67,12 +67,15 @@ def _is_same(one: str, other: str, rounding: float) -> bool:
 
 
 def _form(parts: list[str]) -> str:
-    """A line without its numbers, and without the spaces that pad them."""
+    """Return a line without its numbers, and without the spaces that pad them."""
     return "#".join("".join(each.split()) for each in parts[::2])
 
 
 def _unsteady_places(expected: Text, again: Text, rounding: float) -> set[tuple[str, int]]:
-    """A number that two like runs disagree on in one line counts in no line of that form."""
+    """Return each form of line with the place of a number that is new in every run.
+
+    A number that two like runs disagree on in one line counts in no line of that form.
+    """
     places = set()
     for was, second in zip(_lines(expected), _lines(again), strict=False):
         if was == second:
@@ -88,7 +91,10 @@ def _unsteady_places(expected: Text, again: Text, rounding: float) -> set[tuple[
 def _is_alike(
     was: str, now: str, again: str, unsteady: set[tuple[str, int]], rounding: float
 ) -> bool:
-    """What differs between `was` and `again` may differ in `now` too."""
+    """Return whether two lines say the same.
+
+    What differs between `was` and `again` may differ in `now` too.
+    """
     old, new, twice = _parts(was), _parts(now), _parts(again)
     form = _form(old)
     free = {n for n in range(1, len(old), 2) if (form, n) in unsteady}
@@ -150,7 +156,10 @@ def other_text(
     in_order: bool = True,
     rounding: float = 1e-4,
 ) -> str | None:
-    """The first difference, in words. `again` is what a second run like the expected one wrote."""
+    """Return the first difference in words, or None.
+
+    `again` is what a second run like the expected one wrote.
+    """
     again = again or expected
     if not in_order:
         if _is_alike_in_any_order(_Heap(expected), _Heap(actual), _Heap(again), rounding):

@@ -186,7 +186,10 @@ def _reference_job(result: CaseResult) -> Job:
         changed_lines=tuple(changed_lines(script, fix)[0]),
         other_data=tuple((k, x) for k, others in fix.declared.other_data.items() for x in others),
     )
-    job = job_for(case, "eager", of_fix=script is fix)
+    # An operator such as torch.cond compiles its own branches. Under force_eager it cannot, and
+    # then gives other gradients than it does to a program without torch.compile.
+    is_uncompiled = result.uncompiled and (script is fix or result.is_valid_code)
+    job = job_for(case, "uncompiled" if is_uncompiled else "eager", of_fix=script is fix)
     return job.model_copy(update={"drill": plan})
 
 

@@ -1,4 +1,4 @@
-"""Whether two runs computed the same values."""
+"""Tells whether two runs computed the same values."""
 
 import math
 import re
@@ -9,7 +9,10 @@ from typing import Literal, NamedTuple
 
 
 class _Tolerance(NamedTuple):
-    """A compiler may fuse and reorder, and a training run carries that rounding along."""
+    """How far the numbers of one dtype may be off.
+
+    A compiler may fuse and reorder, and a training run carries that rounding along.
+    """
 
     relative: float
     """This share of an element, and of a typical one beside it, may be rounding."""
@@ -74,7 +77,7 @@ def _tolerance(value: Summary) -> _Tolerance:
 
 
 def rounding_of(values: Values) -> float:
-    """The share by which a number may be off that a run with these values prints."""
+    """Return the share by which a number may be off that a run with these values prints."""
     computed = (_tolerance(x).relative for x in values.values() if "tensor" in x.kind)
     return max(computed, default=0) or _TOLERANCES["float32"].relative
 
@@ -82,13 +85,19 @@ def rounding_of(values: Values) -> float:
 def other_values(
     expected: Values, actual: Values, again: Values | None = None
 ) -> Iterator[OtherValue]:
-    """The expected run sets the tolerance, so no change can pass by computing more coarsely."""
+    """Yield the values that differ, but for those that differ in `again` too.
+
+    The expected run sets the tolerance, so no change can pass by computing more coarsely.
+    """
     unsteady = set() if again is None else _unsteady(expected, again)
     return (each for each in _other_values(expected, actual) if each.key not in unsteady)
 
 
 def _unsteady(first: Values, second: Values) -> set[ValueKey]:
-    """Plain state that differs between two like runs once, as a rounded time may, never counts."""
+    """Return the keys of the values that differ between two like runs.
+
+    Plain state that differs between two like runs once, as a rounded time may, never counts.
+    """
     keys = {each.key for each in _other_values(first, second)}
     plain = {k: x for k, x in first.items() if k.part == "state" and x.kind in ("int", "float")}
     for key, value in plain.items():
@@ -123,7 +132,10 @@ def _other_values(expected: Values, actual: Values) -> Iterator[OtherValue]:
 
 
 def _global(key: ValueKey) -> str | None:
-    """A rewrite may stop using a global, such as the text of a message."""
+    """Return the global from which the value was reached, if any.
+
+    A rewrite may stop using a global, such as the text of a message.
+    """
     found = _ROOT.match(key.path)
     return found and found[0]
 
@@ -133,7 +145,7 @@ def _is_gradient(key: ValueKey) -> bool:
 
 
 def _is_like_gradient(key: ValueKey) -> bool:
-    """An optimizer's running mean of a gradient is as noisy as that is."""
+    """Return whether it is a gradient, or an optimizer's running mean of one, which is as noisy."""
     return _is_gradient(key) or bool(_MOMENT.search(key.path))
 
 
@@ -144,20 +156,24 @@ def _is_zero_gradient(key: ValueKey, value: Summary | None) -> bool:
 
 
 def _sizes(numbers: Iterable[float]) -> list[float]:
-    """In order. A mask's fill, such as -1e9, must not make every other error look small."""
+    """Return the finite, non-zero magnitudes in order, without any fill of a mask.
+
+    Such a fill, as -1e9, would make every other error look small.
+    """
     sizes = sorted(abs(each) for each in numbers if 0 < abs(each) < math.inf) or [0]
     least_fill = max(_LEAST_FILL, _FILL_OVER_SMALL * sizes[len(sizes) // 50])
     return [each for each in sizes if each < least_fill]
 
 
 def _typical(sizes: Sequence[float]) -> float:
-    """It is never the largest of several."""
+    """Return a large one of the sorted sizes, but never the largest of several."""
     return sizes[(len(sizes) - 1) * 9 // 10]
 
 
 def _noise_of_gradients(expected: Values) -> dict[ValueKey, float]:
-    """A gradient may be nothing but rounding, as that of the keys' bias is in attention.
+    """Return the error to allow in each gradient that is too small to compare by its own size.
 
+    A gradient may be nothing but rounding, as that of the keys' bias is in attention.
     Only the other gradients of its backward pass can tell that.
     """
     passes: dict[ValueKey, dict[ValueKey, float]] = {}
@@ -174,8 +190,9 @@ def _noise_of_gradients(expected: Values) -> dict[ValueKey, float]:
 
 
 def _noise_of_weights(expected: Values, actual: Values) -> dict[ValueKey, float]:
-    """Adam takes a whole step on a gradient that is only rounding, whichever way that points.
+    """Return the error to allow in each weight that is being trained.
 
+    Adam takes a whole step on a gradient that is only rounding, whichever way that points.
     So a few elements may part by twice the longest way, if all weights together stay close.
     """
     starts: dict[ValueKey, Summary] = {}
@@ -215,7 +232,7 @@ def _difference(was: Summary, now: Summary, tolerance: _Tolerance, noise: float)
 
 
 def is_known_rounding(key: ValueKey, expected: Values, actual: Values, other: Values) -> bool:
-    """Tells whether the value is about as near as in another way to run the original.
+    """Return whether the value is about as near as in another way to run the original.
 
     A deep model magnifies rounding past any fixed tolerance, and its two ways show how far.
     """
@@ -228,7 +245,10 @@ def is_known_rounding(key: ValueKey, expected: Values, actual: Values, other: Va
 
 
 def with_numbers(actual: Values, expected: Values, patterns: Sequence[str]) -> Values:
-    """At these paths of the state, a tensor of one element stands for the number that was there."""
+    """Return `actual`, with a number for each one-element tensor that stands for an expected one.
+
+    That is done only at the paths of the state that match one of the patterns.
+    """
 
     def as_expected(key: ValueKey, value: Summary) -> Summary:
         was = expected.get(key)

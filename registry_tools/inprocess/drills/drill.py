@@ -18,6 +18,7 @@ from typing import Any
 import torch
 
 from .. import internals
+from ..origins import origin_of
 from ..watching.notes import report_gap
 from . import effects, operands, precision
 from .conditions import AS_GIVEN
@@ -37,7 +38,7 @@ _playing = threading.Event()  # for all threads, since a backward pass on a GPU 
 
 
 class _TooSlow(BaseException):
-    """A loop may never end on a NaN."""
+    """Ends a variation that has run out of time, as a loop may on a NaN."""
 
 
 @contextmanager
@@ -59,19 +60,22 @@ def _limited(seconds: float | None) -> Iterator[None]:
         signal.signal(signal.SIGALRM, before)
 
 
-def _origin(error: BaseException) -> dict[str, Any]:
-    """Its frames, whether a `raise` gave it or an operator, and whether its words are torch's."""
-    frames, step = [], error.__traceback__
-    while step:
-        frames.append((step.tb_frame.f_code.co_filename, step.tb_lineno))
-        is_raised = step.tb_frame.f_code.co_code[step.tb_lasti] == _RAISE
+def _origin(error: BaseException) -> dict[str, bool]:
+    """Return whether a `raise` gave the error, and whether its words are torch's."""
+    step: Any = error.__traceback__
+    while step.tb_next:
         step = step.tb_next
-    is_torchs = not is_raised or frames[-1][0].startswith(internals.torch_folder())
-    return {"frames": frames, "is_raised": is_raised, "is_torchs": is_torchs}
+    code = step.tb_frame.f_code
+    is_raised = code.co_code[step.tb_lasti] == _RAISE
+    is_torchs = not is_raised or origin_of(code.co_filename) == "torch"
+    return {"is_raised": is_raised, "is_torchs": is_torchs}
 
 
 def _gradients(results: Mapping[str, Any], inputs: Mapping[str, Any]) -> dict[str, Any]:
-    """Of a weighted sum of all results. Equal weights would hide a softmax's gradient."""
+    """Return the gradients of a weighted sum of all results.
+
+    Equal weights would hide the gradient of a softmax.
+    """
 
     def wanted(found: Mapping[str, Any]) -> dict[str, Any]:
         return {k: x for k, x in found.items() if isinstance(x, torch.Tensor) and x.requires_grad}
@@ -107,7 +111,7 @@ def _play(function: Any, compiled: Any, args: Any, kwargs: Any) -> dict[str, Any
     roots = {"args": args, "kwargs": kwargs, "function": function}
     inputs = leaves(roots)
     precision.note_call(function, args, kwargs)
-    report: dict[str, Any] = {"error": None, "frames": [], "is_raised": False, "is_torchs": False}
+    report: dict[str, Any] = {"error": None, "is_raised": False, "is_torchs": False}
     results, gradients = {}, {}
     with effects.observing() as observed:
         try:
@@ -132,7 +136,10 @@ def _play(function: Any, compiled: Any, args: Any, kwargs: Any) -> dict[str, Any
 
 
 def _outside_drills(record: Any) -> Any:
-    """A replay of a CUDA graph would overwrite outputs that the program has yet to read."""
+    """Return `record`, changed so that a drill runs the kernels and not their CUDA graph.
+
+    A replay of a CUDA graph would overwrite outputs that the program has yet to read.
+    """
 
     def record_lazily(kernels: Any, *args: Any, **kwargs: Any) -> Any:
         graph = record(kernels, *args, **kwargs)
@@ -142,7 +149,7 @@ def _outside_drills(record: Any) -> Any:
 
 
 def install(operand_names: Collection[Any] = ()) -> None:
-    """Once, before the program runs."""
+    """Prepare this process for drills. Do so once, before the program runs."""
     operands.install(operand_names)
     effects.install()
     precision.install()
@@ -165,7 +172,7 @@ def drill(
     *,
     same_graph: bool = False,
 ) -> None:
-    """Plays the variations of one call, and leaves all as it was.
+    """Play the variations of one call, and leave all as it was.
 
     `forcings` has the ways of the operands for each variation that forces some. With no `only`,
     this is the original code, and variations on data that it was never meant for are left out.

@@ -42,7 +42,7 @@ def install(names: Iterable[int]) -> None:
 
 
 def force(ways: Mapping[int, bool]) -> None:
-    """Every other operand is left to the data."""
+    """Force these operands to be true or false, and leave every other one to the data."""
     for name, switch in _switches.items():
         _to_false[name], _to_true[name] = ways.get(name) is False, ways.get(name) is True
         switch.fill_(ways.get(name, _FREE))

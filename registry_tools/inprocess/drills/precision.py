@@ -29,7 +29,7 @@ def _name(dtype: Any) -> str:
 
 
 def of(dtype: Any = None) -> str:
-    """The precision that a value of this floating dtype holds. A Python float has no dtype."""
+    """Return the precision that a value of this floating dtype holds. A Python float has none."""
     own = _name(dtype or (torch.float64 if _seen else torch.get_default_dtype()))
     return max({own, *_seen} & {*_FINEST_FIRST}, key=_FINEST_FIRST.index, default=own)
 
@@ -44,7 +44,7 @@ def _note_tensors(values: Iterable[Any]) -> None:
 
 
 def _lowered(tensor: Any) -> str | None:
-    """The precision in which the device may multiply this float32 tensor."""
+    """Return the coarser precision in which the device may multiply this float32 tensor."""
     try:
         products = torch.get_float32_matmul_precision()
         convolutions = torch.backends.cudnn.allow_tf32
@@ -64,7 +64,7 @@ def _note_autocast() -> None:
 
 
 def note_call(function: Any, args: Any, kwargs: Any) -> None:
-    """Call it before each call that is observed."""
+    """Note the precisions that a call starts with. Do so before each call that is observed."""
     _note_autocast()
     _note_tensors([*args, *kwargs.values()])
     if id(function) not in _functions:
@@ -74,7 +74,7 @@ def note_call(function: Any, args: Any, kwargs: Any) -> None:
 
 @functools.cache
 def install() -> None:
-    """Call it once `torch._dynamo` is imported, to see what happens inside a call too."""
+    """Start noting the precisions inside calls too. `torch._dynamo` must have been imported."""
     enter, hand_over = torch.autocast.__enter__, internals.get("hand to the backend")
 
     def enter_and_note(context: Any) -> Any:

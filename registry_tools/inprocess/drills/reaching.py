@@ -37,12 +37,18 @@ class Closed(str):
 
 
 def leaves(roots: Mapping[str, Any]) -> dict[str, Any]:
-    """Each under a path such as `model.layers.0.weight`, which is the same in every run."""
+    """Return the tensors and plain values that the roots lead to.
+
+    Each is under a path such as `model.layers.0.weight`, which is the same in every run.
+    """
     return Reach(roots).leaves
 
 
 class Reach:
-    """Of the user's classes, modules and functions, it follows the attributes that code names."""
+    """A walk from some roots to all their leaves, and to the objects that hold those.
+
+    In the user's classes, modules and functions, it follows only the attributes that code names.
+    """
 
     def __init__(self, roots: Mapping[str, Any]) -> None:
         self.leaves: dict[str, Any] = {}
@@ -126,7 +132,10 @@ def _inside_wrappers(value: Any) -> Any:
 
 
 def unwrapped(value: Any) -> Any:
-    """What it is where nothing is compiled or disabled. A module stands for the ways to call it."""
+    """Return the value as it is where nothing is compiled or disabled.
+
+    A module stands for all the ways to call it.
+    """
     value = _inside_wrappers(value)
     if type(value) is types.MethodType and isinstance(value.__self__, torch.nn.Module):
         is_call = getattr(value.__func__, "__name__", None) in _CALLS_OF_A_MODULE
@@ -137,7 +146,10 @@ def unwrapped(value: Any) -> Any:
 
 
 def _only_wraps_inherited(owner: Any, name: str, value: Any) -> bool:
-    """`block.forward = torch.compile(block.forward)` adds an attribute, and no state."""
+    """Return whether the attribute is just an inherited method in a wrapper.
+
+    `block.forward = torch.compile(block.forward)` adds an attribute, and no state.
+    """
     inner = _inside_wrappers(value)
     if type(inner) is types.MethodType and inner.__self__ is owner:
         inner = _inside_wrappers(inner.__func__)
@@ -149,7 +161,10 @@ def _only_wraps_inherited(owner: Any, name: str, value: Any) -> bool:
 
 
 def _with_steady_names(parts: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
-    """FSDP2, for one, keeps its state under a name that is new in each run."""
+    """Yield the parts, with a count in place of each random id in their names.
+
+    FSDP2, for one, keeps its state under a name that is new in each run.
+    """
     numbers = itertools.count(1)
     for step, part in parts:
         yield _RANDOM_ID.sub(lambda _: f"<id {next(numbers)}>", step), part
@@ -212,13 +227,16 @@ def _of_module(module: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _is_operator(value: Any) -> bool:
-    """torch's own callables hold caches, which tracing fills."""
+    """Return whether it is a callable of torch's. Those hold caches, which tracing fills."""
     is_torchs = type(value).__module__.partition(".")[0] == "torch"
     return is_torchs and callable(value) and not isinstance(value, torch.nn.Module)
 
 
 def is_data(value: Any) -> bool:
-    """Loggers, files and the like hold the state of the whole process, and not results."""
+    """Return whether the object's attributes are worth comparing.
+
+    Loggers, files and the like hold the state of the whole process, and not results.
+    """
     package = type(value).__module__.partition(".")[0]
     is_foreign = package in sys.stdlib_module_names and package not in ("types", "argparse")
     return not (is_foreign or isinstance(value, type) or "_dynamo" in type(value).__module__)

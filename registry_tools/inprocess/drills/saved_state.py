@@ -16,7 +16,7 @@ from .reaching import HOOK_TABLES, MODULE_PARTS, Reach
 
 
 def _tables_of(holder: Any) -> list[Any]:
-    """The lists and dicts in which an object keeps its parts."""
+    """Return the lists and dicts in which an object keeps its parts."""
     if isinstance(holder, (list, deque, dict, set)):
         return [holder]
     if isinstance(holder, torch.nn.Module):
@@ -29,7 +29,7 @@ def _tables_of(holder: Any) -> list[Any]:
 
 
 def modes() -> dict[str, bool]:
-    """An error inside a graph can leave these as a `with` had set them."""
+    """Return the modes that an error inside a graph can leave as a `with` had set them."""
     return {
         "grad mode": torch.is_grad_enabled(),
         "autocast on the CPU": torch.is_autocast_enabled("cpu"),
@@ -101,7 +101,10 @@ class SavedState:
 
 
 def overwrite(tensor: Any, value: Any) -> None:
-    """Behind autograd's back, since the program may still make a backward pass through it."""
+    """Give the tensor this value behind autograd's back.
+
+    The program may still make a backward pass through it.
+    """
     torch.clear_autocast_cache()  # or eager would go on with its cast of the old weight
     with suppress(RuntimeError, NotImplementedError):  # such as an expanded tensor
         if tensor.shape == value.shape:
@@ -111,7 +114,7 @@ def overwrite(tensor: Any, value: Any) -> None:
 
 
 def _refill(table: Any, items: Any) -> None:
-    """Only where it has changed: Dynamo's guards watch some dicts for any write."""
+    """Put the items back if the table has changed. Dynamo's guards watch some for any write."""
     if isinstance(table, dict):
         if table.keys() != items.keys() or any(table[key] is not items[key] for key in items):
             table.clear()

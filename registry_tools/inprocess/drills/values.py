@@ -19,7 +19,7 @@ _LONGEST_PIECE = 2**20
 
 
 def outline(path: str, value: Any, most: int, depth: int = 0) -> dict[str, dict[str, Any]]:
-    """The summary of each leaf of a result, and the type of all that holds them, by path."""
+    """Return the summary of each leaf of a result, and the type of what holds them, by path."""
     if isinstance(value, torch.Tensor):
         found = summary(value, most)
         parts = value.unbind() if value.is_nested else ()
@@ -52,8 +52,9 @@ def _without_address(value: Any) -> str:
 
 
 def summary(value: Any, most: int = 512) -> dict[str, Any]:
-    """`kind` and `text` have to match exactly, and `numbers` within the tolerance of `precision`.
+    """Return the facts by which a value is compared.
 
+    `kind` and `text` have to match exactly, and `numbers` within the tolerance of `precision`.
     A tensor of over `most` elements is reduced to fewer numbers than that, a piece at a time.
     """
     if isinstance(value, Closed):
@@ -104,7 +105,7 @@ def _of_tensor(tensor: Any, most: int) -> dict[str, Any]:
 
 
 def _pieces(tensor: Any) -> Iterator[Any]:
-    """Its real numbers in order, whatever its strides. A device may have no room for a copy."""
+    """Yield the tensor's real numbers in order, in pieces: a device may have no room for a copy."""
     if tensor.numel() <= _LONGEST_PIECE:
         yield (
             torch.view_as_real(tensor.resolve_conj()) if tensor.is_complex() else tensor
@@ -117,7 +118,10 @@ def _pieces(tensor: Any) -> Iterator[Any]:
 
 
 def _samples_and_sums(pieces: Iterator[Any], count: int, rows: int) -> list[float]:
-    """Every element counts in some sum. Alternating signs show errors that would cancel."""
+    """Return some of the elements, and sums of all of them.
+
+    Every element counts in some sum. Alternating signs show errors that would cancel.
+    """
     stride = count // rows | 1  # an even one tends to stay in one column
     samples: list[float] = []
     sums = torch.zeros(rows, 2, dtype=torch.float64, device="cpu")

@@ -84,7 +84,10 @@ def _is_plain(x: Any) -> bool:
 
 
 def is_on_accelerator(reachable: Mapping[str, Any]) -> bool:
-    """There a bad index or a NaN can fire a device-side assert, which ends the context."""
+    """Return whether the call uses a device such as a GPU.
+
+    There a bad index or a NaN can fire a device-side assert, which ends the context.
+    """
     devices = {x.device.type for x in reachable.values() if isinstance(x, torch.Tensor)}
     is_cuda_used = torch.cuda.is_initialized() and torch.cuda.max_memory_allocated() > 0
     return is_cuda_used or not devices.issubset(_DEVICES_THAT_SURVIVE)
@@ -108,7 +111,10 @@ class Arguments:
         return type(value) in (int, float)
 
     def variations(self, reachable: Mapping[str, Any], *, of_tests: bool) -> list[Variation]:
-        """Which there are depends on types alone, so every rank of a job makes the same calls."""
+        """Return the variations that apply to these arguments.
+
+        Which there are depends on types alone, so every rank of a job makes the same calls.
+        """
         if is_on_accelerator(reachable):
             # Even zeros can become a NaN or an index of -1, so no value is made up.
             reordered = Variation("the rows of the input reversed", _reversed, tuple(self._names))
@@ -148,7 +154,7 @@ class Arguments:
         )
 
     def varied(self, variation: Variation) -> Any:
-        """`args` and `kwargs`, with copies that have no history in autograd."""
+        """Return the varied `args` and `kwargs`, with copies that have no history in autograd."""
         for each in variation.others:
             overwrite(each, variation.change(each.detach()))
         values, copies = list(self._values), {}

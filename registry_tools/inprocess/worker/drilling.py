@@ -34,7 +34,7 @@ def variations(rerun: Rerun, path: str, text: str, plan: dict[str, Any]) -> dict
     """Return what the script did in each variation, by name."""
     found: dict[str, Any] = {}
     data, wanted = dict(sorted(rerun.data.items())), plan["only"]
-    sources = set(rerun.counts)
+    sources, both = set(rerun.counts), text + plan["counterpart"]
 
     def play(
         condition: str, given: dict[str, Any], only: Collection[str] | None, seed: int = 0
@@ -51,7 +51,7 @@ def variations(rerun: Rerun, path: str, text: str, plan: dict[str, Any]) -> dict
         forcings: dict[str, dict[str, bool]] = {AS_GIVEN: {}} if rerun.operands else {}
         drill.drill(rerun.weights, rerun, (), given, write, forcings, only)
 
-    for seed in _OTHER_SEEDS if "rand" in text else ():
+    for seed in _OTHER_SEEDS if "rand" in both else ():
         play(f", with the seed {seed}", data, [AS_GIVEN], seed)
     floats = {k: x for k, x in data.items() if x.is_floating_point() and not x.requires_grad}
     if floats:
@@ -66,7 +66,7 @@ def variations(rerun: Rerun, path: str, text: str, plan: dict[str, Any]) -> dict
         play(f", but {other} for {code}", data, [AS_GIVEN])
     rerun.other_data = {}
     play("", data, None)
-    if "logging" in text:
+    if "logging" in both:
         _log_every_level(path)
         play(", with every log level on", data, [AS_GIVEN])
     return found

@@ -135,7 +135,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
         sys.modules["numpy"].random.seed(0)
     if job["mode"] == "eager":
         torch.compiler.set_stance("force_eager")
-    elif job["drill"]:
+    elif job["mode"] == "fix" and job["drill"]:
         backend = job["drill"]["backend"]
         compiles.change(inline=True, **{"backend": backend} if backend else {"fullgraph": False})
     elif job["mode"] == "fix" and "fullgraph" in job["text"]:
@@ -150,7 +150,7 @@ def _run_script(job: dict[str, Any]) -> dict[str, Any]:
     recorder = LogRecorder()
     module = types.ModuleType("__main__")
     sys.argv = [path, *job["arguments"]]
-    is_compared = job["mode"] in ("eager", "fix")
+    is_compared = job["drill"] or job["mode"] in ("eager", "fix")
     if is_compared:
         steady_warnings.install()
     if job["drill"]:
@@ -197,7 +197,7 @@ def _drill_script(
         "status": "finished",
         "logged": list(recorder.logged),
         # What was not inlined does not count.
-        "graphs": bool(compiles.inlined) * _counters["stats"]["unique_graphs"],
+        "graphs": _counters["stats"]["unique_graphs"] if compiles.inlined else 0,
         "operands": rerun.operands,
         "data": sorted([*rerun.data, *rerun.weights, *dict(plan["other_data"])]),
     }
