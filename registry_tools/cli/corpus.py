@@ -152,10 +152,9 @@ def record(
     with open_pool(options) as pool:
         # Results describe the torch that ran, whatever checkout the command was given in.
         own = _valid_registry(replace(options, registry=None), pool.torch, pool)
-        chosen = corpus.with_only(
-            recording.unrecorded(cases, stored, pool, to_drill) if missing else cases
-        )
-        ran = run_corpus(chosen, pool, own.require_whole_source().registry, any_version=True)
+        registry = own.require_whole_source().registry
+        left_out = recording.recorded(cases, stored, pool, to_drill) if missing else set()
+        ran = run_corpus(corpus, pool, registry, any_version=True, left_out=left_out)
         try:
             drill_under_inductor([each for each in ran.results if each.case in to_drill], pool)
         except CannotDrillError as error:

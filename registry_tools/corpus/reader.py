@@ -1,7 +1,7 @@
 """A folder of reproducers."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -59,10 +59,6 @@ class Corpus:
     def cases_of(self, gb_id: str | None) -> list[Case]:
         """Return the cases of an id, or for None the scenarios."""
         return [each.case for each in self.filed.values() if each.gb_id == gb_id]
-
-    def with_only(self, cases: Iterable[Case]) -> "Corpus":
-        kept = set(cases)
-        return replace(self, filed={key: x for key, x in self.filed.items() if x.case in kept})
 
     @cached_property
     def remedies(self) -> dict[str, str]:

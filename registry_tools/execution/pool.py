@@ -49,7 +49,6 @@ class Pool:
         jobs: int | None = None,
         timeout: float = DEFAULT_TIMEOUT,
         use_cache: bool = True,
-        fork: bool = CAN_FORK,
         preload: Iterable[str] = (),
         backend: str = "eager",
     ) -> None:
@@ -68,7 +67,7 @@ class Pool:
         self.uses_cache = use_cache
         self._count = jobs or default_jobs()
         self._timeout = timeout
-        self._workers = Workers(interpreter.executable, self._variables, self._count, fork=fork)
+        self._workers = Workers(interpreter.executable, self._variables, self._count, fork=CAN_FORK)
         self._tried_devices: dict[str | None, bool] = {}
         self._trying = threading.Lock()
         self._threads = ThreadPoolExecutor(self._count)

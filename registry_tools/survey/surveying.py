@@ -35,6 +35,8 @@ def survey(
     workloads, interpreter = chosen_workloads(only), find_interpreter(options.python)
     torch, python = TorchSource.at(interpreter.torch_root), interpreter.python_version
     results = _open_results(output, python, _versions(workloads, interpreter))
+    linked = open_linked(options, torch)
+    # Sites have the ids of the torch that ran, whichever registry is checked.
     identifier = Identifier(read_registry(torch.require_registry()).id_of_type)
     runs: dict[Workload, Run] = {}
     for some in run_workloads(workloads, options, identifier):
@@ -44,11 +46,11 @@ def survey(
         write_atomically(output, json_in_rows(head, "runs", head.pop("runs")))
         runs |= some
         progress(f"{len(runs)} of {len(workloads)} runs are done.")
-    cases = list(_as_cases(runs))
+    cases = list(_as_cases(runs, Identifier(linked.registry.id_of_type)))
     observed = Observations(CorpusRun(Corpus([PROGRAMS]), cases, torch, python), {}, [])
-    report = run_rules(map(find_rule, _RULES), open_linked(options, torch), observed=observed)
+    report = run_rules(map(find_rule, _RULES), linked, observed=observed)
     report.notices = [
-        f"Checked {len(cases)} messages of {len(runs)} runs on {torch.label}.",
+        f"Checked {plural(len(cases), 'message')} of {plural(len(runs), 'run')} on {torch.label}.",
         *(
             f"{x} {run.describe()}."
             for x, run in runs.items()
@@ -82,12 +84,12 @@ def _open_results(path: Path, python: str, versions: dict[str, str]) -> SurveyRe
     return results
 
 
-def _as_cases(runs: Mapping[Workload, Run]) -> Iterator[CaseResult]:
+def _as_cases(runs: Mapping[Workload, Run], identifier: Identifier) -> Iterator[CaseResult]:
     """Yield a case for each message, as though a reproducer had given just that."""
     for workload, run in runs.items():
         script = Script(PROGRAMS / workload.program, str(workload))
-        for sighting in run.sightings:
-            alone = Run(run.report, run.identifier)
+        for sighting in Run(run.report, identifier).sightings:
+            alone = Run(run.report, identifier)
             alone.sightings = [sighting]
             yield CaseResult(Case(sighting.gb_id, script), compiled=alone)
 
@@ -96,4 +98,4 @@ def _totals(runs: Mapping[Workload, Run]) -> str:
     models = {model_of(str(each)) for each in runs}
     broken = {model_of(str(each)) for each, run in runs.items() if run.sightings}
     sites = {site for run in runs.values() for site in sites_in(run)}
-    return f"{len(broken)} of {plural(len(models), 'model')} break, at {plural(len(sites), 'site')}"
+    return f"{len(broken)} of {plural(len(models), 'model')} broke, at {plural(len(sites), 'site')}"

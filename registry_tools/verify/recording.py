@@ -64,13 +64,13 @@ def undrilled(cases: Iterable[Case], stored: Sequence[EnvironmentResults]) -> li
     ]
 
 
-def unrecorded(
+def recorded(
     cases: Iterable[Case],
     stored: Sequence[EnvironmentResults],
     pool: Pool,
     to_drill: Collection[Case],
-) -> list[Case]:
-    """Return the cases whose result in this environment is missing, or is older than an edit."""
+) -> set[Case]:
+    """Return the cases that have a result in this environment, and were not edited since."""
     by_environment = {each.environment: each for each in stored}
 
     def is_recorded(case: Case) -> bool:
@@ -84,7 +84,7 @@ def unrecorded(
             return found.drill_of(case) is not None
         return found.verifies(case.fix) if case.fix else found.verified_fix is None
 
-    return [case for case in cases if not is_recorded(case)]
+    return set(filter(is_recorded, cases))
 
 
 def without_stale(results: EnvironmentResults, cases: Sequence[Case]) -> EnvironmentResults:

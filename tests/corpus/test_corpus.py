@@ -12,7 +12,7 @@ from registry_tools.corpus.scripts import read_script, satisfies
 from registry_tools.verify.results import read_results
 
 CORPUS = read_corpus()
-RECORDS = read_results(BUNDLED)
+RESULTS = read_results(BUNDLED)
 SCRIPTS = [script for case in CORPUS.cases for script in (case.script, case.fix) if script]
 
 
@@ -31,22 +31,22 @@ def test_every_script_is_documented_and_stands_alone():
         assert "registry_tools" not in {str(name).split(".")[0] for name in names}, script.name
 
 
-@pytest.mark.parametrize("record", RECORDS, ids=lambda record: str(record.environment))
-def test_records_are_current_and_agree_with_declared_ranges(record):
-    assert record.stale_scripts(CORPUS.cases) == []
+@pytest.mark.parametrize("results", RESULTS, ids=lambda results: str(results.environment))
+def test_results_are_current_and_agree_with_declared_ranges(results):
+    assert results.stale_scripts(CORPUS.cases) == []
     wrong = []
     for case in CORPUS.cases:
-        script, run = case.script, record.of(case)
-        if not (run and script.applies_to(record.release)):
+        script, run = case.script, results.of(case)
+        if not (run and script.applies_to(results.release)):
             continue
-        if not satisfies(record.python, script.python_range):
+        if not satisfies(results.python, script.python_range):
             continue
         if case.gb_id is None:
             holds = run.outcome == (script.declared.outcome or "compiled")
             holds &= script.declared.compiles in (None, run.compiles)
         else:
-            has_fix = case.fix and not run.fix_not_run and case.fix.applies_to(record.release)
-            has_fix = has_fix and satisfies(record.python, case.fix.python_range)
+            has_fix = case.fix and not run.fix_not_run and case.fix.applies_to(results.release)
+            has_fix = has_fix and satisfies(results.python, case.fix.python_range)
             holds = run.reproduced and (run.verified_fix or not has_fix)
         wrong += [] if holds else [script.name]
     assert wrong == []
@@ -54,10 +54,10 @@ def test_records_are_current_and_agree_with_declared_ranges(record):
 
 @pytest.mark.parametrize("release", ["2.13.0", "2.16.0"])
 def test_an_entry_is_exempt_only_where_no_environment_reproduced_it(release):
-    records = [each for each in RECORDS if each.release == release]
-    runs = (run for record in records for run in record.scripts.items())
-    missing = set(records[0].live) - {name[:6].upper() for name, run in runs if run.reproduced}
-    assert missing == CORPUS.exemptions_for(release).keys() & set(records[0].live)
+    stored = [each for each in RESULTS if each.release == release]
+    runs = (run for results in stored for run in results.scripts.items())
+    missing = set(stored[0].live) - {name[:6].upper() for name, run in runs if run.reproduced}
+    assert missing == CORPUS.exemptions_for(release).keys() & set(stored[0].live)
 
 
 def test_a_script_saved_on_windows_is_the_same_script(tmp_path):

@@ -1,3 +1,5 @@
+"""The pool and its workers: what a job reports, isolation, the cache, and ending."""
+
 import os
 import signal
 import subprocess
@@ -9,15 +11,14 @@ from pathlib import Path
 
 import pytest
 
-from registry_tools.callsites.placeholders import fits
 from registry_tools.execution.jobs import Job
 from registry_tools.execution.pool import Pool
+from registry_tools.execution.workers import Workers
 from registry_tools.messages.identify import Identifier
-from registry_tools.torches.config import settings_in
 from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.verify.behaviour import differences
-from registry_tools.verify.hints import names_in
 from registry_tools.verify.runs import Run
+from tests.execution.sharing import share_workers
 from tests.helpers import BRANCH, NO_BRANCH, REGTOOL, process, script, write
 
 DEVICE = """
@@ -77,15 +78,33 @@ def test_a_script_that_kills_its_parent_costs_only_its_own_result(pool):
 
 
 def test_a_process_of_its_own_gives_what_a_fork_gives(pool):
-    with Pool(pool.interpreter, fork=False, use_cache=False, timeout=5) as fresh:
-        reports = fresh.run([job(script(BRANCH)), job("while True: pass")])
-    forked, alone = report_of(pool, script(BRANCH)), reports[job(script(BRANCH))]
+    fresh = Workers(sys.executable, {}, 1, fork=False)
+    forked, alone = report_of(pool, script(BRANCH)), fresh.run(job(script(BRANCH)), 600)
     assert (alone.graphs, alone.compiles) == (forked.graphs, forked.compiles) == (2, 2)
     assert alone.logged[0].split("User code")[0] == forked.logged[0].split("User code")[0]
-    assert reports[job("while True: pass")].status == "timeout"
+    assert fresh.run(job("while True: pass"), 0.1).status == "timeout"
 
 
-def test_the_cache_answers_until_a_file_of_torch_changes_and_never_for_a_crash(pool, tmp_path):
+def test_a_fork_starts_as_a_plain_process_does(pool):
+    text = """\
+import gc, signal
+print(gc.isenabled(), gc.get_threshold(), signal.pthread_sigmask(signal.SIG_BLOCK, []))
+"""
+    plain = process(sys.executable, "-c", text).stdout
+    assert plain in report_of(pool, text, "eager").texts.values()
+
+
+def test_every_script_starts_from_the_seed_0(pool):
+    draw = "print(torch.rand(2), random.random())\n"
+    text = f"import random, torch\n{draw}torch.manual_seed(0); random.seed(0)\n{draw}"
+    first, second = "".join(report_of(pool, text, "eager").texts.values()).splitlines()
+    assert first == second
+
+
+def test_the_cache_answers_until_a_file_of_torch_changes_and_never_for_a_crash(
+    pool, tmp_path, monkeypatch
+):
+    share_workers(monkeypatch, pool)
     watched = write(tmp_path / "torch/module.py", "")
     interpreter = replace(pool.interpreter, torch_root=watched.parent)
     counting = f"open({str(tmp_path / 'runs')!r}, 'a').write('%s')\n"
@@ -170,24 +189,3 @@ def test_no_process_is_left_behind(tmp_path, number):
     assert b"Traceback" not in running.communicate()[1]
     wait_for(lambda: not any(map(is_running, pids.read_text().split())))
     assert number == signal.SIGKILL or not list(tmp_path.glob("regtool-*"))
-
-
-def test_names_and_settings_are_read_from_hints_and_never_evaluated():
-    hint = "Use `torch.a.b()`, torch.c.d_{name} or https://pytorch.org/torch.e, not {torch.f}."
-    assert list(names_in(hint)) == ["torch.a.b", "torch.c"]
-    hint = "Set `torch.a.b = True`, torch.c=evil(), TORCH_FAST=1, TORCH_LOGS=all or PATH=x."
-    assert list(map(str, settings_in(hint))) == ["torch.a.b = True", "TORCH_FAST=1"]
-
-
-def test_a_setting_applies_to_a_plain_process():
-    settings = settings_in("TORCHDYNAMO_VALUE=on, or torch._dynamo.config.recompile_limit = 3")
-    program = [line for setting in settings for line in setting.statements()]
-    program += ["print(torch._dynamo.config.recompile_limit, os.environ['TORCHDYNAMO_VALUE'])"]
-    assert process(sys.executable, "-c", "\n".join(program)).stdout == "3 on\n"
-
-
-def test_placeholders_are_wildcards_with_no_backtracking():
-    assert fits("Got [1, 2] in\n  step.", "Got {f({'a': x})} in {name}.")
-    assert not fits("Got 1 at step.", "Got {x} in {name}.")
-    assert not fits("ab", "ab{x}b")
-    assert not fits("a" * 100_000, "{x}a" * 500 + "b")
