@@ -31,7 +31,7 @@ _FOR_INDUCTOR = {
 }
 _TRIVIAL_COMPILE = """\
 import torch
-torch.compile(lambda x: x + 1, backend="eager")(torch.ones(2, device={device!r}))
+torch.compile(lambda x: x + 1, backend={backend!r})(torch.ones(2, device={device!r}))
 """
 
 
@@ -110,6 +110,12 @@ class Pool:
         job = Job(mode="warm-up", text="")
         return self.run([job])[job].executed
 
+    def compile_trivially(self, backend: str, device: str | None = None) -> Report:
+        """Compile `x + 1`, to see whether that works here now. The cache is not asked."""
+        text = _TRIVIAL_COMPILE.format(backend=backend, device=device)
+        job = Job(mode="compiled", text=text, file_name="trivial.py", device=device)
+        return self._workers.run(job, max(self._timeout, DEFAULT_TIMEOUT * _SLOW_FACTOR))
+
     def run(self, jobs: Iterable[Job], label: str = "Running scripts") -> dict[Job, Report]:
         keys = {job: digest(self._setup, repr(job)) for job in jobs}
         reports = {job: report for job, key in keys.items() if (report := self._cached(job, key))}
@@ -149,9 +155,7 @@ class Pool:
 
         Raise where nothing compiles on it, since every script would be blamed for that.
         """
-        text = _TRIVIAL_COMPILE.format(device=device)
-        job = Job(mode="compiled", text=text, file_name="trivial.py", device=device)
-        report = self._workers.run(job, max(self._timeout, DEFAULT_TIMEOUT))
+        report = self.compile_trivially("eager", device)
         if report.status == "no-device":
             return False
         if report.exceptions or not report.graphs:

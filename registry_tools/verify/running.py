@@ -1,7 +1,6 @@
 """Choosing the runs that the judgement of each case needs."""
 
 import re
-import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -21,7 +20,6 @@ DRILL_BACKEND = "inductor"
 _SPEAKS = re.compile(
     r"\b(print|warn\w*|logger|logging|\w+_logg\w+|std(out|err)|raise|_?assert\w*|_check\w*)\b"
 )
-_TRIVIAL_COMPILE = "import torch\ntorch.compile(torch.sin, backend={!r})(torch.ones(2))\n"
 
 
 class CannotDrillError(RegtoolError):
@@ -143,10 +141,7 @@ def drill_under_inductor(results: Iterable[CaseResult], pool: Pool) -> None:
     if not chosen:
         return
     with pool.for_backend(DRILL_BACKEND) as warm:
-        # The new name keeps the cache from answering: a compiler may have come or gone since.
-        text, name = _TRIVIAL_COMPILE.format(DRILL_BACKEND), f"trivial_{uuid.uuid4().hex}.py"
-        job = Job(mode="compiled", text=text, file_name=name, slow=True)
-        for error in warm.run([job])[job].exceptions[-1:]:
+        for error in warm.compile_trivially(DRILL_BACKEND).exceptions[-1:]:
             raise CannotDrillError(
                 f"No fix was drilled, since Inductor cannot compile here: {error.summary}. "
                 "It needs a C++ compiler."
