@@ -11,7 +11,7 @@ from registry_tools.callsites.expressions import last_name
 from registry_tools.callsites.memory import Memory
 from registry_tools.callsites.model import Definitions, FileScan, FlaggedLine
 from registry_tools.callsites.module import Module, Place
-from registry_tools.callsites.outline import Outline
+from registry_tools.callsites.outline import NeedsWholeFileError, Outline
 from registry_tools.callsites.signatures import ENTRY_POINTS, STEMS
 from registry_tools.callsites.written import WrittenCall
 from registry_tools.support.cache import digest
@@ -69,6 +69,8 @@ class _Reading:
         """Return what is found in the frame and all functions, or else in one stub's function."""
         places = list(self._module.places(_words(outer_aliases), stub))
         aliases = outer_aliases | dict(x for place in places for x in _aliases(place.statement))
+        if stub and aliases.keys() - outer_aliases.keys() - ENTRY_POINTS.keys():
+            raise NeedsWholeFileError("a function's new name for an entry point may be global")
         if _words(aliases) != _words(outer_aliases):
             places = list(self._module.places(_words(aliases), stub))
         return FileScan.joined(part for place in places for part in self._parts(place, aliases))

@@ -1,7 +1,7 @@
 """A file's syntax tree with stubs for its functions, each of which is parsed when it is asked for.
 
 Most functions raise no break, and Python takes longer to build their nodes than to parse them. They
-are found by indentation alone. Where that proves wrong, one of `UNPARSABLE` is raised, and the
+are found by indentation alone. Where that proves wrong a `SyntaxError` is raised, and the
 caller reads the file again with no stubs.
 """
 
@@ -19,6 +19,10 @@ _FUNCTION = re.compile(
     r"\n(    |)(?:async )?def (\w+)\(.*(?:\n(?:\1[] )].*|(?<=\\\n).*|[ \t]*(?:#.*)?(?=\n)))*"
 )
 Statement = TypeVar("Statement", bound=ast.stmt)
+
+
+class NeedsWholeFileError(SyntaxError):
+    """A file cannot be read one function at a time."""
 
 
 class FunctionText(NamedTuple):
@@ -66,7 +70,7 @@ class Outline:
             if isinstance(node, ast.FunctionDef) and node.lineno in functions
         }
         if len(self.stubs) < len(functions):
-            raise SyntaxError("what looks like a function is none, or is part of another")
+            raise NeedsWholeFileError("what looks like a function is none, or is part of another")
 
     def lines_with(self, words: Iterable[str]) -> list[int]:
         """Return the numbers of the lines that mention one of the words, in order."""

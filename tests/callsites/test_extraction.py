@@ -106,6 +106,8 @@ def test_many_branches_do_not_multiply():
         'log(format_graph_break_message("T", "c", "e", []))',
         'stop = unimplemented\nstop(gb_type="T", context="c", explanation="e", hints=[])',
         'from .exc import unimplemented as stop\nstop(gb_type="T", context="c", explanation="e")',
+        "\ndef set_up():\n    global stop\n    stop = unimplemented\n"
+        'def trace():\n    stop(gb_type="T", context="c", explanation="e")',
         'name = "T"\nlater(lambda: unimplemented(gb_type=name, context="c", explanation="e"))',
     ],
 )
