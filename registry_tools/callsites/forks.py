@@ -18,9 +18,10 @@ _MAX_SHARES = 256  # one byte names a share
 
 @contextmanager
 def shared_out(jobs: Sequence[Callable[[], object]], helpers: int) -> Iterator[dict[int, Any]]:
-    """Forks start on the jobs while the block runs, and this process joins them once it has.
+    """Let forks start on the jobs while the block runs, and join them in this process after it.
 
-    After that the dict has each job's result, as JSON gives it back. Put the long jobs first.
+    The dict then has each job's result by its number, as JSON gives it back. Put the long jobs
+    first.
     """
     # A fork is safe only on Linux, and without threads.
     can_fork = sys.platform == "linux" and threading.active_count() == 1

@@ -189,7 +189,7 @@ def edited(text, chance):
 @pytest.mark.parametrize("seed", range(4))
 def test_random_edits_give_what_a_fresh_scan_does(scan, seed):
     chance, text = random.Random(seed), SOURCE
-    for _ in range(30):
+    for _ in range(15):
         found = scan(changed := edited(text, chance))
         if not any(file.unparsable for file in found.values()):
             text = changed

@@ -13,6 +13,9 @@ from registry_tools.registry.schema import RegistryDocument, faults_in
 from tests.helpers import PROJECT, as_json, dump, refused, regtool, revision, write
 
 SCHEMAS = PROJECT / "schema"
+VALIDATOR = jsonschema.Draft202012Validator(
+    json.loads((SCHEMAS / "registry.schema.json").read_text())
+)
 GOOD = dump({"GB0001": [revision("First")], "GB0002": [revision("Second café")]})
 
 
@@ -101,13 +104,12 @@ ids = st.sampled_from(["GB0001", "GB9999"]) | st.sampled_from(
 @settings(max_examples=500)
 @given(st.dictionaries(ids, st.lists(revisions, max_size=2) | junk, max_size=2) | junk)
 def test_schema_models_and_reader_accept_the_same_documents(document):
-    schema = json.loads((SCHEMAS / "registry.schema.json").read_text())
     try:
         by_model = RegistryDocument.model_validate(document) is not None
     except ValidationError:
         by_model = False
     by_reader = not parse_registry(json.dumps(document).encode(), Path("r.json")).faults
-    assert jsonschema.Draft202012Validator(schema).is_valid(document) == by_model == by_reader
+    assert VALIDATOR.is_valid(document) == by_model == by_reader
 
 
 def test_schema_check_fails_only_where_a_file_is_out_of_date():

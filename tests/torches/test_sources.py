@@ -13,6 +13,8 @@ import pytest
 from pypi_simple import PYPI_SIMPLE_ENDPOINT
 
 from registry_tools.support.git import is_tracked
+from registry_tools.torches import index as index_module
+from registry_tools.torches import index_settings as settings_module
 from registry_tools.torches.index_settings import index_settings
 from tests.helpers import (
     Checkout,
@@ -43,6 +45,12 @@ def wheel_bytes():
 
 def rules_found(*options):
     return [finding["rule"] for finding in as_json("lint", "--static", *options)["findings"]]
+
+
+@pytest.fixture
+def without_pip(monkeypatch):
+    """pip takes long to start, so only the tests of its own settings ask it."""
+    monkeypatch.setattr(settings_module, "_pip_options", dict)
 
 
 @pytest.fixture
@@ -77,16 +85,16 @@ def index(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.sent, server.refusals = 0, []
         monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv(
-            "PIP_INDEX_URL", f"http://me:secret@127.0.0.1:{server.server_port}/simple"
-        )
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        url = f"http://me:secret@127.0.0.1:{server.server_port}/simple"
+        monkeypatch.setenv("PIP_INDEX_URL", url)
+        monkeypatch.setattr(index_module._RETRY, "backoff_factor", 0)
         monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
         yield server
         server.shutdown()
 
 
-def test_a_release_is_fetched_by_ranges_once_and_again_when_damaged(index, tmp_path):
+def test_a_release_is_fetched_by_ranges_once_and_again_when_damaged(index, without_pip, tmp_path):
     assert rules_found("--torch", "9.1.0") == ["text-drift"]
     sent = index.sent
     assert 0 < sent < 200_000
@@ -96,7 +104,7 @@ def test_a_release_is_fetched_by_ranges_once_and_again_when_damaged(index, tmp_p
     assert regtool("lint", "--static", "--torch", "9.1.0", "--fix").exit_code == 2
 
 
-def test_an_unknown_release_and_a_dead_index_get_clear_messages(index):
+def test_an_unknown_release_and_a_dead_index_get_clear_messages(index, without_pip):
     assert "Choose a release that it has: 9.1.0" in regtool("lint", "--torch", "9.2.0").stderr
     index.shutdown()
     index.server_close()
@@ -104,7 +112,9 @@ def test_an_unknown_release_and_a_dead_index_get_clear_messages(index):
     assert result.exit_code == 2 and "offline" in result.stderr and "secret" not in result.stderr
 
 
-def test_an_index_that_refuses_is_not_called_offline_and_a_busy_one_is_asked_again(index):
+def test_an_index_that_refuses_is_not_called_offline_and_a_busy_one_is_asked_again(
+    index, without_pip
+):
     index.refusals = [403]
     assert "HTTP 403). Check the index's credentials" in regtool("lint", "--torch", "9.1.0").stderr
     index.refusals = [503] * 4
@@ -160,7 +170,9 @@ def test_the_indexes_are_those_of_pip_and_uv(no_settings, monkeypatch):
         ("pyproject.toml", "[tool.uv]\nno-index = true", []),
     ],
 )
-def test_uvs_files_are_read_from_below_too(no_settings, monkeypatch, name, text, expected):
+def test_uvs_files_are_read_from_below_too(
+    no_settings, without_pip, monkeypatch, name, text, expected
+):
     write(Path(name), text)
     monkeypatch.chdir(write(Path("src/a.py"), "").parent)
     assert indexes() == expected
@@ -179,7 +191,8 @@ def test_with_no_index_only_a_folder_of_wheels_serves(no_settings, monkeypatch, 
 
 def test_a_command_that_runs_no_script_runs_no_program_that_a_setting_names():
     write(Path("env/bin/x"), "#!/bin/sh\ntouch ran").chmod(0o755)
-    write(Path("pyproject.toml"), "[tool.regtool]\npython = './env/bin/x'")
+    write(Path("pyproject.toml"), "[tool.regtool]\npython = './env/bin/x'\ncorpus = 'few'")
+    Path("few").mkdir()
     commands = [
         ["explain", "1"],
         ["lint", "--static"],
