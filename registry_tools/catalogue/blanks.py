@@ -12,6 +12,7 @@ ABOUT_BLANKS = "A word in angle brackets is a blank, which your own message fill
 _WORDS = {
     r"^len\(": "number",
     r"url\b": "link",
+    r"path\b|file(?:name)?\b": "file",
     r"\btype\(|python_type|typestr|_type\b|\btype_|\bcls\b|__class__": "type",
     r"msg|message|reason|info|hint|suffix|detail|extra|^(?:str\()?(?:e|exc|err|error)\b": "details",
     r"name\b|argval": "name",

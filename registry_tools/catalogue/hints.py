@@ -37,19 +37,17 @@ class PageHint(NamedTuple):
 
 
 def page_hints(
-    hints: Sequence[HintText],
-    classes: Mapping[str, Sequence[str]],
-    current: Sequence[Cause],
-    causes: Sequence[Cause],
+    hints: Sequence[HintText], classes: Mapping[str, Sequence[str]], causes: Sequence[Cause]
 ) -> list[PageHint]:
-    """Return the hints with their checks. A setting counts only on the `current` causes."""
+    """Return the hints, with what the causes of one release showed: that of the first cause."""
+    causes = [each for each in causes if each.release and each.release == causes[0].release]
     found = []
     for hint, classified in zip(
         hints, classify_hints((h.text for h in hints), classes), strict=True
     ):
-        checks = list(_setting_checks(hint.text, current))
+        checks = list(_setting_checks(hint.text, causes))
         if classified.hint_class == USER_ERROR:
-            checks += _eager_checks(current or causes)
+            checks += _eager_checks(causes)
         found.append(PageHint(hint.text, hint.conditional, classified.hint_class, checks))
     return found
 
@@ -82,12 +80,12 @@ def _setting_checks(hint: str, causes: Sequence[Cause]) -> Iterable[HintCheck]:
         if works == len(seen):
             opening = "Verified:" if setting in given else "What works:"
             examples = f"the {plural(works, 'example')} that it was tried on"
-            text = f"{opening} with `{setting}`, no break is left in {examples}."
+            text = f"{opening} with `{setting}`, no break is left in {examples}"
         elif works:
-            text = f"`{setting}` works in {works} of {len(seen)} examples, "
-            text += f"and fails in {len(seen) - works}."
+            fails = len(seen) - works
+            text = f"`{setting}` works in {works} of {len(seen)} examples, and fails in {fails}"
         elif "moves" in tried_on.values():
-            text = f"`{setting}` removes this break, but another failure follows."
+            text = f"`{setting}` removes this break, but another failure follows"
         else:
-            text = f"Does not work: `{setting}` leaves the break in place."
-        yield check._replace(holds=works == len(seen), text=text)
+            text = f"Does not work: `{setting}` leaves the break in place"
+        yield check._replace(holds=works == len(seen), text=f"{text} (torch {causes[0].release}).")

@@ -61,8 +61,8 @@ class Page:
         texts = merge_hints(site.hints for site in self.sites) if self.sites else ()
         if not any(site.hints_complete for site in self.sites):
             texts = tuple(map(HintText, self.entry.current.hints)) or texts
-        classes = self.catalogue.linked.scan.hint_classes
-        return page_hints(texts, classes, self.current_causes, self.causes)
+        seen = [cause for cause in self.causes if cause.release]
+        return page_hints(texts, self.catalogue.linked.scan.hint_classes, seen)
 
     @property
     def hint_classes(self) -> list[str]:

@@ -94,6 +94,12 @@ def test_a_hint_that_was_not_tried_says_so(page):
     assert "- Set torch.a.c = 1. (not tried)" in text
 
 
+def test_a_hint_that_was_tried_on_an_older_release_names_it(page):
+    tried = BREAKS | {"settings": [{"setting": "torch.a.b = 1", "effect": "no-effect"}]}
+    text = page({"9.1.0": tried, "9.5.0": COMPILES}, is_live=False, hints=["Set torch.a.b = 1."])
+    assert "leaves the break in place (torch 9.1.0)." in text and "(not tried)" not in text
+
+
 @pytest.mark.parametrize(
     ("template", "shown"),
     [
