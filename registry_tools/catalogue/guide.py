@@ -1,78 +1,45 @@
-"""The guide to what is not a graph break: its parts, and the scenarios of each."""
+"""The guide to what is not a graph break: its topics, and which of them a text is about."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.inprocess.watching.guard_text import Kind
+from registry_tools.messages.phrases import GUARD_ON_DATA, OUT_OF_MEMORY
+from registry_tools.support.files import read_toml
+
+GUIDE = "not-a-break.html#"
 
 
-class Part(NamedTuple):
+class Topic(NamedTuple):
+    """One section of the guide."""
+
     title: str
     meaning: str
-    words: str
-    """Others by which people look for it."""
+    """One line, for a list of search results."""
+    about: str = ""
+    advice: str = ""
+    prints: str = ""
+    """The words by which torch's output shows it."""
+    words: str = ""
+    """Other words by which people look for it."""
     prefix: str = ""
-    """Of the file names of its scenarios."""
+    """The start of the file names of its scenarios."""
 
 
-PARTS = {
-    "recompiles": Part(
-        "A recompile",
-        "An assumption failed, so the function was compiled again",
-        "recompiling recompilation guard failure slow compile time",
-        "guard_",
-    ),
-    "recompile-limit": Part(
-        "The recompile limit",
-        "Dynamo gave up compiling this function again",
-        "recompile_limit cache_size_limit",
-        "limit_",
-    ),
-    "mark-dynamic": Part(
-        "Marking a size as dynamic",
-        "One graph for any size",
-        "mark_dynamic shapes constraints violated",
-        "mark_dynamic_",
-    ),
-    "data-dependent-guards": Part(
-        "A guard on data",
-        "The code branches on a value that is not known yet",
-        "unbacked symint u0",
-        "data_",
-    ),
-    "internal-errors": Part(
-        "An internal error", "A bug in Dynamo, or in an extension", "InternalTorchDynamoError"
-    ),
-    "backend-failures": Part(
-        "A backend failure",
-        "Tracing worked, and generating code failed",
-        "BackendCompilerFailed InductorError inductor triton compiler",
-    ),
-    "your-own-errors": Part(
-        "An error of the program", "Check whether it occurs uncompiled too", "TorchRuntimeError own"
-    ),
-    "out-of-memory": Part(
-        "Out of memory", "The device had too little memory", "oom OutOfMemoryError cuda", "memory_"
-    ),
-    "skipped-cuda-graphs": Part(
-        "Skipped CUDA graphs",
-        "The code is right, but may be slow",
-        "cudagraphs skipping reduce-overhead",
-        "cudagraphs_",
-    ),
-    "precompile": Part(
-        "Precompile",
-        "Saving compiled code for another process",
-        "caching_precompile",
-        "precompile_",
-    ),
-}
-_PARTS_BY_OUTCOME = {
+TOPICS = {key: Topic(**x) for key, x in read_toml(Path(__file__).with_suffix(".toml")).items()}
+TOPIC_OF_KIND = {
+    "recompile": "recompiles",
     "internal-error": "internal-errors",
     "backend-failure": "backend-failures",
     "user-error": "your-own-errors",
+    "ordinary-error": "your-own-errors",
+    "compile-failure": "failed-compiles",
+    "cudagraphs-skipped": "skipped-cuda-graphs",
+    "cut-off": "cut-off",
+    "unidentified-break": "unknown-break",
 }
 RECOMPILE_TITLES: dict[Kind, str] = {
     "size": "A tensor's size changes",
@@ -87,11 +54,11 @@ RECOMPILE_TITLES: dict[Kind, str] = {
 
 
 def _place(scenario: Cause) -> str:
-    """The kind of recompile that it stands for, or else the anchor of its part."""
+    """Return the kind of recompile that the scenario shows, or else the anchor of its topic."""
     script = scenario.script
     facts = re.findall(r"(?<!!)changed:(\w+)", " ".join(script.declared.example_of))
-    named = (key for key, x in PARTS.items() if x.prefix and script.path.name.startswith(x.prefix))
-    fallback = next(named, _PARTS_BY_OUTCOME.get(script.declared.outcome or "", "other"))
+    named = (key for key, x in TOPICS.items() if x.prefix and script.path.name.startswith(x.prefix))
+    fallback = next(named, TOPIC_OF_KIND.get(script.declared.outcome or "", "other"))
     return next((each for each in facts if each in get_args(Kind) and each != "other"), fallback)
 
 
@@ -100,3 +67,25 @@ def scenarios_by_place(catalogue: Catalogue) -> dict[str, list[Cause]]:
     for each in catalogue.scenarios:
         places.setdefault(_place(each), []).append(each)
     return places
+
+
+def all_topics(catalogue: Catalogue) -> dict[str, Topic]:
+    """Return the topics by their addresses, with one for each kind of recompile that has a page."""
+    topics = {GUIDE + anchor: topic for anchor, topic in TOPICS.items()}
+    advice, shown = TOPICS["recompiles"].advice, scenarios_by_place(catalogue)
+    for kind, title in RECOMPILE_TITLES.items():
+        if kind in shown:
+            about = " ".join(each.script.title for each in shown[kind])
+            topics[f"recompile/{kind}.html"] = Topic(title, "A cause of recompiles", about, advice)
+    return topics
+
+
+def topics_for(kinds: list[str], text: str) -> list[str]:
+    """Return the anchors for what a text shows. Its words may tell more than an error's kind."""
+    topics = [TOPIC_OF_KIND[kind] for kind in kinds]
+    finer = ["out-of-memory"] if OUT_OF_MEMORY.search(text) else []
+    if kinds and GUARD_ON_DATA.search(text):
+        finer.append("data-dependent-guards")
+    if finer:
+        topics = [each for each in topics if each not in ("your-own-errors", "failed-compiles")]
+    return list(dict.fromkeys(finer + topics))

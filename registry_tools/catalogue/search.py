@@ -1,144 +1,121 @@
-"""The one search, in people's words. site/assets/search.js scores its index in the same way."""
+"""The search in people's words. lunr ranks, and site/assets/search.js asks it the same questions."""
 
+import fnmatch
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
+from lunr.builder import Builder
+from lunr.stemmer import PorterStemmer
+from lunr.stop_word_filter import WORDS
+
 from registry_tools.callsites.placeholders import pieces
-from registry_tools.catalogue.causes import Cause
-from registry_tools.catalogue.guide import Part
+from registry_tools.catalogue.guide import all_topics
 from registry_tools.catalogue.pages import Catalogue, Page
 
 MAX_WORDS = 12
-IGNORED = """a an the of in on to for with and or is it my i how do does why when what using use
-    fix solve avoid statement call calls calling
-    function error graph break breaks torch compile py""".split()  # noqa: SIM905
-SYNONYMS = {"logging": "log", "logged": "log", "inf": "nan", "conditional": "if"}
+# lunr's list of empty words, less Python's keywords, and with what any question here may hold.
+IGNORED = {*WORDS, *"""use using fix solve avoid statement call calls calling inside getting keep
+    keeps cause causes work works working function error graph break breaks torch pytorch compile
+    compiled compiling model code py html md s t don doesn""".split()} - {"if", "while"}  # fmt: skip # noqa: SIM905
+WORD = re.compile(r"c\+\+|[a-z0-9]+(?:_+[a-z0-9]+)*")
+DOTTED = re.compile(r"\b[a-z_]\w*\.[a-z_]\w*\b(?!\.\w)", re.ASCII)
+"""The last two parts of a name such as `torch.cuda.empty_cache`, which are also one term."""
 
-_PART_OF_A_WORD = 0.5
+NAME_BOOST = 3
+WEAKEST = 0.3
+"""The share of the best score that a hit needs."""
+
+_FIELDS = {"title": 2, "type": 1, "text": 1}
 _RETIRED = 0.4
 _CONTRIVED = 0.6
 
 
-class Document(NamedTuple):
-    """A page, or one cause on it."""
-
-    gb_id: str
-    cause: str
-    anchor: str
-    weight: float
-    """How many people meet it."""
-    terms: dict[str, float]
-
-
-class Index(NamedTuple):
-    documents: list[Document]
-    names: dict[str, str]
-    """The id of each type: as it is written, and in lower case without spaces or marks."""
-
-
 class Hit(NamedTuple):
-    gb_id: str
+    """A page, one cause on it, or a topic of the guide."""
+
+    key: str
+    """The page's id, or the topic's address."""
     cause: str = ""
     anchor: str = ""
 
 
-def _stem(word: str) -> str:
-    word = SYNONYMS.get(word, word)
-    return re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$", "", word)
+@cache
+def stem(word: str) -> str:
+    """Return the word's stem. lunr.js and lunr.py differ on a last `y`, so it is always an `i`."""
+    return re.sub("y$", "i", PorterStemmer().stem(word))
 
 
-def name_key(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", text.lower())
+def _terms(text: str) -> list[str]:
+    """Return the stems of a text, with a name such as `empty_cache` both whole and in parts."""
+    words = WORD.findall(text.lower())
+    words += [part for word in words if "_" in word for part in re.split("_+", word)]
+    return [stem(word) for word in words if word not in IGNORED] + DOTTED.findall(text.lower())
 
 
-def _words(text: str) -> list[str]:
-    return [_stem(word) for word in re.findall(r"[a-z0-9]+", text.lower()) if word not in IGNORED]
-
-
-def _joined(text: str) -> list[str]:
-    """The last two parts of each dotted name, such as `time.time`, and each name with a `_`."""
-    names = re.findall(r"[a-z_]\w*(?:\.[a-z_]\w*)*", text.lower(), re.ASCII)
-    tails = [".".join(name.split(".")[-2:]) for name in names if "." in name]
-    return tails + [part for name in names for part in name.split(".") if "_" in part.strip("_")]
-
-
-def _terms(fields: Iterable[tuple[float, str]]) -> dict[str, float]:
-    terms: dict[str, float] = {}
-    for weight, text in fields:
-        for term in {*_words(text), *_joined(text)}:
-            terms[term] = terms.get(term, 0) + weight
-    return dict(sorted(terms.items()))
-
-
-def _cause_fields(cause: Cause) -> list[tuple[float, str]]:
-    script, lines = cause.script, cause.script.code.split("\n")
-    changed = " ".join(lines[number - 1] for number in cause.changed_lines[0])
-    calls = " ".join(re.findall(r"([\w.]+)\(", script.code))
-    declared = " ".join(re.findall(r"(?<!!)\b\w+:(\S+)", " ".join(script.declared.example_of)))
-    return [
-        (4, f"{script.title} {script.path.stem}"),
-        (2, f"{changed} {declared}"),
-        (1, f"{script.account} {calls}"),
-    ]
-
-
-def _documents(page: Page, catalogue: Catalogue) -> Iterable[Document]:
-    prose = " ".join(
-        x.text for text in page.explanations for x in pieces(text) if not x.is_placeholder
-    )
-    names = " ".join([page.gb_type, *page.former_types])
-    count = catalogue.prevalence.count
+def _documents(page: Page, seen: int) -> Iterator[tuple[Hit, float, list[str]]]:
+    """Yield the page and each cause, with how commonly it is met and the text of each field."""
     # An id with many causes on file is one that many kinds of program meet.
-    weight = 1 + math.log1p(count(page.gb_id) + max(len(page.causes) - 1, 0)) / 2
+    weight = 1 + math.log1p(seen + max(len(page.causes) - 1, 0)) / 6
     weight *= 1 if page.is_live else _RETIRED
-    yield Document(page.gb_id, "", "", round(weight, 2), _terms([(4, names), (1, prose)]))
+    prose = [x.text for text in page.explanations for x in pieces(text) if not x.is_placeholder]
+    yield Hit(page.gb_id), weight, [page.gb_type, " ".join(page.former_types), " ".join(prose)]
     for cause in page.causes:
-        own = weight * (1 + math.log1p(len(cause.seen_in)) / 4)
-        own *= _CONTRIVED if cause.script.declared.contrived else 1
-        terms = _terms([(1, page.gb_type), *_cause_fields(cause)])
-        yield Document(
-            page.gb_id, cause.script.title.rstrip("."), cause.anchor, round(own, 2), terms
-        )
+        script, lines = cause.script, cause.script.code.split("\n")
+        text = [script.account, *(lines[number - 1] for number in cause.changed_lines[0])]
+        text += re.findall(r"([\w.]+)\(", script.code)
+        text += re.findall(r"(?<!!)\b\w+:(\S+)", " ".join(script.declared.example_of))
+        own = weight * (1 + math.log1p(len(cause.seen_in)) / 8)
+        own *= _CONTRIVED if script.declared.contrived else 1
+        hit = Hit(page.gb_id, script.title.rstrip("."), cause.anchor)
+        yield hit, own, [f"{script.title} {script.path.stem}", page.gb_type, " ".join(text)]
 
 
-def guide_terms(part: Part) -> dict[str, float]:
-    return _terms([(4, part.title), (4, part.words), (1, part.meaning)])
+class Search:
+    """The index of the guide and of all pages. `hits` has what each document stands for."""
 
+    def __init__(self, catalogue: Catalogue) -> None:
+        documents = [
+            (Hit(address), 2.0, [f"{x.title} {x.words}", x.prints, f"{x.meaning} {x.about}"])
+            for address, x in all_topics(catalogue).items()
+        ]
+        for gb_id in sorted(catalogue.entries):
+            documents += _documents(catalogue.page(gb_id), catalogue.prevalence.count(gb_id))
+        builder = Builder()
+        builder.b(0.3)  # a long account is nearly as much about its words as a short one
+        for name, boost in _FIELDS.items():
+            builder.field(name, boost)
+        for number, (_, weight, texts) in enumerate(documents):
+            fields = dict(zip(_FIELDS, map(_terms, texts), strict=True))
+            builder.add({"id": number, **fields}, {"boost": weight})
+        self.hits = [hit for hit, _, _ in documents]
+        self.index = builder.build()
 
-def build_index(catalogue: Catalogue) -> Index:
-    pages = map(catalogue.page, sorted(catalogue.entries))
-    names = {name_key(name): gb_id for name, gb_id in catalogue.linked.registry.id_of_type.items()}
-    for gb_id in catalogue.linked.live:  # a present name beats a former one
-        names[name_key(catalogue.entries[gb_id].current.gb_type)] = gb_id
-    names |= {catalogue.entries[each].current.gb_type: each for each in catalogue.linked.live}
-    names.pop("", None)
-    return Index([each for page in pages for each in _documents(page, catalogue)], names)
+    def _clauses(self, text: str) -> list[str]:
+        """Return a term for each word. One that no document has may be the start of another."""
+        known, words = self.index.inverted_index, WORD.findall(text)
+        words = [x for word in words for x in ([word] if stem(word) in known else word.split("_"))]
+        stems = dict.fromkeys(stem(word) for word in words if word and word not in IGNORED)
+        return [each if each in known or len(each) < 3 else f"{each}*" for each in stems]
 
-
-def _strength(word: str, terms: dict[str, float]) -> float:
-    if word in terms or len(word) < 3:
-        return terms.get(word, 0)
-    return _PART_OF_A_WORD * max(
-        (x for term, x in terms.items() if term.startswith(word)), default=0
-    )
-
-
-def search(query: str, index: Index) -> list[Hit]:
-    """The pages that have every word, or failing that all but one of three or more. Best first."""
-    words = list(dict.fromkeys(_words(query)))
-    scored = []
-    for order, document in enumerate(index.documents if len(words) <= MAX_WORDS else ()):
-        strengths = [_strength(word, document.terms) for word in words]
-        whole = sum(document.terms.get(name, 0) for name in _joined(query))
-        score = (sum(strengths) + 3 * whole) * document.weight
-        if score and strengths.count(0) <= (len(words) > 2):
-            scored.append((strengths.count(0), -score, order, document))
-    scored.sort(key=lambda each: each[:3])
-    named = index.names.get(query) or index.names.get(name_key(query))
-    hits = {named: Hit(named)} if named else {}
-    for missing, _, _, document in scored:
-        if missing == scored[0][0]:
-            hits.setdefault(document.gb_id, Hit(*document[:3]))
-    return list(hits.values())
+    def ranked(self, text: str) -> list[Hit]:
+        """Return the best hit on each page that has at least half of the words, the best first."""
+        clauses = self._clauses(text.lower())
+        if not 0 < len(clauses) <= MAX_WORDS:
+            return []
+        query = self.index.create_query().term(clauses)
+        query.term(DOTTED.findall(text.lower()), boost=NAME_BOOST)
+        scored = [
+            (-round(found["score"] * 1e6), int(found["ref"]))
+            for found in self.index.query(query)
+            if 2 * sum(any(fnmatch.filter(found["match_data"].metadata, x)) for x in clauses)
+            >= len(clauses)
+        ]
+        best: dict[str, Hit] = {}
+        scored.sort()
+        for score, number in scored:
+            if score <= WEAKEST * scored[0][0]:
+                best.setdefault(self.hits[number].key, self.hits[number])
+        return list(best.values())

@@ -8,13 +8,17 @@ from registry_tools.messages.draft import ERRORS, Draft
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
 from registry_tools.messages.identify import old_wording
 from registry_tools.messages.model import Compile, Record, RecordKind
-from registry_tools.messages.phrases import ANCHOR, COMPILER_PATH, ERROR_LINE
+from registry_tools.messages.phrases import ANCHOR, ANY_ERROR, COMPILER_PATH, ERROR_LINE
 from registry_tools.messages.sections import Section
 
 ERROR_NAME = re.compile(r"(\w{1,80}): +(?=\S)")
 CONSTRAINT_DETAIL = re.compile(r"are\s+valid|satisfy\s+the")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _CUT_OFF = "A compile failed, and the text is cut off before its error."
+ONLY_THE_END = (
+    "This is only the end of torch's message, which is the same for a graph break and for an "
+    "error. Paste the lines above it too."
+)
 
 
 def _first_paragraph(text: str) -> str:
@@ -123,5 +127,6 @@ def claim_orphan(draft: Draft, section: Section) -> None:
         return
     before = section.before(1000).strip()
     errors = ERROR_LINE.findall(before)
-    last_line = before.rpartition("\n")[2].strip()
-    _fail(draft, "compile-failure", errors[-1] if errors else last_line or _CUT_OFF)
+    if not errors and (draft.open_record("user-error") or ANY_ERROR.search(before)):
+        errors = [before.rpartition("\n")[2].strip()]
+    _fail(draft, "compile-failure", errors[-1] if errors else ONLY_THE_END)

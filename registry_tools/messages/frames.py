@@ -50,7 +50,7 @@ def stack(text: str) -> list[Frame]:
 
 def summaries(text: str) -> list[Frame]:
     """The frames with which the text starts, as their `repr`."""
-    listed = re.match(r"(?:\s*<FrameSummary [^\n]*)*", text)
+    listed = re.match(r"(?:[\s,]*<FrameSummary [^\n]*?>(?=[\s,\]]|$))*", text)
     return [_function_at(x[3], x[1], x[2]) for x in _SUMMARY.finditer(listed[0] if listed else "")]
 
 

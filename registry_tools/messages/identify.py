@@ -162,7 +162,7 @@ def _prose_matched(subject: str, parts: tuple[str, ...]) -> int:
 def _must_be_reported(record: Record) -> bool:
     """Dynamo also warns of other things, and other programs also print "Explanation:"."""
     if record.kind != "raised-break":
-        return record.kind != "break-warning"
+        return record.kind not in ("break-warning", "ordinary-error")
     if record.is_doubtful:
         return False
     message = record.messages[0]

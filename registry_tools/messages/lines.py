@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from registry_tools.messages.decoding import BLOCK, MAX_LINE, UnreadableLog
-from registry_tools.messages.phrases import MARKERS
+from registry_tools.messages.phrases import COMMON_PREFIXES, MARKERS
 
 # Five times as quick as the search in text, which first works out where each character starts.
 _MARKERS = BytesAhoCorasick(
@@ -33,6 +33,7 @@ ESCAPED_MESSAGE = re.compile(
 )
 ESCAPE = re.compile(r"""\\[\\nrt"'/]|#012""")
 UNESCAPED = {"\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t"}
+_PREFIX = re.compile("|".join(f"({each})" for each in COMMON_PREFIXES))
 MESSAGE_KEYS = ("log", "message", "msg", "text", "textPayload", "exc_info", "exception")
 
 
@@ -86,7 +87,11 @@ def plain(text: str) -> str:
         text = "\n".join(map(_unescaped, text.split("\n")))
     if "|" in text and _ASCII_BOX_END.search(text):
         text = ASCII_BOX.sub(r"\1\2", text)
-    return BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
+    text = BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
+    # A field of one line takes the line breaks away, but the outermost prefix shows where they were.
+    if "\n" not in text and (first := _PREFIX.search(text)) and first.lastindex:
+        text = re.sub(COMMON_PREFIXES[first.lastindex - 1], "\n\\g<0>", text)
+    return text
 
 
 def _unescaped(line: str) -> str:

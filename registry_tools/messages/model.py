@@ -21,6 +21,7 @@ RecordKind = Literal[
     "unread-file",
     "unwatched",
     "uncompiled-method",
+    "ordinary-error",
 ]
 
 Phase = Literal[

@@ -13,6 +13,7 @@ from registry_tools.messages.sections import Section
 _FUNCTION_NAME = re.compile(r"[\s`]*((?:<[^<>]{1,40}>|[\w.]){1,300})")
 _FAILED_GUARD = re.compile(r"(?:- |guard failure: )(?!User stack|  |$)([^\n]+)", re.M)
 _LIMIT_VALUE = re.compile(r"(?:recompile|cache_size)_limit \((\d{1,9})\)")
+_REFUSED = re.compile(r"filename:\s*'([^']+)',\s*function\s+name:\s*'([^']+)',\D+(\d{1,9})")
 _MAX_GUARDS = 300
 _COMPILE_ID = re.compile(r"\s*\d+/\d+: ")
 
@@ -95,16 +96,26 @@ def on_limit_error(draft: Draft, section: Section) -> None:
     draft.is_chained = False
 
 
-def on_recompile(draft: Draft, section: Section) -> None:
-    record = draft.start("recompile")
-    name, path = section.anchor["recompiled"], section.anchor["recompiled_in"]
+def _add_recompile(draft: Draft, section: Section, name: str, place: Frame | None) -> None:
+    record = draft.open_record("user-error")
+    if not (record and section.before(20).rstrip().endswith("Error:")):
+        record = draft.start("recompile")  # or else it was raised, and this is its traceback
     reasons = _FAILED_GUARD.findall(section.body)[:_MAX_GUARDS]
-    if path:  # torch 2.0 printed a tuple, with no line
-        record.named_place = Frame(path, 0, frames.plain_function(name))
+    if place and not place.line:  # torch 2.0 printed a tuple, with no line
         reasons = [re.sub(r"""["']\)\s*$""", "", each) for each in reasons]
-    else:
-        record.named_place = frames.place(section.anchor["recompiled_at"], name)
+    record.kind, record.named_place, record.frames = "recompile", place, []
     record.detail, record.compile = guard_in("".join(reasons[:1])), _recompile(reasons, name)
+
+
+def on_recompile(draft: Draft, section: Section) -> None:
+    name, place, path = section.anchor.group("recompiled", "recompiled_at", "recompiled_in")
+    _add_recompile(draft, section, name, frames.place(place or f"{path}:0", name))
+
+
+def on_refused_recompile(draft: Draft, section: Section) -> None:
+    found = _REFUSED.search(section.body[:1500])
+    place = found and frames.place(f"{found[1]}:{found[3]}", found[2])
+    _add_recompile(draft, section, found[2] if found else "", place)
 
 
 def on_cudagraphs(draft: Draft, section: Section) -> None:

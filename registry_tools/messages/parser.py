@@ -106,6 +106,11 @@ def _on_explained(draft: Draft, section: Section) -> None:
     _on_reason(draft, section)
 
 
+def _on_listed(draft: Draft, section: Section) -> None:
+    """Read one item of `explain(...).break_reasons`, as `print` shows it."""
+    _on_explained(draft, section._replace(body=section.body.rstrip().rstrip(",'\"")))
+
+
 def _on_explained_stack(draft: Draft, section: Section) -> None:
     record, draft.is_open = draft.record, False
     if record and not record.frames:
@@ -116,7 +121,7 @@ def _on_raised(draft: Draft, section: Section) -> None:
     before = section.before(60)
     is_named = "".join(before.split()).endswith(("_dynamo.exc.", "Reason:"))
     # IPython leaves out the module of an exception's class.
-    starts_line = LINE_START.search("\n" + before)
+    starts_line = LINE_START.search("\n" + before) and not before[:-1].endswith("Error(")
     if not (is_named or (starts_line and not draft.in_message)):
         return
     is_compiled = bool(draft.record and draft.open_record(*ERRORS) and draft.record.detail)
@@ -203,6 +208,9 @@ _READERS: dict[str, Callable[[Draft, Section], None]] = {
     "untraceable": notices.on_untraceable,
     "untraceable_advice": notices.on_untraceable_advice,
     "recompile": notices.on_recompile,
+    "refused_recompile": notices.on_refused_recompile,
+    "listed": _on_listed,
+    "listed_stack": _on_explained_stack,
     "cudagraphs": notices.on_cudagraphs,
     "echo": _ends_the_text_before,
     "traceback": failures.on_traceback,

@@ -1,5 +1,6 @@
 """The one table of torch's fixed phrases. The site's paste box is given it too."""
 
+import builtins
 import re
 from typing import NamedTuple
 
@@ -74,6 +75,10 @@ PHRASES = {
         then=rf"\s+(?P<recompiled>\S{{1,300}})\s+in\s{{1,80}}"
         rf"""(?:(?P<recompiled_at>{_PLACE})|(?P<recompiled_in>[^\s"',]{{1,600}}))""",
     ),
+    "refused_recompile": _label(
+        "Detected recompile when torch.compile stance is 'fail_on_recompile'",
+        then=r'(?!\. ")',  # pytest also shows the source that makes the message
+    ),
     "cudagraphs": _label("kipping cudagraphs due to", "kipping cudagraphs for"),
     "echo": _label("COMPILING GRAPH due to"),
     "traceback": _common("Traceback (most recent call last)"),
@@ -86,6 +91,7 @@ PHRASES = {
     "suppressed": _label("WON'T CONVERT"),
     "reason": _label("Graph Break Reason:"),
     "explained": _label("Break Reason", then=r"\s*[0-9]{1,9}:\s*Reason:"),
+    "listed": _label("GraphCompileReason(reason=", then="""['"]"""),
     "internal_error": _label(*printed_names("internal-error")),
     "backend_failure": _label(*printed_names("backend-failure")),
     "backend_named": _sign("backend=", then=rf"""['"][^'"]{{1,100}}['"]{_GAP}{loose("raised:")}"""),
@@ -134,6 +140,7 @@ PHRASES = {
         "The error above occurred when calling torch.export",
     ),
     "explained_stack": _label("User Stack:"),
+    "listed_stack": _common("user_stack=["),
     "trailer": _label("Stack variable source attribution:", "Most recent bytecode instructions"),
 }
 
@@ -222,11 +229,19 @@ HEADER = re.compile(
 )
 """What torch's logger puts before each line. What follows the process id may be wrapped."""
 
+COMMON_PREFIXES = (
+    r"\[(?:rank|default)\d+\]:",
+    r"\(\w+ pid=\d+\)",
+    r"(?<!\S)E(?!\S)",  # pytest's
+    r"\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?Z?\]?",
+)
+"""The prefixes that are known by their look, and so can be found in a text with no line breaks."""
+
 LINE_OPENING = re.compile(
     r"Graph break in user|Graph break \(user|Graph Break Reason:|Explanation:|Hint:|"
     r"Developer debug|For more details|from user code|User code traceback|Traceback \(most|"
     r'File "(?<!\n  File ")|torch\._dynamo(?:\.exc\.| hit)|Set TORCHDYNAMO|Graph break: |'
-    r"Graph break from|WON'T CONVERT|To log all|To diagnose"
+    r"Graph break from|WON'T CONVERT|To log all|To diagnose|Break Reason \d|User Stack:"
 )
 """Phrases that start a line, so that whatever stands before them is a prefix."""
 
@@ -236,5 +251,18 @@ COMPILER_PATH = re.compile(r"torch[/\\]_?(?:dynamo|inductor|export)[/\\]")
 ERROR_LINE = re.compile(
     r"(?:^|\n)[ \t]{0,80}([\w.]{0,200}(?:Error|Exception)(?::[^\n]*)?)(?![^\n])"
 )
+_BUILT_IN = (x for x in dir(builtins) if x.endswith(("Error", "Interrupt", "Iteration")))
+ANY_ERROR = re.compile(
+    loose("Traceback (most recent call last)")
+    + r"|(?:(?:Error|Exception|Exit|Iteration)|\w\.[A-Z]\w{1,80}):\s+[^\s]"
+    + rf"|\b(?:{'|'.join(_BUILT_IN)})\W*$"
+)
+"""An exception as Python prints it, wherever the lines end and whatever stands before them."""
+# An error's own line, and no source that catches or raises one.
+OUT_OF_MEMORY = re.compile(
+    rf"""Error:\s[^"#]{{0,200}}{loose("out of memory", "'t allocate memory")}"""
+    r"|memory\.\s+Tried\s+to\s+allocate\s+\d"
+)
+GUARD_ON_DATA = re.compile(loose(*PHRASES["program_error"].wordings[:2]))
 # An old type starts with the same words run together, so at least one gap is required.
 OPERATOR_LINE = re.compile(r"H(?!igherOrder\n?Operator)" + _GAP + loose("igher Order Operator:"))

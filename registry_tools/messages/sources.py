@@ -15,6 +15,7 @@ from registry_tools.messages.limits import LimitPairer
 from registry_tools.messages.lines import passages
 from registry_tools.messages.model import Message, Record
 from registry_tools.messages.parser import read_results
+from registry_tools.messages.phrases import ANY_ERROR
 from registry_tools.messages.streams import Stretch, stretches
 from registry_tools.messages.trace import HEADER, read_trace
 from registry_tools.support.errors import RegtoolError
@@ -106,6 +107,8 @@ def _records_of_log(log: Iterable[Stretch], identifier: Identifier) -> Iterator[
     yield from limits.flush()
     if not found:
         yield from _bare_explanations(opening, identifier)
+        if ANY_ERROR.search(opening):
+            yield Record("ordinary-error", detail=opening)
 
 
 def _bare_explanations(text: str, identifier: Identifier) -> Iterator[Record]:

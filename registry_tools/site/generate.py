@@ -1,6 +1,5 @@
 """The catalogue as Markdown files and their assets."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +8,6 @@ from pathlib import Path
 import jinja2
 import markupsafe
 
-from registry_tools.catalogue import search
 from registry_tools.catalogue.blocks import (
     Aside,
     Block,
@@ -22,7 +20,7 @@ from registry_tools.catalogue.blocks import (
 )
 from registry_tools.catalogue.cause_text import ABOUT_BACKEND, examples
 from registry_tools.catalogue.causes import Cause
-from registry_tools.catalogue.guide import PARTS, RECOMPILE_TITLES, Part, scenarios_by_place
+from registry_tools.catalogue.guide import RECOMPILE_TITLES, TOPICS, scenarios_by_place
 from registry_tools.catalogue.page_text import elsewhere_blocks, page_blocks, recompile_blocks
 from registry_tools.catalogue.pages import Catalogue, Page
 from registry_tools.catalogue.plain import as_markdown
@@ -30,8 +28,8 @@ from registry_tools.lint.findings import LintReport
 from registry_tools.registry.models import parse_id
 from registry_tools.site import functions, markup, plain
 from registry_tools.site.health import measure_health
-from registry_tools.site.paste_data import paste_data
 from registry_tools.site.releases import Releases
+from registry_tools.site.search_data import search_assets
 from registry_tools.support.terminal import plural
 
 _HERE = Path(__file__).parent
@@ -58,30 +56,6 @@ def _environment() -> jinja2.Environment:
     }
     environment.globals["about_backend"] = ABOUT_BACKEND
     return environment
-
-
-def script_data(catalogue: Catalogue, titles: dict[str, str], guide: dict[str, Part]) -> bytes:
-    """What the box, the table and the header's search work on."""
-    index = search.build_index(catalogue)
-    data = {
-        "label": catalogue.label,
-        "pages": titles,
-        "paste": paste_data(catalogue.identifier) | {"limitId": catalogue.limit_id},
-        "functions": functions.search_data(catalogue.functions),
-        "guide": [
-            {"location": location, "title": part.title, "text": part.meaning, "weight": 1}
-            | {"terms": search.guide_terms(part)}
-            for location, part in guide.items()
-        ],
-        "index": {
-            "documents": [each._asdict() for each in index.documents],
-            "names": index.names,
-            "ignored": search.IGNORED,
-            "synonyms": search.SYNONYMS,
-            "maxWords": search.MAX_WORDS,
-        },
-    }
-    return f"self.REGTOOL_SITE = {json.dumps(data, separators=(',', ':'))};\n".encode()
 
 
 class _Site:
@@ -194,7 +168,7 @@ class _Site:
         def as_text(place: str) -> str:
             return self._markdown(name, examples(places.get(place, [])))
 
-        values = {"scenarios": places, "recompile_pages": self._kinds}
+        values = {"scenarios": places, "recompile_pages": self._kinds, "topics": TOPICS}
         text = self._render("guide.md", examples=as_text, **values).split("---\n", 2)[2]
         text = re.sub(r"(?m)^(## .*) \{ #[\w-]+ \}$", r"\1", text).lstrip()
         self._add("guide", name, text, examples=as_html, **values)
@@ -202,10 +176,7 @@ class _Site:
             summary = f"Why torch.compile recompiles. {title}: examples that were run, with fixes."
             blocks = list(recompile_blocks(kind, title, places[kind]))
             self._add_page(f"recompile/{kind}", blocks, title, summary)
-        guide = {f"not-a-break.html#{anchor}": part for anchor, part in PARTS.items()}
-        for kind, title in self._kinds.items():
-            guide[f"recompile/{kind}.html"] = Part("A recompile", title, "")
-        self.files["assets/breaks.js"] = script_data(self._catalogue, self._titles, guide)
+        self.files |= search_assets(self._catalogue, self._titles)
 
     def add_functions(self) -> None:
         swept = self._catalogue.functions

@@ -1,35 +1,26 @@
 """Python and the site's paste box give the same answers to the same pastes."""
 
-import io
 import json
 from pathlib import Path
 
 import pytest
 
 from registry_tools import site
-from registry_tools.messages.identify import Identifier, identified
+from registry_tools.catalogue.lookup import read_paste
+from registry_tools.messages.identify import Identifier
 from registry_tools.messages.phrases import PHRASES
-from registry_tools.messages.sources import records_in
-from registry_tools.site.paste_data import paste_data
+from registry_tools.site.search_data import paste_data
 
 FILE = json.loads((Path(__file__).parent / "paste_cases.json").read_text())
 IDENTIFIER = Identifier(
     {name: gb_id for gb_id, entry in FILE["registry"].items() for name in entry["types"]},
     {gb_id: [entry["explanation"]] for gb_id, entry in FILE["registry"].items()},
 )
-KINDS = {
-    "logged-break": "unidentified-break",
-    "raised-break": "unidentified-break",
-}
 
 
 def in_python(text):
-    records = records_in(io.BytesIO(text.encode()), "paste", IDENTIFIER)
-    found = list(identified(records, IDENTIFIER))
-    return {
-        "ids": {identity.gb_id for _, identity in found if identity.gb_id},
-        "other": {KINDS.get(each.kind, each.kind) for each, known in found if not known.gb_id},
-    }
+    ids, kinds = read_paste(text, IDENTIFIER)
+    return {"ids": set(ids), "other": set(kinds)}
 
 
 @pytest.fixture(scope="module")

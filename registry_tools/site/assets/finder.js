@@ -1,7 +1,7 @@
 // The box: from a pasted message, an id or a few words to the pages that fit.
 (() => {
   const { label } = window.REGTOOL_SITE;
-  const { answer } = window.regtoolSearch;
+  const { answer, POINTERS } = window.regtoolSearch;
   const root = new URL("..", document.currentScript.src);
   const form = document.getElementById("finder");
   const box = document.getElementById("paste");
@@ -19,24 +19,19 @@
   }
 
   function update() {
-    const text = box.value;
-    const { hits, unknown, isUnidentified } = answer(text);
-    const cards = hits.map(({ gb_id, location, title, text, isFunction }) =>
-      gb_id
-        ? card(location, gb_id, title, text)
-        : card(location, title, text, !isFunction && "Not a graph break. See what to do"),
+    const { hits, unknown, isByWords } = answer(box.value);
+    const isLost = box.value.trim() && !hits.length;
+    const cards = (isLost ? POINTERS : hits).map(({ gb_id, location, title, text }) =>
+      gb_id ? card(location, gb_id, title, text) : card(location, title, text),
     );
     list.replaceChildren(...cards);
-
     const remarks = [
       unknown.length && `${unknown.join(", ")}: not in this release, ${label}.`,
-      isUnidentified && `The text shows a graph break that fits no entry of ${label}.`,
-      list.children.length > 1 && `${list.children.length} matches.`,
-    ].filter(Boolean);
-    if (text.trim() && !remarks.length && !list.children.length) {
-      remarks.push("Nothing was recognised. Try fewer words, or paste the whole message.");
-    }
-    status.textContent = remarks.join(" ");
+      isLost && !unknown.length && "Nothing was recognised. Try other words, or the whole message.",
+      hits.length > 1 && `${hits.length} ${isByWords ? "pages have such words" : "matches"}.`,
+    ];
+    status.textContent = remarks.filter(Boolean).join(" ");
+    return hits;
   }
 
   box.addEventListener("input", update);
@@ -48,8 +43,7 @@
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    update();
-    list.querySelector("a")?.click();
+    if (update().length) list.querySelector("a").click();
   });
   window.addEventListener("pageshow", update);
 })();

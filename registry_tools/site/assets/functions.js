@@ -18,6 +18,7 @@
     const count = rows.filter(({ row }) => !row.hidden).length;
     document.getElementById("shown").textContent =
       count || !wanted ? `${count} of ${rows.length}` : "No swept function fits.";
+    document.getElementById("no-hit").hidden = count > 0;
     history.replaceState(null, "", text ? `?${new URLSearchParams({ text })}` : location.pathname);
   }
 

@@ -1,7 +1,7 @@
 // The 404 page: goes on to the page of an id that was spelled otherwise, or says that there is none.
 (() => {
   const { label, pages } = window.REGTOOL_SITE;
-  const named = /\/(?:gb[-_]?|gb\/)(\d{1,4})(?:\.html?|\.md|\/)?$/i.exec(location.pathname);
+  const named = /\/(?:gb[-_]?|gb\/)(\d{1,4})(?!\d)[^/]*\/?$/i.exec(location.pathname);
   if (!named) return;
   const id = "GB" + named[1].padStart(4, "0");
   const page = new URL(`../gb/${id.toLowerCase()}.html`, document.currentScript.src);

@@ -1,41 +1,42 @@
 // Answers the header's search box, in the messages of the worker that it replaces.
 // Material's and Zensical's differ in their data.
-importScripts("breaks.js", "search.js", "paste.js");
+importScripts("lunr.js", "breaks.js", "search.js", "paste.js");
 
 const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
 const MOST_RESULTS = 60;
-const { index } = self.REGTOOL_SITE;
-const { answer, ranked, wordsOf } = self.regtoolSearch;
+const { answer, POINTERS, ranked, termsOf } = self.regtoolSearch;
 const root = new URL("..", self.location);
-let sections = [];
+let sections, manual;
 
 // The theme puts a result into the page as HTML.
 const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 const escaped = (text) => text.replace(/[&<>]/g, (mark) => ENTITIES[mark]);
 
-// A section of the manual, which the builder has indexed and escaped.
-function section({ location, title, text }) {
-  const plain = text.replace(/<[^>]*>/g, " ");
-  const terms = Object.fromEntries([
-    ...wordsOf(plain, index).map((word) => [word, 1]),
-    ...wordsOf(title, index).map((word) => [word, 5]),
-  ]);
-  return { location, title, text: plain.split(/\s+/, 25).join(" "), terms, weight: 1 };
+// The builder has cut the manual into sections, and escaped them.
+function setUp(given) {
+  const plain = (html) => html.replace(/<[^>]*>/g, " ");
+  const builder = new lunr.Builder();
+  builder.field("title", { boost: 5 });
+  builder.field("text");
+  sections = given.map(({ location, title, text }, id) => {
+    builder.add({ id, title: termsOf(title), text: termsOf(plain(text)) });
+    return { location, title, text: plain(text).split(/\s+/, 25).join(" ") };
+  });
+  manual = builder.build();
 }
 
-// What the box would give, and then the manual.
+// What the box would give. Words, but no message or id, are also looked for in the manual.
 function results(query) {
-  const own = answer(query).hits.map((hit) => ({
-    location: hit.location,
-    title: escaped(hit.gb_id ? `${hit.gb_id}: ${hit.title}` : hit.title),
-    text: escaped(hit.text ?? ""),
+  const { hits, isByWords } = answer(query);
+  const own = hits.map(({ gb_id, location, title, text }) => ({
+    location,
+    title: escaped(gb_id ? `${gb_id}: ${title}` : title),
+    text: escaped(text ?? ""),
   }));
   const isNew = (found) => !own.some(({ location }) => found.location.endsWith(location));
-  const found = ranked(query, sections, index).filter(isNew);
-  const titled = found.filter(({ terms }) =>
-    wordsOf(query, index).every((word) => terms[word] > 1),
-  );
-  return [...new Set([...own.slice(0, 10), ...titled, ...own, ...found])].slice(0, MOST_RESULTS);
+  const found = isByWords ? ranked(query, manual).map((id) => sections[id]).filter(isNew) : [];
+  const all = [...own.slice(0, 10), ...found.slice(0, 5), ...own.slice(10), ...found.slice(5)];
+  return all.length || !query.trim() ? all.slice(0, MOST_RESULTS) : POINTERS;
 }
 
 function forMaterial({ location, title, text }) {
@@ -60,6 +61,6 @@ function reply(query) {
 }
 
 self.addEventListener("message", ({ data: { type, data } }) => {
-  if (type === SETUP) sections = (data.docs ?? data.items).map(section);
+  if (type === SETUP) setUp(data.docs ?? data.items);
   self.postMessage(type === QUERY ? { type: RESULT, data: reply(data) } : { type: READY });
 });

@@ -40,6 +40,7 @@
     rows.forEach((row) => (row.hidden = !shown.includes(row)));
     body.prepend(...sorted(shown, wanted.sort));
     document.getElementById("shown").textContent = `${shown.length} of ${rows.size}`;
+    document.getElementById("no-hit").hidden = shown.length > 0;
     const query = new URLSearchParams(
       Object.entries(wanted).filter(([, value]) => value),
     ).toString();
