@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from registry_tools.catalogue.blocks import Block, Heading, Paragraph
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.inprocess.watching.guard_text import Kind
@@ -27,6 +28,13 @@ class Topic(NamedTuple):
     """Other words by which people look for it."""
     prefix: str = ""
     """The start of the file names of its scenarios."""
+
+    @property
+    def blocks(self) -> list[Block]:
+        """The topic for a reader who is not on the site, where its links would lead."""
+        advice = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", self.advice)
+        lines = [self.about, f"What to do: {advice}" if advice else ""]
+        return [Heading(1, self.title), *(Paragraph([line]) for line in lines if line)]
 
 
 TOPICS = {key: Topic(**x) for key, x in read_toml(Path(__file__).with_suffix(".toml")).items()}
@@ -75,7 +83,7 @@ def all_topics(catalogue: Catalogue) -> dict[str, Topic]:
     advice, shown = TOPICS["recompiles"].advice, scenarios_by_place(catalogue)
     for kind, title in RECOMPILE_TITLES.items():
         if kind in shown:
-            about = " ".join(each.script.title for each in shown[kind])
+            about = "Its examples: " + " ".join(each.script.title for each in shown[kind])
             topics[f"recompile/{kind}.html"] = Topic(title, "A cause of recompiles", about, advice)
     return topics
 

@@ -38,18 +38,18 @@ def type_names(catalogue: Catalogue) -> dict[str, str]:
 
 def read_paste(text: str, identifier: Identifier) -> tuple[list[str], list[str]]:
     """Return the ids that `triage` finds in a text, and the kinds of whatever else it finds."""
-    ids, kinds = {}, {}
+    ids, kinds = [], []
     records = records_in(io.BytesIO(text.encode(errors="replace")), "The text", identifier)
     for record, identity in identified(records, identifier):
         if identity.gb_id:
-            ids[identity.gb_id] = None
+            ids.append(identity.gb_id)
         elif record.messages or record.kind == "logged-break":
-            kinds["unidentified-break"] = None
+            kinds.append("unidentified-break")
         else:
-            kinds["cut-off" if record.detail == ONLY_THE_END else record.kind] = None
+            kinds.append("cut-off" if record.detail == ONLY_THE_END else record.kind)
     if not (ids or kinds) and ANY_ERROR.search(plain(text)):
         return [], ["ordinary-error"]
-    return list(ids), list(kinds)
+    return list(dict.fromkeys(ids)), list(dict.fromkeys(kinds))
 
 
 def _named_ids(text: str, catalogue: Catalogue) -> list[str]:

@@ -1,4 +1,4 @@
-"""The search in people's words. lunr ranks, and site/assets/search.js asks it the same questions."""
+"""The search in people's words. lunr ranks, and site/assets/search.js asks it in the same way."""
 
 import fnmatch
 import math
@@ -16,10 +16,11 @@ from registry_tools.catalogue.guide import all_topics
 from registry_tools.catalogue.pages import Catalogue, Page
 
 MAX_WORDS = 12
-# lunr's list of empty words, less Python's keywords, and with what any question here may hold.
-IGNORED = {*WORDS, *"""use using fix solve avoid statement call calls calling inside getting keep
+_IN_ANY_QUESTION = """use using fix solve avoid statement call calls calling inside getting keep
     keeps cause causes work works working function error graph break breaks torch pytorch compile
-    compiled compiling model code py html md s t don doesn""".split()} - {"if", "while"}  # fmt: skip # noqa: SIM905
+    compiled compiling model code py html md s t don doesn"""
+IGNORED = {*WORDS, *_IN_ANY_QUESTION.split()} - {"if", "while"}
+"""The words that tell nothing: lunr's list of them, less two of Python's keywords, and ours."""
 WORD = re.compile(r"c\+\+|[a-z0-9]+(?:_+[a-z0-9]+)*")
 DOTTED = re.compile(r"\b[a-z_]\w*\.[a-z_]\w*\b(?!\.\w)", re.ASCII)
 """The last two parts of a name such as `torch.cuda.empty_cache`, which are also one term."""

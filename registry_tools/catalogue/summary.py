@@ -59,12 +59,22 @@ class AllBreaks(BaseModel):
     breaks: list[PageSummary]
 
 
+class TopicSummary(BaseModel):
+    """A section of the guide to what is not a graph break."""
+
+    address: str = Field(description="Its place on the site.")
+    title: str
+    meaning: str
+    advice: str = Field(description="What to do, as Markdown. It may be empty.")
+
+
 class Explained(BaseModel):
     """The output of `regtool explain --format json`. The best match comes first."""
 
     version: int = 1
     matches: list[PageSummary]
     functions: list[FunctionSummary] = Field(description="The swept ones that the text names.")
+    guide: list[TopicSummary] = Field(default=[], description="What fits, and is no graph break.")
 
 
 def function_summary(name: str, functions: Functions) -> FunctionSummary:

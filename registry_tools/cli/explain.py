@@ -1,5 +1,7 @@
 """`regtool explain`."""
 
+from itertools import takewhile
+
 import click
 
 from registry_tools.cli.options import format_option, say, with_options
@@ -18,20 +20,30 @@ _MAX_MATCHES = 15
 def command(options: Options, words: tuple[str, ...], runs: bool, output_format: str) -> None:
     """Show a graph break's causes and verified fixes. Give its id, link or name, or some words.
 
-    Given a function, such as torch.corrcoef, it tells what its samples did when compiled.
+    Given a function, such as torch.corrcoef, it tells what its samples did when compiled. Given
+    an error that is no graph break, it tells what to do.
     """
     from registry_tools.catalogue.function_text import function_blocks
+    from registry_tools.catalogue.guide import all_topics
     from registry_tools.catalogue.lookup import look_up
     from registry_tools.catalogue.opening import recorded_catalogue
     from registry_tools.catalogue.page_text import page_blocks
     from registry_tools.catalogue.plain import as_markdown
-    from registry_tools.catalogue.summary import Explained, function_summary, page_summary
+    from registry_tools.catalogue.summary import (
+        Explained,
+        TopicSummary,
+        function_summary,
+        page_summary,
+    )
     from registry_tools.catalogue.terminal import print_blocks
 
     catalogue = recorded_catalogue(options)
     catalogue.linked.require_whole_source()
     hits, names = look_up(" ".join(words), catalogue)
-    ids = [hit.gb_id for hit in hits]
+    pages = [hit for hit in hits if hit.key in catalogue.entries]
+    ids = [hit.key for hit in pages]
+    guide = all_topics(catalogue) if hits != pages else {}
+    topics = {hit.key: guide[hit.key] for hit in hits if hit.key in guide}
     if runs and ids:
         from registry_tools.catalogue.opening import with_run
         from registry_tools.execution.pool import open_pool
@@ -42,24 +54,36 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
             why = each.shortfall.why if each.shortfall else f"The fix: {each.fix_fault}"
             say(f"{each.case.script.name}: {one_line(why, 500)}", err=True)
     answer = list(function_blocks(names, ids, catalogue.functions)) if names else []
+    # A topic of the guide comes before the pages if it fits better than all of them.
+    leading = list(takewhile(topics.__contains__, (hit.key for hit in hits)))
+    answer += [block for key in leading for block in topics[key].blocks]
+    rest = [block for key in topics if key not in leading for block in topics[key].blocks]
     if output_format == "json":
-        matches = [page_summary(catalogue.page(gb_id)) for gb_id in ids]
-        functions = [function_summary(name, catalogue.functions) for name in names]
-        click.echo(to_json(Explained(matches=matches, functions=functions).model_dump()), nl=False)
+        explained = Explained(
+            matches=[page_summary(catalogue.page(gb_id)) for gb_id in ids],
+            functions=[function_summary(name, catalogue.functions) for name in names],
+            guide=[TopicSummary(address=key, **x._asdict()) for key, x in topics.items()],
+        )
+        click.echo(to_json(explained.model_dump()), nl=False)
     elif output_format == "markdown":
-        pages = (block for x in ids[:_MAX_MATCHES] for block in page_blocks(catalogue.page(x)))
-        click.echo(as_markdown([*answer, *pages]), nl=False)
-    elif len(ids) == 1 and not names:
-        print_blocks(page_blocks(catalogue.page(ids[0])))
+        shown = (block for x in ids[:_MAX_MATCHES] for block in page_blocks(catalogue.page(x)))
+        click.echo(as_markdown([*answer, *shown, *rest]), nl=False)
+    elif len(ids) == 1 and not answer:
+        print_blocks([*page_blocks(catalogue.page(ids[0])), *rest])
     else:
-        if names:
+        if answer:
             print_blocks(answer)
         if not ids:
             return
-        for gb_id, cause, _ in hits[:_MAX_MATCHES]:
+        if leading:
+            say("")
+        for gb_id, cause, _ in pages[:_MAX_MATCHES]:
             retired = "" if gb_id in catalogue.linked.live else " (retired)"
             say(f"{gb_id}  {one_line(catalogue.entries[gb_id].current.gb_type)}{retired}")
             if cause:
                 say(f"        {one_line(cause)}")
         count = f"{len(ids)} breaks fit, the best first. Read one" if ids[1:] else "Read it"
         say(f"\n{count} with `regtool explain {ids[0]}`.")
+        if rest:
+            say("")
+            print_blocks(rest)

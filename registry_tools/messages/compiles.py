@@ -37,13 +37,13 @@ class _Part(BaseModel):
 
     @property
     def seconds(self) -> float | None:
-        """Without what writing the trace took."""
+        """The duration, less what writing the trace took."""
         overhead = self.structured_logging_overhead_us or 0
         return None if self.duration_us is None else max(self.duration_us - overhead, 0) / 1e6
 
 
 class CompileReader:
-    """Of one process."""
+    """Gathers the compiles of one process."""
 
     def __init__(self) -> None:
         self._files: dict[int, str] = {}
@@ -100,14 +100,14 @@ class CompileReader:
         self._open.repeat = repeat
 
     def on_clock(self, number: int, calls: int, guards: list[FailedGuard] | None) -> None:
-        """With `guards`, a recompile begins."""
+        """Note how many calls have ended. With `guards`, a recompile begins."""
         clock = self._clocks.setdefault(number, Clock())
         clock.calls = calls
         if guards is not None:
             self._open.guards, self._open.clock, self._open.call = guards, clock, calls
 
     def finish(self, entry: dict[str, Any], function: Frame | None) -> Compile:
-        """At its metrics."""
+        """Return the compile that this entry of metrics ends."""
         metrics, found, stack = entry["compilation_metrics"], self._open, self._stack
         self._open, self._stack, self._ended[_compile_id(entry)] = Compile(), [], found
         number = entry.get("frame_compile_id")

@@ -18,7 +18,7 @@ _SWITCHES = ('"force_disable_caches": true', '"fx_graph_cache": false')
 
 
 def _field(name: str, payload: str) -> str:
-    """A payload holds the whole graph, and may be cut off."""
+    """Return one string of a payload, which holds the whole graph and may be cut off."""
     if found := re.search(rf'"{name}": ("(?:[^"\\]|\\.){{0,5000}}")', payload):
         with suppress(ValueError):
             return str(json.loads(found[1]))
@@ -31,14 +31,14 @@ def _microseconds(metrics: dict[str, Any], name: str) -> float:
 
 
 class CostReader:
-    """Of one compile, or one backward pass's, up to its metrics."""
+    """Gathers the cache lookups of one compile or backward pass, up to its metrics."""
 
     def __init__(self) -> None:
         self._lookups: list[CacheUse] = []
         self._has_autograd = False
 
     def take(self, name: str, payload: str) -> None:
-        """`name` is an entry's or an artifact's."""
+        """Note the entry or artifact of this name."""
         if re.fullmatch(ENTRIES, name):
             self._has_autograd = True
         elif re.fullmatch(ARTIFACTS, name) and len(self._lookups) < _MAX_LOOKUPS:
@@ -52,7 +52,7 @@ class CostReader:
                 self._lookups.append(CacheUse("bypassed", reason or None))
 
     def add_to(self, found: Compile, name: str, metrics: dict[str, Any], seconds: float) -> None:
-        """`seconds` lack the time of writing the trace, which each phase gives up its share of."""
+        """Share `seconds`, which lack the time of writing the trace, among the compile's phases."""
         whole = _microseconds(metrics, "duration")
         inductor = min(_microseconds(metrics, "inductor_cumulative_compile_time"), whole)
         # Whatever its name says, this is the time of the whole backend.

@@ -18,7 +18,7 @@ _CONTROL = re.compile(r"[\x01-\x06\x0e-\x1a]")
 
 
 class UnreadableLog(RegtoolError):
-    """In a folder, this costs one file and not the whole report."""
+    """A file cannot be read. In a folder, this costs one file and not the whole report."""
 
 
 def _chunks(stream: BinaryIO, name: str) -> Iterator[bytes]:
@@ -45,7 +45,7 @@ def _is_binary(text: str) -> bool:
 
 
 def blocks(stream: BinaryIO, name: str) -> Iterator[str]:
-    """Whole lines, but a line of over `MAX_LINE` characters comes in parts that are that long."""
+    """Yield whole lines. One of over `MAX_LINE` characters comes in parts that are that long."""
     held, is_first = "", True
     for text in _texts(stream, name):
         if is_first and _is_binary(text):

@@ -4,16 +4,20 @@ import re
 
 from registry_tools.inprocess.watching.guard_text import FailedGuard, read_guard
 from registry_tools.messages import frames
-from registry_tools.messages.draft import ERRORS, Draft
+from registry_tools.messages.draft import ERRORS, Draft, Section
 from registry_tools.messages.error_kinds import KIND_OF_ERROR
 from registry_tools.messages.identify import old_wording
 from registry_tools.messages.model import Compile, Record, RecordKind
 from registry_tools.messages.phrases import ANCHOR, ANY_ERROR, COMPILER_PATH, ERROR_LINE
-from registry_tools.messages.sections import Section
 
-ERROR_NAME = re.compile(r"(\w{1,80}): +(?=\S)")
-CONSTRAINT_DETAIL = re.compile(r"are\s+valid|satisfy\s+the")
+_ERROR_NAME = re.compile(r"(\w{1,80}): +(?=\S)")
+_CONSTRAINT_DETAIL = re.compile(r"are\s+valid|satisfy\s+the")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_GIVEN_UP = re.compile(r"^\s*(?P<name>\S+)\s+(?P<path>\S[\s\S]{0,600}?)\sline\s+(?P<line>\d{1,9})")
+_CAUSED_BY = re.compile(
+    r"Caused by: (?:\(|[^\n]{0,300}?  # )"
+    r"(?P<path>[^\n#]{1,600}?):(?P<line>[0-9]{1,9}) in (?P<name>[^\s)]{1,300})"
+)
 _CUT_OFF = "A compile failed, and the text is cut off before its error."
 ONLY_THE_END = (
     "This is only the end of torch's message, which is the same for a graph break and for an "
@@ -45,10 +49,10 @@ def on_traceback(draft: Draft, section: Section) -> None:
 
 
 def on_suppressed(draft: Draft, section: Section) -> None:
-    """Dynamo gave up on a function. The traceback that follows tells why, if anything does."""
+    """Read that Dynamo gave up on a function. The traceback that follows may tell why."""
     record = draft.start("compile-failure")
     record.skipped_function, record.detail = True, _CUT_OFF
-    record.named_place = frames.suppressed_function(section.body)
+    record.named_place = frames.named(_GIVEN_UP, section.body[:1500].partition("due to:")[0])
     draft.is_chained = True
     draft.in_log_record = draft.is_log_record and not section.before(20).strip()
 
@@ -69,7 +73,7 @@ def on_backend_failure(draft: Draft, section: Section) -> None:
 
 
 def _is_quoted(draft: Draft) -> bool:
-    """Whether the text is part of a break or failure that has been named already."""
+    """Tell whether the text is part of a break or failure that has been named already."""
     if draft.in_message or draft.open_record("internal-error", "backend-failure"):
         return True
     is_chained = draft.is_chained or draft.one_record
@@ -83,7 +87,7 @@ def on_backend_named(draft: Draft, section: Section) -> None:
 
 def on_backend_error(draft: Draft, section: Section) -> None:
     is_module = section.anchor[0].endswith(".")
-    if not _is_quoted(draft) and (not is_module or ERROR_NAME.match(section.body)):
+    if not _is_quoted(draft) and (not is_module or _ERROR_NAME.match(section.body)):
         _fail(draft, "backend-failure", section.line)
 
 
@@ -91,26 +95,27 @@ def on_program_error(draft: Draft, section: Section) -> None:
     if _is_quoted(draft):
         return
     is_detail = section.anchor[0].startswith("Not")
-    if is_detail and not CONSTRAINT_DETAIL.search(section.body):
+    if is_detail and not _CONSTRAINT_DETAIL.search(section.body):
         return
     known = draft.open_record("user-error")
     if not (known and known.detail and not section.anchor[0].endswith(":")):
         known = _fail(draft, "user-error", section.line)
-    known.frames = known.frames or frames.guard_cause(section.body)
+    if not known.frames and (cause := frames.named(_CAUSED_BY, section.body)):
+        known.frames = frames.outside_torch([cause])
     if (mark := read_guard(section.body[section.body.find("You marked") :])).kind == "mark":
         known.compile = known.compile or _fixed_mark(mark, section.body)
 
 
 def _fixed_mark(mark: FailedGuard, text: str) -> Compile:
-    """torch follows the error with the stack at which the size became a constant."""
+    """Return the compile that a mark failed. Its stack shows where the size became a constant."""
     symbol = f"{mark.source}.size()[{mark.aspect}]"
     places = frames.outside_torch(frames.stack(text))
     return Compile([mark], 0, fixed={symbol: places[-1]} if places else {})
 
 
 def on_dynamo_error(draft: Draft, section: Section) -> None:
-    """A class of Dynamo's that has no phrase of its own. An explanation may still follow."""
-    name = ERROR_NAME.match(section.body)
+    """Read an error whose class has no phrase of its own. An explanation may still follow."""
+    name = _ERROR_NAME.match(section.body)
     if name is None or ANCHOR.match(section.body) or _is_quoted(draft):
         return
     if old_wording(words := section.body[name.end() :]):
@@ -121,7 +126,7 @@ def on_dynamo_error(draft: Draft, section: Section) -> None:
 
 
 def claim_orphan(draft: Draft, section: Section) -> None:
-    """Text that only follows a failed compile is never clean, though the error is missing."""
+    """Report a failed compile for text that only follows one, though the error is missing."""
     record = draft.record
     if record and (record.kind.endswith("-break") or (record.kind in ERRORS and record.detail)):
         return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from registry_tools.callsites.placeholders import literals, squash
 from registry_tools.messages.model import Message, Record
-from registry_tools.messages.phrases import OLD_WORDINGS, OPERATOR_LINE
+from registry_tools.messages.phrases import ITEM, LIMIT, OPERATOR_LINE, UNTRACEABLE
 
 # Less prose than this could be anybody's sentence.
 MIN_DISTINCTIVE = 30
@@ -17,6 +17,53 @@ MIN_OPENING = 8
 TYPE_START = re.compile(r"""(?:[\n:"'`\]|>)]|\bGot|\bE)[ \t]*$""")
 _LABEL = re.compile(r"^(?:Graph Break Reason|[\w.]*_dynamo\.exc\.\w+): ")
 
+# How a break began before torch 2.8 gave it a type, and words of that type. The first that fits
+# counts, and " ... " stands for any text.
+OLD_WORDINGS: dict[str, tuple[str, ...]] = {
+    "skip function graph_break in file": ("Call to", "graph_break()"),
+    "call_function graph_break in skip_files": ("Call to", "graph_break()"),
+    "call torch._dynamo.disable() wrapped function": ("Skip calling", "disable()"),
+    "inline in skipfiles:": ("Attempted to inline function marked as skipped",),
+    "skip function ... in file": UNTRACEABLE,
+    "call_function ... in skip_files": UNTRACEABLE,
+    "Graph break due to unsupported builtin": UNTRACEABLE,
+    "Graph break due to unsupported Python builtin": UNTRACEABLE,
+    "Graph break for an optree C/C++ function": UNTRACEABLE,
+    "Observed exception": ("Observed exception",),
+    "Graph break under GenericContextWrappingVariable": ("Graph break under", "Generic"),
+    "Attempt to trace generator": ("Attempt to trace generator",),
+    "torch.compile does not support sparse Tensors": ("Attempted to wrap sparse Tensor",),
+    "Logger not supported for non-export cases": ("Logger", "not supported for non-export"),
+    "Tensor.item": ITEM,
+    "Tensor.backward": ("Unsupported Tensor.backward() call",),
+    "Tensor.requires_grad_": ("Unsupported Tensor.requires_grad_() call",),
+    "data dependent operator:": ("Data dependent operator",),
+    "dynamic shape operator: ... not have a meta kernel": ("Dynamic shape operator", "no meta"),
+    "dynamic shape operator:": ("Dynamic shape operator",),
+    "unsupported operator:": ("Operator does not support running with fake tensors",),
+    "generic_jump": ("Data-dependent branching",),
+    "Data-dependent jump": ("Data-dependent branching",),
+    "Dynamic control flow is not supported": ("Data-dependent branching",),
+    "Dynamic slicing on data-dependent value": ("Dynamic slicing with Tensor arguments",),
+    "builtin: ... [": ("Failed to trace builtin operator",),
+    "call_function BuiltinVariable(": ("Failed to trace builtin operator",),
+    "call_function args:": ("Failed to convert args/kwargs to proxy",),
+    "call_function UserDefinedObjectVariable(": ("Unsupported function call",),
+    "call_method ... Variable": ("Unsupported method call",),
+    "hasattr: ... Variable": ("Unsupported hasattr call",),
+    "reconstruct: ... Variable": ("Reconstruction failure",),
+    "SETUP_WITH": ("Unsupported context manager",),
+    "BEFORE_WITH": ("Unsupported context manager",),
+    "copy.deepcopy": ("copy.deepcopy()",),
+    "torch.* op returned non-Tensor": ("torch.* op returned non-Tensor",),
+    "Unexpected type in sourceless builder": ("Unexpected type in sourceless builder",),
+    "TorchDynamo purposely graph breaks on RNN": ("Attempted to wrap RNN",),
+    "cache_size_limit reached": LIMIT,
+    "accumulated_cache_size_limit reached": LIMIT,
+    "recompile_limit reached": LIMIT,
+    "accumulated_recompile_limit reached": LIMIT,
+}
+
 
 class Identity(NamedTuple):
     gb_id: str | None
@@ -24,7 +71,7 @@ class Identity(NamedTuple):
 
 
 def bare(text: str) -> str:
-    """Without what wrapping and rendered Markdown change."""
+    """Return the text without white space and backticks, which wrapping and Markdown change."""
     return squash(text).replace("`", "")
 
 
@@ -32,7 +79,7 @@ OLD_OPENINGS = [(tuple(map(bare, old.split(" ... "))), new) for old, new in OLD_
 
 
 def old_wording(text: str) -> tuple[str, ...]:
-    """Words of today's type, if the text starts as a break did before torch 2.8."""
+    """Return words of today's type, if the text starts as a break did before torch 2.8."""
     subject = bare(text.strip().partition("\n\n")[0]).lstrip("'\"")
     for (first, *rest), keywords in OLD_OPENINGS:
         if subject.startswith(first) and all(part in subject for part in rest):
@@ -41,7 +88,7 @@ def old_wording(text: str) -> tuple[str, ...]:
 
 
 def _lead(lead: str) -> str:
-    """Without the line on a higher-order operator, which torch puts after the type."""
+    """Return the lead without the line on a higher-order operator, which follows the type."""
     cuts = [found.start() for found in OPERATOR_LINE.finditer(lead)]
     if cuts and lead.count("\n", cuts[-1]) <= 3 and "Explanation" not in lead[cuts[-1] :]:
         lead = lead[: cuts[-1]]
@@ -49,18 +96,19 @@ def _lead(lead: str) -> str:
 
 
 def printed_type(message: Message) -> str:
-    """The type as far as it can be told with no registry: the last line before the explanation."""
+    """Return the type as far as it can be told with no registry: the line above the explanation."""
     lines = _lead(message.lead).strip().split("\n")
     return _LABEL.sub("", lines[0 if message.explanation is None else -1].strip())
 
 
 class Identifier:
+    """Finds a message's entry. Each id's `explanations` serve where link and type are lost."""
+
     def __init__(
         self,
         id_of_type: Mapping[str, str],
         explanations: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        """`explanations` holds each id's templates, for messages that have lost link and type."""
         self.id_of_type = id_of_type
         self._explanations = explanations or {}
         self._types: dict[str, list[str]] = {}
@@ -72,12 +120,12 @@ class Identifier:
         self._lengths = sorted({len(name) for name in self._types if name}, reverse=True)
 
     def by_type(self, message: Message) -> Identity:
-        """By the type alone, which is how torch itself finds the id."""
+        """Return the entry that the type alone names, which is how torch itself finds the id."""
         name = self._known_type(message)
         return Identity(self.id_of_type[name], name) if name else Identity(None, None)
 
     def identify(self, message: Message) -> Identity:
-        """By the link, else by the type, else by an explanation that fits one entry alone."""
+        """Return the entry of the link, else of the type, else the one whose explanation fits."""
         found = self.by_type(message)
         if message.linked_id:
             return Identity(message.linked_id, found.gb_type)
@@ -97,7 +145,7 @@ class Identifier:
         return name or self._type_with(old_wording(lead))
 
     def _spelled(self, key: str, text: str) -> str | None:
-        """Two types may differ in their backticks alone."""
+        """Return the type with this key. The text decides where two differ only in backticks."""
         names = self._types.get(key) if key else None
         return max(names, key=lambda name: squash(text).endswith(squash(name))) if names else None
 
@@ -127,7 +175,7 @@ class Identifier:
         ]
 
     def by_explanation(self, text: str, *, strict: bool = False) -> str | None:
-        """The one id with whose explanation the text starts. The text may be cut short.
+        """Return the one id with whose explanation the text starts. The text may be cut short.
 
         `strict` is for text that nothing marks as an explanation, and so may be anybody's prose.
         """
@@ -144,7 +192,7 @@ class Identifier:
 
 
 def _prose_matched(subject: str, parts: tuple[str, ...]) -> int:
-    """How much of a template's prose the subject has; 0 where it departs from the template."""
+    """Return how much of a template's prose the subject has, or 0 if it departs from it."""
     first = parts[0]
     if not subject.startswith(first):
         return len(subject) if first.startswith(subject) else 0
@@ -160,7 +208,7 @@ def _prose_matched(subject: str, parts: tuple[str, ...]) -> int:
 
 
 def _must_be_reported(record: Record) -> bool:
-    """Dynamo also warns of other things, and other programs also print "Explanation:"."""
+    """Tell whether a record with no id counts. Other programs also print "Explanation:"."""
     if record.kind != "raised-break":
         return record.kind not in ("break-warning", "ordinary-error")
     if record.is_doubtful:
@@ -173,7 +221,7 @@ def _must_be_reported(record: Record) -> bool:
 def identified(
     records: Iterable[Record], identifier: Identifier
 ) -> Iterator[tuple[Record, Identity]]:
-    """Each record that is torch's, with the entry of the break that it reports."""
+    """Yield each record that is torch's, with the entry of the break that it reports."""
     for record in records:
         identity = Identity(None, None)
         if record.messages:

@@ -48,7 +48,7 @@ def has_marker(text: str) -> bool:
 
 
 def passages(blocks: Iterable[str], name: str) -> Iterator[Passage]:
-    """The opening of the text, and the blocks that hold a marker with their neighbours."""
+    """Yield the opening of the text, and the blocks that hold a marker with their neighbours."""
     held, owed, gap, in_long_line = "", BLOCK, False, False
     for block in blocks:
         is_marked = has_marker(block)
@@ -66,18 +66,19 @@ def passages(blocks: Iterable[str], name: str) -> Iterator[Passage]:
             held, gap = "", False
             owed = BLOCK // 2 if is_marked or 'File "' in block else owed - len(block)
         elif len(block) >= BLOCK // 2 or len(held) > 2 * BLOCK:
-            held, gap = held[-BLOCK:] * (len(block) < BLOCK // 2) + block, gap or bool(held)
+            gap = gap or bool(held)
+            held = block if len(block) >= BLOCK // 2 else held[-BLOCK:] + block
         else:
             held += block  # a pipe delivers a line at a time
 
 
 def _holds(text: str, signs: Iterable[str]) -> bool:
-    """Nearly all text has none. A character is found far sooner than a word or a pattern."""
+    """Tell whether the text has a sign. One character is found far sooner than a word."""
     return any(0 <= (at := text.find(sign[0])) <= text.find(sign, at) for sign in signs)
 
 
 def plain(text: str) -> str:
-    """With no colour, box or escaping."""
+    """Return the text with no colour, box or escaping."""
     if _holds(text, _COLOUR_SIGNS):
         text = COLOUR.sub("", text)
     if not text.isascii():
@@ -88,7 +89,7 @@ def plain(text: str) -> str:
     if "|" in text and _ASCII_BOX_END.search(text):
         text = ASCII_BOX.sub(r"\1\2", text)
     text = BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
-    # A field of one line takes the line breaks away, but the outermost prefix shows where they were.
+    # A field of one line takes the line breaks away. The outermost prefix shows where they were.
     if "\n" not in text and (first := _PREFIX.search(text)) and first.lastindex:
         text = re.sub(COMMON_PREFIXES[first.lastindex - 1], "\n\\g<0>", text)
     return text
@@ -106,7 +107,7 @@ def _unescaped(line: str) -> str:
 
 
 def _logged_text(entry: dict[str, object]) -> str:
-    """The message of a structured log's line."""
+    """Return the message of a structured log's line."""
     texts = [value for name in MESSAGE_KEYS if isinstance(value := entry.get(name), str)]
     if not texts:
         raise ValueError("no message")

@@ -59,7 +59,7 @@ class Message:
 
 @dataclass
 class Clock:
-    """How many calls of a compiled function had ended when the probe last told."""
+    """The number of calls of a compiled function that had ended when the probe last told."""
 
     calls: int = 0
 
@@ -90,7 +90,7 @@ class Compile:
     """How many came before it."""
     frame_id: int | None = None
     was_refused: bool = False
-    """By the recompile limit."""
+    """The recompile limit stopped it."""
     is_resumed: bool = False
     process: object = None
     seconds: float | None = None

@@ -4,16 +4,19 @@ import re
 
 from registry_tools.inprocess.watching.guard_text import read_guard
 from registry_tools.messages import frames
-from registry_tools.messages.draft import Draft
+from registry_tools.messages.draft import Draft, Section
 from registry_tools.messages.limits import guard_in, limit_record
 from registry_tools.messages.model import Compile, Frame, Message
-from registry_tools.messages.phrases import ITEM, LIMIT, UNTRACEABLE, WARNING_SOURCE
-from registry_tools.messages.sections import Section
+from registry_tools.messages.phrases import ITEM, LIMIT, UNTRACEABLE
 
+_WARNING_SOURCE = re.compile(r"_dynamo[/\\][\w/\\\s]{1,80}\.py:\d+:\s*$")
 _FUNCTION_NAME = re.compile(r"[\s`]*((?:<[^<>]{1,40}>|[\w.]){1,300})")
 _FAILED_GUARD = re.compile(r"(?:- |guard failure: )(?!User stack|  |$)([^\n]+)", re.M)
 _LIMIT_VALUE = re.compile(r"(?:recompile|cache_size)_limit \((\d{1,9})\)")
-_REFUSED = re.compile(r"filename:\s*'([^']+)',\s*function\s+name:\s*'([^']+)',\D+(\d{1,9})")
+_LIMITED = re.compile(
+    r"function:\s*'(?P<name>[^']{1,300})'\s*\((?P<path>[\s\S]{1,600}?):(?P<line>[0-9]{1,9})\)"
+)
+_REFUSED = re.compile(r"'(?P<path>[^']+)',[^']+'(?P<name>[^']+)',\s*line\D+(?P<line>[0-9]{1,9})")
 _MAX_GUARDS = 300
 _COMPILE_ID = re.compile(r"\s*\d+/\d+: ")
 
@@ -34,7 +37,7 @@ def on_item_advice(draft: Draft, section: Section) -> None:
 
 
 def on_python_warning(draft: Draft, section: Section) -> None:
-    if WARNING_SOURCE.search(section.before(200)):
+    if _WARNING_SOURCE.search(section.before(200)):
         _warn(draft, Message(explanation=section.body.strip()))
 
 
@@ -77,14 +80,14 @@ def _on_limit(draft: Draft, function: Frame | None, reason: str, text: str) -> N
 
 def on_limit_warning(draft: Draft, section: Section) -> None:
     reason = _last_reason(section.body.partition("last reason:")[2])
-    _on_limit(draft, frames.limited_function(section.body), reason, section.body)
+    _on_limit(draft, frames.named(_LIMITED, section.body[:1500]), reason, section.body)
 
 
 def on_limit_reason(draft: Draft, section: Section) -> None:
-    """The warning, where its first line is missing."""
+    """Read the warning on the recompile limit, where its first line is missing."""
     if draft.open_record("recompile-limit") or draft.in_message:
         return
-    function = frames.limited_function(section.before(700))
+    function = frames.named(_LIMITED, section.before(700))
     if function or _COMPILE_ID.match(section.body) or "recompilation" in section.body:
         _on_limit(draft, function, _last_reason(section.body), section.before(700))
 
@@ -113,9 +116,7 @@ def on_recompile(draft: Draft, section: Section) -> None:
 
 
 def on_refused_recompile(draft: Draft, section: Section) -> None:
-    found = _REFUSED.search(section.body[:1500])
-    place = found and frames.place(f"{found[1]}:{found[3]}", found[2])
-    _add_recompile(draft, section, found[2] if found else "", place)
+    _add_recompile(draft, section, "", frames.named(_REFUSED, section.body[:1500]))
 
 
 def on_cudagraphs(draft: Draft, section: Section) -> None:

@@ -11,7 +11,7 @@ _GAP = r"[ \t\r\n\xa0`]*"
 
 
 def loose(*wordings: str) -> str:
-    """A pattern for any of the wordings, however it was wrapped."""
+    """Return a pattern for any of the wordings, however it was wrapped."""
     return f"(?:{'|'.join(map(_spelled, wordings))})"
 
 
@@ -20,6 +20,8 @@ def _spelled(wording: str) -> str:
 
 
 class Phrase(NamedTuple):
+    """Fixed words of torch's, with each wording that they have had."""
+
     wordings: tuple[str, ...]
     """Some start in mid-word: the scan is quickest where the first character is a rare one."""
     then: str = ""
@@ -139,8 +141,7 @@ PHRASES = {
         "You can suppress this exception and fall back to eager",
         "The error above occurred when calling torch.export",
     ),
-    "explained_stack": _label("User Stack:"),
-    "listed_stack": _common("user_stack=["),
+    "explained_stack": _label("User Stack:", "user_stack=["),
     "trailer": _label("Stack variable source attribution:", "Most recent bytecode instructions"),
 }
 
@@ -148,53 +149,6 @@ PHRASES = {
 ITEM = ("Tensor.item()", "capture_scalar_outputs")
 LIMIT = ("Dynamo", "limit exceeded")
 UNTRACEABLE = ("Attempted to call function marked as skipped",)
-
-# How a break began before torch 2.8 gave it a type, and words of that type. The first that fits
-# counts, and " ... " stands for any text.
-OLD_WORDINGS: dict[str, tuple[str, ...]] = {
-    "skip function graph_break in file": ("Call to", "graph_break()"),
-    "call_function graph_break in skip_files": ("Call to", "graph_break()"),
-    "call torch._dynamo.disable() wrapped function": ("Skip calling", "disable()"),
-    "inline in skipfiles:": ("Attempted to inline function marked as skipped",),
-    "skip function ... in file": UNTRACEABLE,
-    "call_function ... in skip_files": UNTRACEABLE,
-    "Graph break due to unsupported builtin": UNTRACEABLE,
-    "Graph break due to unsupported Python builtin": UNTRACEABLE,
-    "Graph break for an optree C/C++ function": UNTRACEABLE,
-    "Observed exception": ("Observed exception",),
-    "Graph break under GenericContextWrappingVariable": ("Graph break under", "Generic"),
-    "Attempt to trace generator": ("Attempt to trace generator",),
-    "torch.compile does not support sparse Tensors": ("Attempted to wrap sparse Tensor",),
-    "Logger not supported for non-export cases": ("Logger", "not supported for non-export"),
-    "Tensor.item": ITEM,
-    "Tensor.backward": ("Unsupported Tensor.backward() call",),
-    "Tensor.requires_grad_": ("Unsupported Tensor.requires_grad_() call",),
-    "data dependent operator:": ("Data dependent operator",),
-    "dynamic shape operator: ... not have a meta kernel": ("Dynamic shape operator", "no meta"),
-    "dynamic shape operator:": ("Dynamic shape operator",),
-    "unsupported operator:": ("Operator does not support running with fake tensors",),
-    "generic_jump": ("Data-dependent branching",),
-    "Data-dependent jump": ("Data-dependent branching",),
-    "Dynamic control flow is not supported": ("Data-dependent branching",),
-    "Dynamic slicing on data-dependent value": ("Dynamic slicing with Tensor arguments",),
-    "builtin: ... [": ("Failed to trace builtin operator",),
-    "call_function BuiltinVariable(": ("Failed to trace builtin operator",),
-    "call_function args:": ("Failed to convert args/kwargs to proxy",),
-    "call_function UserDefinedObjectVariable(": ("Unsupported function call",),
-    "call_method ... Variable": ("Unsupported method call",),
-    "hasattr: ... Variable": ("Unsupported hasattr call",),
-    "reconstruct: ... Variable": ("Reconstruction failure",),
-    "SETUP_WITH": ("Unsupported context manager",),
-    "BEFORE_WITH": ("Unsupported context manager",),
-    "copy.deepcopy": ("copy.deepcopy()",),
-    "torch.* op returned non-Tensor": ("torch.* op returned non-Tensor",),
-    "Unexpected type in sourceless builder": ("Unexpected type in sourceless builder",),
-    "TorchDynamo purposely graph breaks on RNN": ("Attempted to wrap RNN",),
-    "cache_size_limit reached": LIMIT,
-    "accumulated_cache_size_limit reached": LIMIT,
-    "recompile_limit reached": LIMIT,
-    "accumulated_recompile_limit reached": LIMIT,
-}
 
 
 def _anchor_pattern() -> str:
@@ -245,8 +199,6 @@ LINE_OPENING = re.compile(
 )
 """Phrases that start a line, so that whatever stands before them is a prefix."""
 
-WARNING_SOURCE = re.compile(r"_dynamo[/\\][\w/\\\s]{1,80}\.py:\d+:\s*$")
-LINE_START = re.compile(r"""(?:[\n"'\]>|]|\bE)[ \t]*$""")
 COMPILER_PATH = re.compile(r"torch[/\\]_?(?:dynamo|inductor|export)[/\\]")
 ERROR_LINE = re.compile(
     r"(?:^|\n)[ \t]{0,80}([\w.]{0,200}(?:Error|Exception)(?::[^\n]*)?)(?![^\n])"

@@ -50,14 +50,15 @@ class Lines(NamedTuple):
 
 
 def _shape(prefix: str) -> str:
-    """A pattern for the prefix with any numbers and spacing."""
+    """Return a pattern for the prefix with any numbers and spacing."""
     prefix = prefix.strip()
     parts, done = [], 0
     for found in _VARYING.finditer(prefix):
         varying = r"\d+" if found[0][0].isdigit() else r"[^\S\n]+"
         parts += [re.escape(prefix[done : found.start()]), varying]
         done = found.end()
-    return "".join([*parts, re.escape(prefix[done:]), r"(?!\w)" * prefix[-1:].isalpha()])
+    ending = r"(?!\w)" if prefix[-1:].isalpha() else ""
+    return "".join([*parts, re.escape(prefix[done:]), ending])
 
 
 @lru_cache(maxsize=1024)
@@ -76,7 +77,7 @@ def _line_end(text: str, start: int) -> int:
 
 
 def _split_at_headers(text: str) -> Iterator[Lines | str]:
-    """The lines under each header of torch's logger, and the text between them."""
+    """Yield the lines under each header of torch's logger, and the text between them."""
     done = end = 0
     while header := HEADER.search(text, done):
         start = max(text.rfind("\n", done, header.start()) + 1, done)
@@ -162,7 +163,7 @@ class PrefixRemover:
 
 
 def _unprefixed(text: str) -> Iterator[Lines]:
-    """A traceback is Python's own output, and no continuation of a log record."""
+    """Yield lines that have no prefix. A traceback among them continues no log record."""
     first, *tracebacks = _PYTHON_OUTPUT.split("\n" + text, maxsplit=1)
     if first:
         yield Lines(first[1:], None)

@@ -11,16 +11,17 @@ from typing import BinaryIO
 from registry_tools.inprocess.watching.notes import GAP_PREFIX
 from registry_tools.messages.decoding import BLOCK, UnreadableLog, blocks
 from registry_tools.messages.identify import Identifier
-from registry_tools.messages.limits import LimitPairer
+from registry_tools.messages.limits import is_limit, paired
 from registry_tools.messages.lines import passages
 from registry_tools.messages.model import Message, Record
-from registry_tools.messages.parser import read_results
+from registry_tools.messages.parser import read_records
 from registry_tools.messages.phrases import ANY_ERROR
 from registry_tools.messages.streams import Stretch, stretches
 from registry_tools.messages.trace import HEADER, read_trace
 from registry_tools.support.errors import RegtoolError
 
 _MAX_PASTE_LINES = 60
+_MAX_HELD = 10_000
 # Any program may log JSON under such a header. A trace's is written by torch, with torch's keys.
 _TRACE_SIGN = re.compile(
     r'^[^{]*\btorch[/\\]|"(?:str": \[|frame_id"|has_payload"|compilation_metrics"|dynamo_start")'
@@ -28,7 +29,7 @@ _TRACE_SIGN = re.compile(
 
 
 def records_at(path: str, identifier: Identifier) -> Iterator[Record]:
-    """Of a log, of standard input (`-`), or of every file in a folder."""
+    """Yield the records of a log, of standard input (`-`), or of every file in a folder."""
     root = Path(path)
     if path == "-":
         yield from records_in(sys.stdin.buffer, "Standard input", identifier)
@@ -49,7 +50,7 @@ def records_at(path: str, identifier: Identifier) -> Iterator[Record]:
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
-    """A folder that cannot be listed stands for its files, so that it is named as unread."""
+    """Yield the files. A folder that cannot be listed is yielded, to be named as unread."""
     try:
         children = [(child, child.is_dir()) for child in sorted(folder.iterdir())]
     except OSError:
@@ -80,31 +81,31 @@ def records_in(stream: BinaryIO, name: str, identifier: Identifier) -> Iterator[
     first = next(rest, "")
     line = first[:2000].partition("\n")[0]
     if HEADER.match(line) and _TRACE_SIGN.search(line):
-        yield from read_trace(_BlockReader(chain([first], rest)))
+        yield from read_trace(chain.from_iterable(map(io.StringIO, chain([first], rest))))
     else:
         yield from _records_of_log(stretches(passages(chain([first], rest), name)), identifier)
 
 
-class _BlockReader(io.TextIOBase):
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._lines = chain.from_iterable(map(io.StringIO, texts))
-
-    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        return next(self._lines, "")  # `blocks` has bounded its length
-
-
 def _records_of_log(log: Iterable[Stretch], identifier: Identifier) -> Iterator[Record]:
-    limits, opening, found = LimitPairer(), "", False
+    # A limit's warning and its error are in different streams, which may end in any order.
+    limits: list[tuple[int, Record]] = []
+    opening, found = "", False
     try:
         for stretch in log:
             opening = opening or stretch.text[:BLOCK].strip()
-            for record in read_results(stretch.text, is_log_record=stretch.is_log_record):
+            for record in read_records(stretch.text, is_log_record=stretch.is_log_record):
                 found = True
-                yield from limits.add(record, stretch.position)
+                if not is_limit(record):
+                    yield record
+                    continue
+                if len(limits) >= _MAX_HELD * (1 if record.kind == "recompile-limit" else 2):
+                    yield from paired(limits)
+                    limits = []
+                limits.append((stretch.position, record))
     except UnreadableLog:
-        yield from limits.flush()
+        yield from paired(limits)
         raise
-    yield from limits.flush()
+    yield from paired(limits)
     if not found:
         yield from _bare_explanations(opening, identifier)
         if ANY_ERROR.search(opening):
@@ -112,7 +113,7 @@ def _records_of_log(log: Iterable[Stretch], identifier: Identifier) -> Iterator[
 
 
 def _bare_explanations(text: str, identifier: Identifier) -> Iterator[Record]:
-    """For a paste of an explanation without even its label."""
+    """Yield a record for each explanation that was pasted without even its label."""
     lines = text.split("\n")[:_MAX_PASTE_LINES]
     seen = set()
     for index in range(len(lines)):

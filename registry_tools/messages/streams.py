@@ -75,7 +75,7 @@ class _Sorter:
         return first if is_same else labels, stamp.pid
 
     def add(self, lines: Lines) -> Stretch | None:
-        """The stretch that these lines end, if they start a record."""
+        """Add the lines, and return the stretch that they end if they start a record."""
         if lines.labels is not None:
             self._process = self._owner(lines.labels, lines.stamp)
         current, ended = self._open.get(self._process), None
@@ -104,7 +104,7 @@ class _Sorter:
 
 
 def _unfinished_from(stretch: Stretch, within: int) -> int:
-    """Where the record starts that may still go on."""
+    """Return where the record starts that may still go on."""
     text = stretch.text
     if len(text) <= within:
         return 0

@@ -1,9 +1,8 @@
 """Reading the files that torch writes under TORCH_TRACE, with the notes of regtool's probe."""
 
-import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -28,7 +27,6 @@ _WANTED = re.compile(
 )
 _LIMIT = re.compile(r"(?i)(recompile|cache)[ _]?limit")
 _USER_CODE = "from user code:"
-_MAX_LINE = 1_000_000
 _MAX_PAYLOAD_LINES = 5000
 _MAX_HELD = 1000
 # What watches the program is in its stack, and is no part of it.
@@ -37,7 +35,7 @@ _OUR_FRAME = re.compile(r"registry_tools.inprocess.")
 
 @dataclass
 class TracedRecord(Record):
-    """With what only a trace can tell.
+    """A record with what only a trace can tell.
 
     A "compiled-frame" with `skipped_function` is an attempt that gave no code.
     """
@@ -82,11 +80,11 @@ class _Note(BaseModel):
         return [Frame(path, n, plain_function(name), code) for path, n, name, code in self.stack]
 
 
-def _entries(text: io.TextIOBase) -> Iterator[tuple[dict[str, Any], str]]:
-    """The entries that matter, each with its tab-indented payload."""
+def _entries(lines: Iterable[str]) -> Iterator[tuple[dict[str, Any], str]]:
+    """Yield the entries that matter, each with its tab-indented payload."""
     entry: dict[str, Any] | None = None
     payload: list[str] = []
-    while line := text.readline(_MAX_LINE):
+    for line in lines:
         if line[0] == "\t":
             if entry is not None and len(payload) < _MAX_PAYLOAD_LINES:
                 payload.append(line[1:])
@@ -101,9 +99,9 @@ def _entries(text: io.TextIOBase) -> Iterator[tuple[dict[str, Any], str]]:
         yield entry, "".join(payload)
 
 
-def read_trace(text: io.TextIOBase) -> Iterator[Record]:
+def read_trace(lines: Iterable[str]) -> Iterator[Record]:
     reader = _Reader()
-    for entry, payload in _entries(text):
+    for entry, payload in _entries(lines):
         reader.take(entry, payload)
         yield from reader.finished
         reader.finished.clear()
@@ -116,7 +114,7 @@ def _first_line(text: str) -> str:
 
 
 def _error_record(name: str, message: str, text: str) -> Record:
-    """By the error's text where that holds a break, else by its class."""
+    """Return the record of an error: by its text where that holds a break, else by its class."""
     record = read_record(text)
     if record and (record.messages or record.kind in ("internal-error", "backend-failure")):
         return record
@@ -188,7 +186,7 @@ class _Reader:
         return self._held[-1]
 
     def _blame(self, error: Record) -> TracedRecord:
-        """A break that ends a compile is written a second time, as that compile's error."""
+        """Note why the compile failed. A break that ends one is written again, as its error."""
         logged = [each for each in self._held if each.kind == "logged-break"]
         is_again = (
             logged
@@ -241,7 +239,7 @@ class _Reader:
         self._failure = _first_line(message)
 
     def _require_break_in(self, path: str, function: str) -> None:
-        """Without the probe, torch drops a record that the locale's encoding cannot spell."""
+        """Report a lost break. Without the probe, torch drops what the locale cannot spell."""
         if self._broken.isdisjoint({(path, function), (path, None)}):
             why = f"{function} resumed after a break, whose record the trace lacks."
             self._hold(Record("unwatched", detail=f"{why} Use `regtool run`, or PYTHONUTF8=1."))

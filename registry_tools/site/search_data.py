@@ -51,8 +51,10 @@ _PATTERNS = {
     "idAlone": lookup.ID_ALONE.pattern,
     "idAmidWords": lookup.ID_AMID_WORDS.pattern,
 }
+_Signs = list[tuple[str | tuple[str, ...], str]]
+"""Each is a kind of record or words of a break's type, with the pattern that shows it."""
 # What a part of a paste shows if it names no break. The first that fits counts.
-_SIGNS = [
+_SIGNS: _Signs = [
     (phrases.ITEM, _any("item_warning", "item_advice") + r"|captured graph\.\s*Graph break:"),
     (phrases.LIMIT, _any("limit_warning", "limit_error") + r"|last reason:\s*\d+/\d+: "),
     (phrases.UNTRACEABLE, _any("untraceable", "untraceable_advice")),
@@ -68,11 +70,14 @@ _SIGNS = [
     ),
     ("user-error", _any("program_error") + r"|_dynamo\.exc\.UserError:"),
     ("compile-failure", rf"{_any('suppressed')}|_dynamo\.exc\.\w+: "),
-    ("compile-failure", rf"^(?=[^]*{_ENDS})[^]*?(?:{ANY_ERROR.pattern}|(?:Error|Exception)\s+from)"),
+    (
+        "compile-failure",
+        rf"^(?=[^]*{_ENDS})[^]*?(?:{ANY_ERROR.pattern}|(?:Error|Exception)\s+from)",
+    ),
     ("user-error", rf"Traceback \([^]*?{phrases.COMPILER_PATH.pattern}[^]*(?:Error|Exception)\b"),
 ]
 # These count only where nothing else was found in the whole paste.
-_WEAK_SIGNS = [
+_WEAK_SIGNS: _Signs = [
     ("unidentified-break", _any("logged", "logged_stack", "unresumed")),
     ("cut-off", _any("error_trailer") + r"|from\s+user\s+code:?\s*File"),
     ("ordinary-error", ANY_ERROR.pattern),
@@ -87,9 +92,11 @@ def paste_data(identifier: identify.Identifier) -> dict[str, object]:
     """Return the second argument of `readPaste` in assets/paste.js."""
 
     def meaning(shown: str | tuple[str, ...]) -> str | None:
-        return shown if isinstance(shown, str) else identifier.by_type(Message(keywords=shown)).gb_id
+        return (
+            shown if isinstance(shown, str) else identifier.by_type(Message(keywords=shown)).gb_id
+        )
 
-    def signs(table: list[tuple[str | tuple[str, ...], str]]) -> list[tuple[str, str]]:
+    def signs(table: _Signs) -> list[tuple[str, str]]:
         return [(meaning(x) or "unidentified-break", _for_javascript(y)) for x, y in table]
 
     types = [(identify.bare(name), gb_id) for name, gb_id in identifier.id_of_type.items()]
