@@ -122,7 +122,7 @@ class Record:
     skipped_function: bool = False
     detail: str = ""
     error_name: str | None = None
-    """The class of the exception that carried its break, where the text shows one."""
+    """The class of the exception that carried it, where the text shows one."""
     subject: str | None = None
     """What torch names as the cause: the guard that failed last, or the untraceable function."""
     is_doubtful: bool = False
@@ -133,7 +133,8 @@ class Record:
     def raised(self) -> bool:
         if self.kind == "recompile-limit":
             return not self.skipped_function
-        return self.kind == "raised-break" and bool(self.error_name) and not self.skipped_function
+        may_raise = self.kind in ("raised-break", "recompile")
+        return may_raise and bool(self.error_name) and not self.skipped_function
 
     @property
     def place(self) -> Frame | None:

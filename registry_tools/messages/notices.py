@@ -17,6 +17,7 @@ _LIMITED = re.compile(
     r"function:\s*'(?P<name>[^']{1,300})'\s*\((?P<path>[\s\S]{1,600}?):(?P<line>[0-9]{1,9})\)"
 )
 _REFUSED = re.compile(r"'(?P<path>[^']+)',[^']+'(?P<name>[^']+)',\s*line\D+(?P<line>[0-9]{1,9})")
+_RAISED = re.compile(r"(\w*Error):\s*$")
 _MAX_GUARDS = 300
 _COMPILE_ID = re.compile(r"\s*\d+/\d+: ")
 
@@ -100,9 +101,10 @@ def on_limit_error(draft: Draft, section: Section) -> None:
 
 
 def _add_recompile(draft: Draft, section: Section, name: str, place: Frame | None) -> None:
-    record = draft.open_record("user-error")
-    if not (record and section.before(20).rstrip().endswith("Error:")):
-        record = draft.start("recompile")  # or else it was raised, and this is its traceback
+    error = _RAISED.search(section.before(40))
+    # One that was raised takes over the record of its traceback.
+    record = (error and draft.open_record("user-error")) or draft.start("recompile")
+    record.error_name = error and error[1]
     reasons = _FAILED_GUARD.findall(section.body)[:_MAX_GUARDS]
     if place and not place.line:  # torch 2.0 printed a tuple, with no line
         reasons = [re.sub(r"""["']\)\s*$""", "", each) for each in reasons]

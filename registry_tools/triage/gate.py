@@ -114,6 +114,8 @@ class Gate:
 def _why_unchecked(report: TriageReport) -> str | None:
     if not report.saw_compile:
         return "no compile was seen. The report says why that may be"
+    if report.refused:
+        return "torch raised an error at a recompile, so the program did not go on"
     return next((_UNCHECKED[each.kind] for each in report.other if each.kind in _UNCHECKED), None)
 
 

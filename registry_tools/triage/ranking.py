@@ -157,7 +157,7 @@ def _recompiles(report: TriageReport, breaks: list[_Ranked], sources: Sources) -
         if name.is_wrapper and item.called_from:
             item.path, item.line = split_place(item.called_from)
         item.recompiles = members
-        item.is_harmless = _is_harmless(causes) and not function.hit_limit
+        item.is_harmless = _is_harmless(causes) and not (function.hit_limit or report.refused)
         seconds = sum(each.seconds or 0 for each in causes)
         count = sum(each.recompiles for each in causes)
         if any(each.recurring for each in causes):

@@ -190,6 +190,11 @@ class TriageReport(BaseModel):
         return next((each.message for each in self.other if each.kind == "unwatched"), None)
 
     @property
+    def refused(self) -> bool:
+        """Return whether torch raised an error in place of a recompile."""
+        return any(each.kind == "recompile" and each.raised for each in self.other)
+
+    @property
     def saw_compile(self) -> bool:
         """Tell whether Dynamo is known to have traced anything, with success or without."""
         traced = (*FAILURES, "unidentified-break", "recompile")

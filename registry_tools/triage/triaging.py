@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from registry_tools.catalogue.guide import TOPICS, topics_for
 from registry_tools.catalogue.opening import recorded_catalogue
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.catalogue.reading import SourceReader
@@ -19,6 +20,11 @@ from registry_tools.triage.gate import Gate
 from registry_tools.triage.grouping import digest_of
 from registry_tools.triage.report import TriageReport
 
+_ORDINARY = "The text shows an error that is no graph break. See `regtool explain {}`."
+_REFUSED = (
+    "torch raised an error at a recompile, as the stance fail_on_recompile and the setting "
+    "error_on_recompile ask. Remove the recompile's cause, or the stance or setting."
+)
 _SILENT_LOG = (
     "No compile was seen. torch logs breaks only when asked, and nothing for a clean compile: run "
     "the program with TORCH_LOGS=graph_breaks, or with `regtool run -- COMMAND`."
@@ -47,12 +53,15 @@ def triage(
     """Return the report on a run, on the path of a log or folder, or on standard input (`-`)."""
     paths = [source] if isinstance(source, str) else [str(path) for path in source.traces]
     has_logged_break = False
+    topics: dict[str, None] = {}
 
     def records() -> Iterator[Record]:
         nonlocal has_logged_break
         for path in paths:
             for record in records_at(path, catalogue.identifier):
                 has_logged_break |= _needs_logging(record)
+                if record.kind == "ordinary-error":
+                    topics.update(dict.fromkeys(topics_for([record.kind], record.detail)))
                 yield record
 
     digest = digest_of(records(), catalogue.identifier)
@@ -60,6 +69,9 @@ def triage(
     if isinstance(source, Watched):
         report.frames_compiled = report.frames_compiled or 0
         report.other += [unplaced("still-running", each) for each in source.still_running]
+    if report.refused:
+        report.remarks.append(_REFUSED)
+    report.remarks += [_ORDINARY.format(TOPICS[each].title.lower()) for each in topics]
     if not report.saw_compile:
         why = why_silent(report, is_run=isinstance(source, Watched))
         report.remarks.append(_SILENT_BLOCK if is_block and why == _SILENT_RUN else why)

@@ -25,7 +25,7 @@ def pages(tmp_path_factory):
 @pytest.fixture(scope="module")
 def answer(browser, pages):
     page = browser.new_page()
-    for name in ("breaks", "search", "paste"):
+    for name in ("lunr", "breaks", "search", "paste"):
         page.add_script_tag(path=pages / f"assets/{name}.js")
     ask = "text => regtoolSearch.answer(text).hits.map(hit => hit.gb_id ?? hit.location)"
     return lambda text: page.evaluate(ask, text)

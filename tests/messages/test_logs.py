@@ -12,6 +12,8 @@ import pytest
 from registry_tools.messages.decoding import MAX_LINE
 from registry_tools.messages.identify import Identifier
 from registry_tools.messages.model import Frame
+from registry_tools.messages.parser import READERS
+from registry_tools.messages.phrases import PHRASES
 from registry_tools.messages.sources import records_at, records_in
 from registry_tools.support.errors import RegtoolError
 
@@ -155,3 +157,7 @@ def test_skipped_cuda_graphs_have_a_reason_and_a_place():
 def test_a_guard_error_with_no_stack_is_placed_by_its_cause():
     text = "Could not guard on data-dependent expression u0\n\nCaused by: (a.py:7 in forward)"
     assert [each.place for each in read(text)] == [Frame("a.py", 7, "forward")]
+
+
+def test_each_phrase_has_a_reader_or_only_ends_a_text():
+    assert PHRASES.keys() ^ READERS.keys() == {"echo", "details"}

@@ -19,6 +19,8 @@ from registry_tools.site.serving import local_server
 from tests.helpers import BRANCH, NO_BRANCH, as_json, program_or_skip, regtool, script
 from tests.site.inputs import HOSTILE, LONG, USER_HINT, WHY, make_inputs, older_release
 
+POINTERS = ["breaks.html", "not-a-break.html"]
+
 
 @pytest.fixture(scope="module", params=["mkdocs", "zensical"])
 def builder(request):
@@ -49,8 +51,8 @@ def header_search(page, builder, query):
             page.click(".md-search__button")
     else:
         field, links = page.locator("input[name=query]"), page.locator(".md-search-result__link")
-    field.fill("")
-    field.press_sequentially(query)
+    field.fill(query[:-1])
+    field.press_sequentially(query[-1])
     return links
 
 
@@ -122,7 +124,9 @@ def test_a_page_with_no_example_says_why(page):
     assert "A newer release printed it: torch 9.10.0" in text_of(page)
 
 
-@pytest.mark.parametrize("address", ["gb/GB0001.html", "gb/gb1.html", "gb0001"])
+@pytest.mark.parametrize(
+    "address", ["gb/GB0001.html", "gb/gb1.html", "gb0001", "gb/gb0001.html.", "gb/gb0001.html)"]
+)
 def test_an_id_that_is_spelled_otherwise_arrives(page, site, address):
     page.goto(address, wait_until="commit")
     expect(page).to_have_url(site + "gb/gb0001.html")
@@ -144,6 +148,10 @@ def test_the_404_page_names_the_id_and_has_the_box(page, site):
         ("torch._dynamo.exc.BackendCompilerFailed: backend='x' raised:", "backend-failures"),
         ("torch.OutOfMemoryError: CUDA out of memory.", "out-of-memory"),
         ("Could not guard on data-dependent expression u0 > 1", "data-dependent-guards"),
+        ("KeyError: 'branch'", "your-own-errors"),
+        ('from user code:\n  File "a.py", line 3, in step', "cut-off"),
+        ("AssertionError: no\nfrom user code:\n  File", "failed-compiles"),
+        ("torch._dynamo.exc.Unsupported: Unheard of", "unknown-break"),
     ],
 )
 def test_what_is_no_break_leads_to_its_remedy(page, paste, part):
@@ -162,12 +170,26 @@ def test_the_header_finds_what_the_box_finds_and_the_manual(page, builder):
         ("Unsupported: Old jump", "gb/gb0001.html"),
         ("corrcoef", r"functions.html\?.*text=torch.corrcoef"),
         ("oom", "#out-of-memory"),
+        ("what is gb4", "gb/gb0004.html"),
+        ("zzzz", "breaks.html"),
         ("budgets", "ci.html"),
     ):
         links = header_search(page, builder, query)
         expect(links.first).to_have_attribute("href", re.compile(address), timeout=30_000)
     links.first.click()
     expect(page).to_have_url(re.compile("/sub/path/ci.html"))
+
+
+def test_a_traceback_that_is_pasted_into_the_header_leads_to_the_guide_alone(page, builder):
+    page.goto("health.html")
+    links = header_search(page, builder, "x")
+    lines = ["Traceback (most recent call last):", '  File "a.py", line 3', "KeyError: 'branch'"]
+    text = "".join(f"[rank0]: {line}\n" for line in lines)
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    for key in ("Control+a", "Control+v"):
+        page.keyboard.press(key)
+    expect(links.first).to_have_attribute("href", re.compile("#your-own-errors"), timeout=30_000)
+    expect(links).to_have_count(1)
 
 
 @pytest.mark.parametrize(
@@ -187,7 +209,7 @@ def test_the_box_drops_nothing_and_invents_nothing(page, site, paste, found):
     page.goto("index.html")
     page.fill("#paste", paste)
     links = page.eval_on_selector_all("#matches a", "all => all.map(each => each.href)")
-    assert [each.removeprefix(site) for each in links] == found
+    assert [each.removeprefix(site) for each in links] == (found or POINTERS)
 
 
 def test_the_404_pages_menu_opens_on_a_phone(page, site):
@@ -311,6 +333,9 @@ def test_a_paste_that_fits_nothing_says_so(page):
     expect(page.locator("#finder-status")).to_contain_text("Nothing was recognised")
     page.fill("#paste", "GB0777")
     expect(page.locator("#finder-status")).to_contain_text("not in this release")
+    for table in ("breaks", "functions"):
+        page.goto(f"{table}.html?text=zzzz")
+        expect(page.locator("#no-hit a").first).to_be_visible()
 
 
 def test_the_table_filters(page):
