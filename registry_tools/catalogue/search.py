@@ -16,6 +16,8 @@ from registry_tools.catalogue.guide import all_topics
 from registry_tools.catalogue.pages import Catalogue, Page
 
 MAX_WORDS = 12
+MAX_LACKING = 2
+"""How many of the words a hit may lack. It must also have half of them."""
 _IN_ANY_QUESTION = """use using fix solve avoid statement call calls calling inside getting keep
     keeps cause causes work works working function error graph break breaks torch pytorch compile
     compiled compiling model code py html md s t don doesn"""
@@ -30,6 +32,8 @@ WEAKEST = 0.3
 """The share of the best score that a hit needs."""
 
 _FIELDS = {"title": 2, "type": 1, "text": 1}
+# What a document's score is multiplied by.
+_GUIDE = 2.0
 _RETIRED = 0.4
 _CONTRIVED = 0.6
 
@@ -79,7 +83,7 @@ class Search:
 
     def __init__(self, catalogue: Catalogue) -> None:
         documents = [
-            (Hit(address), 2.0, [f"{x.title} {x.words}", x.prints, f"{x.meaning} {x.about}"])
+            (Hit(address), _GUIDE, [f"{x.title} {x.words}", x.prints, f"{x.meaning} {x.about}"])
             for address, x in all_topics(catalogue).items()
         ]
         for gb_id in sorted(catalogue.entries):
@@ -102,17 +106,17 @@ class Search:
         return [each if each in known or len(each) < 3 else f"{each}*" for each in stems]
 
     def ranked(self, text: str) -> list[Hit]:
-        """Return the best hit on each page that has at least half of the words, the best first."""
+        """Return the best hit on each page that has enough of the words, the best first."""
         clauses = self._clauses(text.lower())
         if not 0 < len(clauses) <= MAX_WORDS:
             return []
         query = self.index.create_query().term(clauses)
         query.term(DOTTED.findall(text.lower()), boost=NAME_BOOST)
+        may_lack = min(len(clauses) // 2, MAX_LACKING)
         scored = [
             (-round(found["score"] * 1e6), int(found["ref"]))
             for found in self.index.query(query)
-            if 2 * sum(any(fnmatch.filter(found["match_data"].metadata, x)) for x in clauses)
-            >= len(clauses)
+            if sum(not fnmatch.filter(found["match_data"].metadata, x) for x in clauses) <= may_lack
         ]
         best: dict[str, Hit] = {}
         scored.sort()

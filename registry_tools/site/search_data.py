@@ -129,6 +129,7 @@ def search_assets(catalogue: Catalogue, titles: dict[str, str]) -> dict[str, byt
         "index": built.index.serialize(),
         "ignored": sorted(search.IGNORED),
         "maxWords": search.MAX_WORDS,
+        "maxLacking": search.MAX_LACKING,
         "nameBoost": search.NAME_BOOST,
         "weakest": search.WEAKEST,
     }

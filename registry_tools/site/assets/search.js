@@ -11,7 +11,7 @@ self.regtoolSearch = (() => {
   const wordsOf = (text) => all("word", text.toLowerCase()).filter(isMeant);
   let loaded;
 
-  // The numbers of the documents that have at least half of the words, the best first.
+  // The numbers of the documents that have enough of the words, the best first.
   function ranked(text, index) {
     const isKnown = (term) => term in index.invertedIndex;
     const words = wordsOf(text).flatMap((word) => (isKnown(stem(word)) ? word : word.split("_")));
@@ -19,11 +19,12 @@ self.regtoolSearch = (() => {
     if (!stems.length || stems.length > site.maxWords) return [];
     const clauses = stems.map((each) => (isKnown(each) || each.length < 3 ? each : `${each}*`));
     const fits = (term, x) => (x.endsWith("*") ? term.startsWith(x.slice(0, -1)) : term === x);
-    const count = (terms) => clauses.filter((x) => terms.some((term) => fits(term, x))).length;
+    const lacking = (terms) => clauses.filter((x) => !terms.some((term) => fits(term, x))).length;
+    const mayLack = Math.min(stems.length / 2, site.maxLacking);
     const names = all("dotted", text.toLowerCase());
     const scored = index
       .query((query) => query.term(clauses).term(names, { boost: site.nameBoost }))
-      .filter(({ matchData }) => 2 * count(Object.keys(matchData.metadata)) >= clauses.length)
+      .filter(({ matchData }) => lacking(Object.keys(matchData.metadata)) <= mayLack)
       .map(({ score, ref }) => [Math.round(score * 1e6), Number(ref)])
       .sort((a, b) => b[0] - a[0] || a[1] - b[1]);
     return scored.filter(([score]) => score >= site.weakest * scored[0][0]).map(([, ref]) => ref);
