@@ -15,7 +15,7 @@ from registry_tools.site.search_data import search_assets
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
 from registry_tools.triage.gate import Gate
-from registry_tools.triage.text import render
+from registry_tools.triage.text.rendering import render
 from registry_tools.triage.triaging import triage
 from tests.helpers import as_json, process, refused, regtool, write
 
