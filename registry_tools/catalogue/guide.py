@@ -28,12 +28,14 @@ class Topic(NamedTuple):
     """Other words by which people look for it."""
     prefix: str = ""
     """The start of the file names of its scenarios."""
+    examples: str = ""
+    """The titles of its scenarios, for a kind of recompile."""
 
     @property
     def blocks(self) -> list[Block]:
         """The topic for a reader who is not on the site, where its links would lead."""
         advice = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", self.advice)
-        lines = [self.about, f"What to do: {advice}" if advice else ""]
+        lines = [self.about or self.examples, f"What to do: {advice}" if advice else ""]
         return [Heading(1, self.title), *(Paragraph([line]) for line in lines if line)]
 
 
@@ -83,8 +85,9 @@ def all_topics(catalogue: Catalogue) -> dict[str, Topic]:
     advice, shown = TOPICS["recompiles"].advice, scenarios_by_place(catalogue)
     for kind, title in RECOMPILE_TITLES.items():
         if kind in shown:
-            about = "Its examples: " + " ".join(each.script.title for each in shown[kind])
-            topics[f"recompile/{kind}.html"] = Topic(title, "A cause of recompiles", about, advice)
+            examples = "Its examples: " + " ".join(each.script.title for each in shown[kind])
+            topic = Topic(title, "A cause of recompiles", advice=advice, examples=examples)
+            topics[f"recompile/{kind}.html"] = topic
     return topics
 
 

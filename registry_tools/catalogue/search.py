@@ -83,7 +83,7 @@ class Search:
 
     def __init__(self, catalogue: Catalogue) -> None:
         documents = [
-            (Hit(address), _GUIDE, [f"{x.title} {x.words}", x.prints, f"{x.meaning} {x.about}"])
+            (Hit(address), _GUIDE, [f"{x.title} {x.words}", x.prints, f"{x.meaning} {x.examples}"])
             for address, x in all_topics(catalogue).items()
         ]
         for gb_id in sorted(catalogue.entries):
