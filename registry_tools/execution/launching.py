@@ -60,6 +60,7 @@ class Launcher:
         self.close()
 
     def close(self) -> None:
+        """End the warm process, if there is one."""
         self._warm = None
         self._warming.close()
 
@@ -91,14 +92,3 @@ class Launcher:
             self.close()
             return self._start("torch")
         return warm
-
-
-@contextmanager
-def launching(
-    command: Sequence[str], containment: Containment, timeout: float | None
-) -> Iterator[Launcher]:
-    launcher = Launcher(command, containment, timeout)
-    try:
-        yield launcher
-    finally:
-        launcher.close()

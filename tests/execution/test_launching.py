@@ -7,7 +7,7 @@ import subprocess
 import sys
 import textwrap
 import time
-from contextlib import contextmanager
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from typing import NamedTuple
 import psutil
 import pytest
 
-from registry_tools.execution.launching import launching
+from registry_tools.execution.launching import Launcher
 from tests.execution import containing
 from tests.helpers import write
 
@@ -91,13 +91,9 @@ def start(containment, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864")
 
-    @contextmanager
     def start(text, *arguments):
         Path("train.py").write_text(textwrap.dedent(text))
-        with launching(
-            [sys.executable, *(arguments or ["train.py"])], containment, 120
-        ) as launcher:
-            yield launcher
+        return closing(Launcher([sys.executable, *(arguments or ["train.py"])], containment, 120))
 
     return start
 
@@ -238,10 +234,10 @@ def test_nothing_outlives_a_killed_regtool(containment):
     regtool = f"""
 import pathlib, sys
 from registry_tools.execution.containment.choosing import choose_containment
-from registry_tools.execution.launching import launching
-with launching([sys.executable, "train.py"], choose_containment(), None) as launcher:
-    with launcher.run({{}}, pathlib.Path("run").absolute(), {json.dumps(HOOK)}):
-        pass
+from registry_tools.execution.launching import Launcher
+launcher = Launcher([sys.executable, "train.py"], choose_containment(), None)
+with launcher.run({{}}, pathlib.Path("run").absolute(), {json.dumps(HOOK)}):
+    pass
 """
     output = Path("run/stdout")
     with subprocess.Popen([sys.executable, "-c", regtool]) as process:

@@ -32,7 +32,7 @@ class Measurer:
     """Saves calls as the run goes, and times them at its end."""
 
     def __init__(self, journal: Journal, rounds: int | None) -> None:
-        """Every run of a program makes the same number of `rounds`, since a call may write."""
+        """Time each call in so many `rounds`, the same in every run since a call may write."""
         self._journal, self._rounds = journal, rounds
         self._graphs = Graphs()
         self._kinds: dict[Hashable, CallKind] = {}

@@ -23,7 +23,7 @@ class Course:
     """Counts the calls and the backward passes of one process."""
 
     def __init__(self, steps: int | None, last_call: int | None, *, is_set: bool) -> None:
-        """Where the course `is_set` by an earlier run, it ends after `last_call`, if at all."""
+        """End after `steps`, or if an earlier run has set the end, after `last_call` or never."""
         self.calls = self.backward_passes = 0
         self._steps, self._last_call, self._is_set = steps, last_call, is_set
         self._enough_since: tuple[float, int] | None = None

@@ -32,8 +32,8 @@ class _Repeat:
     @property
     def is_worth_naming(self) -> bool:
         """Return False for a single operator, and for all of torch's own code but its layers."""
-        path, folder = self.code.co_filename, internals.torch_folder()
-        is_layer = self.kind == "block" and path.startswith(os.path.join(folder, "nn", ""))
+        path, layers = self.code.co_filename, os.path.join(internals.torch_folder(), "nn", "")
+        is_layer = self.kind == "block" and path.startswith(layers)
         if origin_of(path) == "torch" and (not is_layer or path.endswith("container.py")):
             return False
         return self.times >= _LEAST_TIMES and (self.kind == "loop" or self.operators > self.times)

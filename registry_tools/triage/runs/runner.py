@@ -1,7 +1,7 @@
 """Running the user's command again and again, with no change to any of their files."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -13,7 +13,7 @@ from registry_tools.catalogue.reading import SourceReader
 from registry_tools.execution.containment.choosing import Containment
 from registry_tools.execution.containment.layer import Layer
 from registry_tools.execution.ending import Ending, events_in
-from registry_tools.execution.launching import Launcher, launching
+from registry_tools.execution.launching import Launcher
 from registry_tools.messages.model import Frame, Record
 from registry_tools.messages.sources import records_at
 from registry_tools.triage.building import report_of
@@ -72,7 +72,7 @@ class Runner:
     ) -> Iterator[_Runner]:
         with (
             TemporaryDirectory(prefix="regtool-", ignore_cleanup_errors=True) as scratch,
-            launching(command, containment, limits.timeout) as launcher,
+            closing(Launcher(command, containment, limits.timeout)) as launcher,
         ):
             yield cls(launcher, catalogue, limits, Path(scratch).resolve(), progress)
 
