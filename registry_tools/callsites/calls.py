@@ -6,8 +6,8 @@ from registry_tools.callsites.expressions import last_name
 from registry_tools.callsites.model import FileScan, FlaggedLine
 from registry_tools.callsites.module import Module, Place
 from registry_tools.callsites.signatures import FIELDS, Signature, bind
-from registry_tools.callsites.sites import evaluate, variables_in
-from registry_tools.callsites.written import HINTS_MODULE, WrittenCall, written_nodes
+from registry_tools.callsites.sites import evaluate
+from registry_tools.callsites.written import HINTS_MODULE, WrittenCall
 
 
 def read_call(
@@ -29,23 +29,18 @@ def read_call(
     if "gb_type" not in arguments:
         if "**" in arguments and not call.args and not place.is_in_entry_point:
             flag_dynamic(call, "**" + ast.unparse(arguments["**"]))
-        return reviewed(WrittenCall(module, place, call, {}, [], [], faults)), None
+        return reviewed(WrittenCall(module, place, call, {}, faults)), None
     if not isinstance(arguments["gb_type"], ast.Constant) and place.is_in_entry_point:
         return found, None
     fields = {name: arguments.get(name) or _empty(name) for name in FIELDS}
-    nodes = written_nodes(module, place, fields, variables_in(fields))
     lacks_cause = "from_exc" not in arguments and callee.endswith(("unimplemented", "_v2"))
-    written = WrittenCall(module, place, call, fields, nodes, found.sites, faults, lacks_cause)
+    written = WrittenCall(module, place, call, fields, faults, lacks_cause)
     faults += written.undefined_hints()
     if written.lacks_hints_import:
         faults.append(f"`{HINTS_MODULE}` is not imported.")
-    sites, of_values, written.repeated_hints, dynamic = evaluate(module, place, call, fields)
-    faults += of_values
-    for origin in dynamic:
+    for origin in evaluate(written):
         flag_dynamic(origin, ast.unparse(fields["gb_type"]))
-    written.sites += (
-        site._replace(malformed=bool(faults), catches_all=written.catches_all) for site in sites
-    )
+    found.sites.extend(written.sites)
     return reviewed(written), written
 
 

@@ -53,7 +53,7 @@ class CallSite(NamedTuple):
 
     @property
     def explanations(self) -> list[str]:
-        """Each explanation that it can give, those with prose first."""
+        """Return each explanation that the site can give, those with prose first."""
         texts = list(dict.fromkeys(wording.explanation for wording in self.wordings))
         return sorted(texts, key=lambda text: not has_prose(text)) if len(texts) > 1 else texts
 
@@ -63,7 +63,7 @@ class CallSite(NamedTuple):
 
     @property
     def texts(self) -> list[str]:
-        """Its type, and every context, explanation and hint that it can give."""
+        """Return the type, and every context, explanation and hint that the site can give."""
         return [self.gb_type, *self.contexts, *self.explanations, *(x.text for x in self.hints)]
 
 

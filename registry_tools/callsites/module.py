@@ -32,7 +32,7 @@ class Place(NamedTuple):
 
     @property
     def is_in_entry_point(self) -> bool:
-        """Whether it is part of a function that builds a break's message, and has to raise it."""
+        """Return whether the place is in one of the functions that build a break's message."""
         return any(isinstance(x, Function) and x.name in ENTRY_POINTS for x in self.around[:1])
 
     def calls(self) -> Iterator[ast.Call]:

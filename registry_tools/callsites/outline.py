@@ -36,7 +36,7 @@ class FunctionText(NamedTuple):
 
     @property
     def alone(self) -> str:
-        """The text in a form that parses by itself, indented or not."""
+        """Return the text in a form that parses by itself, indented or not."""
         return f"if 1:{self.text}" if self.text[1] == " " else self.text
 
 

@@ -4,73 +4,72 @@ import ast
 import zlib
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 from registry_tools.callsites.expressions import Evaluator, is_never_text
 from registry_tools.callsites.model import CallSite, Wording
 from registry_tools.callsites.module import Module, Place, parameters
 from registry_tools.callsites.signatures import Arguments
 from registry_tools.callsites.values import STRING_FOR_LIST, Environment, Text
+from registry_tools.callsites.written import WrittenCall
 
 _MAX_CALLER_DEPTH = 3
 _TEXTS = ("context", "explanation", "hints")
 
 
-class Evaluation(NamedTuple):
-    """What the values of a call's arguments show."""
+def evaluate(written: WrittenCall) -> list[ast.Call]:
+    """Fill in a call's `sites` and `repeated_hints`, and add to its `faults`.
 
-    sites: list[CallSite]
-    faults: list[str]
-    repeated_hints: list[str]
-    dynamic: list[ast.Call]
-    """The call, or those of its callers, for which the type is no constant."""
-
-
-def variables_in(fields: Arguments) -> list[ast.expr]:
-    """Return the parts of the arguments that cannot be read without following variables."""
-    own = [] if isinstance(fields["gb_type"], ast.Constant) else [fields["gb_type"]]
-    return own + [node for field in fields.values() for node in _variable_parts(field)]
-
-
-def evaluate(module: Module, place: Place, call: ast.Call, fields: Arguments) -> Evaluation:
-    result, variables = Evaluation([], [], [], []), variables_in(fields)
+    Return the call, or those of its callers, for which the type is no constant.
+    """
+    module, place, fields, dynamic = written.module, written.place, written.fields, []
     found: dict[tuple[int, str], dict[Wording, bool]] = {}
     # Most calls are all literals, and need nothing from around them.
-    evaluator = module.evaluator(place if variables else None)
+    evaluator = module.evaluator(place if written.variables else None)
     exact = evaluator._replace(inline_all=True)
-    situations = _situations(module, place, call, fields) if variables else [(call, {})]
-    for origin, known in situations:
+    for origin, known in _situations(written) if written.variables else [(written.call, {})]:
         hints = evaluator.hints(fields["hints"], known)
-        result.faults.extend([*hints.faults, *_kind_faults(fields, evaluator, known)])
-        result.repeated_hints.extend(hints.repeated)
+        written.faults += [*hints.faults, *_kind_faults(fields, evaluator, known)]
+        written.repeated_hints += hints.repeated
         contexts = evaluator.texts(fields["context"], known)
         explanations = evaluator.texts(fields["explanation"], known)
         for gb_type in exact.texts(fields["gb_type"], known):
             if not gb_type.exact or not gb_type.template:
-                result.dynamic.append(origin)
+                dynamic.append(origin)
                 continue
             wordings = found.setdefault((origin.lineno, gb_type.template), {})
             for context, explanation in product(contexts, explanations):
                 wording = Wording(context.template, explanation.template, hints.items)
                 wordings[wording] = hints.complete
-    named = (node for node in place.around if isinstance(node, ast.FunctionDef | ast.ClassDef))
-    function = ".".join(node.name for node in named)
-    texts = [fields[name] for name in _TEXTS]
+    written.sites += (_site(written, *key, wordings) for key, wordings in found.items())
+    return dynamic
+
+
+def _site(written: WrittenCall, line: int, gb_type: str, wordings: dict[Wording, bool]) -> CallSite:
+    """Return one call site. `wordings` says of each wording whether all of its hints are known."""
+    module, texts = written.module, [written.fields[name] for name in _TEXTS]
+    named = (x for x in written.place.around if isinstance(x, ast.FunctionDef | ast.ClassDef))
     sources = (module.segment(each) if hasattr(each, "lineno") else "" for each in texts)
-    written = [zlib.crc32(_unformatted(each)) for each in sources]
-    context_code, explanation_code, hints_code = map(_code, texts)
-    for (line, name), wordings in found.items():
-        said = tuple(wordings), context_code, explanation_code, hints_code, all(wordings.values())
-        site = CallSite(module.path, line, function, name, *said, False, written, bool(variables))
-        result.sites.append(site)
-    return result
+    return CallSite(
+        module.path,
+        line,
+        ".".join(node.name for node in named),
+        gb_type,
+        tuple(wordings),
+        context_code=_code(texts[0]),
+        explanation_code=_code(texts[1]),
+        hints_code=_code(texts[2]),
+        hints_complete=all(wordings.values()),
+        malformed=bool(written.faults),
+        written=[zlib.crc32(_unformatted(each)) for each in sources],
+        is_inferred=bool(written.variables),
+        catches_all=written.catches_all,
+    )
 
 
-def _situations(
-    module: Module, place: Place, call: ast.Call, fields: Arguments
-) -> Iterator[tuple[ast.Call, Environment]]:
+def _situations(written: WrittenCall) -> Iterator[tuple[ast.Call, Environment]]:
     """Yield each set of values with which the call is reached, and the call that sets its type."""
-    tracked = module.inputs(place, variables_in(fields))
+    module, place, call, fields = written.module, written.place, written.call, written.fields
+    tracked = module.inputs(place, written.variables)
     evaluator = module.evaluator(place)
     own = module.paths(place, evaluator, tracked)
     exact = evaluator._replace(inline_all=True)
@@ -128,14 +127,3 @@ def _unformatted(source: str) -> bytes:
 
 def _code(node: ast.expr) -> str | None:
     return None if isinstance(node, ast.Constant | ast.JoinedStr | ast.List) else ast.unparse(node)
-
-
-def _variable_parts(node: ast.expr) -> list[ast.expr]:
-    match node:
-        case ast.Constant() | ast.JoinedStr() | ast.Starred(ast.Attribute()):
-            return []
-        case ast.Call(ast.Name("str"), [ast.Attribute() | ast.Name("self")]):
-            return []
-        case ast.List(items):
-            return [part for item in items for part in _variable_parts(item)]
-    return [node]

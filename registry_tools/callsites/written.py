@@ -1,7 +1,7 @@
 """One call as it is written, for the checks and the mends that look at its source."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -22,14 +22,28 @@ class WrittenCall:
     place: Place
     call: ast.Call
     fields: Arguments
-    nodes: list[ast.AST]
-    """The nodes of its arguments, and of what their variables are set to."""
-    sites: list[CallSite]
     faults: list[str]
     """What would crash torch, or garble the message."""
     lacks_cause: bool = False
     """Whether it could be given a `from_exc`, and is not."""
+    sites: list[CallSite] = field(default_factory=list)
     repeated_hints: list[str] = field(default_factory=list)
+
+    @cached_property
+    def variables(self) -> list[ast.expr]:
+        """Return the parts of the arguments that cannot be read without following variables."""
+        own = [] if isinstance(self.fields["gb_type"], ast.Constant) else [self.fields["gb_type"]]
+        return own + [node for each in self.fields.values() for node in _variable_parts(each)]
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Return the nodes of the arguments and of their variables' values. A string is one."""
+        found: list[ast.AST] = [*self.fields.values()]
+        found += self.module.sources(self.place, self.variables) if found else []
+        for node in found:
+            if not isinstance(node, ast.Constant | ast.JoinedStr | ast.Name):
+                found += ast.iter_child_nodes(node)
+        return [node for node in found if hasattr(node, "lineno")]
 
     @cached_property
     def _text(self) -> str:
@@ -48,7 +62,7 @@ class WrittenCall:
 
     @property
     def handler(self) -> ast.ExceptHandler | None:
-        """The innermost `except` that it stands in."""
+        """Return the innermost `except` that the call stands in."""
         line = self.place.statement.lineno
         for node in reversed(self.place.around):
             if isinstance(node, ast.FunctionDef):
@@ -94,12 +108,12 @@ class WrittenCall:
 
     @property
     def own_import(self) -> Import | None:
-        """The import of the function that it calls."""
+        """Return the import of the function that is called."""
         return self.module.import_of(self.place, ast.unparse(self.call.func).partition(".")[0])
 
     @property
     def lacks_hints_import(self) -> bool:
-        """Whether it names the shared hints without importing them, in a file that has imports."""
+        """Return whether the call names the shared hints, and imports its callee but not them."""
         return (
             any(isinstance(node, ast.Name) and node.id == HINTS_MODULE for node in self.nodes)
             and not self.module.import_of(self.place, HINTS_MODULE)
@@ -133,15 +147,12 @@ def _is_part(node: ast.expr, text: str) -> bool:
     return all(isinstance(each, str) and each.strip() in text for each in constants)
 
 
-_LEAVES = (ast.Constant, ast.JoinedStr, ast.Name)
-
-
-def written_nodes(
-    module: Module, place: Place, fields: Mapping[str, ast.expr], variables: list[ast.expr]
-) -> list[ast.AST]:
-    """Return the nodes of the arguments and of their variables' values. A string is one node."""
-    found: list[ast.AST] = [*fields.values(), *(module.sources(place, variables))]
-    for node in found:
-        if not isinstance(node, _LEAVES):
-            found += ast.iter_child_nodes(node)
-    return [node for node in found if hasattr(node, "lineno")]
+def _variable_parts(node: ast.expr) -> list[ast.expr]:
+    match node:
+        case ast.Constant() | ast.JoinedStr() | ast.Starred(ast.Attribute()):
+            return []
+        case ast.Call(ast.Name("str"), [ast.Attribute() | ast.Name("self")]):
+            return []
+        case ast.List(items):
+            return [part for item in items for part in _variable_parts(item)]
+    return [node]

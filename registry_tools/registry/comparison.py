@@ -71,7 +71,7 @@ class Comparison(NamedTuple):
 
     @property
     def drifted(self) -> list[str]:
-        """The fields whose meaning differs. A context may be code: it is for developers."""
+        """Return the fields whose meaning differs. A context may be code: it is for developers."""
         differs = {
             "Context": self.context == "drift",
             "Explanation": self.explanation == "drift",

@@ -25,7 +25,7 @@ class LinkedRegistry:
 
     @cached_property
     def live(self) -> dict[str, list[CallSite]]:
-        """The call sites of each entry that has any."""
+        """Return the call sites of each entry that has any."""
         found = {gb_id: self.sites_of(entry) for gb_id, entry in self.registry.entries.items()}
         return {gb_id: sites for gb_id, sites in found.items() if sites}
 

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
     @property
     def types(self) -> list[str]:
-        """Every type that links to this id, the current one first."""
+        """Return every type that links to this id, the current one first."""
         return list(dict.fromkeys(revision.gb_type for revision in self.revisions))
 
 
@@ -60,12 +60,12 @@ class Registry:
 
     @cached_property
     def id_of_type(self) -> dict[str, str]:
-        """The id that torch prints for each type: every revision counts, and the last id wins."""
+        """Return the id that torch prints for each type. Every revision counts; the last wins."""
         return {name: entry.gb_id for entry in self.entries.values() for name in entry.types}
 
     @cached_property
     def faulty_types(self) -> set[str]:
-        """The types in entries that have a fault of their own, and need no second finding."""
+        """Return the types in entries that have a fault, which need no second finding."""
         revisions = [
             revision
             for member in self.faulty

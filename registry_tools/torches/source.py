@@ -41,7 +41,7 @@ class TorchSource(NamedTuple):
 
     @property
     def version(self) -> str | None:
-        """The release number without its build tag, read from the files as text."""
+        """Return the release number without its build tag, read from the files as text."""
         for path, pattern in (
             (self.root / "version.py", rb"""__version__\s*=\s*['"](\d[\w.]*)"""),
             (self.root.parent / "version.txt", rb"(\d[\w.]*)"),
