@@ -37,6 +37,8 @@ compiled = torch.compile(backend="aot_eager")
 
 
 class Tried(NamedTuple):
+    """The results of an id's reproducers, and of the other ways to reach that id."""
+
     reproducers: list[CaseResult]
     ways: list[CaseResult]
 
@@ -58,12 +60,12 @@ def try_ways(gb_id: str, ways: list[str], pool: Pool, identifier: Identifier) ->
 
 
 def _is_mended(way: CaseResult) -> bool:
-    """It then shows no break and has the eager result. What it warns of may differ."""
+    """Return whether following the hint leaves no break and the eager result. Output may differ."""
     return way.reproduced and way.fix is not None and way.fault_on_example is None
 
 
 def objections(hint: str, tried: Tried) -> Iterator[str]:
-    """Why the hint is not to be added on the torch that ran."""
+    """Yield why the hint is not to be added on the torch that ran."""
     if not any(x.reproduced and not x.case.script.declared.contrived for x in tried.reproducers):
         yield "No reproducer that is not contrived gives the id."
     if sum(each.reproduced for each in tried.ways) < 2:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from packaging.version import Version
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
+from registry_tools.corpus.scripts import VersionText
 from registry_tools.support.files import read_bytes
 from registry_tools.support.stored import json_in_rows, read_model
 from registry_tools.support.writing import write_atomically
@@ -66,16 +67,10 @@ class SweepFile(BaseModel):
     """A file that `regtool corpus sweep` writes."""
 
     version: Literal[1]
-    release: str
-    python: str
+    release: VersionText
+    python: VersionText
     dynamo: str = Field(default="", description="A hash of the Dynamo that ran.")
     series: dict[_Name, SeriesResults] = Field(description="A sample's name is `SERIES/NUMBER`.")
-
-    @field_validator("release", "python")
-    @classmethod
-    def _is_a_version(cls, text: str) -> str:
-        Version(text)
-        return text
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import tomli
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from registry_tools.callsites.signatures import ENTRY_POINTS, STEMS
 from registry_tools.support.errors import RegtoolError
@@ -55,6 +55,9 @@ OUTCOME_WORDS: dict[Outcome, str] = {
     "crash": "crashes",
     "timeout": "times out",
 }
+
+VersionText = Annotated[str, AfterValidator(lambda text: Version(text) and text)]
+"""A version in a stored file, such as `2.13.0`. It is checked, and kept as it was written."""
 
 _BLOCK = re.compile(r"^# /// script[ \t]*\n((?:#(?: .*)?\n)*?)# ///[ \t]*$", re.MULTILINE)
 

@@ -1,1 +1,1 @@
-"""Judgements on what scripts did: reproduced, fixed, a hint that works. And their records."""
+"""Judging what scripts did (reproduced, fixed, a hint that works), and storing the results."""

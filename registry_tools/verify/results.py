@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
 from packaging.version import Version
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
 from registry_tools.corpus.reader import Case
-from registry_tools.corpus.scripts import Outcome, Script, drill_fingerprint
+from registry_tools.corpus.scripts import Outcome, Script, VersionText, drill_fingerprint
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import read_text
 from registry_tools.support.stored import json_in_rows, read_model
@@ -110,17 +110,11 @@ class EnvironmentResults(BaseModel):
     """A file that `regtool corpus record` writes."""
 
     version: Literal[1, 2, 3, 4]
-    release: str
-    python: str
+    release: VersionText
+    python: VersionText
     device: str = Field(default=CPU, description="Version 1 has none, and was made on a CPU.")
     live: list[str]
     scripts: dict[str, ScriptResult]
-
-    @field_validator("release", "python")
-    @classmethod
-    def _is_a_version(cls, text: str) -> str:
-        Version(text)
-        return text
 
     @property
     def environment(self) -> Environment:

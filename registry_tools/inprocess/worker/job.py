@@ -65,7 +65,7 @@ def forget_compiles() -> None:
 
 
 def seed(device: str | None = None) -> None:
-    """Seed Python and torch. Seeding every device takes a fifth of an eager job's time."""
+    """Seed Python and torch. Seeding every device is slow, so only a job on one does it."""
     random.seed(0)
     (torch if device else torch.default_generator).manual_seed(0)
 

@@ -31,8 +31,8 @@ _MADV_COLLAPSE = 25
 def _skip_telemetry() -> None:
     """Leave out two measurements that only fill fields of torch's metrics which no job reads.
 
-    They take an eighth of a small compile: the first writes 32 MB to empty the processor's cache,
-    and then repeats a check of the guards that torch has just made.
+    Both are costly beside a small compile. The first empties the processor's cache, and then
+    repeats a check of the guards that torch has just made. The second copies Inductor's settings.
     """
     with contextlib.suppress(internals.MissingNameError):
         internals.replace("time the guards", lambda _: lambda *_: 0.0)
