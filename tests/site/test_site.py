@@ -15,6 +15,7 @@ from marionette_driver.marionette import Marionette
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
+from registry_tools.site.build import BASE_CONFIG
 from registry_tools.site.serving import local_server
 from tests.helpers import BRANCH, NO_BRANCH, as_json, program_or_skip, regtool, script
 from tests.site.inputs import HOSTILE, LONG, USER_HINT, WHY, make_inputs, older_release
@@ -390,20 +391,36 @@ def test_registry_text_shows_as_typed_everywhere(page, builder):
     assert page.locator("img").count() == 0
 
 
-def test_no_link_is_dead_and_nothing_overflows_a_phone(page, site):
+# It parses each page without showing it, which spares the theme's scripts.
+CRAWL = """async (site) => {
+  const ids = {}, links = new Set([site + "index.html"]);
+  for (const link of links) {
+    const url = link.split("#")[0];
+    if (url in ids) continue;
+    const answer = await fetch(url);
+    ids[url] = answer.ok ? [""] : [];
+    if (!answer.ok || !answer.headers.get("content-type").includes("html")) continue;
+    const parsed = new DOMParser().parseFromString(await answer.text(), "text/html");
+    ids[url].push(...[...parsed.querySelectorAll("[id]")].map((each) => each.id));
+    for (const each of parsed.querySelectorAll("a[href]")) {
+      const target = new URL(each.getAttribute("href"), url);
+      if (target.origin === location.origin) links.add(target.href);
+    }
+  }
+  return [ids, [...links]];
+}"""
+
+
+def test_no_link_is_dead_and_nothing_overflows_a_phone(page, site, builder):
+    page.goto("llms.txt")
+    ids, links = page.evaluate(CRAWL, site)
+    assert [x for x in links if urldefrag(x).fragment not in ids[urldefrag(x).url]] == []
+    names = {url.removeprefix(site) for url in ids if url.endswith(".html")}
+    assert len(names) >= 9 and "9.0.0/gb/gb0002.html" in names
+    if builder == "zensical":  # the manual is plain Markdown, so one page of tables stands for all
+        manual = re.findall(r"(?m)^ {6}- .*: (\S+)\.md$", BASE_CONFIG.read_text())
+        names -= {f"{each}.html" for each in manual if each != "measurements"}
     page.set_viewport_size({"width": 375, "height": 700})
-    ids, links = {}, {site + "index.html"}
-    while pending := {urldefrag(link).url for link in links} - ids.keys():
-        url = pending.pop()
-        assert page.goto(url).ok, url
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375, url
-        ids[url] = {"", *page.eval_on_selector_all("[id]", "all => all.map(each => each.id)")}
-        found = page.eval_on_selector_all("a[href]", "all => all.map(each => each.href)")
-        own = {link for link in found if link.startswith("http://127.0.0.1")}
-        files = {link for link in own if link.endswith((".py", ".md", ".json", ".txt"))}
-        assert all(page.request.get(each).ok for each in files), url
-        links |= own - files
-    assert len(ids) >= 9
-    assert [
-        link for link in links if urldefrag(link).fragment not in ids[urldefrag(link).url]
-    ] == []
+    for name in sorted(names):
+        page.goto(name)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, name
