@@ -22,6 +22,9 @@ from tests.site.inputs import HOSTILE, LONG, USER_HINT, WHY, make_inputs, older_
 
 POINTERS = ["breaks.html", "not-a-break.html"]
 
+# For what the site's own scripts and words decide, once another test has shown that they load.
+one_builder = pytest.mark.parametrize("builder", ["mkdocs"], indirect=True)
+
 
 @pytest.fixture(scope="module", params=["mkdocs", "zensical"])
 def builder(request):
@@ -114,6 +117,7 @@ def test_a_page_claims_only_what_was_recorded(page):
     assert "gives no speed-up" in text and "When to leave it" in text
 
 
+@one_builder
 def test_a_page_with_no_example_says_why(page):
     page.goto("gb/gb0003.html")
     assert "Retired." in text_of(page)
@@ -128,6 +132,7 @@ def test_a_page_with_no_example_says_why(page):
 @pytest.mark.parametrize(
     "address", ["gb/GB0001.html", "gb/gb1.html", "gb0001", "gb/gb0001.html.", "gb/gb0001.html)"]
 )
+@one_builder
 def test_an_id_that_is_spelled_otherwise_arrives(page, site, address):
     page.goto(address, wait_until="commit")
     expect(page).to_have_url(site + "gb/gb0001.html")
@@ -155,6 +160,7 @@ def test_the_404_page_names_the_id_and_has_the_box(page, site):
         ("torch._dynamo.exc.Unsupported: Unheard of", "unknown-break"),
     ],
 )
+@one_builder
 def test_what_is_no_break_leads_to_its_remedy(page, paste, part):
     page.goto("index.html")
     page.fill("#paste", paste)
@@ -206,6 +212,7 @@ def test_a_traceback_that_is_pasted_into_the_header_leads_to_the_guide_alone(pag
         ),
     ],
 )
+@one_builder
 def test_the_box_drops_nothing_and_invents_nothing(page, site, paste, found):
     page.goto("index.html")
     page.fill("#paste", paste)
@@ -277,7 +284,7 @@ def firefox(tmp_path):
     driver.cleanup()
 
 
-@pytest.mark.parametrize("builder", ["mkdocs"], indirect=True)
+@one_builder
 def test_the_site_works_in_firefox(site, firefox):
     def wait_until(expression):
         waiting = Wait(firefox, timeout=60, ignored_exceptions=Exception)
@@ -321,6 +328,7 @@ def test_the_fix_is_marked_and_can_be_copied(page, folder):
         "branch",
     ],
 )
+@one_builder
 def test_a_paste_leads_to_its_page(page, paste):
     page.goto("index.html")
     page.fill("#paste", paste)
@@ -328,6 +336,7 @@ def test_a_paste_leads_to_its_page(page, paste):
     expect(page).to_have_url(re.compile(r"/sub/path/gb/gb0001\.html(#.*)?$"))
 
 
+@one_builder
 def test_a_paste_that_fits_nothing_says_so(page):
     page.goto("index.html")
     page.fill("#paste", "we took the Tensor branch out last week")
@@ -339,6 +348,7 @@ def test_a_paste_that_fits_nothing_says_so(page):
         expect(page.locator("#no-hit a").first).to_be_visible()
 
 
+@one_builder
 def test_the_table_filters(page):
     page.goto("breaks.html")
     shown = page.locator("#breaks tbody tr:visible a")
@@ -367,6 +377,7 @@ def test_the_table_of_functions_has_those_that_did_not_compile(page):
     assert "| `torch.corrcoef` | 1 of 1 valid" in plain and "functional.relu" not in plain
 
 
+@one_builder
 def test_the_box_answers_for_a_function_whose_samples_compiled(page):
     page.goto("index.html")
     page.fill("#paste", "F.relu()")
