@@ -17,7 +17,11 @@ from registry_tools.catalogue.cause_text import cause_blocks
 from registry_tools.catalogue.causes import Cause
 from registry_tools.catalogue.hints import HintCheck, PageHint
 from registry_tools.catalogue.pages import Catalogue, Page
+from registry_tools.catalogue.search import Hit
 from registry_tools.corpus.survey import seen_words
+from registry_tools.support.terminal import one_line
+
+MAX_MATCHES = 15
 
 _BLAME_TONES = {"user": "warn", "either": "warn", "bug": "bad", "unknown": "quiet"}
 _TRIED_TONES = {"works": "good", "fails": "bad", "not tried": "quiet"}
@@ -154,6 +158,20 @@ def elsewhere_blocks(gb_id: str, catalogue: Catalogue) -> Iterator[Block]:
     )
     if causes := catalogue.causes(gb_id):
         yield from (Heading(2, "Causes and fixes"), *cause_blocks(causes))
+
+
+def hit_blocks(hits: Sequence[Hit], catalogue: Catalogue) -> Iterator[Block]:
+    """Yield the list of the pages that a search found, each with the cause that matched."""
+    lines = []
+    for gb_id, cause, _ in hits[:MAX_MATCHES]:
+        retired = "" if gb_id in catalogue.linked.live else " (retired)"
+        lines.append(f"{gb_id}  {one_line(catalogue.entries[gb_id].current.gb_type)}{retired}")
+        if cause:
+            lines.append(f"        {one_line(cause)}")
+    if hits:
+        count = f"{len(hits)} breaks fit, the best first. Read one" if hits[1:] else "Read it"
+        yield Verbatim("\n".join(lines))
+        yield Paragraph([f"{count} with `regtool explain {hits[0].key}`."])
 
 
 def recompile_blocks(kind: str, title: str, scenarios: Sequence[Cause]) -> Iterator[Block]:

@@ -9,8 +9,6 @@ from registry_tools.support.files import to_json
 from registry_tools.support.options import Options
 from registry_tools.support.terminal import one_line
 
-_MAX_MATCHES = 15
-
 
 @click.command("explain")
 @click.argument("words", nargs=-1, required=True, metavar="ID_OR_TEXT")
@@ -27,7 +25,7 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
     from registry_tools.catalogue.guide import all_topics
     from registry_tools.catalogue.lookup import look_up
     from registry_tools.catalogue.opening import recorded_catalogue
-    from registry_tools.catalogue.page_text import page_blocks
+    from registry_tools.catalogue.page_text import MAX_MATCHES, hit_blocks, page_blocks
     from registry_tools.catalogue.plain import as_markdown
     from registry_tools.catalogue.summary import (
         Explained,
@@ -66,24 +64,9 @@ def command(options: Options, words: tuple[str, ...], runs: bool, output_format:
         )
         click.echo(to_json(explained.model_dump()), nl=False)
     elif output_format == "markdown":
-        shown = (block for x in ids[:_MAX_MATCHES] for block in page_blocks(catalogue.page(x)))
+        shown = (block for x in ids[:MAX_MATCHES] for block in page_blocks(catalogue.page(x)))
         click.echo(as_markdown([*answer, *shown, *rest]), nl=False)
     elif len(ids) == 1 and not answer:
         print_blocks([*page_blocks(catalogue.page(ids[0])), *rest])
     else:
-        if answer:
-            print_blocks(answer)
-        if not ids:
-            return
-        if leading:
-            say("")
-        for gb_id, cause, _ in pages[:_MAX_MATCHES]:
-            retired = "" if gb_id in catalogue.linked.live else " (retired)"
-            say(f"{gb_id}  {one_line(catalogue.entries[gb_id].current.gb_type)}{retired}")
-            if cause:
-                say(f"        {one_line(cause)}")
-        count = f"{len(ids)} breaks fit, the best first. Read one" if ids[1:] else "Read it"
-        say(f"\n{count} with `regtool explain {ids[0]}`.")
-        if rest:
-            say("")
-            print_blocks(rest)
+        print_blocks([*answer, *hit_blocks(pages, catalogue), *rest])

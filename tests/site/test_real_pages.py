@@ -102,6 +102,12 @@ def test_every_example_marks_its_line_and_no_stand_in_promises_an_upgrade(catalo
     assert not [x for x in causes if x.script.path.name.startswith("library_") and x.upgrade]
 
 
+def test_pages_agree_with_their_own_results(catalogue):
+    assert catalogue.page("GB0029").causes[0].compiles_from == "2.11.0"
+    assert catalogue.page("GB0029").successors == []
+    assert catalogue.page("GB0038").successors == catalogue.page("GB0070").successors == ["GB0124"]
+
+
 def test_the_markdown_opens_with_a_small_table_of_causes(pages):
     opening = (pages / "plain/gb/gb0170.txt").read_text().partition("\n### ")[0]
     assert opening.partition("| Cause |")[2].count("\n|") > 15 and len(opening) < 6000
