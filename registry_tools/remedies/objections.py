@@ -23,10 +23,10 @@ _MAX_CALLS = 8
 
 @dataclass
 class Examined:
-    """What the drills of one plan found, and what they covered."""
+    """This is what the drills of one plan found, and what they covered."""
 
     objections: list[Fault] = field(default_factory=list)
-    scenarios: int = 0
+    variations: int = 0
     data: list[str] = field(default_factory=list)
     both_ways: set[int] = field(default_factory=set)
     """The operands that were true, and were false."""
@@ -43,7 +43,7 @@ class Examiner:
     def examine(
         self, trial: Trial, *, uncompiled_lines: Mapping[Path, Collection[int]] | None = None
     ) -> Examined:
-        """With `uncompiled_lines` the plan is drilled in eager, and those lines are watched."""
+        """Drill a trial. With `uncompiled_lines` that is done in eager, and those are watched."""
         plan, in_eager = trial.plan, uncompiled_lines is not None
         expected = self._expected(trial)
         self._trials.announce(f"drilling the changes{', uncompiled' if in_eager else ''}")
@@ -69,14 +69,14 @@ class Examiner:
         return found
 
     def _numbers(self, plan: Plan) -> list[str]:
-        """Of the arguments, only those count that were numbers, and no tensor from the start."""
+        """Return patterns for the values that were numbers, and that the plan makes tensors."""
         values = self._plain.behaviour.values.items()
         paths = {key.path for key, value in values if value.kind in ("float", "int")}
         of_arguments = [f"^{re.escape(x)}$" for x in sorted(paths) if re.match(ARGUMENT, x)]
         return [x for each in plan.numbers for x in (of_arguments if each == ARGUMENT else [each])]
 
     def _expected(self, trial: Trial) -> dict[Occasion, Played]:
-        """Returns what the original does. Only a call that compiles can take a way that is new."""
+        """Return what the original does. Only a call that compiles can take a way that is new."""
         remedies = trial.plan.remedies
         compiling = [*sorted(trial.compiling_calls), *sorted(self._plain.compiling_calls), 1]
         calls = [*dict.fromkeys(compiling)][:_MAX_CALLS]
@@ -124,7 +124,7 @@ class Examiner:
 
 
 def _calls_of(wanted: Collection[Occasion]) -> Calls:
-    """Every process plays the same variations, since they may wait for each other."""
+    """Return the variations of each call, the same for all processes, which may wait for others."""
     return {
         call: sorted({each.variation for each in wanted if each.call == call})
         for call in {each.call for each in wanted}

@@ -35,7 +35,7 @@ class Rejected(_Tried):
 
 
 class FixReport(BaseModel):
-    """The output of `regtool fix --format json`."""
+    """This is the output of `regtool fix --format json`."""
 
     version: int = 1
     before: list[Break]

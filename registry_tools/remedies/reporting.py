@@ -149,7 +149,7 @@ def fix_of(plain: Trial, result: Result, trials: Trials) -> Fix:
         ],
         rejected=[_rejected(each, trials) for each in result.declined],
         calls_compared=len(best.seconds),
-        scenarios_compared=result.examined.scenarios,
+        scenarios_compared=result.examined.variations,
         remarks=[*result.remarks, *remarks],
     )
     patched = {path: plan.lines[path] for path in own}

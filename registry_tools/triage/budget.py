@@ -28,7 +28,7 @@ _Key = tuple[str | None, str | None, str | None, OtherKind | None]
 
 
 class Budget(BaseModel):
-    """The file that `regtool run --write-baseline` writes."""
+    """This is the file that `regtool run --write-baseline` writes."""
 
     version: Literal[1]
     breaks: list[BudgetItem]

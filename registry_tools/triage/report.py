@@ -159,7 +159,7 @@ class GateResult(BaseModel):
 
 
 class TriageReport(BaseModel):
-    """The output of `regtool triage --format json` and `regtool run --format json`."""
+    """This is the output of `regtool triage` and `regtool run` with `--format json`."""
 
     version: int = 1
     breaks: list[Break]
