@@ -96,10 +96,11 @@ def test_under_inductor_with_its_threads(monkeypatch):
     for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         monkeypatch.delenv(name, raising=False)
     unlimited = "import os\n    assert 'OMP_NUM_THREADS' not in os.environ"
-    text = TRAIN.format(unlimited, "model.requires_grad_(False).compile()")
+    text = TRAIN.format(unlimited, "model.requires_grad_(False)\n    model.compile()")
     project(text.replace("loss.backward()", "pass"))
     report = fix()
-    assert kept(report) == [("compile-parts", "Block")] and report["rejected"] == []
+    assert not [each["reason"] for each in report["rejected"]]
+    assert kept(report) == [("compile-parts", "Block")]
     assert report["scenarios_compared"] > 5
 
 
