@@ -33,7 +33,6 @@ ESCAPED_MESSAGE = re.compile(
 )
 ESCAPE = re.compile(r"""\\[\\nrt"'/]|#012""")
 UNESCAPED = {"\\n": "\n", "#012": "\n", "\\r": "", "\\t": "\t"}
-_PREFIX = re.compile("|".join(f"({each})" for each in COMMON_PREFIXES))
 MESSAGE_KEYS = ("log", "message", "msg", "text", "textPayload", "exc_info", "exception")
 
 
@@ -89,10 +88,15 @@ def plain(text: str) -> str:
     if "|" in text and _ASCII_BOX_END.search(text):
         text = ASCII_BOX.sub(r"\1\2", text)
     text = BAR_END.sub("\\g<0>\n", text).removesuffix("\n")
-    # A field of one line takes the line breaks away. The outermost prefix shows where they were.
-    if "\n" not in text and (first := _PREFIX.search(text)) and first.lastindex:
-        text = re.sub(COMMON_PREFIXES[first.lastindex - 1], "\n\\g<0>", text)
-    return text
+    return text if "\n" in text else _unflattened(text)
+
+
+def _unflattened(line: str) -> str:
+    """Put back the line breaks that a one-line field took, where the outermost prefix recurs."""
+    found = filter(None, (re.search(each, line[:2000]) for each in COMMON_PREFIXES))
+    first = min(found, key=lambda each: each.start(), default=None)
+    parts = re.split(f" (?={first.re.pattern})", line) if first else []
+    return "\n".join(parts) if len(parts) > 2 else line  # one line may have a prefix twice
 
 
 def _unescaped(line: str) -> str:

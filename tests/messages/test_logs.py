@@ -161,3 +161,9 @@ def test_a_guard_error_with_no_stack_is_placed_by_its_cause():
 
 def test_each_phrase_has_a_reader_or_only_ends_a_text():
     assert PHRASES.keys() ^ READERS.keys() == {"echo", "details"}
+
+
+@pytest.mark.parametrize("prefix", ["[rank1]: ", "E   ", "2026-01-02 03:04:05,678 "])
+@pytest.mark.parametrize("line_end", ["\n", " "])
+def test_prefixed_lines_are_read_alike_when_flattened_or_left_open(prefix, line_end):
+    assert read(line_end.join(prefix + line for line in BREAK.splitlines())) == read(BREAK)

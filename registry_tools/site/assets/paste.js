@@ -32,7 +32,8 @@ self.readPaste = (paste, data) => {
   function typeAfter(text) {
     const lead = text.split(pattern("afterType"), 1)[0];
     const keys = [lead, lead.split(/\n\s*\n/, 1)[0], lead.split("\n", 1)[0]].map(bare);
-    const fits = ([parts]) => keys[1].startsWith(parts[0]) && parts.every((x) => keys[1].includes(x));
+    const old = keys[1];
+    const fits = ([parts]) => old.startsWith(parts[0]) && parts.every((part) => old.includes(part));
     return (data.types.find(([key]) => keys.includes(key)) ?? data.oldWordings.find(fits))?.[1];
   }
 

@@ -5,6 +5,7 @@ self.regtoolSearch = (() => {
   const pattern = (name, flags) => new RegExp(site.paste.patterns[name], flags);
   const all = (name, text) => [...text.matchAll(pattern(name, "g"))].map((found) => found.at(-1));
   const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
+  const hasPage = (id) => id in site.pages;
   const unique = (items) => [...new Set(items)];
   const stem = (word) => String(lunr.stemmer(new lunr.Token(word))).replace(/y$/, "i");
   const isMeant = (word) => word && !site.ignored.includes(word);
@@ -79,7 +80,7 @@ self.regtoolSearch = (() => {
       if (!best.has(site.hits[number][0])) best.set(site.hits[number][0], site.hits[number]);
     }
     const functions = functionsNamed(text, site.functions);
-    const given = functions.flatMap((x) => x.text.match(/GB\d{4}/g) ?? []).filter((x) => x in site.pages);
+    const given = functions.flatMap((each) => each.text.match(/GB\d{4}/g) ?? []).filter(hasPage);
     const isDotted = text.includes(".");
     const keys = unique(isDotted ? [...given, ...best.keys()] : [...best.keys(), ...given]);
     const hits = keys.map((key) => hit(best.get(key) ?? [key]));
@@ -92,18 +93,19 @@ self.regtoolSearch = (() => {
   // `unknown` has the ids for which the site has no page.
   function answer(given) {
     const text = given.trim();
-    const named = own(site.names, text) ?? own(site.names, text.toLowerCase().replace(/[^a-z0-9]/g, ""));
+    const key = text.toLowerCase().replace(/[^a-z0-9]/g, "");
+    const named = own(site.names, text) ?? own(site.names, key);
     if (named) return { hits: [hit([named])], unknown: [] };
     const read = self.readPaste(text, site.paste);
     const topics = topicsFor(read, text);
     const ids = read.ids.length || topics.length ? read.ids : namedIds(text.toLowerCase());
     if (!ids.length && !topics.length) return { hits: byWords(text), unknown: [], isByWords: true };
-    const unknown = ids.filter((id) => !(id in site.pages));
+    const unknown = ids.filter((id) => !hasPage(id));
     // With a link from another release, the words may still be those of an entry.
     const unlinked = unknown.length && text.replace(new RegExp(unknown.join("|"), "gi"), "");
     const alike = unlinked ? self.readPaste(unlinked, site.paste).ids : [];
-    const keys = unique([...ids, ...alike, ...topics]).filter((key) => !unknown.includes(key));
-    return { hits: keys.map((key) => hit([key])), unknown };
+    const keys = unique([...ids, ...alike, ...topics]).filter((each) => !unknown.includes(each));
+    return { hits: keys.map((each) => hit([each])), unknown };
   }
 
   // Where to go on when nothing was found.
