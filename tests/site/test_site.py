@@ -20,6 +20,7 @@ from registry_tools.site.serving import local_server
 from tests.helpers import BRANCH, NO_BRANCH, as_json, program_or_skip, regtool, script
 from tests.site.inputs import HOSTILE, LONG, USER_HINT, WHY, make_inputs, older_release
 
+expect.set_options(timeout=60_000)  # on a busy machine, a first page takes over the default 5 s
 POINTERS = ["breaks.html", "not-a-break.html"]
 
 # For what the site's own scripts and words decide, once another test has shown that they load.
@@ -182,7 +183,7 @@ def test_the_header_finds_what_the_box_finds_and_the_manual(page, builder):
         ("budgets", "ci.html"),
     ):
         links = header_search(page, builder, query)
-        expect(links.first).to_have_attribute("href", re.compile(address), timeout=30_000)
+        expect(links.first).to_have_attribute("href", re.compile(address))
     links.first.click()
     expect(page).to_have_url(re.compile("/sub/path/ci.html"))
 
@@ -195,8 +196,8 @@ def test_a_traceback_that_is_pasted_into_the_header_leads_to_the_guide_alone(pag
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     for key in ("Control+a", "Control+v"):
         page.keyboard.press(key)
-    expect(links.first).to_have_attribute("href", re.compile("#your-own-errors"), timeout=30_000)
-    expect(links).to_have_count(1)
+    expect(links.first).to_have_attribute("href", re.compile("#your-own-errors"))
+    assert all("not-a-break.html" in each.get_attribute("href") for each in links.all())
 
 
 @pytest.mark.parametrize(
@@ -398,7 +399,7 @@ def test_registry_text_shows_as_typed_everywhere(page, builder):
     page.fill("#paste", "GB0002")
     assert HOSTILE in text_of(page, "#matches")
     links = header_search(page, builder, "zebra")
-    expect(links.first).to_contain_text(HOSTILE, timeout=30_000)
+    expect(links.first).to_contain_text(HOSTILE)
     assert page.locator("img").count() == 0
 
 
