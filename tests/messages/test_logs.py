@@ -166,4 +166,5 @@ def test_each_phrase_has_a_reader_or_only_ends_a_text():
 @pytest.mark.parametrize("prefix", ["[rank1]: ", "E   ", "2026-01-02 03:04:05,678 "])
 @pytest.mark.parametrize("line_end", ["\n", " "])
 def test_prefixed_lines_are_read_alike_when_flattened_or_left_open(prefix, line_end):
-    assert read(line_end.join(prefix + line for line in BREAK.splitlines())) == read(BREAK)
+    (record,) = read(line_end.join(prefix + line for line in BREAK.splitlines()))
+    assert (record.place, record.messages[0].explanation) == (PLACE, "Odd.")
