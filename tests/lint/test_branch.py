@@ -143,3 +143,20 @@ def test_line_ends_are_no_change(branch):
     for path in (branch.dynamo / "tracer.py", branch.registry):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert json.loads(branch.lint("--format", "json").stdout)["has_change"] is False
+
+
+def test_the_cached_base_follows_a_branch_that_moves(branch):
+    def base():
+        report = as_json("lint", "--static")
+        return report["base"], report["has_change"]
+
+    def commit_of(name):
+        return process("git", "rev-parse", name).stdout.strip()
+
+    assert base() == base() == (commit_of("main"), False)
+    branch.set(source=functions(KEPT, LOST, REWORDED)).lint("--fix"), commit_all(branch.root)
+    assert base() == base() == (commit_of("main"), True)
+    process("git", "tag", "v2.14.0")
+    assert base() == base() == (commit_of("work"), False)
+    branch.set(source=functions(KEPT, LOST, REWORDED.replace("Fresh", "Flesh")))
+    assert base() == (commit_of("work"), True)

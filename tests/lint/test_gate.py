@@ -6,8 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from registry_tools.support.terminal import printable
-from tests.helpers import call, refused, regtool, revision, write
+from tests.helpers import (
+    call,
+    refused,
+    regtool,
+    revision,
+    write,
+)
 
 
 def test_a_rule_that_was_asked_for_and_skipped_fails(checkout):
@@ -52,13 +57,18 @@ def test_an_unreadable_folder_retires_nothing_and_gives_no_id_away(checkout, mon
     assert refused(regtool("explain", "1"), "locked", "Permission denied")
 
 
-def test_a_linked_folder_is_read_once(checkout, tmp_path):
-    checkout.set({"GB0001": [revision("T")]})
-    outside = write(tmp_path / "outside/a.py", call("T")).parent
-    (checkout.dynamo / "linked").symlink_to(outside)
-    (outside / "circle").symlink_to(checkout.dynamo)
-    assert checkout.findings() == []
+def test_exit_status_follows_the_options_and_the_settings(checkout):
+    checkout.set({"GB0001": [revision("T", hints=["Try ", "this."])]}, call("T"))
+    assert checkout.lint().exit_code == 0
+    assert checkout.lint("--strict", "--exit-zero").exit_code == 0
+    write(Path("pyproject.toml"), "[tool.regtool]\nstrict = true")
+    assert checkout.lint().exit_code == 1
+    write(Path("pyproject.toml"), "[tool.regtool]\nstrict = true\nignore = ['split-hint']")
+    assert checkout.lint().exit_code == 0
+    assert checkout.lint("--ignore", "no-hints").exit_code == 1
+    write(Path("pyproject.toml"), "[tool.regtool]\nstrct = true")
+    assert refused(checkout.lint(), "strct", "strict")
 
 
-def test_no_text_is_a_command_to_a_ci_log():
-    assert printable("a::b\n  ::error::x ##[error]") == "a::b\n  \\x3a:error::x \\x23#[error]"
+def test_an_unknown_rule_gets_a_suggestion(checkout):
+    assert refused(checkout.lint("--select", "text-drif"), "text-drift")

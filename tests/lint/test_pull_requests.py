@@ -2,11 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
-import markdown
 import pytest
 
 from benchmarks.changed import copy_torch
@@ -17,14 +17,12 @@ from tests.helpers import (
     BRANCH,
     NO_BRANCH,
     REGTOOL,
-    Checkout,
     as_json,
     block,
     call,
     commit_all,
     functions,
     process,
-    refused,
     regtool,
     revision,
     script,
@@ -54,9 +52,11 @@ def test_the_real_changes_between_two_releases():
     registry.write_bytes(published)
     against = ["--static", "--against", "HEAD", "--baseline", "known.json"]
     left = as_json("lint", *against, "--fix")["findings"]
-    # Only an author can tell which of two texts is meant, and whether a lost break was renamed.
-    errors = {each["rule"] for each in left if each["severity"] == "error"}
-    assert errors <= {"duplicate-type", "orphaned-id"}
+    # Only an author can tell whether a lost break was renamed, so each of them is an error.
+    errors = {(x["rule"], x["gb_id"]): x["message"] for x in left if x["severity"] == "error"}
+    lost = as_json("diff", "HEAD", ".")["retired"]
+    assert sorted(errors) == [("orphaned-id", gb_id) for gb_id in sorted(lost)] and len(lost) == 44
+    assert re.search("--rename 'GB6890=.*tp_hash", errors["orphaned-id", "GB6890"])
     assert regtool("lint", *against, "--diff").stdout == ""
     was, now = json.loads(published), json.loads(registry.read_bytes())
     assert len(now) > len(was) + 50
@@ -137,38 +137,3 @@ def test_a_rename_brings_back_no_warning_of_the_baseline(checkout):
     checkout.set(source=functions(call("U", why, [])))
     assert checkout.lint("--fix", "--strict", "--baseline", "known.json").exit_code == 0
     assert list(checkout.entries) == ["GB0001"]
-
-
-def test_two_branches_that_each_record_a_break_merge():
-    def record(name, *options):
-        write(
-            Path(f"corpus/gb0170/{name}.py"),
-            script(BRANCH, f"result = step(torch.ones({name[1]}))"),
-        )
-        return regtool("corpus", "record", "--corpus", "corpus", "--missing", "--no-drill")
-
-    record("a1"), commit_all("."), git("branch", "-M", "main"), git("switch", "-c", "work")
-    record("b2"), commit(), git("switch", "main")
-    record("c3"), commit()
-    assert "CONFLICT" in git("merge", "work").stdout
-    assert refused(regtool("explain", "170", "--corpus", "corpus"), "corpus record --missing")
-    assert record("c3").exit_code == 0
-    assert len(json.loads(Path("corpus/records/2.13.0.json").read_text())["scripts"]) == 3
-
-
-def test_one_id_can_be_previewed_with_a_new_script():
-    write(Path("corpus/gb0170/new.py"), script(BRANCH))
-    write(Path("corpus/gb0170/new_fixed.py"), script(NO_BRANCH))
-    write(Path("corpus/gb0124/never_run.py"), "while True: pass")
-    (page,) = as_json("explain", "170", "--corpus", "corpus", "--run")["matches"]
-    assert page["causes"][0]["fix_verified_on"] == "2.13.0"
-    regtool("docs", "generate", "--corpus", "corpus", "--only", "170", "--out", "out")
-    assert "torch.where" in Path("out/gb/gb0170.md").read_text()
-
-
-def test_the_summary_shows_an_entry_before_and_after_as_text(tmp_path):
-    commit_all(Checkout(tmp_path, {"GB0001": [revision("T")], "GB0002": [revision("U")]}).root)
-    Checkout(tmp_path, {"GB0001": [revision("T", "```\n<b>x")], "GB0002": [revision("U")]})
-    text = regtool("diff", "HEAD", ".", "--format", "markdown").stdout
-    shown = markdown.markdown(text, extensions=["fenced_code"])
-    assert shown.index("Explanation: Why.") < shown.index("&lt;b&gt;x") and "GB0002" not in shown

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from registry_tools.lint import planning
+from registry_tools.lint.linting import LintRequest, lint
+from registry_tools.support.options import Options
 from tests.helpers import Checkout, call, commit_all, functions, refused, revision, write
 
 VAGUE = "That is not supported."
@@ -100,3 +102,19 @@ def test_joining_fragments_leaves_ignored_hints_alone(checkout):
     checkout.set({"GB0001": [revision("T", hints=["By hand.", "Try ", "this."])]}, call("T"))
     checkout.lint("--fix", "--ignore", "text-drift")
     assert checkout.entries == {"GB0001": [revision("T", hints=["By hand.", "Try this."])]}
+
+
+def orphans():
+    return lint(Options(static=True), LintRequest(repair="plan")).repair.orphans
+
+
+def test_only_an_id_that_this_change_retires_is_an_orphan(checkout):
+    entries = {"GB0001": [revision("Old")], "GB0002": [revision("Long gone", "Past.")]}
+    moved = write(checkout.dynamo / "variables/gone.py", functions(call("Old")))
+    commit_all(checkout.set(entries, "").root)
+    checkout.set(source=functions(call("Quite new", "Other words.")))
+    assert orphans() == []
+    moved.unlink()
+    assert orphans() == [("GB0001", "Quite new")]
+    checkout.set(source="")
+    assert orphans() == []

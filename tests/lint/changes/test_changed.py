@@ -184,8 +184,22 @@ def repository(tmp_path_factory):
     return root
 
 
+@pytest.fixture(scope="module")
+def first_runs(repository):
+    """Return two reports on a new function: with an empty cache, and with what that run noted.
+
+    The first runs every script, and also writes a baseline. The function is then committed.
+    """
+    with (repository / "torch/_dynamo/exc.py").open("a") as file:
+        file.write("\n\ndef never_called():\n    pass\n")
+    first = lint(repository, "--changed", "HEAD", "--write-baseline", "../baseline.json")
+    second = lint(repository, "--changed", "HEAD")
+    commit(repository)
+    return first, second
+
+
 @pytest.fixture
-def root(repository):
+def root(repository, first_runs):
     yield repository
     git(repository, "checkout", "--", ".")
     git(repository, "clean", "-fdq")
@@ -209,15 +223,16 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new, 1), encoding="utf-8")
 
 
-def test_a_calls_text_needs_no_earlier_run_and_the_rest_is_not_misjudged(root):
+def test_a_calls_text_and_a_new_script_need_no_earlier_run_and_the_rest_is_not_misjudged(root):
     baseline = root.parent / "baseline.json"
-    lint(root, "--write-baseline", baseline)
     accepted = json.loads(baseline.read_text())["findings"]
     assert ("no-break", "GB0059") in [(each["rule"], each["gb_id"]) for each in accepted]
     old = "Remove the `torch._dynamo.graph_break()` call."
     edit(root / "torch/_dynamo/variables/functions.py", old, "Set torch._dynamo.config.verbose=1.")
+    write(root / "corpus/gb0033/new.py", script("return x"))
     report = lint(root, "--changed", "HEAD", "--baseline", baseline, cache="empty")
     assert sorted(report["left_out_ids"]) == ["GB0059", "GB0170"]
+    assert found(report, "no-break") == {"GB0033"}
     assert found(report, "text-drift") == {"GB0025"}
     assert found(report, "uncovered-entry").isdisjoint(report["left_out_ids"])
     assert not report["stale_baseline"]
@@ -226,7 +241,6 @@ def test_a_calls_text_needs_no_earlier_run_and_the_rest_is_not_misjudged(root):
 
 
 def test_a_function_selects_the_scripts_that_run_or_inline_it(root):
-    lint(root)
     polyfills = root / "torch/_dynamo/polyfills/builtins.py"
     header = next(line for line in polyfills.read_text().split("\n") if line.startswith("def sum("))
     edit(polyfills, header, f"{header}\n    torch._dynamo.graph_break()")
@@ -240,13 +254,7 @@ def test_a_function_selects_the_scripts_that_run_or_inline_it(root):
     assert found(report, "wrong-break", "case-error") == {"GB0059"}
 
 
-def test_with_no_knowledge_all_run_and_a_new_script_always_does(root):
-    write(root / "corpus/gb0033/new.py", script("return x"))
-    report = lint(root, "--changed", "HEAD")
-    assert report["left_out"] == 3 and found(report, "no-break") == {"GB0033"}
-    helper = "\n\ndef never_called():\n    pass\n"
-    with (root / "torch/_dynamo/exc.py").open("a") as file:
-        file.write(helper)
-    report = lint(root, "--changed", "HEAD", cache="unknowing")
-    assert report["left_out"] == 0 and "no earlier run" in report["notices"][-1]
-    assert lint(root, "--changed", "HEAD", cache="unknowing")["left_out"] == 3
+def test_with_no_knowledge_all_run(first_runs):
+    first, second = first_runs
+    assert first["left_out"] == 0 and "no earlier run" in first["notices"][-1]
+    assert second["left_out"] == 3

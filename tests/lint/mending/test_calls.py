@@ -42,6 +42,9 @@ def registered(checkout, text):
         ("explanation", '"Cannot use `a=1 here."', '"Cannot use `a=1` here."'),
         ("explanation", '"Café \\"recieve\\"\\n."', '"Café \\"receive\\"\\n."'),
         ("hints", '["Do.", "Undo.", "Do."]', '["Do.", "Undo."]'),
+        ("hints", '["Do it.", ("Do " "it."), "Undo."]', '["Do it.", "Undo."]'),
+        ("hints", '("Do.", "Do.")', '("Do.",)'),
+        ("explanation", 'f"{value=} {value!r:>{9}} recieve"', 'f"{value=} {value!r:>{9}} receive"'),
         ("hints", "[graph_break_hints.SUPPORTABLE]", "[*graph_break_hints.SUPPORTABLE]"),
     ],
 )
@@ -50,6 +53,22 @@ def test_a_slip_is_mended_and_nothing_else_changes(checkout, field, before, afte
     assert checkout.lint("--fix", "--strict").exit_code == 0
     assert path.read_text() == source(**{field: after})
     assert checkout.lint("--diff").stdout == ""
+
+
+def test_a_deleted_hint_takes_its_own_line_and_no_other_comment(checkout):
+    def text(*lines):
+        return source(hints="HINTS").replace("HINTS", "\n".join(["[", *lines, "]"]))
+
+    first, again = '"Do.",  # first', '"Do.",  # again'
+    path = registered(checkout, text(first, "# alone", again, '"Undo."'))
+    checkout.lint("--fix")
+    assert path.read_text() == text(first, "# alone", '"Undo."')
+
+
+def test_a_slip_is_called_fixable_only_where_its_mend_applies(checkout):
+    for hints, is_fixable in (('["Do it, ", "now."]', True), ('[("Do it, "), "now."]', False)):
+        (finding,) = checkout.set({}, source(hints=hints)).findings("--select", "stray-comma")
+        assert finding["fixable"] is is_fixable
 
 
 def test_a_mended_type_keeps_its_id_and_its_old_name(checkout):

@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.changed import copy_torch
 from tests.helpers import PROJECT, call, commit_all, process, regtool, revision, write
-from tests.lint.old_linter import objections
+from tests.lint.mending.old_linter import objections
 
 MANUAL = PROJECT / "docs/pytorch-checkout.md"
 CALL = """\

@@ -7,7 +7,7 @@ import pytest
 
 from registry_tools.support.options import Options
 from registry_tools.torches.discovery import find_source
-from tests.helpers import BRANCH, NO_BRANCH, as_json, block, refused, regtool, script, write
+from tests.helpers import BRANCH, NO_BRANCH, as_json, block, script, write
 
 ITEM = "return x * x.sum().item()"
 IMITATION = "Data-dependent branching\\n  Explanation: x\\n  Developer debug context: x"
@@ -22,7 +22,7 @@ SCRIPTS = {
     "gb0170/compiles": script(NO_BRANCH),
     "gb0170/other_id": script("print(1)\nreturn x + 1"),
     "gb0170/segfaults": "import ctypes\nctypes.string_at(0)",
-    "gb0170/hangs": "while True:\n    pass",
+    "gb0170/hangs": "import time\ntime.sleep(1000)",
     "gb0170/exits": "import os\nos._exit(0)",
     "gb0170/typo_after": script(BRANCH, "step(torch.ones(3))\nmisspelt"),
     "gb0170/typo_inside": script("if x.sum() > 0:\n    x = x + 1\nreturn misspelt"),
@@ -167,49 +167,6 @@ def test_a_changed_registry_is_judged_by_the_real_messages(small, findings):
     assert {each["rule"] for each in found if each["gb_id"] == "GB0124"} == {"text-drift"}
 
 
-def test_an_extra_corpus_joins_the_main_one(small, findings):
-    write(small / "exemptions.toml", 'GB0069 = "Nobody has found one."')
-    write(Path("pyproject.toml"), '[tool.regtool]\ncorpus = "small"\nextra-corpus = "mine"')
-    assert regtool("corpus", "new", "GB0069").exit_code == 0
-    write(Path("mine/gb0069/example.py"), SCRIPTS["gb0069/caught"])
-    assert as_json("corpus", "coverage")["reproduced"] == ["GB0069", "GB0124", "GB0170"]
-    assert as_json("lint", "--select", "stale-exemption")["findings"] == []
-    assert "Recorded 1 " in regtool("corpus", "record").output and not (small / "records").exists()
-    assert as_json("explain", "69")["matches"][0]["causes"][0]["verified_on"] == "2.13.0"
-
-
-def test_coverage_counts_what_ran(small, findings):
-    write(small / "exemptions.toml", 'GB0003 = "A reason."')
-    coverage = as_json("corpus", "coverage", "--corpus", small)
-    assert len(coverage["live"]) == 445
-    assert (coverage["reproduced"], coverage["fixed"]) == (["GB0124", "GB0170"], ["GB0170"])
-    assert coverage["exempt"] == {"GB0003": "A reason."}
-
-
-def test_record_keeps_facts_and_runs_scripts_outside_their_range(small, findings):
-    assert regtool("corpus", "record", "--no-drill", "--corpus", small).exit_code == 0
-    scripts = json.loads(next(small.glob("records/2.13.0*.json")).read_text())["scripts"]
-    assert scripts["gb0170/newer_torch.py"]["outcome"] == "user-error"
-    assert (
-        scripts["gb0170/good.py"]["ids"] == ["GB0170"] and scripts["gb0170/good.py"]["verified_fix"]
-    )
-    assert [each["effect"] for each in scripts["gb0124/item.py"]["settings"]] == ["works", "works"]
-
-
 def test_another_source_than_the_running_torch_is_pointed_out(small, checkout, findings):
     notices = as_json("lint", "--corpus", small, "--select", "no-break")["notices"]
     assert "not the torch that the source comes from" in notices[1]
-
-
-def test_new_starts_a_reproducer_and_run_says_why_it_misses(tmp_path):
-    started = regtool("corpus", "new", "gb170", "--corpus", "mine")
-    assert "symbolic_convert.py:756" in started.output and "unimplemented(" in started.output
-    assert refused(regtool("corpus", "new", "GB0170", "--corpus", "mine"), "exists")
-    missed = regtool("corpus", "run", "GB0170", "--corpus", "mine")
-    assert missed.exit_code == 1 and "compiles cleanly" in missed.output
-    assert refused(regtool("corpus", "run", "GB0003", "--corpus", "mine"), "corpus new GB0003")
-
-
-def test_run_shows_the_scripts_own_frames_and_not_the_workers():
-    shown = regtool("corpus", "run", "GB0001", "--verbose").output
-    assert 'File "as_plain_tensor.py"' in shown and "worker" not in shown

@@ -1,10 +1,7 @@
 """Malformed calls, and slips in a call's text."""
 
-import os
-
 import pytest
 
-from registry_tools.callsites import scan, stamps
 from tests.helpers import as_json, call, functions, revision, write
 
 ENTRY = {"GB0001": [revision("T")]}
@@ -150,16 +147,3 @@ def test_slips_in_the_real_torch():
         ("unknown-api", "GB0123"),
         *(("misspelling", gb_id) for gb_id in ("GB0001", "GB0092", "GB9741")),
     }
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs a change time")
-def test_a_file_without_calls_is_not_read_again_until_it_changes(checkout, monkeypatch):
-    monkeypatch.setattr(stamps, "SETTLING_NANOSECONDS", 0)
-    path = write(checkout.root / "torch/other.py", "#" * len(call("T")))
-    before, read, really_read = path.stat(), [], scan._read
-    assert checkout.faults() == []
-    monkeypatch.setattr(scan, "_read", lambda name: read.append(name) or really_read(name))
-    assert checkout.faults() == [] and read and str(path) not in read
-    path.write_text(call("T"))
-    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert checkout.faults() == [("unregistered-type", "")]

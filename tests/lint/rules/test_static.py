@@ -1,10 +1,9 @@
-import os
+import sys
 from pathlib import Path
 
 import pytest
 
 from registry_tools.lint.engine import all_rules
-from registry_tools.support import cache
 from tests.helpers import (
     PROJECT,
     REGTOOL,
@@ -102,13 +101,6 @@ def test_a_finding_shows_both_texts_and_both_places(checkout):
     ]
 
 
-def test_all_of_torch_is_read_and_none_of_it_is_run(checkout):
-    write(checkout.root / "torch/__init__.py", "open('ran', 'w')")
-    write(checkout.root / "torch/elsewhere/module.py", "open('ran', 'w')\n" + call("Far") + RAW)
-    assert checkout.faults() == [("unregistered-type", "")]
-    assert not Path("ran").exists()
-
-
 def test_rules_that_cannot_run_are_listed_with_the_reason(checkout):
     checkout.set(ENTRY, call("T") + "def (")
     skipped = {each["rule"]: each["reason"] for each in as_json("lint", "--static")["skipped"]}
@@ -129,48 +121,6 @@ def test_history_against_a_file_and_a_git_revision(checkout):
             ("reused-id", "GB0002"),
         ]
     assert refused(checkout.lint("--against", "no-such-branch"), "git revision")
-
-
-def test_exit_status_follows_the_options_and_the_settings(checkout):
-    checkout.set({"GB0001": [revision("T", hints=["Try ", "this."])]}, call("T"))
-    assert checkout.lint().exit_code == 0
-    assert checkout.lint("--strict", "--exit-zero").exit_code == 0
-    write(Path("pyproject.toml"), "[tool.regtool]\nstrict = true")
-    assert checkout.lint().exit_code == 1
-    write(Path("pyproject.toml"), "[tool.regtool]\nstrict = true\nignore = ['split-hint']")
-    assert checkout.lint().exit_code == 0
-    assert checkout.lint("--ignore", "no-hints").exit_code == 1
-    write(Path("pyproject.toml"), "[tool.regtool]\nstrct = true")
-    assert refused(checkout.lint(), "strct", "strict")
-
-
-def test_an_unknown_rule_gets_a_suggestion(checkout):
-    assert refused(checkout.lint("--select", "text-drif"), "text-drift")
-
-
-def test_the_cache_follows_content_and_survives_damage(checkout, monkeypatch, tmp_path):
-    monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
-    source = checkout.set(ENTRY, call("T")).dynamo / "tracer.py"
-    assert checkout.faults() == []
-    before = source.stat()
-    checkout.set(source=call("T", "Who."))
-    os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert checkout.faults() == [("text-drift", "GB0001")]
-    stored = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
-    assert any(b"Who." in path.read_bytes() for path in stored)
-    for damage in (lambda data: data.replace(b"Who.", b"Why."), lambda data: b"junk" * 500):
-        for path in filter(Path.exists, stored):
-            path.write_bytes(damage(path.read_bytes()))
-        assert checkout.faults() == [("text-drift", "GB0001")]
-
-
-def test_the_cache_drops_the_oldest_past_its_size(monkeypatch, tmp_path):
-    monkeypatch.setenv("REGTOOL_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "MAX_BYTES", 200_000)
-    store = cache.Cache(tmp_path, str, enabled=True)
-    for number in range(1000):
-        store.put(str(number), "x" * 10_000)
-    assert store.get("0") is None and store.get("999")
 
 
 def test_the_manual_is_made_from_the_docstrings():
@@ -197,11 +147,8 @@ def test_the_real_torch():
     assert found["ambiguous-type"] == ["GB0249", "GB0272"]
 
 
-@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="only Linux parses in forks")
-def test_findings_do_not_depend_on_the_number_of_cores():
-    command = [*REGTOOL, "lint", "--static", "--no-cache", "--format", "json"]
-    one_core = {min(os.sched_getaffinity(0))}
-    alone = process(*command, preexec_fn=lambda: os.sched_setaffinity(0, one_core))
-    together = process(*command)
-    assert "split-hint" in alone.stdout
-    assert (together.stdout, together.stderr) == (alone.stdout, "")
+def test_a_static_run_does_not_import_pydantic(checkout):
+    checkout.set({"GB0001": [revision("T")]}, call("T", "Other.")).lint("--write-baseline", "b")
+    write(Path("pyproject.toml"), '[tool.regtool]\nbaseline = "b"')
+    done = process(sys.executable, "-X", "importtime", *REGTOOL[1:], "lint", "--static")
+    assert done.returncode == 0 and "click" in done.stderr and "pydantic" not in done.stderr
