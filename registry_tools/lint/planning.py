@@ -33,7 +33,7 @@ _MAX_ROUNDS = 4
 
 @dataclass
 class Fixer:
-    """It plans the mends of the rules that were asked for, but for findings of the baseline."""
+    """The planner of `--fix`, for the chosen rules. It leaves a baseline's findings alone."""
 
     options: Options
     source: TorchSource

@@ -66,7 +66,7 @@ class Footprints:
     """The footprints of one pool's cases. Make it before any script runs, to have them watched."""
 
     def __init__(self, pool: Pool, registry: Registry, *, with_hints: bool) -> None:
-        """`with_hints` says that scripts are also run with the settings that their hints give."""
+        """Note the torch. With `with_hints`, scripts also run with their hints' settings."""
         pool.watch_functions()
         here, self._setup = Path(__file__).parent, digest(repr(pool.interpreter))
         self._pool, self._registry, self._with_hints = pool, registry, with_hints

@@ -142,7 +142,7 @@ def no_hints(linked: LinkedRegistry, advice: Mapping[str, str]) -> Iterator[Viol
     some such ids the corpus has a sentence of advice, in `hints.toml`.
 
     Fix: add a hint at the call site. `--unsafe-fixes` adds a bundled sentence on the releases where
-    it has passed its trials, and one of your own unless it names a setting.
+    scripts have tried it, and one of your own unless it names a setting.
     """
     root = linked.scan.root
     unproven = _unproven(advice, TorchSource.at(root).version if root else None)

@@ -194,7 +194,7 @@ def uncovered_entry(linked: LinkedRegistry, run: "CorpusRun") -> Iterator[Violat
     """A live entry has neither a reproducer nor an exemption.
 
     Its page has no example, and nothing checks its hints. A script that needs another Python or
-    device counts only where a record shows that it gave the break on this release.
+    device counts only where recorded results show that it gave the break on this release.
 
     Fix: run `regtool corpus new ID`, or say in `exemptions.toml` why no script can reach it.
     """

@@ -60,7 +60,7 @@ def open_backtick(texts: list[str]) -> Iterator[str]:
 
 @open_backtick.mended_by()
 def _add_backtick(call: WrittenCall) -> Iterator[TextEdit]:
-    """Add it only where one word has the other, and is plainly all of the code."""
+    """Add the backtick only where one word has its partner, and is plainly all of the code."""
 
     def partners(text: str) -> Iterator[TextEdit]:
         rest = re.sub(r"(?<![^\s(])`[^`\s](?:[^`]*[^`\s])?`", lambda x: " " * len(x[0]), text)

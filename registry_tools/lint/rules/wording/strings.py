@@ -42,7 +42,7 @@ def missing_f(call: WrittenCall) -> Iterator[str]:
 
 @missing_f.mended_by()
 def _add_f(call: WrittenCall) -> Iterator[TextEdit]:
-    """Add it to each string that cannot fail with it."""
+    """Add an `f` to each string that cannot fail with it."""
     for node, start, string in {(x, y.start(), y[0]) for x, y, _ in _lacking_f(call)}:
         with suppress(*UNPARSABLE):
             names = names_in(parse_quietly("f" + string)) - set(dir(builtins))
