@@ -235,7 +235,23 @@ def test_no_fix_is_blamed_where_the_backend_cannot_compile(copy, monkeypatch):
 
 def test_every_bundled_fix_is_drilled_and_hides_no_change():
     cases, stored = read_corpus().cases, read_results(BUNDLED)
+    usual = next(each for each in stored if each.environment == ("2.13.0", "3.11", "cpu"))
     for case in cases:
-        runs = [run for each in stored if (run := each.of(case)) and run.verifies(case.fix)]
-        if any(run.drill and run.drill.verdict == "differs" for run in runs):
-            assert case.fix.declared.changes or runs[-1].eager == "fails", case.fix.name
+        if (run := usual.of(case)) and run.verifies(case.fix):
+            assert run.drill, case.fix.name
+        drills = [run.drill for each in stored if (run := each.of(case)) and run.drill]
+        if any(drill.verdict == "differs" for drill in drills):
+            assert case.fix.declared.changes, case.fix.name
+
+
+def test_a_fix_that_draws_random_numbers_names_the_setting_that_it_needs():
+    page = recorded_catalogue(Options()).page("GB0007")
+    found = {cause.script.path.stem: cause.exactness for cause in page.causes}
+    assert f"only with `{SAME_RANDOM_NUMBERS}`" in found["manual_seed"].words
+    assert (found["random_choice"].state, found["random_choice"].needs) == ("exact", [])
+
+
+def test_a_fix_that_removes_an_error_also_says_what_else_it_changes():
+    (cause,) = recorded_catalogue(Options()).page("GB2922").causes
+    assert cause.exactness.words.startswith("It removes an error that the program has")
+    assert cause.exactness.words.endswith("later calls ignore their `scales` and `level`.")

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor, a backward pass that starts from a gradient of the subclass's type is
+# an error."""
+# ///
 """Make the parameter outside, and pass it in.
 
 The flag is no longer needed. Computing the initial value now runs in eager.

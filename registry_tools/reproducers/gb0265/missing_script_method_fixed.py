@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this example fails to compile, since its graph takes a script object
+# (torch 2.13)."""
+# ///
 """Call a method that the class defines.
 
 The call is recorded in the graph, and runs on the real object each time. Where the class has a

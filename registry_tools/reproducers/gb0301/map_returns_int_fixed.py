@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `map` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.13)."""
+# ///
 """Return the number as a tensor.
 
 The output holds one copy for each row. A value that is the same for all rows is cheaper to compute

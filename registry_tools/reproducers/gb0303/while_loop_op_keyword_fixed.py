@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor, an input that requires a gradient makes the backend warn and break
+# the graph (torch 2.13)."""
+# ///
 """Use `torch.while_loop`, and count the iterations in a carried value.
 
 The loop has no limit of its own, so the counter becomes one more input and output.

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor, an input that requires a gradient makes the backend warn and break
+# the graph (torch 2.13)."""
+# ///
 """Reduce the comparison with `any` or `all`.
 
 Every element goes through the same number of iterations. To stop each on its own, mask the update

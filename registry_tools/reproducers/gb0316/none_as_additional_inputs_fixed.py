@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor on a CPU, `associative_scan` fails to compile (torch 2.13)."
+# ///
 """Pass an empty tuple.
 
 This still calls the internal operator; the `associative_scan` function supplies the argument

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `scan` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.13)."""
+# ///
 """Call the `scan` function.
 
 It takes the tensors as they are and traces the step itself. It is a prototype, imported from a

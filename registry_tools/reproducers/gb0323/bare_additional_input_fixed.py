@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `scan` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.13)."""
+# ///
 """Call the `scan` function, and bind the shared tensor to the step.
 
 Dynamo turns captured tensors into additional inputs by itself. The function is a prototype,

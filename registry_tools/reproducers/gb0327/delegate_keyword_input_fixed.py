@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this example fails to compile, since its module was not lowered by
+# ExecuTorch (torch 2.13)."""
+# ///
 """Pass the inputs by position.
 
 They go in the order in which the module was exported.

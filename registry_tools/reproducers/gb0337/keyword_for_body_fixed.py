@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, `strict_mode` fails to compile (torch 2.13)."
+# ///
 """Bind the keyword in a lambda.
 
 The value becomes a constant in the traced region.

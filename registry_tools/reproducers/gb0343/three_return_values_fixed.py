@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """Under Inductor this `scan` fails to compile, unless you pass `fullgraph=True` (torch
+# 2.13)."""
+# ///
 """Combine the outputs into one value.
 
 Stacking needs them to have the same shape; they come back as the columns of one tensor.

@@ -1,3 +1,8 @@
+# /// script
+# [tool.regtool]
+# changes = """It removes an error that `torch.cond` gives without `torch.compile` too, and the
+# branches no longer return their `None`."""
+# ///
 """Keep only the tensors in what the branches return.
 
 An output that just one branch has needs a placeholder tensor in the other.

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, a `meta` input that requires a gradient fails to compile (torch 2.13)."
+# ///
 """Create the tensor on the device of the input.
 
 A factory function with no `device` uses the default one, so each such call needs the argument.
