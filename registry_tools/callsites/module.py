@@ -51,9 +51,9 @@ class _ScopeIndex(NamedTuple):
     sources: dict[str, list[ast.expr | None]]
     helpers: dict[str, Function]
     imports: dict[str, list[Import]]
-    """For each name, and for `*`, the statements that import it."""
+    """Each name, and `*`, maps to the statements that import it."""
     writers: dict[str, list[ast.stmt]]
-    """For each variable, the scope's outermost statements that set it."""
+    """Each variable maps to the scope's outermost statements that set it."""
 
 
 class Module:

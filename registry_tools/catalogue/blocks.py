@@ -21,7 +21,7 @@ class Words(NamedTuple):
 
 
 Line = Sequence[str | Words]
-"""Its parts stand with a space between them."""
+"""A line's parts are written with a space between them."""
 
 
 class Heading(NamedTuple):

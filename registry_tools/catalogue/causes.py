@@ -32,7 +32,7 @@ class Cause:
         """The line of its code that breaks."""
         self.fixed_on = self._fixed_on()
         self.fix = case.fix if self.fixed_on else None
-        """Its fix, but only where that was verified."""
+        """The fix is None unless it was verified."""
 
     def _fixed_on(self) -> Environment | None:
         """Return the nearest environment that ran the fix as it stands, if it passed there."""
@@ -133,7 +133,7 @@ class Cause:
 
     @property
     def rank(self) -> tuple[int, ...]:
-        """Its place on the page: an exact fix, the commonest, any fix, valid code, the shortest."""
+        """Pages sort by this: exact fixes first, then common, fixed, valid and short examples."""
         declared = self.script.declared
         return (
             not self.is_exact,

@@ -80,7 +80,7 @@ class Evidence:
     results: list[EnvironmentResults]
     """The oldest release comes first."""
     ran_on: Environment | None = None
-    """Where the scripts were run just now, if they were."""
+    """The scripts were run here just now. It is None where only stored results are used."""
     messages: dict[str, str] = field(default_factory=dict)
     """What torch printed for each script there."""
     _endings: dict[Case, dict[Environment, ScriptEnding]] = field(default_factory=dict, init=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from registry_tools.catalogue.guide import GUIDE, topics_for
 from registry_tools.catalogue.pages import Catalogue
-from registry_tools.catalogue.search import IGNORED, WORD, Hit, Search
+from registry_tools.catalogue.search import IGNORED, WORD, Hit, WordIndex
 from registry_tools.messages.failures import ONLY_THE_END
 from registry_tools.messages.identify import Identifier, identified
 from registry_tools.messages.lines import plain
@@ -84,13 +84,13 @@ def _exact(text: str, catalogue: Catalogue) -> list[Hit]:
     return [*map(Hit, known), *(Hit(GUIDE + anchor) for anchor in topics)]
 
 
-def look_up(text: str, catalogue: Catalogue, search: Search | None = None) -> Found:
+def look_up(text: str, catalogue: Catalogue, index: WordIndex | None = None) -> Found:
     """Return what a text means: a break's name, a message, an id, or else words and functions."""
     if hits := _exact(text.strip(), catalogue):
         return Found(hits, [])
     names = catalogue.functions.named(text)
     given = [each for each in catalogue.functions.ids_of(names) if each in catalogue.entries]
-    by_words = {hit.key: hit for hit in (search or Search(catalogue)).ranked(text)}
+    by_words = {hit.key: hit for hit in (index or WordIndex(catalogue)).ranked(text)}
     # A bare word, such as `item`, may well be meant as a word.
     keys = [*given, *by_words] if "." in text else [*by_words, *given]
     if not (keys or names):

@@ -194,7 +194,7 @@ class Catalogue:
 
     @cached_property
     def releases(self) -> dict[str, list[str]]:
-        """For each id, the recorded releases that have a call site for it."""
+        """Each id maps to the recorded releases that have a call site for it."""
         found: dict[str, dict[str, None]] = {}
         for each in self.evidence.results:
             for gb_id in each.live:
@@ -203,7 +203,7 @@ class Catalogue:
 
     @cached_property
     def _neighbours(self) -> dict[str, list[str]]:
-        """For each id, the others that its scripts give, then its neighbours in a function."""
+        """Each id maps to the others that its scripts give, then to its neighbours."""
         groups: list[list[str]] = []
         for case in self.corpus.cases:
             if case.gb_id:

@@ -78,7 +78,7 @@ def _documents(page: Page, seen: int) -> Iterator[tuple[Hit, float, list[str]]]:
         yield hit, own, [f"{script.title} {script.path.stem}", page.gb_type, " ".join(text)]
 
 
-class Search:
+class WordIndex:
     """The index of the guide and of all pages. `hits` has what each document stands for."""
 
     def __init__(self, catalogue: Catalogue) -> None:

@@ -36,7 +36,7 @@ class PageSummary(BaseModel):
     verdict: str
     hints: list[str]
     causes: list[CauseSummary]
-    release: str | None = Field(description="That which it describes.")
+    release: str | None = Field(description="The release that it describes.")
     releases: list[str] = Field(description="The recorded ones that can raise it.")
     former_types: list[str]
     call_sites: list[str]
@@ -62,7 +62,7 @@ class AllBreaks(BaseModel):
 class TopicSummary(BaseModel):
     """A section of the guide to what is not a graph break."""
 
-    address: str = Field(description="Its place on the site.")
+    address: str = Field(description="The page's address on the site.")
     title: str
     meaning: str
     advice: str = Field(description="What to do, as Markdown. It may be empty.")

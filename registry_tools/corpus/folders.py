@@ -1,4 +1,4 @@
-"""Where the corpus is, and what a static lint needs of it. This is quick to import."""
+"""Finding the corpus, and the little of it that a static lint needs. This is quick to import."""
 
 from collections.abc import Iterable
 from pathlib import Path

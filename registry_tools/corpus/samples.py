@@ -33,7 +33,7 @@ _Name = Annotated[str, Field(pattern=r"^[\w./-]+$")]
 
 class Sample(NamedTuple):
     name: str
-    """Its series and number, such as `op/corrcoef/3`. `regtool corpus sweep NAME` runs it again."""
+    """The name is a series and a number, such as `op/corrcoef/3`, as `corpus sweep` takes it."""
     function: str
     """What it calls, as a user writes it: `torch.corrcoef` or `Tensor.allclose`."""
     outcome: SampleOutcome
@@ -44,7 +44,7 @@ class Sample(NamedTuple):
     hints: tuple[str, ...] = ()
     """The classes of the shared hints in the first break's message, such as `USER_ERROR`."""
     error: str | None = None
-    """Where compiling changed how it ends: the error's class, and where torch raised it."""
+    """The error's class and its place in torch are kept if compiling changed how the call ends."""
 
 
 class Alike(BaseModel):

@@ -112,7 +112,7 @@ class _Block(BaseModel):
 class Script:
     path: Path
     name: str
-    """Its folder and file name, such as `gb0170/tensor_if.py`."""
+    """The name is a folder and a file, such as `gb0170/tensor_if.py`."""
     text: str = ""
     title: str = ""
     account: str = ""

@@ -27,7 +27,7 @@ class DrillPlan(BaseModel):
     only: tuple[str, ...] | None = None
     """The variations that the counterpart played."""
     backend: str | None = None
-    """In place of the script's own."""
+    """This backend replaces the script's own."""
 
 
 class Job(BaseModel):
@@ -87,7 +87,7 @@ class Report(BaseModel):
     compiles: int = 0
     recompile_reasons: list[str] = []
     result: dict[str, dict[str, Any]] | None = None
-    """As `inprocess.drills.values.outline` gives it."""
+    """The script's `result` is held as `inprocess.drills.values.outline` gives it."""
     texts: dict[str, str] = {}
     """What the script wrote, by stream."""
     variations: dict[str, dict[str, Any]] = {}
@@ -95,6 +95,6 @@ class Report(BaseModel):
     data: list[str] = []
     """The code of the data that a drill varied."""
     operands: list[str] = []
-    """Those of the tests that it watched."""
+    """The drill watched these operands of the scripts' tests."""
     names: dict[str, str | None] = {}
     executed: Executed | None = None

@@ -16,7 +16,7 @@ Hook = tuple[str, Sequence[object]]
 @dataclass(frozen=True)
 class Tracing:
     variables: dict[str, str]
-    """These are to be added to the environment."""
+    """The program's environment needs these variables."""
     folder: Path
     earlier: frozenset[Path]
 

@@ -59,7 +59,7 @@ FOR_EXPLAINING = {
     "take an operand": Private(f"{DYNAMO}.symbolic_convert", "InstructionTranslatorBase.pop"),
     "finish a graph": Private(f"{DYNAMO}.output_graph", "OutputGraph.remove_unused_graphargs"),
 }
-"""Without these a report says less, and misses nothing that a gate checks."""
+"""A report says less without these names, but misses nothing that a gate checks."""
 FOR_COMPARING = {
     "counters": Private(_UTILS, "counters"),
     "wrap a function": Private(_CALLS, "_TorchDynamoContext.__call__"),

@@ -1,4 +1,4 @@
-"""Where a compile's seconds went, and what the cache did, by torch's metrics and artifacts."""
+"""Reading where a compile's seconds went, and what the cache did, from torch's metrics."""
 
 import json
 import re

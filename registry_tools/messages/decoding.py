@@ -1,4 +1,4 @@
-"""From bytes, which may be compressed, to blocks of whole lines."""
+"""Decoding bytes, which may be compressed, into blocks of whole lines."""
 
 import io
 import re

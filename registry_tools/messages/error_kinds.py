@@ -15,5 +15,5 @@ KIND_OF_ERROR = {name: kind for kind, names in _NAMES.items() for name in names.
 
 
 def printed_names(kind: ErrorKind) -> list[str]:
-    """As they start the last line of a traceback."""
+    """Return the names with which the last line of such an error's traceback can start."""
     return [f"{name}:" for name in _NAMES[kind].split()]

@@ -1,4 +1,4 @@
-"""Which registry entry a message belongs to."""
+"""Finding the registry entry that a message belongs to."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

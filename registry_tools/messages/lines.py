@@ -1,4 +1,4 @@
-"""From blocks to the passages near torch's phrases, as plain lines."""
+"""Cutting blocks down to the passages near torch's phrases, as plain lines."""
 
 import json
 import re

@@ -85,7 +85,7 @@ class Compile:
     """One attempt to compile a frame. A log tells only of recompiles, and only the first fields."""
 
     guards: list[FailedGuard] = field(default_factory=list)
-    """For each earlier graph, the first guard that failed."""
+    """Each earlier graph contributes the first of its guards that failed."""
     number: int | None = None
     """How many came before it."""
     frame_id: int | None = None
@@ -100,11 +100,11 @@ class Compile:
     symbols: list[str] = field(default_factory=list)
     """The sizes and numbers that were dynamic in it."""
     fixed: dict[str, Frame] = field(default_factory=dict)
-    """For those that became constants, the line at which they did."""
+    """Each symbol that became a constant maps to the line at which it did."""
     clock: Clock | None = None
     call: int = 0
     phases: dict[Phase, float] = field(default_factory=dict)
-    """Where its seconds went."""
+    """Each phase of the compile maps to the seconds that it took."""
     cache: list[CacheUse] = field(default_factory=list)
     repeat: Repeat | None = None
 

@@ -1,4 +1,4 @@
-"""From torch's text, free of log prefixes, to records.
+"""Parsing torch's text, free of log prefixes, into records.
 
 The text is cut at torch's phrases. The phrase that the table calls `hint` is read by the function
 `on_hint`, in one of three modules. A label that has no such function only ends the text before it.

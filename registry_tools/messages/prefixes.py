@@ -45,7 +45,7 @@ class Lines(NamedTuple):
 
     text: str
     labels: Labels | None
-    """None where nothing tells, so that they belong with the lines before."""
+    """Lines with no labels belong with the lines before them."""
     stamp: Stamp | None = None
 
 

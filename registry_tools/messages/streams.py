@@ -32,7 +32,7 @@ class Stretch(NamedTuple):
     is_log_record: bool
     """It starts where a record of torch's logger does."""
     position: int
-    """Its rank in the log by where it starts. Stretches are handed on as they end."""
+    """The position orders stretches by their starts, since they are handed on as they end."""
 
 
 @dataclass

@@ -43,7 +43,7 @@ class TracedRecord(Record):
     test: str | None = None
     """The pytest test that was running."""
     reached_program: bool = False
-    """Its error left the compiler."""
+    """The error left the compiler, and the program saw it."""
     is_probed: bool = False
 
     @property

@@ -22,9 +22,9 @@ class RegistryDiff(BaseModel):
     renamed: list[str]
     changed: list[str]
     retired: list[str] | None = None
-    """They have lost their last call site. Null unless both sides have source."""
+    """These ids have lost their last call site. It is null unless both sides have source."""
     revived: list[str] | None = None
-    """They have a call site again. Null unless both sides have source."""
+    """These ids have a call site again. It is null unless both sides have source."""
 
 
 def _changed_fields(old: Revision, new: Revision) -> list[str]:

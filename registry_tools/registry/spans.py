@@ -1,4 +1,4 @@
-"""Where the members of a JSON object or array stand in its text, which `json` does not tell."""
+"""Finding where the members of a JSON object or array stand, which `json` does not tell."""
 
 import json
 import re

@@ -28,9 +28,9 @@ class Drilled(NamedTuple):
     played: dict[Occasion, Played]
     ending: Ending
     unfinished: list[Occasion]
-    """Those in which a process died."""
+    """A process died on each of these occasions."""
     lines_run: set[tuple[Path, int]]
-    """Of the lines that it was asked to look out for."""
+    """These lines ran, of those that the drill was asked to look out for."""
 
 
 @dataclass

@@ -12,7 +12,7 @@ from registry_tools.catalogue.evidence import version_of
 from registry_tools.catalogue.pages import Catalogue
 from registry_tools.execution.containment.choosing import choose_containment
 from registry_tools.remedies import yours
-from registry_tools.remedies.judging import Judge
+from registry_tools.remedies.faults import TrialReference
 from registry_tools.remedies.model import Declined, Plan, Remedy
 from registry_tools.remedies.objections import Examined, Examiner
 from registry_tools.remedies.proposals import proposals
@@ -76,7 +76,7 @@ def conclude(plain: Trial, trials: Trials, change: Remedy | None, wishes: Wishes
     try:
         if change:
             result.tried, result.status = change.subject, 2
-            yours.judge(change, plain, _judge(plain, trials), trials, result)
+            yours.judge(change, plain, _reference(plain, trials), trials, result)
         else:
             _search(plain, trials, wishes, result)
     except IncomparableError as error:
@@ -109,7 +109,7 @@ def _require_usable(plain: Trial, limits: Limits) -> None:
         raise RegtoolError(" ".join([cause, *plain.obstacles]))
 
 
-def _judge(plain: Trial, trials: Trials) -> Judge:
+def _reference(plain: Trial, trials: Trials) -> TrialReference:
     def run(words: str, **orders: Any) -> Trial:
         trials.announce(words)
         return trials.run(Plan(), warm_from=plain, **orders)
@@ -117,26 +117,28 @@ def _judge(plain: Trial, trials: Trials) -> Judge:
     again = partial(run, "the same again, to see whether it repeats itself", is_second=True)
     in_eager = partial(run, "the program in eager", in_eager=True)
     if plain.died_compiling:
-        return Judge(in_eager(), partial(again, in_eager=True))
-    return Judge(plain, again, in_eager)
+        return TrialReference(in_eager(), partial(again, in_eager=True))
+    return TrialReference(plain, again, in_eager)
 
 
 def _search(plain: Trial, trials: Trials, wishes: Wishes, result: Result) -> None:
-    judge, release = _judge(plain, trials), version_of(trials.catalogue.evidence.release)
+    reference, release = _reference(plain, trials), version_of(trials.catalogue.evidence.release)
     config = ConfigModules(_torch_root(trials.catalogue))
 
     def propose(best: Trial) -> Iterator[Remedy | Declined]:
-        situation = Situation(best, judge.first, config, release, trials.originals, trials.scripts)
+        situation = Situation(
+            best, reference.first, config, release, trials.originals, trials.scripts
+        )
         return proposals(situation, unsafe=wishes.unsafe, writes=wishes.writes)
 
-    examiner = Examiner(trials, plain, judge.first)
-    search = Search(judge, trials, examiner, propose, wishes.unsafe, [plain])
+    examiner = Examiner(trials, plain, reference.first)
+    search = Search(reference, trials, examiner, propose, wishes.unsafe, [plain])
     try:
         search.run()
         if search.was_cut_short and not search.kept[1:]:
             raise OutOfRunsError
         if plain.breaks and trials.count == 1:
-            judge.require_repeatable()
+            reference.require_repeatable()
     except (KeyboardInterrupt, SystemExit):
         # What only tells the compiler something needs no drill to be safe.
         result.best = next(x for x in reversed(search.kept) if not x.plan.has_rewrite)
@@ -145,7 +147,7 @@ def _search(plain: Trial, trials: Trials, wishes: Wishes, result: Result) -> Non
     finally:
         result.declined = list(search.rejected.values())
     best, examined = search.kept[-1], search.examined or Examined()
-    seen = judge.differences(best) if best.plan.remedies else []
+    seen = reference.differences(best) if best.plan.remedies else []
     result.best, result.is_verified, result.examined = best, True, examined
     result.differences = [x.words for x in seen] + [x.words for x in examined.objections]
     result.operands = {x: [*examiner.marks.numbers(x).values()] for x in best.plan.remedies}

@@ -30,7 +30,7 @@ class Tests(NamedTuple):
 
     path: Path
     lines: range
-    """Where they stand in the file as it is."""
+    """The tests stand on these lines of the unpatched file."""
     operands: frozenset[str]
     ways: tuple[Mapping[str, bool], ...]
     """Each way through them, as the truth of the operands that Python evaluates on it."""

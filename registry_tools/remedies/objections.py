@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from registry_tools.remedies.drilling import Calls, Drilled, Drills, Occasion
-from registry_tools.remedies.judging import Fault
+from registry_tools.remedies.faults import Fault
 from registry_tools.remedies.model import ARGUMENT, Plan, Remedy
 from registry_tools.remedies.trials import Trial, Trials
 from registry_tools.triage.runs.reference import IncomparableError

@@ -9,7 +9,7 @@ from registry_tools.triage.report import Break, Covered, Other
 
 
 class _Tried(BaseModel):
-    remedy: str = Field(description="Its name in the manual, or a setting's statement.")
+    remedy: str = Field(description="The name in the manual, or a setting's statement.")
     subject: str = Field(description="What it acts on, such as the class of a block.")
     gb_id: str | None
     recompile: str | None = Field(default=None, description="What changed, if it is for that.")
@@ -42,12 +42,12 @@ class FixReport(BaseModel):
     after: list[Break] = Field(description="With the settings and both patches applied.")
     other: list[Other] = Field(description="What has no id, likewise.")
     functions: list[FunctionReport] = Field(description="With the recompiles that are left.")
-    compiles_before: int = Field(description="Of all frames.")
+    compiles_before: int = Field(description="The compiles of all frames together.")
     compiles_after: int
     recompiles_before: int = Field(description="With those that the recompile limit refused.")
     compile_seconds_before: float = Field(description="With no graph or kernel in the cache.")
     compile_seconds_after: float
-    share_before: float | None = Field(description="Of eager's operator time, the part in graphs.")
+    share_before: float | None = Field(description="The share of eager's operator time in graphs.")
     share_after: float | None
     timing: Timing | None = Field(description="Null where no step could be timed.")
     break_even_steps: int | None = Field(description="Where one time is traded for the other.")

@@ -1,4 +1,4 @@
-"""From the runs of `regtool fix` to its report, and to the files that `--write` leaves."""
+"""Making the report of `regtool fix` from its runs, with the files that `--write` leaves."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

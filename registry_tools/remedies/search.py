@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass, field
 
-from registry_tools.remedies.judging import Fault, Judge
+from registry_tools.remedies.faults import Fault, TrialReference
 from registry_tools.remedies.model import Declined, Plan, Remedy
 from registry_tools.remedies.objections import Examined, Examiner
 from registry_tools.remedies.timing import LONG_JOB
@@ -20,7 +20,7 @@ _MOST_UNREWARDED = 3
 class Search:
     """A search adds one remedy at a time, and knows remedies only by what `propose` yields."""
 
-    judge: Judge
+    reference: TrialReference
     trials: Trials
     examiner: Examiner
     propose: Callable[[Trial], Iterator[Remedy | Declined]]
@@ -79,7 +79,7 @@ class Search:
         for remedy in (each for each in remedies[:last] if not each.edits):
             best = self.kept[-1]
             trial = self.trials.trial(best.plan.without(remedy), _RUNS_FOR_DRILLS)
-            number, fault = self.trials.count, self.judge.fault_of(trial)
+            number, fault = self.trials.count, self.reference.fault_of(trial)
             gain = gain_of(trial, best)
             is_needed = fault or gain.saved_in(LONG_JOB) > 0 or removes_trouble(trial, best)
             outcome = "it is still needed" if is_needed else "it is no longer needed"
@@ -122,7 +122,7 @@ class Search:
         return False
 
     def _fault_of(self, trial: Trial) -> Fault | None:
-        fault = self.judge.fault_of(trial)
+        fault = self.reference.fault_of(trial)
         return None if fault and fault.is_unsafe and self.unsafe else fault
 
     def _drop_idle_boundary(self, before: Trial, both: Trial) -> None:

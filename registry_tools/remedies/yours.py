@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from registry_tools.remedies.judging import Judge
+from registry_tools.remedies.faults import TrialReference
 from registry_tools.remedies.model import Aim, Plan, Remedy, Tests
 from registry_tools.remedies.objections import Examined, Examiner
 from registry_tools.remedies.reporting import Result
@@ -117,7 +117,9 @@ def _gaps(plan: Plan, examined: Examined, examiner: Examiner) -> Iterator[str]:
             yield f"`{code}` was never both true and false"
 
 
-def judge(change: Remedy, plain: Trial, reference: Judge, trials: Trials, result: Result) -> None:
+def judge(
+    change: Remedy, plain: Trial, reference: TrialReference, trials: Trials, result: Result
+) -> None:
     """Fill in the result. Its status becomes 1 for a difference, and 0 where none is seen."""
     if change.statements and not trials.scripts:
         raise IncomparableError("no file of yours starts the program, so none can take a setting")

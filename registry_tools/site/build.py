@@ -1,4 +1,4 @@
-"""From a torch to the built site."""
+"""Building the site for a torch."""
 
 import importlib.util
 import json

@@ -19,7 +19,7 @@ class RuleRow(NamedTuple):
     rule: Rule
     severity: Severity
     findings: list[Finding]
-    """Its findings, with those that most models meet first."""
+    """The rule's findings are sorted with those that most models meet first."""
 
     @property
     def ids(self) -> list[str]:

@@ -10,7 +10,7 @@ from registry_tools.support.files import to_json
 from registry_tools.support.markdown import prose
 
 Address = Callable[[str], str]
-"""Where a page's Markdown is published, by that page's name, such as `gb/gb0170`."""
+"""It returns the address of a page's Markdown, given a name such as `gb/gb0170`."""
 
 
 def health_markdown(health: Health, label: str) -> str:

@@ -29,7 +29,7 @@ class Releases:
             raise RegtoolError("--torch names one release twice. Name each once.")
         owners = {gb_id: each for each in reversed(self._all) for gb_id in each.entries}
         self.owners = dict(sorted(owners.items()))
-        """For each id, the newest release that has it."""
+        """Each id maps to the newest release that has it."""
 
     def page_of(self, catalogue: Catalogue, gb_id: str | None = None) -> str:
         """Return the name of a release's page for an id, or with no id of its first page."""

@@ -115,7 +115,7 @@ def paste_data(identifier: identify.Identifier) -> dict[str, object]:
 
 def search_assets(catalogue: Catalogue, titles: dict[str, str]) -> dict[str, bytes]:
     """Return the scripts that search.js needs. `titles` has each id for which there is a page."""
-    built = search.Search(catalogue)
+    built = search.WordIndex(catalogue)
     data = {
         "label": catalogue.label,
         "pages": titles,

@@ -1,4 +1,4 @@
-"""Where pip and uv were told to get packages, so that regtool asks nowhere else."""
+"""Reading where pip and uv were told to get packages, so that regtool asks nowhere else."""
 
 import ast
 import os

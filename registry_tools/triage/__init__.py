@@ -1,1 +1,1 @@
-"""From a user's own log or program to the breaks in it, and their fixes."""
+"""Finding the breaks in a user's own log or program, and their fixes."""

@@ -21,7 +21,7 @@ def lasting_place(function: Frame) -> Frame:
 class Lineages:
     def __init__(self) -> None:
         self._newest: dict[object, tuple[int, object]] = {}
-        """For each process, its newest frame's id, and a token that lasts until Dynamo is reset."""
+        """Each process maps to its newest frame's id, and a token that lasts until a reset."""
 
     def of(self, function: Frame, first: Compile) -> object:
         """Return a token that is equal for those frames of a function whose compiles add up."""

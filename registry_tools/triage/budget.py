@@ -33,7 +33,7 @@ class Budget(BaseModel):
     version: Literal[1]
     breaks: list[BudgetItem]
     max_compiles: int | None = Field(
-        default=None, ge=1, description="For a function that `compiles` lacks. Null: any number."
+        default=None, ge=1, description="The limit where `compiles` gives none. Null: no limit."
     )
     compiles: list[CompileCount] = []
 

@@ -1,4 +1,4 @@
-"""From single compiles to functions, each with what changed between its compiles."""
+"""Grouping single compiles into functions, each with what changed between its compiles."""
 
 import re
 from collections import Counter

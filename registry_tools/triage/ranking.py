@@ -23,7 +23,7 @@ _Function = tuple[str | None, str | None]
 
 
 class _Cost(IntEnum):
-    """These rank the items. What is paid at every step comes before what is paid once."""
+    """A cost ranks the items. What is paid at every step comes before what is paid once."""
 
     CRASH = 0
     UNCOMPILED = 1

@@ -61,8 +61,8 @@ class FunctionReport(BaseModel):
     path: str | None
     line: int | None
     origin: Origin | None
-    compiles: int = Field(description="Of the part between its breaks that compiled most often.")
-    seconds: float | None = Field(description="Of all its parts. Null where a log does not tell.")
+    compiles: int = Field(description="The count of its piece that compiled most often.")
+    seconds: float | None = Field(description="The sum over its pieces. Null for a log.")
     hit_limit: bool
     causes: list[RecompileCause]
 

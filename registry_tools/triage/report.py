@@ -59,7 +59,7 @@ class Break(_Item):
     gb_type: str | None
     user_error: bool = Field(description="It probably fails without torch.compile too.")
     advice: Advice | None = Field(description="Null where no example fits.")
-    other_advice: list[Advice] = Field(default=[], description="For other conditions than its.")
+    other_advice: list[Advice] = Field(default=[], description="The advice for other conditions.")
     is_recompile_limit: bool = Field(default=False, description="`functions` has its cause.")
     remedy: str | None = Field(default=None, description="What to do in general about this id.")
     causes: list[str] = Field(default=[], description="The known causes of this id.")
@@ -79,7 +79,7 @@ class RootCause(BaseModel):
     kind: str = Field(description="`crash`, `break`, `recompile`, `slow-compile` or `other`.")
     id: str | None = Field(description="A break's id, or the `kind` of a recompile or of `other`.")
     path: str | None = None
-    line: int | None = Field(default=None, description="For a crash, the user's own if it has one.")
+    line: int | None = Field(default=None, description="A crash has the user's line, if any.")
     function: str | None = Field(default=None, description="As the user knows it.")
     called_from: str | None = None
     is_harmless: bool = Field(default=False, description="A recompile that did not come again.")
@@ -91,7 +91,7 @@ class RootCause(BaseModel):
     following_breaks: list[int] = Field(default=[], description="Those that follow from it.")
     following_recompiles: list[tuple[int, int]] = []
     left_in_eager: list[str] = Field(default=[], description="Without decorators' wrappers.")
-    lines_in_eager: int | None = Field(default=None, description="Of those functions' source.")
+    lines_in_eager: int | None = Field(default=None, description="The length of those functions.")
     split: list[str] = Field(default=[], description="The functions whose graph ends at it.")
     to_disable: str | None = Field(default=None, description="The call that led to a crash.")
 
@@ -115,7 +115,7 @@ class TooManyCompiles(CompileCount):
 
 
 class Covered(BaseModel):
-    calls: int = Field(description="Of compiled functions, in all processes.")
+    calls: int = Field(description="The calls of compiled functions, in all processes.")
     with_backward: int = Field(description="Those that a backward pass followed.")
     cut_short: bool = Field(description="The program was stopped before its end.")
 

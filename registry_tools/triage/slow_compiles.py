@@ -18,11 +18,11 @@ _STATES: list[CacheState] = ["bypassed", "off", "missed", "unused", "hit"]
 
 class Repeated(BaseModel):
     kind: str = Field(description="`block` (a module's `forward`), `function` or `loop`.")
-    name: str = Field(description="For a loop, that of the function which holds it.")
+    name: str = Field(description="A loop has the name of the function that holds it.")
     path: str
     line: int
     times: int = Field(description="In one graph.")
-    share: float = Field(description="Of that graph's operators.")
+    share: float = Field(description="The share of that graph's operators.")
 
 
 class CacheOutcome(BaseModel):

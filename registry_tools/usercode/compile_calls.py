@@ -10,7 +10,7 @@ from registry_tools.usercode.tree import first_line
 
 class CompileCall(NamedTuple):
     form: Literal["call", "in place", "decorator"]
-    """These stand for `torch.compile(model)`, `model.compile()` and `@torch.compile`."""
+    """The forms are `torch.compile(model)`, `model.compile()` and `@torch.compile`."""
     node: ast.expr
     statement: ast.stmt
 

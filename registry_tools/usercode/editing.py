@@ -26,7 +26,7 @@ class Edit(NamedTuple):
     end: int
     new: tuple[str, ...]
     rank: int = 2
-    """Of lines that are inserted at one place, those of a lower rank come first."""
+    """A lower rank comes first, among lines that are inserted at one place."""
 
     def collides_with(self, other: "Edit") -> bool:
         overlap = self.start < other.end and other.start < self.end

@@ -23,7 +23,7 @@ class Line(NamedTuple):
     text: str
     """It ends in `\\n`, whatever the file has."""
     origin: int
-    """Its number in the file as it is. A new line has that of the first line that it replaced."""
+    """The line has this number in the unpatched file, or replaces the line that has it."""
     authors: frozenset[Hashable] = frozenset()
     """The keys of the remedies that wrote it."""
     saved: bytes | None = None

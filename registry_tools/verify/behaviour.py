@@ -33,7 +33,7 @@ class Behaviour:
     error: str | None = None
     """The type and message of what ended it."""
     texts: Mapping[str, Text] = field(default_factory=dict)
-    """By where it went, such as `standard output`."""
+    """Each place that took output, such as `standard output`, maps to its text."""
     effects: Sequence[str] = ()
     """What else it did to the world, such as writing a file."""
     shared: Sequence[str] = ()

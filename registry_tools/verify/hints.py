@@ -18,7 +18,7 @@ from registry_tools.verify.running import job_for
 from registry_tools.verify.runs import Run
 
 UnknownNames = dict[str, dict[str, str | None]]
-"""For each id, the `torch.*` names in its hints that do not exist, with the nearest real one."""
+"""Each id maps to its hints' `torch.*` names that do not exist, each with the nearest real one."""
 
 
 class AppliedSetting(NamedTuple):

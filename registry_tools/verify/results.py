@@ -22,7 +22,7 @@ DrillVerdict = Literal["same", "differs", "incomplete"]
 CPU = "cpu"
 VERSION: Final = 4
 SAME_RANDOM_NUMBERS = "torch._inductor.config.fallback_random = True"
-"""Without it, Inductor draws other numbers than eager does from the same seed."""
+"""Inductor needs this setting to draw the numbers that eager does from the same seed."""
 
 _FOLDER = "records"
 _REMEDY = "Delete it, and record that environment again with `regtool corpus record`."
@@ -64,7 +64,7 @@ class SettingResult(BaseModel):
 class DrillResult(BaseModel):
     """How the fix compared with its reproducer: inlined, under Inductor, and on other data."""
 
-    hash: str = Field(description="Of both scripts, and of the fix's `other-data`.")
+    hash: str = Field(description="The hash of both scripts, and of the fix's `other-data`.")
     verdict: DrillVerdict
     needs: list[str] = Field(
         default=[SAME_RANDOM_NUMBERS],
@@ -73,12 +73,12 @@ class DrillResult(BaseModel):
 
 
 class ScriptResult(BaseModel):
-    hash: str = Field(description="Of the script's code; in version 1, of its whole text.")
+    hash: str = Field(description="The hash of the code; in version 1, of the whole script.")
     outcome: Outcome
     ids: list[str] = []
-    compiles: int | None = Field(default=None, description="For scenarios.")
+    compiles: int | None = Field(default=None, description="The compiles of a scenario.")
     reproduced: bool = False
-    line: int | None = Field(default=None, description="That breaks, not counting the docstring.")
+    line: int | None = Field(default=None, description="The line that breaks, less the docstring.")
     eager: Literal["runs", "fails"] | None = None
     verified_fix: str | None = Field(default=None, description="The hash of the fix.")
     fix_not_run: bool = Field(default=False, description="The fix has changed since it ran here.")

@@ -10,7 +10,7 @@ from registry_tools import site
 from registry_tools.catalogue.guide import GUIDE
 from registry_tools.catalogue.lookup import look_up
 from registry_tools.catalogue.opening import recorded_catalogue
-from registry_tools.catalogue.search import Search
+from registry_tools.catalogue.search import WordIndex
 from registry_tools.site.search_data import search_assets
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.options import Options
@@ -93,7 +93,7 @@ def catalogue():
 
 @pytest.fixture(scope="module")
 def search(catalogue):
-    return Search(catalogue)
+    return WordIndex(catalogue)
 
 
 @pytest.fixture(scope="module")

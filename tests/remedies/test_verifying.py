@@ -7,7 +7,7 @@ import pytest
 from registry_tools.catalogue.clues import Clues
 from registry_tools.execution.ending import Ending
 from registry_tools.messages.model import Frame, Record
-from registry_tools.remedies.judging import Judge
+from registry_tools.remedies.faults import TrialReference
 from registry_tools.triage.runs.outcome import SeenBreak
 from registry_tools.triage.runs.reference import IncomparableError
 from registry_tools.verify.behaviour import Behaviour
@@ -30,7 +30,7 @@ def test_a_program_that_fails_by_itself_is_not_verified():
     stderr = write(Path("stderr"), "Traceback (most recent call last):\n  File\nOSError: full\n")
     plain = given_trial(Behaviour(), ending=Ending.read(1, False, stderr))
     with pytest.raises(IncomparableError, match=r"by itself .* status 1: OSError: full"):
-        Judge(plain, lambda: plain)
+        TrialReference(plain, lambda: plain)
 
 
 def test_a_trial_with_which_the_results_differ_is_at_fault():
@@ -38,9 +38,9 @@ def test_a_trial_with_which_the_results_differ_is_at_fault():
         value = Summary("tensor", "float32", numbers=[number], precision="float32")
         return given_trial(Behaviour({ValueKey("result", "result"): value}))
 
-    judge = Judge(returning(1), lambda: returning(1), lambda: returning(1))
-    assert judge.fault_of(returning(1)) is None
-    fault = judge.fault_of(returning(2))
+    reference = TrialReference(returning(1), lambda: returning(1), lambda: returning(1))
+    assert reference.fault_of(returning(1)) is None
+    fault = reference.fault_of(returning(2))
     assert "results differ" in fault.words and not fault.is_unsafe
 
 

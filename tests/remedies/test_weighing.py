@@ -84,10 +84,12 @@ def test_a_boundary_is_not_kept_for_what_a_setting_saves(together, expected):
         return found
 
     trials = SimpleNamespace(trial=trial, count=0, originals={}, progress=print, tell=print)
-    judge = SimpleNamespace(fault_of=lambda _: None)
+    reference = SimpleNamespace(fault_of=lambda _: None)
     marks = SimpleNamespace(numbers=lambda *_: {})
     examiner = SimpleNamespace(examine=lambda _: SimpleNamespace(objections=[]), marks=marks)
-    search = Search(judge, trials, examiner, lambda _: [BOUNDARY, SETTING], False, [run(breaks=1)])
+    search = Search(
+        reference, trials, examiner, lambda _: [BOUNDARY, SETTING], False, [run(breaks=1)]
+    )
     search.run()
     assert [each.name for each in search.kept[-1].plan.remedies] == expected
     assert (BOUNDARY.key in search.rejected) == (expected == ["a"])

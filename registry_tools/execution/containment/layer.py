@@ -41,7 +41,7 @@ class Layer:
         self._replacements = {path.resolve(): data for path, data in replacements.items()}
         self._writable = [str(path) for path in (scratch.resolve(), *caches.writable)]
         self.variables = dict(caches.variables)
-        """These are to be added to the run's environment."""
+        """The run's environment needs these variables."""
         replaced = [str(path) for path in self._replacements]
         self.startup: list[Hook] = [("layer.bytecode", (str(caches.bytecode), replaced))]
         (folder / "orders.json").write_text(json.dumps(self._prepare()))

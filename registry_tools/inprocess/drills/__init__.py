@@ -1,1 +1,1 @@
-"""For `fix` and the corpus: making a call again on other data, and noting all that it does."""
+"""A drill makes a call again on other data, and notes all that it does."""

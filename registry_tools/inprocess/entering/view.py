@@ -25,7 +25,7 @@ _OPTIONS = {
 class View:
     def __init__(self, folder: Path, privileged: bool, destinations: set[Path]) -> None:
         self.uppers: dict[Path, Path] = {}
-        """For each overlay, the folder that takes what is written there."""
+        """Each overlay maps to the folder that takes what is written there."""
         self._folder, self._privileged, self._destinations = folder, privileged, destinations
         self._mounts = Mounts()
         if (kind := self._mounts.kind_at(folder)) not in UPPER_KINDS:

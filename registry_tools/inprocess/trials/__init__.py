@@ -1,1 +1,1 @@
-"""For `regtool fix` and `--payoff`: what observes and times each compiled call of a run."""
+"""A trial observes and times each compiled call of a run, for `fix` and `--payoff`."""

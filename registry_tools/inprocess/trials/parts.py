@@ -33,7 +33,7 @@ class _Part:
         self.inside: set[_Key] = set()
         self.functions: set[tuple[str, str]] = set()
         self.shapes: dict[tuple[object, tuple[str, ...]], set[int]] = {}
-        """For each graph that it needs, the shapes that it was called with."""
+        """Each graph that the part needs maps to the shapes that it was called with."""
 
 
 def _function_key(frame: Any) -> _Key | None:

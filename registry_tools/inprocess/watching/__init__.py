@@ -1,1 +1,1 @@
-"""For `regtool run`, `watch` and pytest: the probe, which completes torch's trace, and counts."""
+"""The probe completes torch's trace and counts calls, for `run`, `watch` and pytest."""

@@ -24,7 +24,7 @@ class FailedGuard(NamedTuple):
     on_parameter: bool = False
     text: str = ""
     holder: tuple[str, str] | None = None
-    """For an attribute, the file and the name of its object's class. Only the probe tells."""
+    """The probe gives the file and the name of the class whose attribute was guarded."""
     unseen: tuple[str, ...] = ()
     """The settings that the program made, and that the compiling thread does not see."""
 

@@ -50,7 +50,7 @@ class _Call:
     def __init__(self) -> None:
         self.is_counted, self.instruction = False, 0
         self.loops: dict[int, int] = {}
-        """For each loop, how many operators the graph had when its latest turn began."""
+        """Each loop maps to the number of operators in the graph when its latest turn began."""
 
 
 def _counts(owner: Any, make: Callable[[], Any]) -> Any:

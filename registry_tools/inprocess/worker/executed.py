@@ -1,4 +1,4 @@
-"""Which of torch's functions this process executes, or has Dynamo inline.
+"""Noting which of torch's functions this process executes, or has Dynamo inline.
 
 Only a function's first call may cost anything: a profiler triples the time of a compile.
 """
@@ -95,7 +95,7 @@ def start() -> None:
 
 
 def watch_dynamo() -> None:
-    """Also note the code that Dynamo traces, which is never called, and keep it off our hooks."""
+    """Note the code that Dynamo traces, which is never called, and keep Dynamo off our hooks."""
     if not _folder:
         return
     for hook in (_on_audit, _on_start):

@@ -27,7 +27,7 @@ class _Family(NamedTuple):
     """The classes around the one that has a new method, by name."""
 
     heirs: set[str]
-    """That class, and those that inherit from it."""
+    """The heirs are the class itself and those that inherit from it."""
     members: set[str]
     """The heirs, and all that they inherit from."""
     overrides: bool

@@ -1,4 +1,4 @@
-"""Which of torch's functions each case executed, kept in the cache between runs.
+"""A footprint lists the functions of torch's that a case executed. The cache keeps it.
 
 A footprint outlives the torch that it was taken on. Two runs of a script go the same way until one
 enters a function that differs, so it holds for as long as none of its own functions has changed.

@@ -30,11 +30,11 @@ class Part(NamedTuple):
     size: int
     """The operators in its largest graph."""
     operators: float
-    """Its operators, as a fraction of those of the whole call."""
+    """The part has this fraction of the whole call's operators."""
     traced: float
     """The operators in its graphs, likewise."""
     share: float
-    """Its part of the time of all operators."""
+    """The part takes this fraction of the time of all operators."""
     inside: list[str]
     functions: list[list[str]]
     """The file and the name of each function that ran within it."""

@@ -55,13 +55,13 @@ class Outcome:
     callers: set[tuple[str, str | None]] = field(default_factory=set)
     """The file and the name of each function that was running when a unit was first called."""
     running_files: list[list[str]] = field(default_factory=list)
-    """For each process, its main script and then its stack at the first compiled call."""
+    """Each process gives its main script, and then its stack at the first compiled call."""
     changed_later: set[str] = field(default_factory=set)
     """The arguments and results that the program went on to change in place."""
     calls: int = 0
     with_backward: int = 0
     last_calls: dict[str, int] = field(default_factory=dict)
-    """Where each process was stopped, if it was."""
+    """Each process that was stopped maps to the number of its last call."""
     nodes: int = 0
     compile_cpu_seconds: float = 0
     measured: list[dict[str, Any]] = field(default_factory=list)

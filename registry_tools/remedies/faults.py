@@ -21,8 +21,8 @@ class Fault(NamedTuple):
 
 
 @dataclass
-class Judge(Reference):
-    """A judge holds trials against the program as it is."""
+class TrialReference(Reference):
+    """The run of the unchanged program, with which each trial has to agree."""
 
     first: Trial
     run_in_eager: Callable[[], Trial] | None = None
