@@ -1,5 +1,6 @@
 import pytest
 
+from registry_tools.remedies import situation
 from registry_tools.remedies.trials import Trial
 
 
@@ -7,7 +8,8 @@ from registry_tools.remedies.trials import Trial
 def given_times(monkeypatch):
     """Give each real trial times that follow from its work, so that no verdict rests on a clock.
 
-    A frame takes 0.1 s to compile and each operator 0.02 s more. Every step is as fast as eager.
+    A frame takes 0.1 s to compile and each operator 0.02 s more. Every step is as fast as eager,
+    and no recompile is too quick to be worth a trial.
     """
     measured = Trial.cost.fget
 
@@ -20,3 +22,4 @@ def given_times(monkeypatch):
         )
 
     monkeypatch.setattr(Trial, "cost", property(cost))
+    monkeypatch.setattr(situation, "_LEAST_OF_THE_TIME", 0)
