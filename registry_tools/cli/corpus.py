@@ -15,7 +15,7 @@ from registry_tools.registry.opening import open_linked
 from registry_tools.support.errors import RegtoolError
 from registry_tools.support.files import short_path, to_json
 from registry_tools.support.options import Options
-from registry_tools.support.terminal import one_line
+from registry_tools.support.terminal import one_line, plural
 from registry_tools.torches.discovery import find_source
 from registry_tools.torches.interpreter import find_interpreter
 from registry_tools.torches.source import TorchSource
@@ -175,7 +175,8 @@ def record(
             write_results(root, recording.without_stale(other, cases))
     for each in runs:
         path = write_results(root, recording.completed(each, stored, cases))
-        say(f"Recorded {len(each.scripts)} scripts on {each.environment}: {short_path(path)}")
+        count = plural(len(each.scripts), "script")
+        say(f"Recorded {count} on {each.environment}: {short_path(path)}")
 
 
 @command.command()

@@ -141,10 +141,10 @@ def drill_under_inductor(results: Iterable[CaseResult], pool: Pool) -> None:
     if not chosen:
         return
     with pool.for_backend(DRILL_BACKEND) as warm:
-        for error in warm.compile_trivially(DRILL_BACKEND).exceptions[-1:]:
+        for error in warm.compile_trivially(DRILL_BACKEND).exceptions[:1]:
             raise CannotDrillError(
-                f"No fix was drilled, since Inductor cannot compile here: {error.summary}. "
-                "It needs a C++ compiler."
+                "No fix was drilled. Inductor, which needs a C++ compiler, fails here with "
+                f"{error.summary}"
             )
         for result, drill in zip(chosen, _drills(chosen, warm, DRILL_BACKEND), strict=True):
             result.inductor_drill = drill

@@ -230,6 +230,7 @@ def test_no_fix_is_blamed_where_the_backend_cannot_compile(copy, monkeypatch):
     before = read_results(copy)
     result = regtool("corpus", "record", "--corpus", copy, "--jobs", 1)
     assert result.exit_code == 0 and "No fix was drilled" in result.stderr
+    assert "no_such_backend" in result.stderr
     assert read_results(copy) == before
 
 
