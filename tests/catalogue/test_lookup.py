@@ -27,6 +27,8 @@ FIRST = {
     "time.time": "GB0007",
     "Data-dependent branching": "GB0170",
     "item()": "GB0124",
+    "int(tensor)": "GB0124",
+    "float(tensor)": "GB0124",
     "logger.info": "GB0291",
     "logging": "GB0291",
     "lstm": "GB0014",

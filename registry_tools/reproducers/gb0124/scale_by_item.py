@@ -2,7 +2,7 @@
 # [tool.regtool]
 # example-of = ["shape:number-computed !shape:number-[tsp]*|number-indexes !call:int !origin:torch"]
 # ///
-"""Taking a number out of a tensor, only to compute with it.
+"""Computing with a tensor's `item()`, `float` or `int`.
 
 `.item()`, `float(tensor)` and `int(tensor)` all give this break. The value goes straight back into
 tensor arithmetic, so the trip through Python gains nothing, and on a GPU it costs a wait.
