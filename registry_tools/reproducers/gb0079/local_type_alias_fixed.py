@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor `var` does not warn of an empty input."
+# ///
 """Define the alias at module level.
 
 It is built once, on import. The only cost is that the whole module sees the name.

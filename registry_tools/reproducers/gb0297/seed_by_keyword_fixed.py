@@ -1,12 +1,7 @@
-# /// script
-# [tool.regtool]
-# changes = """Under Inductor this example silently gives wrong numbers, near -9e34 (torch 2.13).
-# There, draw the number outside and pass it in."""
-# ///
-"""Pass the seed by position.
+"""Pass the seed by position, and draw the number outside.
 
-A generator made inside the function starts again at each call, so it always gives the same
-numbers.
+A generator made inside the function would start again at each call, and so always give the same
+number. Under Inductor, torch 2.13 also gets that number wrong, with no error.
 """
 
 import random
@@ -15,9 +10,9 @@ import torch
 
 
 @torch.compile(backend="eager")
-def jitter(x):
-    generator = random.Random(0)
-    return x + generator.random()
+def jitter(x, offset):
+    return x + offset
 
 
-result = jitter(torch.ones(3))
+generator = random.Random(0)
+result = jitter(torch.ones(3), generator.random())

@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor `std` does not warn of an empty input."
+# ///
 """Use each member's `value`, which is a plain string.
 
 The attributes are the same, but the keys of `vars(stats)` are no longer members of the enum.
