@@ -41,7 +41,9 @@ class Exactness(BaseModel):
 
 def exactness_of(case: Case, verified: ScriptResult, evidence: Evidence) -> Exactness:
     """Return what is known of the case's fix. A declared change counts though no drill saw it."""
-    runs = ((each.release, each.of(case)) for each in evidence.nearest_first)
+    # Outside its range a fix is not offered, so what it does there says nothing of this release.
+    in_range = (x for x in evidence.nearest_first if case.fix and case.fix.applies_to(x.release))
+    runs = ((each.release, each.of(case)) for each in in_range)
     drills = ((release, run.drill_of(case)) for release, run in runs if run)
     decided = ((release, x) for release, x in drills if x and x.verdict != "incomplete")
     release, drill = next(decided, (None, None))

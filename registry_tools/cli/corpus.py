@@ -163,8 +163,9 @@ def record(
             say(str(error), err=True)
         runs = recording.results_of(observe(ran, own, pool), own)
     for result in ran.results:
-        if result.case.fix and result.undeclared_change:
-            say(f"{result.case.fix.name}: {one_line(result.undeclared_change, 500)}", err=True)
+        fix = result.case.fix
+        if fix and fix.applies_to(ran.torch.version) and result.undeclared_change:
+            say(f"{fix.name}: {one_line(result.undeclared_change, 500)}", err=True)
     if check:
         found = list(recording.disagreements(runs, stored, cases))
         remedy = "Run `regtool corpus record` there, or with --prune here."

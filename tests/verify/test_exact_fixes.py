@@ -188,6 +188,17 @@ def test_a_fix_is_not_offered_outside_its_range_though_it_passed_there(copy):
     assert cause.recorded.verified_fix and cause.fix is None
 
 
+def test_a_drill_outside_a_fixs_range_says_nothing_of_the_releases_inside(copy):
+    (record,) = read_results(copy)
+    for release, verdict in ("2.9.1", "differs"), ("2.13.0", "incomplete"), ("2.14.1", "same"):
+        record.scripts["gb0170/operator.py"].drill.verdict = verdict
+        write_results(copy, record.model_copy(update={"release": release}))
+    assert causes(copy)["operator"].exactness.state == "changes"
+    path = copy / "gb0170/operator_fixed.py"
+    write(path, path.read_text().replace("# [tool", '# dependencies = ["torch>=2.10"]\n# [tool'))
+    assert causes(copy)["operator"].exactness.shown_on == "2.14.1"
+
+
 @pytest.mark.parametrize("head", [{"version": 1}, {"version": 2, "device": "cuda"}])
 def test_earlier_records_open_whole(head):
     setting = {"setting": "a = True", "effect": "works", "instead_of": "b = True"}
@@ -240,7 +251,8 @@ def test_every_bundled_fix_is_drilled_and_hides_no_change():
     for case in cases:
         if (run := usual.of(case)) and run.verifies(case.fix):
             assert run.drill, case.fix.name
-        drills = [run.drill for each in stored if (run := each.of(case)) and run.drill]
+        offered = [each for each in stored if case.fix and case.fix.applies_to(each.release)]
+        drills = [run.drill for each in offered if (run := each.of(case)) and run.drill]
         if any(drill.verdict == "differs" for drill in drills):
             assert case.fix.declared.changes, case.fix.name
 

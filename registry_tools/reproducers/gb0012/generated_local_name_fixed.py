@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, `x + 0` gives `x` itself and no copy (torch 2.16)."
+# ///
 """Assign the local on every path.
 
 The dot in its name does no harm.

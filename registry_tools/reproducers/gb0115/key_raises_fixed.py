@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, `x * 1` gives `x` itself and no copy (torch 2.16)."
+# ///
 """Correct the key function.
 
 Running once without `torch.compile` shows the error directly. The grouping happens while tracing,

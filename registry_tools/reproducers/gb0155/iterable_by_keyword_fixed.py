@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, `x * 1` gives `x` itself and no copy (torch 2.16)."
+# ///
 """Pass the iterable by position.
 
 The grouping happens while tracing, so other labels compile the function again.

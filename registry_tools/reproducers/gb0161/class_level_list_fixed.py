@@ -1,3 +1,7 @@
+# /// script
+# [tool.regtool]
+# changes = "Under Inductor, `x * 1` gives `x` itself and no copy (torch 2.16)."
+# ///
 """Make the attribute a tuple.
 
 A tuple of numbers counts as a constant. It can be replaced, but not changed in place.
