@@ -113,8 +113,9 @@ def run(python: str, names: Sequence[str], results: Path | None) -> None:
     file, programs = PROGRAMS / "deep_models.py", []
     for model in models:
         programs.append(Program(model, python, file, (*model.split(),)))
+        # Two runs allow no trial, but a repeat if Inductor first has to set itself up.
         programs.append(
-            Program(f"{model} accelerate", python, file, (*model.split(), "accelerate"), 1)
+            Program(f"{model} accelerate", python, file, (*model.split(), "accelerate"), 2)
         )
     print(f"{'Compile, step, in graphs':<28}{'regtool fix':>20}{'accelerate':>20}")
     found = {}

@@ -63,7 +63,7 @@ def fix(
         plain = trials.first()
         # A run with a patched library cannot share its imports, and all have to start alike.
         may_patch = wishes.unsafe and any(x.origin == "library" for x in plain.report.breaks)
-        if may_patch and not trials.launcher.why_cold:
+        if may_patch and trials.has_run_left and not trials.launcher.why_cold:
             trials.launcher.stay_cold(_PATCHES_A_LIBRARY)
             plain = trials.first()
         _require_usable(plain, limits)

@@ -14,6 +14,7 @@ import pytest
 import torch._dynamo
 
 from registry_tools.corpus.folders import BUNDLED
+from registry_tools.execution.containment.layer import Layer
 from registry_tools.remedies.reporting import Fix
 from registry_tools.support.errors import RegtoolError
 from tests.helpers import COMMAND, REGTOOL, process, regtool, script, write
@@ -161,6 +162,17 @@ def test_the_runs_and_an_endless_job_are_bounded_and_an_evaluation_uses_up_no_st
     assert "--max-runs" in report["remarks"][0]
     covered = fix("--max-runs", 1)["covered"]
     assert covered["cut_short"] and 20 <= covered["with_backward"] == covered["calls"] - 30
+
+
+def test_no_run_is_repeated_past_the_limit(monkeypatch):
+    """A first run is made again after Inductor's set-up, and where a library may get a patch."""
+    monkeypatch.setattr(Layer, "built_headers", lambda _: True)
+    write(Path("train.py"), "from shelf import checked\n" + script("return checked(x)"))
+    write(Path("shelf.py"), CHECK.format("isnan"))
+    write(Path("shelf-1.0.dist-info/RECORD"), "shelf.py,,\n")
+    report = fix("--max-runs", 1, "--unsafe-fixes")
+    assert [each["origin"] for each in report["before"]] == ["library"]
+    assert report["runs"] == 1 and "--max-runs" in report["remarks"][0]
 
 
 def test_a_signal_gives_the_best_result_so_far_and_leaves_no_process():

@@ -76,6 +76,10 @@ class Runner:
         ):
             yield cls(launcher, catalogue, limits, Path(scratch).resolve(), progress)
 
+    @property
+    def has_run_left(self) -> bool:
+        return self.count < self.limits.max_runs
+
     def announce(self, words: str) -> None:
         """Tell the user what the next run is for."""
         self.progress(f"Run {self.count + 1}: {words}.")
@@ -87,7 +91,7 @@ class Runner:
     @contextmanager
     def launch(self, handover: Handover, kernels: Path | None, **orders: Any) -> Iterator[Ran]:
         """Run the command once, and yield what it left. `orders` are for `trials.trial`."""
-        if self.count >= self.limits.max_runs:
+        if not self.has_run_left:
             raise OutOfRunsError
         self.count += 1
         folder = self.scratch / str(self.count)
@@ -127,7 +131,7 @@ class Runner:
         with self.launch(handover, kernels, **orders) as ran:
             outcome = _outcome(ran, self.catalogue, SourceReader(texts), kernels)
             built_headers = ran.layer.built_headers()
-        if built_headers and not (warm_from or self.rounds == 0):
+        if built_headers and self.has_run_left and not (warm_from or self.rounds == 0):
             self.announce("the same again, as Inductor first had to set itself up")
             return self.observe(handover, texts, **orders)
         if not (self._leader or outcome.ending.status):
