@@ -81,7 +81,7 @@ def plain(text: str) -> str:
     if _holds(text, _COLOUR_SIGNS):
         text = COLOUR.sub("", text)
     if not text.isascii():
-        text = BOX.sub(" ", text)
+        text = BOX.sub(" ", text).replace("\N{NO-BREAK SPACE}", " ")
     has_escapes = _holds(text, ("\\n", "#012")) and ESCAPED_MESSAGE.search(text)
     if has_escapes or ("{" in text and "\n{" in "\n" + text):
         text = "\n".join(map(_unescaped, text.split("\n")))

@@ -168,3 +168,11 @@ def test_each_phrase_has_a_reader_or_only_ends_a_text():
 def test_prefixed_lines_are_read_alike_when_flattened_or_left_open(prefix, line_end):
     (record,) = read(line_end.join(prefix + line for line in BREAK.splitlines()))
     assert (record.place, record.messages[0].explanation) == (PLACE, "Odd.")
+
+
+def test_no_break_spaces_keep_the_place_of_a_printed_reason():
+    frame = "<FrameSummary file /app/a.py, line 4 in step>"
+    text = f"[GraphCompileReason(reason='Odd', user_stack=[{frame}], graph_break=True)]"
+    for form in (text, text.replace(" ", "\N{NO-BREAK SPACE}")):
+        (record,) = read(form)
+        assert record.frames == [Frame("/app/a.py", 4, "step")]
