@@ -12,7 +12,8 @@ def run(scratch: Path) -> None:
     os.environ["NO_MKDOCS_2_WARNING"] = "1"
     measure([*REGTOOL, "docs", "generate", "--out", scratch / "docs"])
     config = scratch / "mkdocs.yml"
-    config.write_text(f"INHERIT: {BASE_CONFIG}\n")
+    theme = BASE_CONFIG.with_name("theme")
+    config.write_text(f"INHERIT: {BASE_CONFIG}\ntheme:\n  custom_dir: {theme}\n")
     compare(
         {
             "mkdocs alone": lambda: measure(
