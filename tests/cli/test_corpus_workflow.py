@@ -116,7 +116,8 @@ def test_two_branches_that_each_record_a_break_merge():
     assert "CONFLICT" in git("merge", "work").stdout
     assert refused(regtool("explain", "170", "--corpus", "corpus"), "corpus record --missing")
     assert record("c3").exit_code == 0
-    assert len(json.loads(Path("corpus/records/2.13.0.json").read_text())["scripts"]) == 3
+    (results,) = Path("corpus/records").glob("2.13.0*.json")
+    assert len(json.loads(results.read_text())["scripts"]) == 3
 
 
 def test_one_id_can_be_previewed_with_a_new_script():

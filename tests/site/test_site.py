@@ -51,8 +51,8 @@ def site(tmp_path_factory, builder):
 def header_search(page, builder, query):
     """The links that it gives."""
     if builder == "zensical":
-        field, links = page.get_by_role("combobox"), page.get_by_role("option")
-        if not field.is_visible():
+        field, links = page.get_by_role("combobox"), page.locator("li a:has(h2)")
+        if not (field.is_visible() and field.input_value()):  # before 0.1 it only fades out
             page.click(".md-search__button")
     else:
         field, links = page.locator("input[name=query]"), page.locator(".md-search-result__link")
