@@ -1,12 +1,12 @@
 """A warm run is the same as a cold one, or is not used."""
 
+import gzip
 import json
 import os
 import subprocess
 import sys
 import textwrap
 import time
-import zlib
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -132,13 +132,11 @@ def test_a_warm_run_is_the_same_as_a_cold_one(start, command, request):
     assert warm.stdout.splitlines()[1:] == ["spawned", "unbuffered", "thread", "at exit"]
     assert warm.written["unclosed"] == cold.written["unclosed"] == b"kept"
     assert not Path("unclosed").exists()
-    # Python 3.14 itself can lose the end of such a file. The header has the time in it.
-    warm_text, cold_text = (
-        zlib.decompressobj(wbits=31).decompress(each.written["unclosed.gz"])
-        for each in (warm, cold)
-    )
-    assert warm_text == cold_text
-    assert warm_text == b"packed" or sys.version_info >= (3, 14)
+    # The header's first 8 bytes end with the time.
+    assert warm.written["unclosed.gz"][8:] == cold.written["unclosed.gz"][8:]
+    if sys.version_info < (3, 14):  # 3.14 itself loses the file's end, and says so at exit
+        assert warm.stderr.endswith("ValueError: the end\n")
+        assert gzip.decompress(warm.written["unclosed.gz"]) == b"packed"
     assert not processes_here()
 
 
